@@ -1,0 +1,121 @@
+//! Tells what one object of a file is: an element, a change, an API record, or no model at all.
+
+use super::element::ElementReader;
+use super::tape::{Kind, Node};
+use super::templates::Action;
+use crate::read::Intake;
+use crate::store::ShapeId;
+use crate::{Class, Error, ErrorKind, Record, RecordKind};
+
+/// How a template for the item would end, if it is an element.
+pub(super) type Ending = Option<(Action, ShapeId)>;
+
+#[derive(Default)]
+pub(super) struct ItemReader {
+    pub elements: ElementReader,
+    /// Whether anything so far had the look of a model.
+    pub saw_model: bool,
+    pub saw_other: bool,
+}
+
+impl ItemReader {
+    pub fn read(&mut self, intake: &mut Intake, item: Node) -> Result<Ending, Error> {
+        if !item.is_change() {
+            return Ok(self.content(intake, item, None)?.map(|shape| (Action::Element, shape)));
+        }
+        self.saw_model = true;
+        match item.member("payload").filter(|payload| payload.kind() != Kind::Null) {
+            Some(payload) if payload.kind() == Kind::Object => {
+                Ok(self.content(intake, payload, Some(item))?.map(|shape| (Action::Change, shape)))
+            }
+            Some(payload) => Err(not_a_model(payload, "a change's payload must be an object or null")),
+            None => {
+                let id = item.member("identity").and_then(|identity| identity.member("@id")?.text());
+                intake.delete(id.as_deref().map(Into::into)).map(|()| None)
+            }
+        }
+    }
+
+    fn content(&mut self, intake: &mut Intake, object: Node, envelope: Option<Node>) -> Result<Option<ShapeId>, Error> {
+        let has = |key: &str| object.member(key).is_some();
+        let type_name = object.member("@type").and_then(Node::text);
+        let record = match type_name.as_deref() {
+            Some(name) if Class::from_name(name).is_some() => None,
+            Some("Error") => {
+                let description = object.member("description").and_then(Node::text).unwrap_or_default();
+                return Err(not_a_model(object, &format!("this is an error reply of a model server: {description}")));
+            }
+            Some(name) => RecordKind::from_name(name),
+            None if has("json") && has("ns") && has("content") => return Err(not_a_model(object, SYSON_STORAGE)),
+            None if has("elementId") => None,
+            None => RecordKind::from_keys(has).or_else(|| has("change").then_some(RecordKind::Commit)),
+        };
+        if let Some(kind) = record {
+            self.saw_model = true;
+            return self.record(intake, kind, object).map(|()| None);
+        }
+        let looks_right = type_name.is_some() || has("@id") || has("elementId");
+        self.saw_model |= looks_right;
+        self.saw_other |= !looks_right;
+        self.elements.read(intake, object, envelope).map(Some)
+    }
+
+    fn record(&mut self, intake: &mut Intake, kind: RecordKind, object: Node) -> Result<(), Error> {
+        let (mut json, mut had_changes) = (String::from("{"), false);
+        for (key, value) in object.members() {
+            // Changes that lead with something else were not taken for a wrapper's. Bare references are kept.
+            let holds_changes = value.is_array() && (value.items().any(Node::is_change) || value.items().next().is_none());
+            if kind == RecordKind::Commit && key.is("change") && holds_changes {
+                had_changes = true;
+                self.unwrapped_changes(intake, value)?;
+            } else {
+                write_member(key, value, &mut json);
+            }
+        }
+        json.push('}');
+        if had_changes && object.member("@id").is_none() { Ok(()) } else { intake.add_record(Record::new(kind, json)) }
+    }
+
+    fn unwrapped_changes(&mut self, intake: &mut Intake, changes: Node) -> Result<(), Error> {
+        intake.begin_change_set();
+        for change in changes.items().filter(|change| change.kind() != Kind::Null) {
+            let payload = change.member("payload").unwrap_or(change);
+            if change.kind() != Kind::Object || payload.member("change").is_some_and(Node::is_array) {
+                return Err(not_a_model(change, "a commit holds something that is no change"));
+            }
+            self.read(intake, change)?;
+        }
+        Ok(())
+    }
+
+    /// Takes what is left of a wrapper without its array. A commit with an id is a record; the rest is packaging.
+    pub fn wrapper(&mut self, intake: &mut Intake, object: Node) -> Result<(), Error> {
+        self.saw_model = true;
+        let is_element = object.member("@type").and_then(Node::text).is_some_and(|name| Class::from_name(&name).is_some());
+        let is_commit = object.member("@type").is_none_or(|name| name.is("Commit"));
+        if is_element {
+            self.elements.read(intake, object, None)?;
+        } else if is_commit && object.member("@id").is_some() && object.member("@context").is_none() {
+            intake.add_record(Record::new(RecordKind::Commit, object.source().into()))?;
+        }
+        Ok(())
+    }
+}
+
+/// Appends a member to an object that is still open.
+pub(super) fn write_member(key: Node, value: Node, json: &mut String) {
+    if json.len() > 1 {
+        json.push(',');
+    }
+    json.push_str(key.source());
+    json.push(':');
+    value.write_compact(json);
+}
+
+const SYSON_STORAGE: &str = "this is Eclipse SysON's own storage format; fetch the standard form from its REST API, \
+                             for example with `sysmlio pull http://HOST/api/rest --project NAME -o model.json`";
+
+#[cold]
+fn not_a_model(node: Node, message: &str) -> Error {
+    Error::new(ErrorKind::NotAModel, message).at(node.span().start as u64)
+}

@@ -1,0 +1,48 @@
+//! The JSON format.
+//!
+//! Reading has two paths. The general one checks one item into a [`Tape`] and interprets it, and is the only place
+//! that knows dialects and repairs. From what it reads, the fast one learns templates, and then takes every item
+//! that differs from an earlier one only in its ids, strings and numbers.
+
+mod decoder;
+mod element;
+mod encoder;
+mod foreign;
+mod item;
+mod matcher;
+mod number;
+mod printer;
+mod string;
+mod tape;
+mod templates;
+
+pub(crate) use self::decoder::JsonDecoder;
+pub(crate) use self::encoder::JsonEncoder;
+pub(crate) use self::printer::Printer;
+pub(crate) use self::number::Number;
+pub(crate) use self::tape::Tape;
+pub(crate) use self::templates::Templates;
+use crate::Error;
+
+/// Why a scan ended without a result.
+pub(crate) enum Stop {
+    /// The bytes ran out.
+    Incomplete,
+    Failed(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+#[cold]
+fn syntax(at: usize, message: &str) -> Stop {
+    Error::new(crate::ErrorKind::Syntax, message).at(at as u64).into()
+}
+
+#[inline(always)]
+fn byte_at(bytes: &[u8], at: usize) -> Result<u8, Stop> {
+    bytes.get(at).copied().ok_or(Stop::Incomplete)
+}

@@ -1,0 +1,213 @@
+//! Walks the sections of a MessagePack input.
+
+use std::ops::Range;
+
+use super::layout::{Layout, Layouts};
+use super::row::{self, RowReader};
+use super::wire::{Cursor, Token, invalid};
+use super::{PARTS, Part, sections};
+use crate::json::{Stop, Tape};
+use crate::read::Intake;
+use crate::simd::{self, Kernel, Task};
+use crate::store::Row;
+use crate::{Error, ErrorKind, FindingKind, Record, RecordKind};
+
+#[derive(Default)]
+enum State {
+    #[default]
+    Start,
+    /// Between two items of the payload.
+    Between,
+    Rows(RowReader),
+    Part(Part),
+}
+
+#[derive(Default)]
+pub(crate) struct MessagePackDecoder {
+    state: State,
+    /// Items of the payload, and of the open array in it, that are still to come.
+    payload_left: u32,
+    left: u32,
+    parts_seen: usize,
+    offset: u64,
+    /// A model takes the rows once their order is known.
+    waiting: Vec<Row>,
+    /// For each section that has begun, which of `waiting` it has yet to give.
+    sections: Vec<Range<usize>>,
+    layouts: Layouts,
+}
+
+impl MessagePackDecoder {
+    /// Consumes whole rows and items, and returns how many bytes they took.
+    pub fn parse(&mut self, intake: &mut Intake, bytes: &[u8], is_last: bool) -> Result<usize, Error> {
+        self.waiting.try_reserve(bytes.len() / 24)?;
+        let mut at = 0;
+        let stop = simd::dispatch(intake.options.scalar, Steps { decoder: self, intake, bytes, at: &mut at });
+        let item = self.offset + at as u64;
+        self.offset = item;
+        match stop {
+            Stop::Failed(error) => Err(error.shifted(item)),
+            Stop::Incomplete if bytes.len() - at > intake.options.limits.element_bytes => Err(intake.too_large().at(item)),
+            Stop::Incomplete if !is_last => Ok(at),
+            Stop::Incomplete if self.is_complete() => self.end(intake).map(|()| at).map_err(|error| error.at(item)),
+            Stop::Incomplete => {
+                let message = "the MessagePack ends too early; the file may be cut off";
+                Err(Error::new(ErrorKind::Truncated, message).at(item + (bytes.len() - at) as u64))
+            }
+        }
+    }
+
+    fn is_complete(&self) -> bool {
+        !matches!(self.state, State::Start) && self.payload_left == 0 && self.left == 0
+    }
+
+    fn end(&mut self, intake: &mut Intake) -> Result<(), Error> {
+        if self.parts_seen == 0 {
+            intake.model.store.rows.try_reserve(self.waiting.len())?;
+            self.waiting.iter().for_each(|&row| intake.place(row, false));
+        } else if self.parts_seen < PARTS.len() || self.sections.iter().any(|rows| !rows.is_empty()) {
+            return Err(Error::new(ErrorKind::Syntax, "this is no valid MessagePack model: its order leaves rows out"));
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn deliver(&mut self, intake: &mut Intake, row: Row) -> Result<(), Stop> {
+        intake.count_one()?;
+        if intake.is_stream() {
+            intake.place(row, false);
+        } else if let Some(section) = self.sections.last_mut() {
+            self.waiting.push(row);
+            section.end = self.waiting.len();
+        }
+        Ok(())
+    }
+
+    /// Consumes anything but a row of a metaclass. Nothing changes unless it is whole.
+    #[inline(never)]
+    fn step(&mut self, cursor: &mut Cursor, intake: &mut Intake) -> Result<(), Stop> {
+        match self.state {
+            State::Start => self.start(cursor),
+            State::Part(part) if self.left > 0 => {
+                self.part_item(part, cursor, intake)?;
+                self.left -= 1;
+                Ok(())
+            }
+            _ if self.payload_left == 0 && cursor.rest().is_empty() => Err(Stop::Incomplete),
+            _ if self.payload_left == 0 => Err(invalid(0, "more bytes follow its end")),
+            _ => {
+                self.next_item(cursor, intake)?;
+                self.payload_left -= 1;
+                Ok(())
+            }
+        }
+    }
+
+    fn start(&mut self, cursor: &mut Cursor) -> Result<(), Stop> {
+        let length = cursor.array("an array")?;
+        if (length as usize) < sections().len() || !matches!(cursor.token()?, Token::Extension(0xff, _)) {
+            let message = "this MessagePack is no SysML v2 model: expected a timestamp and an array for each metaclass";
+            return Err(Error::new(ErrorKind::NotAModel, message).at(0).into());
+        }
+        // SysML2.NET 0.20.0 does not count the timestamp.
+        self.payload_left = (length - 1).max(sections().len() as u32);
+        self.state = State::Between;
+        Ok(())
+    }
+
+    fn next_item(&mut self, cursor: &mut Cursor, intake: &mut Intake) -> Result<(), Stop> {
+        let no_rows = self.waiting.len()..self.waiting.len();
+        if let Some(&class) = sections().get(self.sections.len()) {
+            self.left = cursor.array("the rows of a metaclass")?;
+            intake.check_claim(self.left.into())?;
+            self.state = State::Rows(RowReader::new(class));
+            self.sections.push(no_rows);
+        } else if let Some(length) = cursor.extension()? {
+            let is_next = |name| PARTS.get(self.parts_seen).filter(|(_, own)| *own == name && length > 0);
+            let pick = |token| if let Token::Text(name) = token { is_next(name) } else { None };
+            let &(part, _) = cursor.expect("the next extension item", pick)?;
+            self.sections.extend((part == Part::Elements).then_some(no_rows));
+            (self.state, self.left) = (State::Part(part), length - 1);
+            self.parts_seen += 1;
+        } else {
+            cursor.skip(1)?;
+            intake.model.log.note(FindingKind::ForeignItem, None, None, None);
+        }
+        Ok(())
+    }
+
+    fn part_item(&mut self, part: Part, cursor: &mut Cursor, intake: &mut Intake) -> Result<(), Stop> {
+        match part {
+            Part::Elements => {
+                let row = row::read_map(cursor, intake)?;
+                self.deliver(intake, row)
+            }
+            Part::Records => {
+                cursor.expect("a record", |token| matches!(token, Token::Array(2)).then_some(()))?;
+                let (kind, json) = (cursor.text("a record's type")?, cursor.text("a record")?);
+                let is_object = json.starts_with('{') && Tape::default().compact(json.as_bytes()).is_some();
+                let kind = RecordKind::from_name(kind).filter(|_| is_object).ok_or_else(|| invalid(0, "expected a record"))?;
+                Ok(intake.add_record(Record::new(kind, json.into()))?)
+            }
+            Part::Layouts | Part::Order if intake.is_stream() => cursor.skip(1),
+            Part::Layouts => Layout::read(cursor, &mut intake.model.store).map(|layout| self.layouts.layouts.push(layout)),
+            Part::Order => {
+                let pick = |token| if let Token::Binary(block) = token { Some(block) } else { None };
+                self.place_rows(cursor.expect("a block of the order", pick)?, intake)
+            }
+        }
+    }
+
+    /// Each number names a layout, and so the section whose next row comes next.
+    fn place_rows(&mut self, block: &[u8], intake: &mut Intake) -> Result<(), Stop> {
+        intake.model.store.rows.try_reserve(block.len()).map_err(Error::from)?;
+        let (mut layout, mut shift) = (0usize, 0);
+        for &byte in block {
+            layout |= usize::from(byte & 0x7f) << shift;
+            if byte >= 0x80 && shift < 28 {
+                shift += 7;
+                continue;
+            }
+            let index = self.layouts.layouts.get(layout).and_then(|own| self.sections.get_mut(own.section)?.next());
+            let row = self.waiting[index.ok_or_else(|| invalid(0, "its order names a row that is not there"))?];
+            let row = self.layouts.apply(intake, row, layout, 0)?;
+            intake.place(row, false);
+            (layout, shift) = (0, 0);
+        }
+        Ok(())
+    }
+}
+
+/// Steps until the bytes run out or fail. An error's offset counts from `at`.
+struct Steps<'a> {
+    decoder: &'a mut MessagePackDecoder,
+    intake: &'a mut Intake,
+    bytes: &'a [u8],
+    at: &'a mut usize,
+}
+
+impl Task for Steps<'_> {
+    type Output = Stop;
+
+    #[inline(always)]
+    fn run<K: Kernel>(self, kernel: K) -> Stop {
+        let Self { decoder, intake, bytes, at } = self;
+        loop {
+            let rest = &bytes[*at..];
+            let mut cursor = Cursor { bytes: &rest[..rest.len().min(intake.options.limits.element_bytes)], at: 0 };
+            let mark = intake.model.store.mark();
+            let stepped = match &decoder.state {
+                State::Rows(reader) if decoder.left > 0 => match reader.read(kernel, &mut cursor, intake) {
+                    Ok(row) => decoder.deliver(intake, row).map(|()| decoder.left -= 1),
+                    Err(stop) => Err(stop),
+                },
+                _ => decoder.step(&mut cursor, intake),
+            };
+            if let Err(stop) = stepped {
+                intake.model.store.rewind(mark);
+                return stop;
+            }
+            *at += cursor.at;
+        }
+    }
+}

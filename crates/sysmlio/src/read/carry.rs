@@ -1,0 +1,78 @@
+//! Lets a format parse chunks in place, and carries over only the item that straddles their boundary.
+
+use super::Intake;
+use crate::Error;
+use crate::json::JsonDecoder;
+use crate::msgpack::MessagePackDecoder;
+
+/// How much of a new chunk is added to a short carry, to complete its item.
+const TOP_UP: usize = 4096;
+/// A carry up to this size is tried again whenever a JSON object may have ended.
+const SHORT_CARRY: usize = 16 << 10;
+
+pub(super) enum Format {
+    Json(JsonDecoder),
+    MessagePack(MessagePackDecoder),
+}
+
+impl Format {
+    fn parse(&mut self, intake: &mut Intake, bytes: &[u8], is_last: bool) -> Result<usize, Error> {
+        intake.model.store.make_room(bytes.len())?;
+        match self {
+            Self::Json(decoder) => decoder.parse(intake, bytes, is_last),
+            Self::MessagePack(decoder) => decoder.parse(intake, bytes, is_last),
+        }
+    }
+}
+
+pub(super) struct Carry {
+    format: Format,
+    bytes: Vec<u8>,
+    /// A long item is tried again only once it has doubled, so small chunks cannot make the work quadratic.
+    retry_at: usize,
+}
+
+impl Carry {
+    pub fn new(format: Format) -> Self {
+        Self { format, bytes: Vec::new(), retry_at: 0 }
+    }
+
+    pub fn push(&mut self, intake: &mut Intake, mut chunk: &[u8]) -> Result<(), Error> {
+        while !self.bytes.is_empty() && !chunk.is_empty() {
+            let carried = self.bytes.len();
+            let (added, rest) = chunk.split_at(chunk.len().min(carried.max(TOP_UP)));
+            self.keep(added)?;
+            if self.bytes.len() >= self.retry_at || (carried <= SHORT_CARRY && added.contains(&b'}')) {
+                let consumed = self.format.parse(intake, &self.bytes, false)?;
+                if consumed >= carried {
+                    self.bytes.clear();
+                    chunk = &chunk[consumed - carried..];
+                    break;
+                }
+                self.bytes.drain(..consumed);
+                self.plan_retry(intake);
+            }
+            chunk = rest;
+        }
+        if !chunk.is_empty() {
+            let consumed = self.format.parse(intake, chunk, false)?;
+            self.keep(&chunk[consumed..])?;
+            self.plan_retry(intake);
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        self.bytes.try_reserve(bytes.len())?;
+        self.bytes.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    fn plan_retry(&mut self, intake: &Intake) {
+        self.retry_at = (self.bytes.len() * 2).min(intake.options.limits.element_bytes.saturating_add(1));
+    }
+
+    pub fn end(&mut self, intake: &mut Intake) -> Result<(), Error> {
+        self.format.parse(intake, &self.bytes, true).map(drop)
+    }
+}

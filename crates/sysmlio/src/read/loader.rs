@@ -1,0 +1,154 @@
+//! Reading into a model.
+
+use std::io::Read;
+
+use super::input::Input;
+use super::{Intake, READ_SIZE, read_some};
+use crate::{Error, ErrorKind, Model, ReadOptions};
+
+/// A guess from an input's size, to spare the first rounds of growing. It errs towards too few elements.
+const BYTES_PER_ELEMENT: u64 = 600;
+const MAX_EXPECTED: u64 = 4 << 20;
+
+/// Builds a [`Model`] from any number of inputs, each pushed in chunks of any size.
+///
+/// The format of each input is told from its content. Inputs may come in any order, but for change sets, which
+/// apply to what was read before them. After an error the loader gives no model.
+///
+/// ```
+/// let mut loader = sysmlio::Loader::new();
+/// loader.push(br#"[{"@type": "Package", "@id": "p", "decl"#)?;
+/// loader.push(br#"aredName": "Drone"}]"#)?;
+/// loader.end_input()?;
+/// loader.read_slice(br#"{"@type": "PartUsage", "@id": "q"}"#)?;
+/// assert_eq!(loader.finish()?.len(), 2);
+/// # Ok::<(), sysmlio::Error>(())
+/// ```
+pub struct Loader {
+    intake: Intake,
+    input: Option<Input>,
+    failure: Option<ErrorKind>,
+}
+
+impl Default for Loader {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Loader {
+    /// A loader with the default options.
+    pub fn new() -> Self {
+        Self::with_options(ReadOptions::default())
+    }
+
+    /// A loader with these options.
+    pub fn with_options(options: ReadOptions) -> Self {
+        Self::extending(Model::with_seed(options.seed), options)
+    }
+
+    /// A loader that adds to `model`, or applies change sets to it, at a cost that follows their size.
+    pub fn extending(mut model: Model, options: ReadOptions) -> Self {
+        model.forget_indexes();
+        Self { intake: Intake::new(model, options), input: None, failure: None }
+    }
+
+    /// Says how many bytes are to come, which makes a load a little faster.
+    pub fn expect_bytes(&mut self, bytes: u64) {
+        self.intake.model.store.expect((bytes / BYTES_PER_ELEMENT).min(MAX_EXPECTED) as usize);
+    }
+
+    /// Takes the next chunk of the present input.
+    pub fn push(&mut self, chunk: &[u8]) -> Result<(), Error> {
+        self.attempt(|input, intake| input.push(intake, chunk))
+    }
+
+    /// Takes part of `chunk` and returns its length. One call does a bounded amount of work even behind gzip, for
+    /// callers that must stay responsive.
+    pub fn push_some(&mut self, chunk: &[u8]) -> Result<usize, Error> {
+        self.attempt(|input, intake| input.feed(intake, chunk))
+    }
+
+    /// Ends the present input, and fails if it is incomplete or empty. The next chunk begins another.
+    pub fn end_input(&mut self) -> Result<(), Error> {
+        self.attempt(Input::end)?;
+        self.input = None;
+        self.intake.begin_change_set();
+        Ok(())
+    }
+
+    /// Reads a whole input from memory.
+    pub fn read_slice(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        self.expect_bytes(bytes.len() as u64);
+        self.push(bytes)?;
+        self.end_input()
+    }
+
+    /// Reads a whole input, which needs no buffering.
+    pub fn read(&mut self, mut reader: impl Read) -> Result<(), Error> {
+        let mut buffer = vec![0; READ_SIZE];
+        loop {
+            match self.attempt(|_, _| Ok(read_some(&mut reader, &mut buffer)?))? {
+                0 => return self.end_input(),
+                length => self.push(&buffer[..length])?,
+            }
+        }
+    }
+
+    /// Reads a whole file. An error names it.
+    #[cfg(feature = "fs")]
+    pub fn read_path(&mut self, path: impl AsRef<std::path::Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        let result = self.attempt(|_, _| Ok(std::fs::File::open(path)?)).and_then(|file| {
+            self.expect_bytes(file.metadata().map_or(0, |metadata| metadata.len()));
+            self.read(file)
+        });
+        result.map_err(|error| error.in_input(path.display()))
+    }
+
+    /// How many elements the model has so far.
+    pub fn elements(&self) -> usize {
+        self.intake.model.len()
+    }
+
+    /// Ends the present input, if one was begun, and gives the model.
+    pub fn finish(mut self) -> Result<Model, Error> {
+        if self.input.is_some() || self.failure.is_some() {
+            self.end_input()?;
+        }
+        let mut model = self.intake.model;
+        model.settle()?;
+        Ok(model)
+    }
+
+    fn attempt<T>(&mut self, step: impl FnOnce(&mut Input, &mut Intake) -> Result<T, Error>) -> Result<T, Error> {
+        if let Some(kind) = self.failure {
+            return Err(Error::new(kind, "an earlier error ended this load"));
+        }
+        step(self.input.get_or_insert_default(), &mut self.intake).inspect_err(|error| self.failure = Some(error.kind()))
+    }
+}
+
+impl Model {
+    /// Loads one input from memory.
+    pub fn from_slice(bytes: &[u8]) -> Result<Self, Error> {
+        let mut loader = Loader::new();
+        loader.read_slice(bytes)?;
+        loader.finish()
+    }
+
+    /// Loads one input from a reader.
+    pub fn from_reader(reader: impl Read) -> Result<Self, Error> {
+        let mut loader = Loader::new();
+        loader.read(reader)?;
+        loader.finish()
+    }
+
+    /// Loads one file.
+    #[cfg(feature = "fs")]
+    pub fn open(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
+        let mut loader = Loader::new();
+        loader.read_path(path)?;
+        loader.finish()
+    }
+}

@@ -1,0 +1,147 @@
+//! Vector kernels behind safe functions, each with a scalar twin. All of the crate's `unsafe` is here.
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+mod neon;
+mod scalar;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use self::scalar::Scalar;
+
+/// How many bytes a kernel looks at in one step.
+pub(crate) const BLOCK: usize = 32;
+pub(crate) type Block = [u8; BLOCK];
+/// A UUID in its hyphenated form.
+pub(crate) type UuidText = [u8; 36];
+
+/// Holding a value of such a type proves that the CPU has its instructions.
+pub(crate) trait Kernel: Copy {
+    const NAME: &'static str;
+
+    /// Decodes a UUID, in lower case only.
+    fn parse_uuid(self, text: &UuidText) -> Option<[u8; 16]>;
+    fn format_uuid(self, uuid: &[u8; 16]) -> UuidText;
+    /// How many leading bytes are equal.
+    fn equal_prefix(self, a: &Block, b: &Block) -> usize;
+    /// How many leading bytes are ASCII that stands for itself in a JSON string.
+    fn plain_prefix(self, block: &Block) -> usize;
+    /// How many leading bytes are spaces.
+    fn space_prefix(self, block: &Block) -> usize;
+    fn newlines(self, block: &Block) -> u32;
+
+    #[inline(always)]
+    fn equal(self, a: &Block, b: &Block) -> bool {
+        self.equal_prefix(a, b) == BLOCK
+    }
+
+    #[inline(always)]
+    fn same_uuid(self, a: &UuidText, b: &UuidText) -> bool {
+        let head = |text: &'_ UuidText| *text.first_chunk::<BLOCK>().expect("36 bytes hold a block");
+        self.equal(&head(a), &head(b)) & (a[BLOCK..] == b[BLOCK..])
+    }
+
+    /// The first position from `at` whose byte is a quote, a backslash, a control or not ASCII.
+    #[inline(always)]
+    fn skip_plain(self, bytes: &[u8], mut at: usize) -> usize {
+        while let Some(block) = chunk_at(bytes, at) {
+            let plain = self.plain_prefix(block);
+            at += plain;
+            if plain < BLOCK {
+                return at;
+            }
+        }
+        at + bytes[at..].iter().take_while(|&&byte| scalar::is_plain(byte)).count()
+    }
+
+    /// The first position from `at` that is not JSON white space.
+    #[inline(always)]
+    fn skip_whitespace(self, bytes: &[u8], mut at: usize) -> usize {
+        while let Some(b' ' | b'\n' | b'\r' | b'\t') = bytes.get(at) {
+            at += 1;
+            if let Some(block) = chunk_at(bytes, at) {
+                at += self.space_prefix(block);
+            }
+        }
+        at
+    }
+
+    #[inline(always)]
+    fn count_newlines(self, bytes: &[u8]) -> u64 {
+        let (blocks, rest) = bytes.as_chunks();
+        let mut count = rest.iter().filter(|&&byte| byte == b'\n').count() as u64;
+        for block in blocks {
+            count += u64::from(self.newlines(block));
+        }
+        count
+    }
+}
+
+#[inline(always)]
+pub(crate) fn chunk_at<const N: usize>(bytes: &[u8], at: usize) -> Option<&[u8; N]> {
+    bytes.get(at..)?.first_chunk()
+}
+
+/// A loop that is compiled once for each kernel. `run` and all that it hands the kernel to must be
+/// `#[inline(always)]`, or they are compiled without the kernel's instructions.
+pub(crate) trait Task {
+    type Output;
+    fn run<K: Kernel>(self, kernel: K) -> Self::Output;
+}
+
+/// Runs `task` with the best kernel that the CPU has, or with the scalar one.
+#[inline]
+pub(crate) fn dispatch<T: Task>(scalar: bool, task: T) -> T::Output {
+    #[cfg(target_arch = "x86_64")]
+    if !scalar && let Some(kernel) = avx2::Avx2::detect() {
+        return kernel.run(task);
+    }
+    #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+    if !scalar {
+        return task.run(neon::Neon);
+    }
+    // A browser downloads every byte, and the choice was made when this was compiled.
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    return (task.run(simd128::Simd128), scalar).0;
+    #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+    return (task.run(Scalar), scalar).0;
+}
+
+pub(crate) fn kernel_name(scalar: bool) -> &'static str {
+    struct Name;
+    impl Task for Name {
+        type Output = &'static str;
+        fn run<K: Kernel>(self, _: K) -> &'static str {
+            K::NAME
+        }
+    }
+    dispatch(scalar, Name)
+}
+
+/// Whether the environment variable `SYSMLIO_SCALAR` asks for the scalar kernel.
+pub(crate) fn scalar_by_default() -> bool {
+    static SETTING: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
+    *SETTING.get_or_init(|| std::env::var_os("SYSMLIO_SCALAR").is_some_and(|value| !value.is_empty() && value != "0"))
+}
+
+#[inline(always)]
+fn has_hyphens(text: &UuidText) -> bool {
+    (text[8] == b'-') & (text[13] == b'-') & (text[18] == b'-') & (text[23] == b'-')
+}
+
+#[inline(always)]
+fn hyphenate(digits: &[u8; 32]) -> UuidText {
+    let mut text = [b'-'; 36];
+    text[..8].copy_from_slice(&digits[..8]);
+    text[9..13].copy_from_slice(&digits[8..12]);
+    text[14..18].copy_from_slice(&digits[12..16]);
+    text[19..23].copy_from_slice(&digits[16..20]);
+    text[24..].copy_from_slice(&digits[20..]);
+    text
+}
+
+const HEX_DIGITS: [u8; 16] = *b"0123456789abcdef";

@@ -1,0 +1,361 @@
+//! Shapes: a metaclass, the keys that were present in their order, and the kind or constant under each.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use foldhash::fast::FixedState;
+
+use super::Map;
+use crate::metamodel::{Declaration, Enumeration, Slot, ValueType};
+use crate::{Class, Error, ErrorKind, Property};
+
+pub(crate) type ShapeId = u32;
+
+/// Past this many, a new shape belongs to one element and is not remembered.
+const MAX_SHARED: usize = 8192;
+const NONE: u8 = u8::MAX;
+
+/// A property's name, or any other name that a file used.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub(crate) struct Key(u32);
+
+impl Key {
+    #[inline]
+    pub fn property(self) -> Option<Property> {
+        Property::ALL.get(self.0 as usize).copied()
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl From<Property> for Key {
+    fn from(property: Property) -> Self {
+        Self(property as u32)
+    }
+}
+
+/// What stands under a key. Those from `Text` on take a word.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub(crate) enum Code {
+    Null,
+    EmptyList,
+    NilLink,
+    /// A list of just the nil UUID.
+    NilList,
+    False,
+    True,
+    /// A string that repeats the element's id.
+    OwnId,
+    Literal,
+    Text,
+    Texts,
+    Link,
+    Links,
+    Integer,
+    Real,
+    /// A number that neither `i64` nor `f64` holds exactly, as its text.
+    Digits,
+    QuotedDigits,
+    /// Anything else, as compact JSON.
+    Json,
+}
+
+impl Code {
+    /// By their number.
+    pub const ALL: [Self; 17] = {
+        use Code::*;
+        [Null, EmptyList, NilLink, NilList, False, True, OwnId, Literal, Text, Texts, Link, Links, Integer, Real, Digits, QuotedDigits, Json]
+    };
+
+    pub fn is_empty(self) -> bool {
+        self <= Self::NilList
+    }
+
+    pub fn has_word(self) -> bool {
+        self >= Self::Text
+    }
+
+    /// Whether this is the kind of value that `declaration` takes.
+    pub fn fits(self, declaration: &Declaration) -> bool {
+        match (self, declaration.value_type()) {
+            (Self::Null, _) => true,
+            (Self::EmptyList, _) => declaration.is_many(),
+            (Self::False | Self::True, ValueType::Boolean) | (Self::Literal, ValueType::Enumeration(_)) => true,
+            (Self::Text | Self::OwnId, ValueType::String) | (Self::Link | Self::NilLink, ValueType::Reference(_)) => {
+                !declaration.is_many()
+            }
+            (Self::Texts, ValueType::String) | (Self::Links | Self::NilList, ValueType::Reference(_)) => {
+                declaration.is_many()
+            }
+            (Self::Integer | Self::Digits | Self::QuotedDigits, ValueType::Integer | ValueType::Real) => true,
+            (Self::Real, ValueType::Real) => true,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub(crate) struct Field {
+    key: [u8; 3],
+    code: Code,
+    /// Which of the row's words holds the value, or which literal it is.
+    word: [u8; 3],
+    /// The slot that takes its value from here, if any.
+    slot: u8,
+}
+
+impl Field {
+    /// Keys and words are numbered below this.
+    pub const LIMIT: usize = 1 << 24;
+
+    pub fn new(key: Key, code: Code, word: usize) -> Self {
+        let pack = |value: u32| [value as u8, (value >> 8) as u8, (value >> 16) as u8];
+        Self { key: pack(key.0), code, word: pack(word as u32), slot: NONE }
+    }
+
+    pub fn constant(key: Key, code: Code) -> Self {
+        Self::new(key, code, 0)
+    }
+
+    pub fn literal(key: Key, enumeration: Enumeration, name: &str) -> Option<Self> {
+        let index = enumeration.literals().iter().position(|&literal| literal == name)?;
+        Some(Self::literal_at(key, enumeration, index))
+    }
+
+    pub fn literal_at(key: Key, enumeration: Enumeration, index: usize) -> Self {
+        Self::new(key, Code::Literal, (enumeration as usize) << 8 | index)
+    }
+
+    pub fn literal_name(self) -> &'static str {
+        Enumeration::ALL[usize::from(self.word[1])].literals()[usize::from(self.word[0])]
+    }
+
+    #[inline(always)]
+    pub fn key(self) -> Key {
+        Key(u32::from_le_bytes([self.key[0], self.key[1], self.key[2], 0]))
+    }
+
+    #[inline(always)]
+    pub fn code(self) -> Code {
+        self.code
+    }
+
+    #[inline(always)]
+    pub fn word(self) -> usize {
+        u32::from_le_bytes([self.word[0], self.word[1], self.word[2], 0]) as usize
+    }
+
+    pub fn slot(self) -> Option<Slot> {
+        Some(self.slot).filter(|&slot| slot != NONE)
+    }
+
+    /// The same value under another key.
+    pub fn renamed(self, key: Key) -> Self {
+        Self::new(key, self.code, self.word())
+    }
+}
+
+/// What `@type` said.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub(crate) struct TypeTag {
+    pub class: Option<Class>,
+    /// Its text, unless that is the metaclass's name or there was none.
+    pub spelling: Option<Key>,
+}
+
+impl TypeTag {
+    /// The metaclass by which keys are understood. One that is unknown still has a name, an owner and ends.
+    #[inline(always)]
+    pub fn reading(self) -> Class {
+        self.class.unwrap_or(Class::Relationship)
+    }
+
+    /// The declaration of `key` under that very name.
+    pub fn declaration(self, key: Key) -> Option<&'static Declaration> {
+        self.reading().declaration(key.property()?)
+    }
+}
+
+impl From<Class> for TypeTag {
+    fn from(class: Class) -> Self {
+        Self { class: Some(class), spelling: None }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Shape {
+    pub tag: TypeTag,
+    /// Whether it has anything that is kept without being understood.
+    pub is_odd: bool,
+    fields: Range<u32>,
+    /// Where its table from slot to field begins. Only shared shapes have one.
+    by_slot: Option<u32>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Shapes {
+    shapes: Vec<Shape>,
+    fields: Vec<Field>,
+    by_slot: Vec<u8>,
+    shared: Map<u64, ShapeId>,
+    names: Vec<Box<str>>,
+    keys: Map<Box<str>, Key>,
+    name_bytes: usize,
+}
+
+impl Shapes {
+    pub fn new(seed: u64) -> Self {
+        let hasher = FixedState::with_seed(seed);
+        Self {
+            shapes: Vec::new(),
+            fields: Vec::new(),
+            by_slot: Vec::new(),
+            shared: Map::with_hasher(hasher.clone()),
+            names: Vec::new(),
+            keys: Map::with_hasher(hasher),
+            name_bytes: 0,
+        }
+    }
+
+    pub fn key(&mut self, name: &str) -> Result<Key, Error> {
+        if let Some(key) = self.find_key(name) {
+            return Ok(key);
+        }
+        let index = Property::ALL.len() + self.names.len();
+        if index >= Field::LIMIT {
+            return Err(Error::new(ErrorKind::Limit, "the model is past the store's capacity of 2^24 different keys"));
+        }
+        self.names.push(name.into());
+        self.keys.insert(name.into(), Key(index as u32));
+        self.name_bytes += 2 * name.len() + 48;
+        Ok(Key(index as u32))
+    }
+
+    pub fn find_key(&self, name: &str) -> Option<Key> {
+        Property::from_name(name).map(Key::from).or_else(|| self.keys.get(name).copied())
+    }
+
+    pub fn name(&self, key: Key) -> &str {
+        key.property().map_or_else(|| &*self.names[key.index() - Property::ALL.len()], |property| property.name())
+    }
+
+    /// The tag for a `@type`, which JSON-LD may write with a prefix.
+    pub fn tag(&mut self, name: &str) -> Result<TypeTag, Error> {
+        if let Some(class) = Class::from_name(name) {
+            return Ok(class.into());
+        }
+        Ok(TypeTag { class: name.strip_prefix("sysml:").and_then(Class::from_name), spelling: Some(self.key(name)?) })
+    }
+
+    pub fn type_name(&self, tag: TypeTag) -> Option<&str> {
+        tag.spelling.map(|key| self.name(key)).or(tag.class.map(Class::name))
+    }
+
+    #[inline(always)]
+    pub fn get(&self, shape: ShapeId) -> &Shape {
+        &self.shapes[shape as usize]
+    }
+
+    #[inline(always)]
+    pub fn fields(&self, shape: ShapeId) -> &[Field] {
+        let range = &self.get(shape).fields;
+        &self.fields[range.start as usize..range.end as usize]
+    }
+
+    pub fn count(&self) -> usize {
+        self.shapes.len()
+    }
+
+    /// Whether other elements may have this shape too, so that a plan made for it is worth keeping.
+    pub fn is_shared(&self, shape: ShapeId) -> bool {
+        self.get(shape).by_slot.is_some()
+    }
+
+    /// The field that gives `slot` its value.
+    #[inline]
+    pub fn field_at(&self, shape: ShapeId, slot: Slot) -> Option<Field> {
+        match self.get(shape).by_slot {
+            Some(start) => self.fields(shape).get(usize::from(self.by_slot[start as usize + usize::from(slot)])).copied(),
+            None => self.fields(shape).iter().find(|field| field.slot == slot).copied(),
+        }
+    }
+
+    pub fn intern(&mut self, tag: TypeTag, fields: &[Field]) -> ShapeId {
+        let bare = |field: &Field| Field { slot: NONE, ..*field };
+        let mut hasher = self.shared.hasher().build_hasher();
+        std::hash::Hash::hash(&tag, &mut hasher);
+        for field in fields {
+            let bits = u64::from(field.key().0) << 32 | (field.word() as u64) << 8 | field.code as u64;
+            std::hash::Hasher::write_u64(&mut hasher, bits);
+        }
+        let hash = std::hash::Hasher::finish(&hasher);
+        if let Some(&shape) = self.shared.get(&hash)
+            && self.get(shape).tag == tag
+            && self.fields(shape).iter().map(bare).eq(fields.iter().map(bare))
+        {
+            return shape;
+        }
+
+        let (shape, start) = (self.shapes.len() as ShapeId, self.fields.len());
+        self.fields.extend(fields.iter().map(bare));
+        let is_odd = assign_slots(tag, &mut self.fields[start..]);
+        let by_slot = (self.shared.len() < MAX_SHARED && fields.len() < usize::from(NONE)).then(|| {
+            self.shared.insert(hash, shape);
+            let table = self.by_slot.len();
+            self.by_slot.resize(table + tag.reading().properties().len(), NONE);
+            for (index, field) in (0..).zip(&self.fields[start..]).filter(|(_, field)| field.slot != NONE) {
+                self.by_slot[table + usize::from(field.slot)] = index;
+            }
+            table as u32
+        });
+        self.shapes.push(Shape { tag, is_odd, fields: start as u32..self.fields.len() as u32, by_slot });
+        shape
+    }
+
+    pub fn len(&self) -> usize {
+        self.shapes.len().max(self.fields.len())
+    }
+
+    pub fn reserve(&mut self, fields: usize) -> Result<(), Error> {
+        Ok(self.fields.try_reserve(fields)?)
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.shapes.shrink_to_fit();
+        self.fields.shrink_to_fit();
+    }
+
+    pub fn size(&self) -> usize {
+        let tables = self.by_slot.len() + 16 * self.shared.len() + self.name_bytes;
+        size_of_val(&self.shapes[..]) + size_of_val(&self.fields[..]) + tables
+    }
+}
+
+/// Picks the field that gives each slot its value: a filled one, under the name nearest to the metaclass's own.
+/// Returns whether anything is not understood.
+fn assign_slots(tag: TypeTag, fields: &mut [Field]) -> bool {
+    let mut is_odd = tag.class.is_none();
+    let mut chosen = [(u8::MAX, 0u32); 256];
+    for index in 0..fields.len() {
+        let field = fields[index];
+        let found = field.key().property().and_then(|property| {
+            let slot = tag.reading().slot(property)?;
+            let mut chain = (0..).zip(tag.reading().declaration_at(slot).chain());
+            let (distance, declaration) = chain.find(|(_, declaration)| declaration.property() == property)?;
+            field.code.fits(declaration).then_some((slot, distance))
+        });
+        is_odd |= found.is_none() || matches!(field.code, Code::Digits | Code::QuotedDigits);
+        let Some((slot, distance)) = found.filter(|_| !field.code.is_empty()) else { continue };
+        let best = &mut chosen[usize::from(slot)];
+        if distance < best.0 {
+            if best.0 != u8::MAX {
+                fields[best.1 as usize].slot = NONE;
+            }
+            *best = (distance, index as u32);
+            fields[index].slot = slot;
+        }
+    }
+    is_odd
+}
