@@ -172,7 +172,9 @@ impl fmt::Display for Error {
         }
         write!(formatter, "{}", printable(self.message()))?;
         match (self.0.line_and_column, self.offset()) {
-            (Some((line, column)), Some(offset)) => write!(formatter, " at line {line}, column {column} (byte {offset})")?,
+            (Some((line, column)), Some(offset)) => {
+                write!(formatter, " at line {line}, column {column} (byte {offset})")?
+            }
             (None, Some(offset)) => write!(formatter, " at byte {offset}")?,
             _ => {}
         }

@@ -7,7 +7,7 @@ use crate::store::Map;
 use crate::{Id, printable};
 
 /// How many elements a finding names.
-const EXAMPLES: usize = 5;
+pub(crate) const EXAMPLES: usize = 5;
 /// Past this many groups, new ones are told apart by their kind alone.
 const MAX_GROUPS: usize = 1000;
 
@@ -148,12 +148,23 @@ pub(crate) struct Findings {
 
 impl Findings {
     pub fn note(&mut self, kind: FindingKind, class: Option<&str>, property: Option<&str>, element: Option<Id<'_>>) {
+        self.note_many(kind, class, property, element, 1);
+    }
+
+    pub fn note_many(
+        &mut self,
+        kind: FindingKind,
+        class: Option<&str>,
+        property: Option<&str>,
+        element: Option<Id<'_>>,
+        count: u64,
+    ) {
         let hash = self.by_hash.hasher().hash_one((kind, class, property));
         let is_it = |group: &Finding| (group.kind, group.class(), group.property()) == (kind, class, property);
         let index = match self.by_hash.get(&hash) {
             Some(&index) if is_it(&self.groups[index]) => index,
             _ if self.groups.len() >= MAX_GROUPS && (class, property) != (None, None) => {
-                return self.note(kind, None, None, element);
+                return self.note_many(kind, None, None, element, count);
             }
             _ => {
                 let (class, property) = (class.map(Into::into), property.map(Into::into));
@@ -163,7 +174,7 @@ impl Findings {
             }
         };
         let group = &mut self.groups[index];
-        group.count += 1;
+        group.count += count;
         if let Some(id) = element
             && group.elements.len() < EXAMPLES
             && !group.elements.iter().any(|named| Id::from(named) == id)

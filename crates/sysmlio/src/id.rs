@@ -65,7 +65,9 @@ impl<'a> Id<'a> {
 
 impl<'a> From<&'a str> for Id<'a> {
     fn from(text: &'a str) -> Self {
-        let Ok(bytes) = <&[u8; 36]>::try_from(text.as_bytes()) else { return Self { uuid: None, spelling: Some(text) } };
+        let Ok(bytes) = <&[u8; 36]>::try_from(text.as_bytes()) else {
+            return Self { uuid: None, spelling: Some(text) };
+        };
         match Scalar.parse_uuid(bytes) {
             Some(uuid) => Uuid::from_bytes(uuid).into(),
             None => Self { uuid: Uuid::try_parse(text).ok(), spelling: Some(text) },

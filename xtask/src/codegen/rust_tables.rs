@@ -14,7 +14,12 @@ pub fn generate(metamodel: &Metamodel) -> Result<String> {
     let classes: Vec<_> = metamodel.classes.iter().map(|class| class.name.as_str()).collect();
     let enumerations: Vec<_> = metamodel.enumerations.iter().map(|own| own.name.as_str()).collect();
     names(&mut out, "A metaclass of KerML or SysML.", "Class", &classes)?;
-    names(&mut out, "The name of a property. Its meaning depends on the metaclass.", "Property", &metamodel.property_names())?;
+    names(
+        &mut out,
+        "The name of a property. Its meaning depends on the metaclass.",
+        "Property",
+        &metamodel.property_names(),
+    )?;
     names(&mut out, "An enumeration of the metamodel.", "Enumeration", &enumerations)?;
     for enumeration in &metamodel.enumerations {
         let literals: Vec<_> = enumeration.literals.iter().map(String::as_str).collect();
@@ -63,7 +68,8 @@ fn declaration_table(out: &mut String, metamodel: &Metamodel) -> Result<()> {
             name if metamodel.enumeration(name).is_some() => format!("Enumeration(Enumeration::{name})"),
             name => format!("Reference(Class::{name})"),
         };
-        let flags = [(own.required, "REQUIRED"), (own.many, "MANY"), (own.derived, "DERIVED"), (own.ordered, "ORDERED")];
+        let flags =
+            [(own.required, "REQUIRED"), (own.many, "MANY"), (own.derived, "DERIVED"), (own.ordered, "ORDERED")];
         let flags: Vec<_> = flags.iter().filter(|(set, _)| *set).map(|(_, name)| *name).collect();
         let chain = metamodel.redefinition_chain(index);
         let default = chain.iter().find_map(|&index| metamodel.declarations[index].default.as_deref());

@@ -54,7 +54,8 @@ fn accessor(out: &mut String, metamodel: &Metamodel, index: usize) -> Result<()>
         name if own.many => format!("References<'m, {name}<'m>>"),
         name => format!("Option<Reference<'m, {name}<'m>>>"),
     };
-    let (result, reader) = if computed { (format!("Result<{result}, NotAvailable>"), "derived") } else { (result, "stored") };
+    let (result, reader) =
+        if computed { (format!("Result<{result}, NotAvailable>"), "derived") } else { (result, "stored") };
     let method = if own.name == "type" { "r#type".to_owned() } else { own.name.to_snake_case() };
     writeln!(out, "        /// `{}::{}`, {}.", own.owner, own.name, if own.derived { "derived" } else { "stored" })?;
     Ok(writeln!(out, "        fn {method}(&self) -> {result} {{ {reader}(self.element(), {}) }}", property(&own.name))?)

@@ -15,9 +15,13 @@ const SHORT_TAIL: usize = 2048;
 
 /// What is open around the next item.
 enum Frame {
-    Array { has_items: bool },
+    Array {
+        has_items: bool,
+    },
     /// An object around an array of items, with its other members so far.
-    Wrapper { members: String },
+    Wrapper {
+        members: String,
+    },
 }
 
 #[derive(Default)]
@@ -40,7 +44,8 @@ impl JsonDecoder {
             if let Some(in_array) = self.template_root(intake) {
                 let templates = std::mem::take(&mut intake.templates).unwrap_or_default();
                 let (scalar, before) = (intake.options.scalar, at);
-                let matcher = Matcher { templates: &templates, intake, bytes, in_array, at: &mut at, newlines: &mut newlines };
+                let matcher =
+                    Matcher { templates: &templates, intake, bytes, in_array, at: &mut at, newlines: &mut newlines };
                 let result = simd::dispatch(scalar, matcher);
                 intake.templates = Some(templates);
                 result?;
@@ -148,7 +153,8 @@ impl JsonDecoder {
     ) -> Result<usize, Stop> {
         let is_tail = entry == Entry::WrapperTail;
         let max_depth = (intake.options.limits.depth + usize::from(is_tail)).saturating_sub(self.frames.len());
-        let scanned = simd::dispatch(intake.options.scalar, Scan { tape: &mut self.tape, bytes, at, entry, max_depth })?;
+        let scanned =
+            simd::dispatch(intake.options.scalar, Scan { tape: &mut self.tape, bytes, at, entry, max_depth })?;
         let object = self.tape.root(bytes);
         if let (Scanned::Whole(end), false) = (&scanned, is_tail) {
             let ending = self.items.read(intake, object).map_err(|error| error.at(at as u64))?;

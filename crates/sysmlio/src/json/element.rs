@@ -56,7 +56,8 @@ impl ElementReader {
         self.is_regular &= id != Link::NIL && id.is_plain() && id_node.is_some_and(|node| node.kind() == Kind::String);
 
         for (key, value) in element.members() {
-            let is_heading = |name: &str, chosen: Option<Node>| key.is(name) && (chosen.is_some() || value.kind() == Kind::Null);
+            let is_heading =
+                |name: &str, chosen: Option<Node>| key.is(name) && (chosen.is_some() || value.kind() == Kind::Null);
             if is_heading("@type", heading.type_name) {
                 continue;
             }
@@ -242,7 +243,9 @@ impl ElementReader {
             Kind::Array if value.items().all(is_plain_reference) => {
                 self.many(intake, key, ValueType::Reference(Class::Element), value)
             }
-            Kind::Object if is_plain_reference(value) => self.single(intake, key, ValueType::Reference(Class::Element), value),
+            Kind::Object if is_plain_reference(value) => {
+                self.single(intake, key, ValueType::Reference(Class::Element), value)
+            }
             _ => self.text(intake, key, value),
         };
         if kept.is_none() {
@@ -262,7 +265,8 @@ impl ElementReader {
     fn link(&mut self, intake: &mut Intake, key: Key, value: Node, is_next: bool) -> Option<Link> {
         let ids = &mut intake.model.store.ids;
         if value.is_string() {
-            let link = ids.intern_id(Some(Id::from(value.text_in(&mut self.scratch)?)).filter(|id| id.uuid().is_some())?);
+            let link =
+                ids.intern_id(Some(Id::from(value.text_in(&mut self.scratch)?)).filter(|id| id.uuid().is_some())?);
             self.repair(FindingKind::BareId, key);
             return Some(link);
         }
@@ -286,7 +290,8 @@ impl ElementReader {
 
     /// Marks the strings of a value that is dropped.
     fn skip(&mut self, value: Node) {
-        let string = |node: Node<'_>| reference_id(node).or(Some(node).filter(|node| node.is_string())).map(Node::content);
+        let string =
+            |node: Node<'_>| reference_id(node).or(Some(node).filter(|node| node.is_string())).map(Node::content);
         if let Some(span) = string(value) {
             self.hole(span, Action::Skip, false);
         } else if value.items().all(|item| item.members().count() == 1 && string(item).is_some()) {

@@ -9,8 +9,23 @@ pub(super) fn describe(start: &[u8]) -> &'static str {
     let begins = |prefixes: &[&str]| prefixes.iter().any(|prefix| text.starts_with(prefix.as_bytes()));
     let mentions = |word: &str| text.windows(word.len()).any(|window| window == word.as_bytes());
     let keywords = [
-        "package", "library ", "standard ", "part ", "import ", "private ", "public ", "namespace", "requirement ",
-        "attribute ", "item ", "action ", "class ", "abstract ", "doc", "//", "/*",
+        "package",
+        "library ",
+        "standard ",
+        "part ",
+        "import ",
+        "private ",
+        "public ",
+        "namespace",
+        "requirement ",
+        "attribute ",
+        "item ",
+        "action ",
+        "class ",
+        "abstract ",
+        "doc",
+        "//",
+        "/*",
     ];
     match start {
         [b'P', b'K', 3 | 5, ..] => "this is a zip archive, such as a .kpar; unpack it and open the JSON inside",

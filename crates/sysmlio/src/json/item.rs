@@ -64,7 +64,8 @@ impl ItemReader {
         let (mut json, mut had_changes) = (String::from("{"), false);
         for (key, value) in object.members() {
             // Changes that lead with something else were not taken for a wrapper's. Bare references are kept.
-            let holds_changes = value.is_array() && (value.items().any(Node::is_change) || value.items().next().is_none());
+            let holds_changes =
+                value.is_array() && (value.items().any(Node::is_change) || value.items().next().is_none());
             if kind == RecordKind::Commit && key.is("change") && holds_changes {
                 had_changes = true;
                 self.unwrapped_changes(intake, value)?;
@@ -91,7 +92,8 @@ impl ItemReader {
     /// Takes what is left of a wrapper without its array. A commit with an id is a record; the rest is packaging.
     pub fn wrapper(&mut self, intake: &mut Intake, object: Node) -> Result<(), Error> {
         self.saw_model = true;
-        let is_element = object.member("@type").and_then(Node::text).is_some_and(|name| Class::from_name(&name).is_some());
+        let is_element =
+            object.member("@type").and_then(Node::text).is_some_and(|name| Class::from_name(&name).is_some());
         let is_commit = object.member("@type").is_none_or(|name| name.is("Commit"));
         if is_element {
             self.elements.read(intake, object, None)?;

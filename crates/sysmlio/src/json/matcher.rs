@@ -136,7 +136,12 @@ fn item<K: Kernel>(
             }
             Action::Element | Action::Change => {
                 let row = Row { id, shape: edge.shape(), start };
-                return Some(Matched { row, is_change: edge.action == Action::Change, end: bytes.len() - rest.len(), newlines });
+                return Some(Matched {
+                    row,
+                    is_change: edge.action == Action::Change,
+                    end: bytes.len() - rest.len(),
+                    newlines,
+                });
             }
         }
     }

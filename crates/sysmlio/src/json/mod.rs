@@ -12,14 +12,15 @@ mod item;
 mod matcher;
 mod number;
 mod printer;
+mod results;
 mod string;
 mod tape;
 mod templates;
 
 pub(crate) use self::decoder::JsonDecoder;
 pub(crate) use self::encoder::JsonEncoder;
-pub(crate) use self::printer::Printer;
 pub(crate) use self::number::Number;
+pub(crate) use self::printer::Printer;
 pub(crate) use self::tape::Tape;
 pub(crate) use self::templates::Templates;
 use crate::Error;

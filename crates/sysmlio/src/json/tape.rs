@@ -148,7 +148,13 @@ impl Tape {
 
     /// Reads a scalar or an opening bracket. Returns its end, and whether it was a bracket.
     #[inline(always)]
-    fn value<K: Kernel>(&mut self, kernel: K, bytes: &[u8], at: usize, max_depth: usize) -> Result<(usize, bool), Stop> {
+    fn value<K: Kernel>(
+        &mut self,
+        kernel: K,
+        bytes: &[u8],
+        at: usize,
+        max_depth: usize,
+    ) -> Result<(usize, bool), Stop> {
         let (kind, end) = match byte_at(bytes, at)? {
             b'"' => return Ok((self.string(kernel, bytes, at)?, false)),
             b'{' | b'[' if self.open.len() >= max_depth => return Err(too_deep(at)),
@@ -196,7 +202,8 @@ impl Tape {
         if !array.is_array() || key.raw().len() < 8 || !matches!(key.raw()[1], b'@' | b'c' | b'\\') {
             return None;
         }
-        let has_one_item = self.tokens.get(array.index + 1).is_some_and(|first| first.next as usize == self.tokens.len());
+        let has_one_item =
+            self.tokens.get(array.index + 1).is_some_and(|first| first.next as usize == self.tokens.len());
         let wraps = if self.tokens.len() == array.index + 1 {
             key.is("@graph")
         } else {

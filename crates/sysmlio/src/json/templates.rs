@@ -87,7 +87,13 @@ pub(crate) struct Templates {
 impl Default for Templates {
     fn default() -> Self {
         let nowhere = Edge { first_block: 0, length: 0, newlines: 0, next: [NOWHERE; 2], action: Action::Skip };
-        Self { roots: [NOWHERE; 2], edges: vec![nowhere], switches: Vec::new(), blocks: Vec::new(), runs: Map::default() }
+        Self {
+            roots: [NOWHERE; 2],
+            edges: vec![nowhere],
+            switches: Vec::new(),
+            blocks: Vec::new(),
+            runs: Map::default(),
+        }
     }
 }
 
@@ -184,7 +190,8 @@ impl Templates {
     fn add_edge(&mut self, run: &[u8], action: Action) -> Option<Target> {
         let length = u16::try_from(run.len()).ok().filter(|_| !self.is_full())?;
         let hash = std::hash::BuildHasher::hash_one(self.runs.hasher(), run);
-        let stored = self.runs.get(&hash).filter(|&&first| self.blocks[first as usize..].as_flattened().starts_with(run));
+        let stored =
+            self.runs.get(&hash).filter(|&&first| self.blocks[first as usize..].as_flattened().starts_with(run));
         let first_block = stored.copied().unwrap_or_else(|| {
             let first = self.blocks.len();
             // The matcher always reads one block past the full ones.

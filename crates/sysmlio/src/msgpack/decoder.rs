@@ -47,7 +47,9 @@ impl MessagePackDecoder {
         self.offset = item;
         match stop {
             Stop::Failed(error) => Err(error.shifted(item)),
-            Stop::Incomplete if bytes.len() - at > intake.options.limits.element_bytes => Err(intake.too_large().at(item)),
+            Stop::Incomplete if bytes.len() - at > intake.options.limits.element_bytes => {
+                Err(intake.too_large().at(item))
+            }
             Stop::Incomplete if !is_last => Ok(at),
             Stop::Incomplete if self.is_complete() => self.end(intake).map(|()| at).map_err(|error| error.at(item)),
             Stop::Incomplete => {
@@ -146,11 +148,14 @@ impl MessagePackDecoder {
                 cursor.expect("a record", |token| matches!(token, Token::Array(2)).then_some(()))?;
                 let (kind, json) = (cursor.text("a record's type")?, cursor.text("a record")?);
                 let is_object = json.starts_with('{') && Tape::default().compact(json.as_bytes()).is_some();
-                let kind = RecordKind::from_name(kind).filter(|_| is_object).ok_or_else(|| invalid(0, "expected a record"))?;
+                let kind =
+                    RecordKind::from_name(kind).filter(|_| is_object).ok_or_else(|| invalid(0, "expected a record"))?;
                 Ok(intake.add_record(Record::new(kind, json.into()))?)
             }
             Part::Layouts | Part::Order if intake.is_stream() => cursor.skip(1),
-            Part::Layouts => Layout::read(cursor, &mut intake.model.store).map(|layout| self.layouts.layouts.push(layout)),
+            Part::Layouts => {
+                Layout::read(cursor, &mut intake.model.store).map(|layout| self.layouts.layouts.push(layout))
+            }
             Part::Order => {
                 let pick = |token| if let Token::Binary(block) = token { Some(block) } else { None };
                 self.place_rows(cursor.expect("a block of the order", pick)?, intake)

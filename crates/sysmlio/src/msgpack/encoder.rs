@@ -83,7 +83,12 @@ impl MessagePackEncoder {
 
     /// The general path. Returns the number of the element's layout.
     #[inline(never)]
-    fn write_element<'m>(&mut self, out: &mut Vec<u8>, element: Element<'m>, entries: &mut Vec<(Key, Cell<'m>)>) -> u32 {
+    fn write_element<'m>(
+        &mut self,
+        out: &mut Vec<u8>,
+        element: Element<'m>,
+        entries: &mut Vec<(Key, Cell<'m>)>,
+    ) -> u32 {
         self.selection.entries(element, entries);
         let class = sections().get(self.item).copied();
         let is_plain = match class {
@@ -98,7 +103,9 @@ impl MessagePackEncoder {
         });
         let (store, shape) = (element.store(), element.row().shape);
         let shape_decides = self.selection.properties() == PropertySet::AsRead && store.ids.all_plain();
-        if let Some(class) = class.filter(|_| is_plain && shape_decides && store.shapes.is_shared(shape) && element.id().is_some()) {
+        if let Some(class) =
+            class.filter(|_| is_plain && shape_decides && store.shapes.is_shared(shape) && element.id().is_some())
+        {
             self.plans.resize_with(self.plans.len().max(shape as usize + 1), || None);
             self.plans[shape as usize] = Plan::new(element, class, layout);
         }
@@ -146,7 +153,8 @@ impl Task for Chunk<'_> {
         let Self { encoder, model, out } = self;
         let (full, mut entries) = (out.len() + CHUNK, Vec::new());
         while encoder.item < sections().len() + PARTS.len() {
-            let (length, part) = (encoder.item_length(model), encoder.part().filter(|(part, _)| *part != Part::Elements));
+            let (length, part) =
+                (encoder.item_length(model), encoder.part().filter(|(part, _)| *part != Part::Elements));
             if encoder.next.is_none() {
                 encoder.begin_item(out, length);
             }

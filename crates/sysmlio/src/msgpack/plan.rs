@@ -33,7 +33,10 @@ impl Plan {
         for (slot, declaration) in class.stored() {
             let cell = element.stored_cell(slot);
             match store.shapes.field_at(shape, slot).filter(|field| field.code().has_word()) {
-                Some(field) if field.code().fits(declaration) && !(field.code() == Code::Integer && matches!(cell, Cell::Real(_))) => {
+                Some(field)
+                    if field.code().fits(declaration)
+                        && !(field.code() == Code::Integer && matches!(cell, Cell::Real(_))) =>
+                {
                     steps.push((std::mem::take(&mut run), Step::Value(field)));
                 }
                 Some(_) => return None,
@@ -45,8 +48,10 @@ impl Plan {
         }
         steps.push((run, Step::End));
 
-        let repeats = store.shapes.fields(shape).iter().filter(|field| field.code().has_word() && field.slot().is_none());
-        let alias = |field: &Field| Some((field.word(), store.shapes.field_at(shape, position(class, field.key())?.0)?.word()));
+        let repeats =
+            store.shapes.fields(shape).iter().filter(|field| field.code().has_word() && field.slot().is_none());
+        let alias =
+            |field: &Field| Some((field.word(), store.shapes.field_at(shape, position(class, field.key())?.0)?.word()));
         let is_text = |field: &Field| matches!(field.code(), Code::Text | Code::Texts);
         let aliases = repeats.map(|field| alias(field).filter(|_| !is_text(field))).collect::<Option<_>>()?;
         Some(Self { layout, steps, aliases })

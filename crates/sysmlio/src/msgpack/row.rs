@@ -79,7 +79,8 @@ impl RowReader {
                 cursor.at = at;
                 let field = value::read(cursor, store, key, enumeration, 0)?;
                 let is_literal = field.code() == Code::Literal;
-                (*symbol, at) = (if is_literal { FIRST_LITERAL | field.word() as u8 } else { field.code() as u8 }, cursor.at);
+                (*symbol, at) =
+                    (if is_literal { FIRST_LITERAL | field.word() as u8 } else { field.code() as u8 }, cursor.at);
             }
         }
         cursor.at = at;
@@ -94,7 +95,14 @@ impl RowReader {
 
     /// Completes a row whose signature is new, or that has more items than positions.
     #[inline(never)]
-    fn finish(&self, cursor: &mut Cursor, intake: &mut Intake, row: Row, signature: Signature, extras: usize) -> Result<Row, Stop> {
+    fn finish(
+        &self,
+        cursor: &mut Cursor,
+        intake: &mut Intake,
+        row: Row,
+        signature: Signature,
+        extras: usize,
+    ) -> Result<Row, Stop> {
         intake.draft.begin_at(row.start as usize);
         let mut words = 0;
         for (&(key, enumeration), symbol) in self.positions.iter().zip(signature) {
@@ -134,7 +142,13 @@ pub(super) fn read_map(cursor: &mut Cursor, intake: &mut Intake) -> Result<Row, 
 }
 
 /// Adds a map's values to the draft, in place of any with their key.
-fn members(cursor: &mut Cursor, intake: &mut Intake, mut tag: TypeTag, mut id: Link, start: usize) -> Result<(TypeTag, Link), Stop> {
+fn members(
+    cursor: &mut Cursor,
+    intake: &mut Intake,
+    mut tag: TypeTag,
+    mut id: Link,
+    start: usize,
+) -> Result<(TypeTag, Link), Stop> {
     let store = &mut intake.model.store;
     for _ in 0..cursor.map("a map of values")? {
         let name = cursor.text("a key")?;

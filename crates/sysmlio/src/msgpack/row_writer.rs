@@ -36,7 +36,8 @@ impl RowWriter {
         let mut held = [(Cell::Null, false); 256];
         for (slot, declaration) in class.stored() {
             let cell = element.stored_cell(slot);
-            let is_exact = fits_position(declaration, cell) && (element.row().id.is_plain() || !matches!(cell, Cell::OwnId(_)));
+            let is_exact =
+                fits_position(declaration, cell) && (element.row().id.is_plain() || !matches!(cell, Cell::OwnId(_)));
             held[usize::from(slot)] = (cell, !is_exact);
         }
         for &(key, cell) in entries {
@@ -155,9 +156,13 @@ pub(super) fn write_position(out: &mut Vec<u8>, store: &Store, declaration: &Dec
             links.iter().for_each(|&link| write_link(out, Link(link)));
         }
         (Cell::Null, ValueType::Reference(_)) if declaration.is_required() => write_link(out, Link::NIL),
-        (Cell::Null, ValueType::Enumeration(own)) if declaration.is_required() => wire::write_text(out, own.literals()[0]),
+        (Cell::Null, ValueType::Enumeration(own)) if declaration.is_required() => {
+            wire::write_text(out, own.literals()[0])
+        }
         (Cell::Integer(whole), ValueType::Real) => wire::write_real(out, whole as f64),
-        (Cell::Digits(text) | Cell::QuotedDigits(text), ValueType::Real) => wire::write_real(out, text.parse().unwrap_or(0.0)),
+        (Cell::Digits(text) | Cell::QuotedDigits(text), ValueType::Real) => {
+            wire::write_real(out, text.parse().unwrap_or(0.0))
+        }
         (Cell::Digits(_) | Cell::QuotedDigits(_), _) => wire::write_integer(out, 0),
         _ => value::write(out, store, cell),
     }

@@ -125,10 +125,12 @@ impl<'b> Cursor<'b> {
         let Token::Array(length @ 2..) = ahead.token()? else { return Ok(None) };
         let Token::Text(super::MARK) = ahead.token()? else { return Ok(None) };
         let start = ahead.at;
-        let version = ahead.expect("a format version", |token| if let Token::Integer(own) = token { Some(own) } else { None })?;
+        let version =
+            ahead.expect("a format version", |token| if let Token::Integer(own) = token { Some(own) } else { None })?;
         if version != super::VERSION.into() {
             let known = super::VERSION;
-            let message = format!("the file has format version {version}, and this sysmlio reads {known}; update sysmlio");
+            let message =
+                format!("the file has format version {version}, and this sysmlio reads {known}; update sysmlio");
             return Err(Error::new(ErrorKind::UnsupportedVersion, message).at(start as u64).into());
         }
         *self = ahead;

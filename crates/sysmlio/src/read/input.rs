@@ -135,7 +135,9 @@ mod gzip {
                 match self.inflater.write(&piece[consumed..]) {
                     Ok(0) => return Err(self.error(ErrorKind::Syntax, "the gzip data is damaged")),
                     Ok(length) => consumed += length,
-                    Err(cause) => return Err(self.error(ErrorKind::Syntax, &format!("the gzip data is damaged ({cause})"))),
+                    Err(cause) => {
+                        return Err(self.error(ErrorKind::Syntax, &format!("the gzip data is damaged ({cause})")));
+                    }
                 }
             }
             self.pass_on(intake).map(|()| consumed)

@@ -21,7 +21,15 @@ pub(crate) struct Intake {
 
 impl Intake {
     pub fn new(model: Model, options: ReadOptions) -> Self {
-        Self { first_row: model.store.rows.len(), model, options, draft: Draft::default(), templates: None, row_shapes: RowShapes::default(), count: 0 }
+        Self {
+            first_row: model.store.rows.len(),
+            model,
+            options,
+            draft: Draft::default(),
+            templates: None,
+            row_shapes: RowShapes::default(),
+            count: 0,
+        }
     }
 
     pub fn is_stream(&self) -> bool {

@@ -77,6 +77,13 @@ impl Loader {
         Ok(())
     }
 
+    /// Gives up the present input, even after an error, so that it can be read again from its start. The elements
+    /// that it gave so far stay, and merge with their equal copies.
+    #[cfg(feature = "client")]
+    pub(crate) fn abandon_input(&mut self) {
+        (self.input, self.failure) = (None, None);
+    }
+
     /// Reads a whole input from memory.
     pub fn read_slice(&mut self, bytes: &[u8]) -> Result<(), Error> {
         self.expect_bytes(bytes.len() as u64);
@@ -125,7 +132,8 @@ impl Loader {
         if let Some(kind) = self.failure {
             return Err(Error::new(kind, "an earlier error ended this load"));
         }
-        step(self.input.get_or_insert_default(), &mut self.intake).inspect_err(|error| self.failure = Some(error.kind()))
+        step(self.input.get_or_insert_default(), &mut self.intake)
+            .inspect_err(|error| self.failure = Some(error.kind()))
     }
 }
 

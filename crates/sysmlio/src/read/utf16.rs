@@ -23,7 +23,8 @@ impl Utf16 {
     /// Appends what is valid to `out`, even when an error follows it.
     pub fn decode(&mut self, chunk: &[u8], out: &mut String) -> Result<(), Error> {
         self.pending.extend_from_slice(chunk);
-        let unit = |&pair: &[u8; 2]| if self.is_big_endian { u16::from_be_bytes(pair) } else { u16::from_le_bytes(pair) };
+        let unit =
+            |&pair: &[u8; 2]| if self.is_big_endian { u16::from_be_bytes(pair) } else { u16::from_le_bytes(pair) };
         let mut pairs = self.pending.as_chunks().0;
         if let [whole @ .., last] = pairs
             && matches!(unit(last), 0xd800..0xdc00)

@@ -64,7 +64,8 @@ impl Kernel for Avx2 {
                 _mm256_shuffle_epi8(tail, vector(&FROM_TAIL)),
             );
             // Each range is moved so that only its own characters land below 16.
-            let decimal = _mm256_sub_epi8(_mm256_subs_epu8(_mm256_add_epi8(digits, splat(-0x3a)), splat(6)), splat(-16));
+            let decimal =
+                _mm256_sub_epi8(_mm256_subs_epu8(_mm256_add_epi8(digits, splat(-0x3a)), splat(6)), splat(-16));
             let letter = _mm256_adds_epu8(_mm256_sub_epi8(digits, splat(b'a' as i8)), splat(10));
             let nibbles = _mm256_min_epu8(decimal, letter);
             if _mm256_movemask_epi8(_mm256_adds_epu8(nibbles, splat(112))) | (hyphens ^ HYPHENS) != 0 {

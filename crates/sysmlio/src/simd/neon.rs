@@ -19,7 +19,8 @@ fn vector(bytes: &[u8], at: usize) -> uint8x16_t {
 #[inline(always)]
 fn leading(first: uint8x16_t, second: uint8x16_t) -> usize {
     // SAFETY: NEON is part of aarch64.
-    let nibbles = |lanes| unsafe { vget_lane_u64::<0>(vreinterpret_u64_u8(vshrn_n_u16::<4>(vreinterpretq_u16_u8(lanes)))) };
+    let nibbles =
+        |lanes| unsafe { vget_lane_u64::<0>(vreinterpret_u64_u8(vshrn_n_u16::<4>(vreinterpretq_u16_u8(lanes)))) };
     (u128::from(nibbles(first)) | u128::from(nibbles(second)) << 64).trailing_ones() as usize / 4
 }
 

@@ -37,7 +37,8 @@ impl Kernel for Simd128 {
 
     #[inline(always)]
     fn parse_uuid(self, text: &UuidText) -> Option<[u8; 16]> {
-        let head = u8x16_shuffle::<0, 1, 2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 14, 15, 30, 31>(vector(text, 0), vector(text, 2));
+        let head =
+            u8x16_shuffle::<0, 1, 2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 14, 15, 30, 31>(vector(text, 0), vector(text, 2));
         let tail =
             u8x16_shuffle::<0, 1, 2, 3, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 31>(vector(text, 19), vector(text, 20));
         let (head, tail) = (nibbles(head), nibbles(tail));

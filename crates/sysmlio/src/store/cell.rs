@@ -76,7 +76,8 @@ impl Store {
     }
 
     fn same_cell(&self, a: Cell<'_>, b: Cell<'_>) -> bool {
-        let same_link = |a: Link, b: Link| self.ids.handle(a) == self.ids.handle(b) && self.ids.json(a) == self.ids.json(b);
+        let same_link =
+            |a: Link, b: Link| self.ids.handle(a) == self.ids.handle(b) && self.ids.json(a) == self.ids.json(b);
         match (a, b) {
             (Cell::Null, Cell::Null) | (Cell::EmptyList, Cell::EmptyList) | (Cell::OwnId(_), Cell::OwnId(_)) => true,
             (Cell::OwnId(id), Cell::Text(text)) | (Cell::Text(text), Cell::OwnId(id)) => id == Id::from(text),

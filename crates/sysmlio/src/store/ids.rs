@@ -74,6 +74,10 @@ impl Ids {
         self.spellings.is_empty()
     }
 
+    pub fn all_have_rows(&self) -> bool {
+        !self.rows[1..].contains(&NO_ROW)
+    }
+
     #[inline(always)]
     fn hash(&self, uuid: &[u8; 16]) -> u32 {
         let bits = u128::from_le_bytes(*uuid);

@@ -11,7 +11,7 @@ mod shapes;
 pub(crate) use self::cell::Cell;
 pub(crate) use self::draft::Draft;
 pub(crate) use self::ids::{Ids, Link};
-pub(crate) use self::shapes::{Code, Field, Key, Shape, ShapeId, Shapes, TypeTag};
+pub(crate) use self::shapes::{Code, Field, Key, ShapeId, Shapes, TypeTag};
 use crate::{Error, ErrorKind};
 
 pub(crate) type Map<K, V> = std::collections::HashMap<K, V, foldhash::fast::FixedState>;
@@ -160,6 +160,23 @@ impl Store {
         }
     }
 
+    /// Adds an item to any list and returns its new word. A list that must move takes spare room with it.
+    #[cfg(feature = "edit")]
+    pub fn append_to_list(&mut self, index: usize, item: u32) -> u32 {
+        const SPARE: u32 = u32::MAX;
+        let (word, length) = (self.words[index], self.list(index).len());
+        let start = (word & !LONG_LIST) as usize;
+        if word & LONG_LIST != 0 && self.lists.get(start + 1 + length) == Some(&SPARE) {
+            self.lists[start] += 1;
+            self.lists[start + 1 + length] = item;
+            return word;
+        }
+        let (moved, items) = (self.lists.len(), self.list(index).to_vec());
+        self.lists.extend([length as u32 + 1].into_iter().chain(items).chain([item]));
+        self.lists.resize(self.lists.len() + length / 2, SPARE);
+        LONG_LIST | moved as u32
+    }
+
     /// The items of the list that the word at `index` stands for.
     #[inline]
     pub fn list(&self, index: usize) -> &[u32] {
@@ -173,7 +190,7 @@ impl Store {
 
     /// Every reference that `row` holds, with its field.
     pub fn links(&self, row: Row) -> impl Iterator<Item = (Field, Link)> + '_ {
-        let linking = self.shapes.fields(row.shape).iter().filter(|field| matches!(field.code(), Code::Link | Code::Links));
+        let linking = self.shapes.fields(row.shape).iter().filter(|field| field.code().is_linking());
         linking.flat_map(move |&field| {
             self.list(row.start as usize + field.word()).iter().map(move |&word| (field, Link(word)))
         })

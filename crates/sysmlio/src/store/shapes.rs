@@ -66,11 +66,33 @@ impl Code {
     /// By their number.
     pub const ALL: [Self; 17] = {
         use Code::*;
-        [Null, EmptyList, NilLink, NilList, False, True, OwnId, Literal, Text, Texts, Link, Links, Integer, Real, Digits, QuotedDigits, Json]
+        [
+            Null,
+            EmptyList,
+            NilLink,
+            NilList,
+            False,
+            True,
+            OwnId,
+            Literal,
+            Text,
+            Texts,
+            Link,
+            Links,
+            Integer,
+            Real,
+            Digits,
+            QuotedDigits,
+            Json,
+        ]
     };
 
     pub fn is_empty(self) -> bool {
         self <= Self::NilList
+    }
+
+    pub fn is_linking(self) -> bool {
+        matches!(self, Self::Link | Self::Links)
     }
 
     pub fn has_word(self) -> bool {
@@ -273,11 +295,20 @@ impl Shapes {
         self.get(shape).by_slot.is_some()
     }
 
+    /// Whether any element has, or had, a value under one of these names.
+    pub fn any_fills(&self, properties: &[Property]) -> bool {
+        self.fields
+            .iter()
+            .any(|field| !field.code.is_empty() && field.key().property().is_some_and(|own| properties.contains(&own)))
+    }
+
     /// The field that gives `slot` its value.
     #[inline]
     pub fn field_at(&self, shape: ShapeId, slot: Slot) -> Option<Field> {
         match self.get(shape).by_slot {
-            Some(start) => self.fields(shape).get(usize::from(self.by_slot[start as usize + usize::from(slot)])).copied(),
+            Some(start) => {
+                self.fields(shape).get(usize::from(self.by_slot[start as usize + usize::from(slot)])).copied()
+            }
             None => self.fields(shape).iter().find(|field| field.slot == slot).copied(),
         }
     }

@@ -20,7 +20,8 @@ fn replace(path: &Path, write: impl FnOnce(&mut File) -> Result<(), Error>) -> R
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let folder = target.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Opened by hand, the file gets the usual permissions and not the private ones of a temporary file.
-    let mut temporary = tempfile::Builder::new().prefix(".sysmlio-").suffix(".tmp").make_in(folder, |own| File::create_new(own))?;
+    let mut temporary =
+        tempfile::Builder::new().prefix(".sysmlio-").suffix(".tmp").make_in(folder, |own| File::create_new(own))?;
     if let Some(metadata) = existing {
         temporary.as_file().set_permissions(metadata.permissions())?;
     }

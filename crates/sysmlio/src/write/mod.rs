@@ -9,12 +9,12 @@ use std::io::Write;
 
 #[cfg(feature = "fs")]
 pub use self::file::save_atomically;
-pub use self::options::{Format, PropertySet, WriteOptions};
 pub(crate) use self::options::choose;
+pub use self::options::{Format, PropertySet, WriteOptions};
 pub(crate) use self::selection::Selection;
-use crate::json::{JsonEncoder, Printer};
+use crate::json::JsonEncoder;
 use crate::msgpack::MessagePackEncoder;
-use crate::{Element, Error, ErrorKind, Model, simd};
+use crate::{Error, ErrorKind, Model, simd};
 
 /// About how many bytes an encoder gives at a time.
 pub(crate) const CHUNK: usize = 64 << 10;
@@ -115,23 +115,5 @@ impl Model {
     #[cfg(feature = "fs")]
     pub fn save(&self, path: impl AsRef<std::path::Path>, options: &WriteOptions) -> Result<(), Error> {
         save_atomically(path.as_ref(), |file| self.write(file, options))
-    }
-}
-
-impl Element<'_> {
-    /// The element as compact JSON, with the keys and values that it was read with.
-    pub fn to_json(self) -> String {
-        let mut out = Vec::new();
-        Printer::new(false, 0).element(&mut out, self, &self.cells().collect::<Vec<_>>());
-        String::from_utf8(out).unwrap_or_default()
-    }
-}
-
-impl crate::Value<'_> {
-    /// The value in its standard JSON form, where a reference is `{"@id": …}`.
-    pub fn to_json(&self) -> String {
-        let mut out = Vec::new();
-        Printer::new(false, 0).value(&mut out, self);
-        String::from_utf8(out).unwrap_or_default()
     }
 }

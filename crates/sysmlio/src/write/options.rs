@@ -47,7 +47,12 @@ impl FromStr for Format {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let formats = [("json", Self::Json), ("jsonl", Self::JsonLines), ("msgpack", Self::MessagePack), ("commit", Self::Commit)];
+        let formats = [
+            ("json", Self::Json),
+            ("jsonl", Self::JsonLines),
+            ("msgpack", Self::MessagePack),
+            ("commit", Self::Commit),
+        ];
         choose(name, "format", &formats)
     }
 }
@@ -84,7 +89,8 @@ impl WriteOptions {
         let plain = name.strip_suffix(".gz").unwrap_or(&name);
         let by_name = plain.rsplit_once('.').and_then(|(_, extension)| extension.parse().ok());
         let format = format.or(by_name.filter(|&own| own != Format::Commit)).ok_or_else(|| {
-            let message = "cannot tell the format from this name; end it in .json, .jsonl or .msgpack, or name a format";
+            let message =
+                "cannot tell the format from this name; end it in .json, .jsonl or .msgpack, or name a format";
             Error::new(ErrorKind::UnknownName, message).in_input(path.as_ref().display())
         })?;
         Ok(Self::new(format).gzip(plain.len() < name.len()))

@@ -1,0 +1,1 @@
+//! A client of the Systems Modeling API.

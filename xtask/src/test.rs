@@ -1,0 +1,63 @@
+//! `cargo xtask test`: every check, part by part.
+
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+use clap::ValueEnum;
+
+use crate::shell::{cargo, run as execute};
+use crate::{javascript, python};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Run only these parts
+    parts: Vec<Part>,
+    /// Fail, and do not skip, when a part's programs or SYSMLIO_DATA are missing
+    #[arg(long)]
+    no_skip: bool,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+#[value(rename_all = "lower")]
+enum Part {
+    Lint,
+    Rust,
+    JavaScript,
+    Python,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let mut skipped = Vec::new();
+    if std::env::var_os("SYSMLIO_DATA").is_none() {
+        skipped.push("the tests on real models, because SYSMLIO_DATA is not set".to_owned());
+    }
+    for &part in if arguments.parts.is_empty() { Part::value_variants() } else { &arguments.parts } {
+        let (lacks, test): (_, fn() -> Result<()>) = match part {
+            Part::Lint => (None, lint),
+            Part::Rust => (None, rust),
+            Part::JavaScript => (javascript::lacks(), javascript::test),
+            Part::Python => (python::lacks(), python::test),
+        };
+        if let Some(program) = lacks {
+            skipped.push(format!("the {part:?} checks, because {program} is missing"));
+            continue;
+        }
+        let start = Instant::now();
+        test()?;
+        eprintln!("{part:?} passed in {} s", start.elapsed().as_secs());
+    }
+    skipped.iter().for_each(|what| eprintln!("skipped {what}"));
+    if arguments.no_skip && !skipped.is_empty() {
+        bail!("some checks were skipped");
+    }
+    Ok(())
+}
+
+fn lint() -> Result<()> {
+    execute(&mut cargo(["fmt", "--all", "--check"]))?;
+    execute(&mut cargo(["clippy", "--workspace", "--all-targets", "--all-features", "--", "-D", "warnings"]))
+}
+
+fn rust() -> Result<()> {
+    execute(&mut cargo(["test", "--all-features", "-p", "sysmlio", "-p", "sysmlio-cli", "-p", "xtask"]))
+}
