@@ -8,6 +8,8 @@ use crate::{Class, Element, Property, Reference, Value, library};
 
 /// A comment's label ends after this many characters.
 const COMMENT_LENGTH: usize = 72;
+/// Below this, qualified names are no help, and a list of them would be quadratic.
+const DEEPEST_QUALIFIED: usize = 64;
 
 /// The keywords of the textual notation that do not follow from the metaclass's name.
 const KEYWORDS: [(&str, &str); 30] = [
@@ -83,7 +85,8 @@ impl<'m> Element<'m> {
 
     /// Its qualified name, or else its name, or else its metaclass and id.
     pub fn display_name(self) -> String {
-        let name = self.get(Property::QualifiedName).ok().and_then(|own| own.as_str().map(str::to_owned));
+        let is_shallow = std::iter::successors(Some(self), |own| own.parent()).nth(DEEPEST_QUALIFIED).is_none();
+        let name = is_shallow.then(|| self.get(Property::QualifiedName).ok()?.as_str().map(str::to_owned)).flatten();
         name.or_else(|| self.escaped_name()).unwrap_or_else(|| match self.id() {
             Some(id) => format!("{} {id}", self.class_name()),
             None => self.class_name().to_owned(),

@@ -82,6 +82,7 @@ impl Draft {
     }
 
     /// Adds a field of another row of this store. The two rows share its value.
+    #[cfg(feature = "edit")]
     pub fn share(&mut self, store: &mut Store, row: Row, field: Field) {
         if field.code().has_word() {
             let word = store.words[row.start as usize + field.word()];

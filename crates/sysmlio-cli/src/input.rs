@@ -1,0 +1,93 @@
+//! The files that a command reads.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use sysmlio::{Error, Finding, Limits, Loader, Model, ReadOptions};
+
+use crate::progress::Progress;
+use crate::terminal::{counted, note};
+
+#[derive(clap::Args)]
+pub struct Inputs {
+    /// JSON or MessagePack, gzipped or not; `-` is standard input. Several merge into one model
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+impl Inputs {
+    /// Loads them, and says if there were warnings.
+    pub fn load(&self) -> Result<Model> {
+        let model = self.load_quietly()?;
+        mention_warnings(warning_count(&model));
+        Ok(model)
+    }
+
+    pub fn load_quietly(&self) -> Result<Model> {
+        self.reading.load(&self.files)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading")]
+pub struct Reading {
+    /// Drop the derived values that an input supplies
+    #[arg(long)]
+    skip_derived: bool,
+    /// Refuse deeper nesting [default: 256]
+    #[arg(long, value_name = "N")]
+    max_depth: Option<usize>,
+    /// Refuse a larger element [default: 134217728]
+    #[arg(long, value_name = "N")]
+    max_element_bytes: Option<usize>,
+    /// Refuse more elements [default: 50000000]
+    #[arg(long, value_name = "N")]
+    max_elements: Option<u64>,
+}
+
+impl Reading {
+    pub fn options(&self) -> ReadOptions {
+        let mut limits = Limits::default();
+        limits = self.max_depth.map_or(limits, |depth| limits.max_depth(depth));
+        limits = self.max_element_bytes.map_or(limits, |bytes| limits.max_element_bytes(bytes));
+        limits = self.max_elements.map_or(limits, |elements| limits.max_elements(elements));
+        ReadOptions::default().limits(limits).skip_derived(self.skip_derived)
+    }
+
+    pub fn load(&self, paths: &[PathBuf]) -> Result<Model> {
+        let mut loader = Loader::with_options(self.options());
+        for path in paths {
+            let name = if is_standard(path) { "standard input".into() } else { path.display().to_string() };
+            read(&mut loader, path, &name).map_err(|error| error.in_input(&name))?;
+        }
+        Ok(loader.finish()?)
+    }
+}
+
+fn read(loader: &mut Loader, path: &Path, name: &str) -> Result<(), Error> {
+    if is_standard(path) {
+        return loader.read(Progress::of_bytes(name, None).watch(io::stdin().lock()));
+    }
+    let file = File::open(path)?;
+    let size = Some(file.metadata()?.len()).filter(|&size| size > 0);
+    loader.expect_bytes(size.unwrap_or(0));
+    loader.read(Progress::of_bytes(name, size).watch(file))
+}
+
+pub fn is_standard(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+pub fn warning_count(model: &Model) -> u64 {
+    model.warnings().iter().map(Finding::count).sum()
+}
+
+pub fn mention_warnings(count: u64) {
+    if count > 0 {
+        note(format_args!("{} while reading; `sysmlio check` lists them", counted(count, "warning")));
+    }
+}

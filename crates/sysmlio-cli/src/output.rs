@@ -1,0 +1,73 @@
+//! Where and how a command writes a model.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use sysmlio::{Error, Format, Model, PropertySet, WriteOptions};
+
+use crate::input::is_standard;
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub struct Output {
+    /// A file ending in .json, .jsonl or .msgpack, each also with .gz; `-` is standard output
+    #[arg(short, long = "output", value_name = "OUT")]
+    pub path: PathBuf,
+    /// The format, if the name does not tell it; `commit` is the body that a server takes for a new commit
+    #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>(&["json", "jsonl", "msgpack", "commit"]))]
+    to: Option<Format>,
+    /// The keys each element was read with, every stored property, or those that differ from their default
+    #[arg(long, value_name = "SET", default_value = "as-read", value_parser = one_of::<PropertySet>(&["as-read", "stored", "minimal"]))]
+    properties: PropertySet,
+    /// Indent JSON
+    #[arg(long)]
+    pretty: bool,
+    /// Order elements by id and keys by name, so that equal models give equal bytes
+    #[arg(long)]
+    sort: bool,
+}
+
+/// Lets help and completion list the names that the library parses.
+pub fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: std::str::FromStr<Err = Error> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
+}
+
+impl Output {
+    /// Ask before any long work, so that a wrong name fails at once.
+    pub fn options(&self) -> Result<WriteOptions> {
+        let options = if is_standard(&self.path) {
+            let is_binary = self.to == Some(Format::MessagePack);
+            ensure!(!(is_binary && io::stdout().is_terminal()), "MessagePack is binary; send it to a file or a pipe");
+            WriteOptions::new(self.to.unwrap_or_default())
+        } else {
+            WriteOptions::for_path(&self.path, self.to)?
+        };
+        Ok(options.properties(self.properties).pretty(self.pretty).sort(self.sort))
+    }
+
+    pub fn write(&self, model: &Model) -> Result<()> {
+        let options = self.options()?;
+        if is_standard(&self.path) {
+            print_model(|out| model.write(out, &options))
+        } else {
+            Ok(model.save(&self.path, &options)?)
+        }
+    }
+}
+
+/// A pipe gets the very bytes that a file would, and a terminal gets them escaped.
+pub fn print_model(write: impl FnOnce(&mut dyn Write) -> Result<(), Error>) -> Result<()> {
+    terminal::print(|out| {
+        if !io::stdout().is_terminal() {
+            return Ok(write(out)?);
+        }
+        let mut json = Vec::new();
+        write(&mut json)?;
+        Ok(out.write_all(terminal::escape_json(&String::from_utf8_lossy(&json)).as_bytes())?)
+    })
+}
