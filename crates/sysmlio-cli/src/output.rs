@@ -13,7 +13,7 @@ use crate::terminal;
 #[derive(clap::Args)]
 pub struct Output {
     /// A file ending in .json, .jsonl or .msgpack, each also with .gz; `-` is standard output
-    #[arg(short, long = "output", value_name = "OUT")]
+    #[arg(short = 'o', long = "output", value_name = "OUT")]
     pub path: PathBuf,
     /// The format, if the name does not tell it; `commit` is the body that a server takes for a new commit
     #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>(&["json", "jsonl", "msgpack", "commit"]))]
