@@ -43,9 +43,7 @@ fn main() -> Result<()> {
         Task::Test(arguments) => test::run(&arguments),
         Task::Codegen { uml, library } => codegen::run(uml.as_deref(), library.as_deref()),
         Task::Bench { arguments } => {
-            let manifest = shell::root().join("bench/Cargo.toml");
-            let mut cargo = shell::cargo(["run", "--release", "--manifest-path"]);
-            shell::run(cargo.arg(manifest).arg("--").args(arguments).current_dir("."))
+            shell::run(shell::cargo(["run", "--release", "-p", "sysmlio-bench", "--"]).args(arguments).current_dir("."))
         }
         Task::JavaScript(task) => task.run(),
         Task::Python(task) => task.run(),

@@ -12,7 +12,9 @@ use std::sync::OnceLock;
 use self::memo::Memo;
 pub(crate) use self::names::escape;
 pub(crate) use self::ownership::{Ownership, Way};
+use self::rules::Rule;
 use crate::metamodel::{Declaration, ValueType};
+use crate::model::anchors::STAND_INS;
 use crate::store::Link;
 use crate::{Class, Element, NotAvailable, Property, References, Value};
 
@@ -45,7 +47,11 @@ impl Declaration {
 
 /// The value of a derived property by its rule, whatever the input supplied for it.
 pub(crate) fn compute<'m>(element: Element<'m>, effective: &'static Declaration) -> Known<Value<'m>> {
-    let (declaration, rule) = effective.chain().find_map(|own| Some((own, rules::rule(own)?))).ok_or(NotAvailable)?;
+    // A property may redefine both a subset and its superset, and cannot then be selected from itself.
+    let is_circular =
+        |rule: &Rule| matches!(rule, Rule::Select(base) if effective.chain().any(|own| own.property() == *base));
+    let mut rules = effective.chain().filter_map(|own| Some((own, rules::rule(own)?)));
+    let (declaration, rule) = rules.find(|(_, rule)| !is_circular(rule)).ok_or(NotAvailable)?;
     if element.model().is_batch {
         return if rules::is_local(element, declaration) {
             rule.apply(element, declaration)
@@ -61,6 +67,7 @@ pub(crate) fn compute_from_stored<'m>(element: Element<'m>, effective: &'static 
     let ends = match effective.property() {
         Property::SourceFeature | Property::TargetFeature => features::related_features(&features::own_ends(element)?)?,
         Property::SourceType | Property::TargetType => return Err(NotAvailable),
+        _ if effective.chain().any(|own| STAND_INS.contains(&own.property())) => return compute(element, effective),
         // An ownership that the index found may rest on this very value.
         _ if element.is_a(Class::Annotation) || effective.value_type() == ValueType::String => {
             return compute(element, effective);

@@ -77,13 +77,9 @@ fn root_rule(owner: Class, property: Property) -> Option<Rule> {
             Some(relationship) => own.open(relationship)?.links(P::OwningRelatedElement),
             None => Ok(one(own.container().filter(|(_, way)| *way == Way::Element).map(|(owner, _)| owner.row().id))),
         }),
-        (C::Element, P::OwnedElement) => Rule::Links(|own| {
-            let mut owned = collect(own.owned(C::Element)?, P::OwnedRelatedElement)?;
-            owned
-                .to_mut()
-                .extend_from_slice(&links_to(own.contents().filter(|child| child.way() == Some(Way::Element))));
-            Ok(owned)
-        }),
+        (C::Element, P::OwnedElement) => {
+            Rule::Links(|own| with_direct(own, collect(own.owned(C::Element)?, P::OwnedRelatedElement), |_| true))
+        }
         (C::Element, P::OwningNamespace) => Rule::Links(|own| own.owning_namespace_link().map(one)),
         (C::Element, P::Documentation | P::TextualRepresentation) => Rule::Select(P::OwnedElement),
         (C::Element, P::OwnedAnnotation) => Rule::Links(|own| annotations(own, true)),
@@ -113,7 +109,12 @@ fn root_rule(owner: Class, property: Property) -> Option<Rule> {
             found.or_else(|| annotation_owner(own, false)).map(|link| one(Some(link))).ok_or(NotAvailable)
         }),
 
-        (C::Namespace, P::OwnedMember) => Rule::Path(P::OwnedMembership, P::OwnedRelatedElement),
+        (C::Namespace, P::OwnedMember) => Rule::Links(|own| {
+            with_direct(own, collect(own.owned(C::Membership)?, P::OwnedRelatedElement), |child| !child.is_a(C::Import))
+        }),
+        (C::Namespace, P::OwnedImport) => {
+            Rule::Links(|own| with_direct(own, own.owned(C::Import).map(links_to), |child| child.is_a(C::Import)))
+        }
         (C::Membership, P::MemberElementId) => Rule::Value(|own| match own.link(P::Target)? {
             Some(link) => own.open(link)?.get(P::ElementId),
             None => Ok(Value::Null),
@@ -133,7 +134,9 @@ fn root_rule(owner: Class, property: Property) -> Option<Rule> {
 fn type_rule(owner: Class, property: Property) -> Option<Rule> {
     use {Class as C, Property as P};
     Some(match (owner, property) {
-        (C::Type, P::OwnedFeature) => Rule::Targets(C::FeatureMembership),
+        (C::Type, P::OwnedFeature) => {
+            Rule::Links(|own| with_direct(own, collect(own.owned(C::FeatureMembership)?, P::Target), is_featured))
+        }
         (C::Type, P::OwnedEndFeature) => Rule::Links(|own| features::owned_ends(own).map(links_to)),
         (C::Type, P::Multiplicity) => Rule::Select(P::OwnedMember),
         (C::Type, P::IsConjugated) => Rule::Value(|own| Ok(Value::Boolean(own.first_owned(C::Conjugation)?.is_some()))),
@@ -142,7 +145,12 @@ fn type_rule(owner: Class, property: Property) -> Option<Rule> {
         (C::Type, P::UnioningType) => Rule::Targets(C::Unioning),
 
         (C::Feature, P::Type) => Rule::Links(features::types),
-        (C::Feature, P::OwningType) => Rule::Path(P::OwningFeatureMembership, P::OwningRelatedElement),
+        (C::Feature, P::OwningType) => Rule::Links(|own| match own.container() {
+            Some((owner, Way::Element)) if own.owning_link(Way::RelatedElement).is_none() => {
+                Ok(links_to(Some(owner).filter(|owner| owner.is_a(C::Type) && is_featured(own))))
+            }
+            _ => collect(own.targets(P::OwningRelationship, C::FeatureMembership)?, P::OwningRelatedElement),
+        }),
         (C::Feature, P::EndOwningType) => {
             Rule::Links(|own| if own.is_true(P::IsEnd) { own.links(P::OwningType) } else { Ok(one(None)) })
         }
@@ -234,6 +242,16 @@ fn system_rule(owner: Class, property: Property) -> Option<Rule> {
         (_, P::ViewCondition) => Rule::Targets(C::ElementFilterMembership),
         _ => return None,
     })
+}
+
+/// Adds what `owner` holds with no membership between, as some tools write it.
+fn with_direct<'m>(owner: Element<'m>, found: Known<Links<'m>>, wanted: fn(Element) -> bool) -> Known<Links<'m>> {
+    let direct = owner.contents().filter(|child| child.way() == Some(Way::Element) && wanted(*child));
+    Ok([found?, links_to(direct)].concat().into())
+}
+
+fn is_featured(member: Element) -> bool {
+    member.is_a(Class::Feature) && !member.is_a(Class::Multiplicity) && !member.is_a(Class::MetadataFeature)
 }
 
 fn text(name: Option<Cow<'_, str>>) -> Value<'_> {

@@ -4,10 +4,13 @@ use crate::metamodel::Declaration;
 use crate::store::{Code, Field, TypeTag};
 use crate::{Class, Property};
 
+/// Tools that write no memberships leave out the relationships behind these too.
+pub(crate) const STAND_INS: [Property; 3] = [Property::Type, Property::Text, Property::Referent];
+
 /// Whether a value under this name is derived and no anchor, whatever the metaclass.
 pub(crate) fn is_never_essential(property: Property) -> bool {
     let is_anchor = matches!(property, Property::Name | Property::ShortName | Property::Owner | Property::OwnedElement);
-    !is_anchor && !property.is_stored_somewhere()
+    !is_anchor && !STAND_INS.contains(&property) && !property.is_stored_somewhere()
 }
 
 /// The derived property that `field` gives a value of the right kind.
@@ -27,7 +30,9 @@ pub(crate) struct Given {
     class: Class,
     /// Before 2023 there was no `declaredName`, and `name` was stored.
     mentions_declared_name: bool,
+    has_name: bool,
     has_short_name: bool,
+    has_direct_owner: bool,
     has_relationships: bool,
     has_related_elements: bool,
     has_owning_relationship: bool,
@@ -41,6 +46,8 @@ impl Given {
         Self {
             class: tag.reading(),
             mentions_declared_name: find(Property::DeclaredName).is_some(),
+            has_name: is_filled(Property::DeclaredName),
+            has_direct_owner: is_filled(Property::Owner) && !is_filled(Property::OwningRelationship),
             has_short_name: is_filled(Property::DeclaredShortName) || is_filled(Property::ReqId),
             has_relationships: is_filled(Property::OwnedRelationship),
             has_related_elements: is_filled(Property::OwnedRelatedElement),
@@ -54,9 +61,11 @@ impl Given {
         let redefines = |property| effective.redefines().any(|own| own.property() == property && !own.is_derived());
         let has_owned_ends =
             [Class::Connector, Class::Association, Class::Annotation].iter().any(|&own| self.class.is_a(own));
+        let may_take_name = self.class.is_a(Class::Feature) || self.class.is_a(Class::ConjugatedPortDefinition);
         match effective.property() {
             _ if field.code().is_empty() => false,
-            Property::Name => !self.mentions_declared_name,
+            _ if field.key().property().is_some_and(|own| STAND_INS.contains(&own)) => self.has_direct_owner,
+            Property::Name => !self.mentions_declared_name || !(self.has_name || may_take_name),
             Property::ShortName => !self.mentions_declared_name && !self.has_short_name,
             Property::OwnedElement => !self.has_relationships,
             Property::Owner => !self.has_owning_relationship && !self.has_owning_element,

@@ -156,7 +156,8 @@ impl<'m> Element<'m> {
     /// The filled value that the input gave, under whichever name.
     #[inline]
     pub(crate) fn supplied_at(self, slot: Slot) -> Option<Cell<'m>> {
-        self.field_at(slot).map(|field| self.store().cell(self.row(), field))
+        let cell = self.store().cell(self.row(), self.field_at(slot)?);
+        (!(matches!(cell, Cell::Text("")) && self.tag().reading().declaration_at(slot).is_derived())).then_some(cell)
     }
 
     #[inline]

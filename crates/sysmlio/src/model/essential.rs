@@ -1,6 +1,7 @@
 //! The part of an element that does not follow from the rest of the model.
 
-use super::anchors::{Given, derived_property};
+use super::anchors::{Given, STAND_INS, derived_property, is_never_essential};
+use crate::derived::Way;
 use crate::metamodel::{Declaration, Slot};
 use crate::store::{Cell, Code, Field, Key};
 use crate::{Element, Property, Value};
@@ -14,11 +15,11 @@ impl<'m> Element<'m> {
         for (slot, declaration) in class.stored() {
             let (key, field) = (Key::from(declaration.property()), self.field_at(slot));
             let has = |property: Property| cells[unusual.clone()].iter().any(|(own, _)| *own == property.into());
-            if has(declaration.property()) {
+            if field.is_some_and(|field| field.key().property().is_some_and(has)) {
+                // It is a list where one value belongs, and was kept whole.
+            } else if has(declaration.property()) {
                 // Its own name holds something else, so the value stays under the name it came with.
-                let displaced =
-                    field.filter(|field| !cells[unusual.clone()].iter().any(|(own, _)| *own == field.key()));
-                cells.extend(displaced.map(|field| (field.key(), self.store().cell(self.row(), field))));
+                cells.extend(field.map(|field| (field.key(), self.store().cell(self.row(), field))));
             } else if field.is_some() {
                 let cell = self.stored_cell(slot);
                 if fill_defaults
@@ -64,19 +65,24 @@ impl<'m> Element<'m> {
                 && self.supplied_links(effective.property()).len() > 1;
             return overflows.then_some(winner);
         }
-        let is_plain_derived = effective.redefines().all(Declaration::is_derived);
-        if is_plain_derived && super::anchors::is_never_essential(effective.property()) {
+        let is_anchor_name = |own: &Declaration| !is_never_essential(own.property());
+        if !effective.chain().any(is_anchor_name) {
             return None;
         }
-        // A name that is stored in a superclass is the likelier one to be read by other tools.
-        let has_stored_name = |field: &Field| {
+        // Of its names, one that is stored in a superclass is the likeliest to be read by other tools.
+        let is_preferred = |field: &Field| {
             derived_property(tag, *field).is_some_and(|own| std::ptr::eq(own, effective))
                 && !field.code().is_empty()
-                && tag.declaration(field.key()).is_some_and(|own| !own.is_derived())
+                && tag
+                    .declaration(field.key())
+                    .is_some_and(|own| !own.is_derived() || STAND_INS.contains(&own.property()))
         };
-        let field = self.fields().iter().copied().find(has_stored_name).unwrap_or(winner);
-        (Given::of(tag, self.fields()).may_anchor(field, effective) && !self.follows_anyway(field, effective))
-            .then_some(field)
+        let field = self.fields().iter().copied().find(is_preferred).unwrap_or(winner);
+        let is_only_listed =
+            |child: Element| child.way() == Some(Way::Element) && child.supplied(Property::Owner).is_none();
+        let is_needed = Given::of(tag, self.fields()).may_anchor(field, effective)
+            || (effective.property() == Property::OwnedElement && self.contents().any(is_only_listed));
+        (is_needed && !self.follows_anyway(field, effective)).then_some(field)
     }
 
     fn follows_anyway(self, field: Field, effective: &'static Declaration) -> bool {
@@ -89,7 +95,7 @@ impl<'m> Element<'m> {
         }
         let given = Value::from_cell(self.model(), self.store().cell(self.row(), field));
         match crate::derived::compute_from_stored(self, effective) {
-            Ok(computed) if given.as_str().is_some() => computed == given,
+            Ok(computed) if given.references().next().is_none() => computed == given,
             Ok(computed) => computed.references().eq(given.references()),
             Err(_) => given.as_str().is_some(),
         }

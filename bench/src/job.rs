@@ -1,0 +1,167 @@
+//! What can be timed.
+
+use std::hint::black_box;
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::de::IgnoredAny;
+use sysmlio::prelude::*;
+use sysmlio::{Diff, Format, Loader, Matching, Model, ReadOptions, WriteOptions};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Job {
+    Load,
+    LoadFresh,
+    LoadScalar,
+    ReadBytes,
+    SerdeSkip,
+    SerdeValue,
+    Sonic,
+    SimdJsonRs,
+    SimdjsonReused,
+    SimdjsonFresh,
+    Interchange,
+    RmpSkip,
+    WriteJson,
+    WriteMessagePack,
+    QualifiedNames,
+    Diff,
+    Check,
+}
+
+impl Job {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Load => "sysmlio",
+            Self::LoadFresh => "sysmlio, fresh pages",
+            Self::LoadScalar => "sysmlio, scalar",
+            Self::ReadBytes => "reading each byte once",
+            Self::SerdeSkip => "serde_json IgnoredAny",
+            Self::SerdeValue => "serde_json Value",
+            Self::Sonic => "sonic-rs Value",
+            Self::SimdJsonRs => "simd-json BorrowedValue",
+            Self::SimdjsonReused => "simdjson DOM, reused",
+            Self::SimdjsonFresh => "simdjson DOM, fresh",
+            Self::Interchange => "sysmlv2-interchange",
+            Self::RmpSkip => "rmp-serde IgnoredAny",
+            Self::WriteJson => "write JSON",
+            Self::WriteMessagePack => "write MessagePack",
+            Self::QualifiedNames => "all qualified names",
+            Self::Diff => "diff of two copies",
+            Self::Check => "check",
+        }
+    }
+
+    pub fn keeps_result(self) -> bool {
+        matches!(self, Self::Load | Self::SerdeValue | Self::Sonic | Self::SimdJsonRs | Self::Interchange)
+    }
+
+    /// Runs it here. Work on a model starts from one that was just loaded, so no index is there yet.
+    pub fn run(self, bytes: &[u8]) -> Result<Sample> {
+        let write = |format| {
+            let model = Model::from_slice(bytes)?;
+            timed(|| Ok(model.write(Discard, &WriteOptions::new(format))?))
+        };
+        match self {
+            Self::Load => timed(|| load(bytes, ReadOptions::default())),
+            Self::LoadScalar => timed(|| load(bytes, ReadOptions::default().scalar(true))),
+            Self::ReadBytes => {
+                timed(|| Ok(bytes.as_chunks().0.iter().fold(0, |sum, &word| sum ^ u64::from_le_bytes(word))))
+            }
+            Self::SerdeSkip => timed(|| Ok(serde_json::from_slice::<IgnoredAny>(bytes)?)),
+            Self::SerdeValue => timed(|| Ok(serde_json::from_slice::<serde_json::Value>(bytes)?)),
+            Self::Sonic => timed(|| Ok(sonic_rs::from_slice::<sonic_rs::Value>(bytes)?)),
+            Self::SimdJsonRs => {
+                let mut copy = bytes.to_vec();
+                let text = &mut copy[..];
+                timed(move || Ok(simd_json::to_borrowed_value(text)?))
+            }
+            Self::Interchange => timed(|| sysml_interchange::read_json(bytes).map_err(|error| anyhow!("{error}"))),
+            Self::RmpSkip => {
+                let mut corrected = bytes.to_vec();
+                // SysML2.NET's header says 167 where 168 items follow.
+                corrected[2] += u8::from(bytes.starts_with(&[0xdc, 0, 167]));
+                timed(|| Ok(rmp_serde::from_slice::<IgnoredAny>(&corrected)?))
+            }
+            Self::WriteJson => write(Format::Json),
+            Self::WriteMessagePack => write(Format::MessagePack),
+            Self::QualifiedNames => {
+                let model = Model::from_slice(bytes)?;
+                timed(|| {
+                    Ok(model
+                        .elements()
+                        .filter_map(|element| element.qualified_name().ok()?)
+                        .map(|name| name.len())
+                        .sum::<usize>())
+                })
+            }
+            Self::Diff => {
+                let (old, new) = (Model::from_slice(bytes)?, Model::from_slice(bytes)?);
+                timed(|| Ok(Diff::new(&old, &new, Matching::Id)))
+            }
+            Self::Check => {
+                let model = Model::from_slice(bytes)?;
+                timed(|| Ok(model.check()))
+            }
+            Self::LoadFresh | Self::SimdjsonReused | Self::SimdjsonFresh => {
+                Err(anyhow!("{self:?} needs its own process"))
+            }
+        }
+    }
+
+    /// Runs it as the first thing that a new process does after reading the file.
+    pub fn run_fresh(self, file: &Path) -> Result<Sample> {
+        let output =
+            Command::new(std::env::current_exe()?).args(["--once", &format!("{self:?}")]).arg(file).output()?;
+        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let text = String::from_utf8(output.stdout)?;
+        let (seconds, resident) = text.trim().split_once(' ').context("no sample")?;
+        Ok(Sample { seconds: seconds.parse()?, resident: resident.parse()? })
+    }
+}
+
+/// The other end of [`Job::run_fresh`].
+pub fn run_once(name: &str, file: &Path) -> Result<()> {
+    let jobs = [Job::Load, Job::SerdeValue, Job::Sonic, Job::SimdJsonRs, Job::Interchange];
+    let job = jobs.into_iter().find(|job| format!("{job:?}") == name).context("no such job")?;
+    let Sample { seconds, resident } = job.run(&std::fs::read(file)?)?;
+    println!("{seconds} {resident}");
+    Ok(())
+}
+
+/// A full load, which includes knowing which references are unresolved.
+fn load(bytes: &[u8], options: ReadOptions) -> Result<Model> {
+    let mut loader = Loader::with_options(options);
+    loader.read_slice(bytes)?;
+    let model = loader.finish()?;
+    black_box(model.unresolved());
+    Ok(model)
+}
+
+pub struct Sample {
+    pub seconds: f64,
+    /// By how many bytes the process grew.
+    pub resident: usize,
+}
+
+/// Dropping the result is not timed.
+fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<Sample> {
+    let resident = || memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);
+    let (before, start) = (resident(), Instant::now());
+    let _result = black_box(work()?);
+    Ok(Sample { seconds: start.elapsed().as_secs_f64(), resident: resident().saturating_sub(before) })
+}
+
+struct Discard;
+
+impl std::io::Write for Discard {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        Ok(black_box(bytes).len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}

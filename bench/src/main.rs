@@ -1,0 +1,92 @@
+//! Times sysmlio beside other parsers: `cargo xtask bench --help`.
+
+mod job;
+mod race;
+mod simdjson;
+mod suite;
+mod workload;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Parser;
+
+use self::job::Job::{self, *};
+use self::race::Race;
+
+const JSON_JOBS: &[Job] = &[
+    Load,
+    LoadFresh,
+    LoadScalar,
+    ReadBytes,
+    SimdjsonReused,
+    SimdjsonFresh,
+    SerdeSkip,
+    Sonic,
+    SimdJsonRs,
+    SerdeValue,
+    WriteJson,
+    WriteMessagePack,
+    QualifiedNames,
+    Diff,
+    Check,
+];
+const MESSAGE_PACK_JOBS: &[Job] = &[Load, LoadFresh, ReadBytes, RmpSkip, WriteMessagePack];
+
+/// Time sysmlio beside other parsers, from memory and interleaved in one run
+///
+/// simdjson takes part if its C++ library is installed, on the system or under SIMDJSON_PREFIX.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask bench")]
+struct Arguments {
+    /// JSON or MessagePack, gzipped or not. Without any, a synthetic model is made
+    files: Vec<PathBuf>,
+    /// Run every workload made from the reference data in this folder, and judge the targets
+    #[arg(long, value_name = "FOLDER", conflicts_with = "files")]
+    suite: Option<PathBuf>,
+    /// How often each is timed
+    #[arg(long, default_value_t = 11)]
+    rounds: usize,
+    #[arg(long, hide = true, requires = "files")]
+    once: Option<String>,
+}
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    if let Some(job) = &arguments.once {
+        return job::run_once(job, &arguments.files[0]);
+    }
+    let mut race = Race::new()?;
+    match &arguments.suite {
+        Some(data) => suite::add(&mut race, data)?,
+        None if arguments.files.is_empty() => {
+            let json = workload::synthetic()?;
+            let packed = workload::message_pack(&json)?;
+            race.add("synthetic JSON", json, JSON_JOBS)?;
+            race.add("synthetic MessagePack", packed, MESSAGE_PACK_JOBS)?;
+        }
+        None => {}
+    }
+    for file in &arguments.files {
+        let bytes = workload::read(file)?;
+        let jobs = if bytes.starts_with(&[0xdc]) { MESSAGE_PACK_JOBS } else { JSON_JOBS };
+        race.add(&file.display().to_string(), bytes, jobs)?;
+    }
+    race.run(arguments.rounds);
+    println!(
+        "CPU: {}\nKernel: {}",
+        cpu().unwrap_or(std::env::consts::ARCH.into()),
+        sysmlio::ReadOptions::default().kernel()
+    );
+    println!("simdjson: {}\nMedians of {} rounds", race.simdjson_version().unwrap_or("not found"), arguments.rounds);
+    race.print();
+    if arguments.suite.is_some() {
+        suite::print_targets(&race);
+    }
+    Ok(())
+}
+
+fn cpu() -> Option<String> {
+    let info = std::fs::read_to_string("/proc/cpuinfo").ok()?;
+    Some(info.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'))?.1.trim().to_owned())
+}

@@ -1,0 +1,244 @@
+//! The real command, on files of its own.
+
+use std::io::{Read, Write};
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+const EXAMPLE: &str = include_str!("../../../examples/drone.json");
+
+struct Folder(tempfile::TempDir);
+
+struct Ran {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+impl Ran {
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap()
+    }
+}
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("drone.json", EXAMPLE);
+        folder
+    }
+
+    fn write(&self, name: &str, text: impl ToString) {
+        std::fs::write(self.0.path().join(name), text.to_string()).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_sysmlio"));
+        command
+            .args(line.split(' '))
+            .current_dir(&self.0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+    }
+
+    fn pipe(&self, line: &str, input: &[u8]) -> Ran {
+        let mut child = self.command(line).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    fn run(&self, line: &str) -> Ran {
+        self.pipe(line, b"")
+    }
+}
+
+#[test]
+fn info_counts_a_file_or_standard_input() {
+    let folder = Folder::new();
+    let info = folder.run("info drone.json --json").json();
+    assert_eq!(
+        [&info["elements"], &info["classes"]["PartUsage"], &info["unresolved"], &info["warnings"], &info["records"]],
+        [258, 7, 2, 0, 0]
+    );
+    assert_eq!(folder.pipe("info - --json", EXAMPLE.as_bytes()).json(), info);
+    let readable = folder.run("info drone.json");
+    assert!(readable.out.contains("258") && readable.out.contains("OwningMembership") && readable.err.is_empty());
+}
+
+#[test]
+fn what_cannot_be_read_exits_with_2_and_names_the_file_and_place() {
+    let folder = Folder::new();
+    folder.write("cut.json", &EXAMPLE[..300]);
+    for (line, words) in [
+        ("info drone.json cut.json", "cut.json: the JSON ends too early"),
+        ("info cut.json", "line 3"),
+        ("tree absent.json", "absent.json"),
+        ("info drone.json --max-elements 5", "max-elements"),
+        ("table drone.json --class PartUsag", "did you mean `PartUsage`"),
+        ("table drone.json --columns nme", "did you mean `name`"),
+        ("show drone.json --element Baterry", "did you mean"),
+        ("convert drone.json -o out.txt", ".msgpack"),
+    ] {
+        let ran = folder.run(line);
+        assert!(ran.code == 2 && ran.out.is_empty() && ran.err.contains(words), "{line}: {}", ran.err);
+    }
+}
+
+#[test]
+fn convert_goes_through_every_format_and_back() {
+    let folder = Folder::new();
+    let expected = folder.run("convert drone.json -o -").out;
+    for name in ["a.json", "a.jsonl", "a.msgpack", "a.json.gz", "a.jsonl.gz", "a.msgpack.gz"] {
+        assert_eq!(folder.run(&format!("convert drone.json -o {name}")).code, 0);
+        assert_eq!(folder.read(name).starts_with(&[0x1f, 0x8b]), name.ends_with(".gz"));
+        assert_eq!(folder.pipe("convert - -o -", &folder.read(name)).out, expected);
+    }
+    assert_eq!(folder.run("convert drone.json -o - --to jsonl").out.lines().count(), 258);
+    assert!(
+        folder
+            .run("convert drone.json -o - --pretty --sort --properties stored")
+            .out
+            .contains("\n    \"aliasIds\": [],")
+    );
+}
+
+#[test]
+fn a_bad_input_leaves_the_output_whole_also_in_place() {
+    let folder = Folder::new();
+    folder.write("bad.json", "[{");
+    assert_eq!(folder.run("convert drone.json bad.json -o drone.json").code, 2);
+    assert_eq!(folder.read("drone.json"), EXAMPLE.as_bytes());
+    assert_eq!(folder.run("convert drone.json -o drone.json --pretty").code, 0);
+    assert_eq!(folder.run("info drone.json --json").json()["elements"], 258);
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let folder = Folder::new();
+    folder.write(
+        "large.json",
+        (0..30_000).map(|id| json!({"@type": "Package", "@id": format!("id {id}")})).collect::<Value>(),
+    );
+    for line in ["convert large.json -o -", "tree large.json", "table large.json", "diff drone.json large.json"] {
+        let mut child = folder.command(line).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 1]).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert!(output.stderr.is_empty() && output.status.code() == Some(line.starts_with("diff").into()), "{line}");
+    }
+}
+
+#[test]
+fn check_fails_on_errors_and_when_strict_on_warnings() {
+    let folder = Folder::new();
+    folder.write(
+        "warning.json",
+        json!({"@type": "Membership", "@id": "m", "visibility": "PUBLIC", "memberElement": {"@id": "m"}}),
+    );
+    folder.write("error.json", json!({"@type": "Element", "@id": "e"}));
+    let codes = ["drone.json --strict", "warning.json", "warning.json --strict", "error.json"]
+        .map(|rest| folder.run(&format!("check {rest}")).code);
+    assert_eq!(codes, [0, 0, 1, 1]);
+    let finding = &folder.run("check warning.json --json").json()["findings"][0];
+    assert_eq!(
+        [&finding["code"], &finding["count"], &finding["elements"]],
+        [&json!("literal-case"), &json!(1), &json!(["m"])]
+    );
+    assert_eq!(folder.run("tree warning.json").err.lines().count(), 1);
+}
+
+#[test]
+fn tree_begins_at_a_root_and_stops_at_a_depth() {
+    let tree = Folder::new().run("tree drone.json --root Interfaces --depth 1").out;
+    assert!(
+        tree.starts_with("package Interfaces\n├─ port def PowerPort (+1)\n") && tree.lines().count() == 5,
+        "{tree}"
+    );
+}
+
+#[test]
+fn show_names_references_in_both_directions() {
+    let folder = Folder::new();
+    let text = folder.run("show drone.json --element voltage").out;
+    assert!(text.contains("ScalarValues::Real") && text.contains("Referred to by") && text.contains("Not available"));
+    let shown = folder.run("show drone.json --element SurveyDrone::Components::Camera --json").json();
+    assert_eq!(shown["properties"]["owner"]["name"], "SurveyDrone::Components");
+    assert!(shown["incoming"].as_array().unwrap().iter().any(|own| own["property"] == "type"));
+}
+
+#[test]
+fn table_gives_names_in_csv_and_references_in_json_lines() {
+    let folder = Folder::new();
+    let csv = folder.run("table drone.json --class RequirementUsage --columns reqId,owner,feature").out;
+    assert!(csv.starts_with("reqId,owner,feature\nR1,SurveyDrone::Requirements,(not available)\n"), "{csv}");
+    let lines = folder.run("table drone.json --class PortDefinition --columns name,owner,feature --format jsonl").out;
+    let row: Value = serde_json::from_str(lines.lines().next().unwrap()).unwrap();
+    assert!(row["name"] == "PowerPort" && row["owner"]["@id"].is_string() && row.get("feature").is_none());
+}
+
+#[test]
+fn a_formula_stays_text_and_a_number_stays_a_number() {
+    let folder = Folder::new();
+    folder.write(
+        "a.json",
+        json!({"@type": "LiteralInteger", "@id": " +id", "declaredName": "=cmd(\"a,b\")", "value": -3}),
+    );
+    assert_eq!(
+        folder.run("table a.json --columns @id,name,value").out,
+        "@id,name,value\n' +id,\"'=cmd(\"\"a,b\"\")\",-3\n"
+    );
+}
+
+#[test]
+fn no_command_prints_a_files_control_characters() {
+    let (folder, evil) = (Folder::new(), "\u{1b}[2J\u{9b}\u{7f}\r\u{202e}");
+    folder.write("a.json", json!([{"@type": evil, "@id": evil, "declaredName": evil}, {"@type": "Comment", "@id": "c", "body": evil, evil: evil}]));
+    for line in ["info", "check", "show --element c", "diff drone.json"]
+        .iter()
+        .flat_map(|line| [format!("{line} a.json"), format!("{line} a.json --json")])
+        .chain(["tree a.json", "table a.json --columns @type,body", "table a.json --format jsonl"].map(Into::into))
+    {
+        let ran = folder.run(&line);
+        assert!(
+            ran.code < 2
+                && !(ran.out + &ran.err).contains(|own: char| own != '\n' && own.is_control() || own == '\u{202e}'),
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn a_diff_as_a_commit_turns_one_model_into_the_other() {
+    let folder = Folder::new();
+    folder.write("new.json", EXAMPLE.replace("\"fieldUnit\"", "\"spare\""));
+    let diff = folder.run("diff drone.json new.json");
+    assert!(diff.code == 1 && diff.out.contains("declaredName: \"fieldUnit\" → \"spare\""));
+    assert_eq!(folder.run("diff drone.json new.json --json").json()["changed"][0]["properties"][0]["after"], "spare");
+    assert_eq!(
+        folder.run("diff drone.json new.json --match name --json").json()["added"][0]["@type"],
+        "OwningMembership"
+    );
+    folder.write("commit.json", folder.run("diff drone.json new.json --to commit").out);
+    assert!(folder.run("convert drone.json commit.json -o applied.msgpack").err.is_empty());
+    assert_eq!(folder.run("diff applied.msgpack new.json").code, 0);
+}
+
+#[test]
+fn every_command_has_an_example_and_completions() {
+    let folder = Folder::new();
+    let script = folder.run("completions bash").out;
+    for name in ["info", "tree", "show", "table", "check", "diff", "convert", "completions"] {
+        assert!(
+            folder.run(&format!("{name} --help")).out.contains(&format!("\n  sysmlio {name} "))
+                && script.contains(name),
+            "{name}"
+        );
+    }
+}

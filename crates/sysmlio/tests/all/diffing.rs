@@ -1,0 +1,73 @@
+use proptest::prelude::*;
+use serde_json::json;
+use sysmlio::{Class, Diff, Matching, Model, Property, WriteOptions};
+
+use crate::generator::models;
+use crate::support::*;
+
+fn summary(diff: &Diff) -> String {
+    let changes = diff
+        .changed()
+        .iter()
+        .flat_map(|change| change.properties())
+        .map(|own| format!(" {}: {} > {}", own.name(), own.before(), own.after()));
+    format!("+{} -{}{}", diff.added().len(), diff.removed().len(), changes.collect::<String>())
+}
+
+#[test]
+fn the_forms_of_the_library_are_equal() {
+    let models = data!().join("models");
+    let [full, sparse, packed] = ["stdlib.json.gz", "stdlib-sparse.json.gz", "stdlib.msgpack.gz"]
+        .map(|name| Model::open(models.join(name)).unwrap());
+    assert!(Diff::new(&full, &sparse, Matching::Id).is_empty() && Diff::new(&sparse, &packed, Matching::Id).is_empty());
+    assert!(Diff::new(&packed, &full, Matching::Name).is_empty());
+}
+
+#[test]
+fn only_real_differences_count() {
+    let old = model(json!([
+        {"@type": "PartUsage", "@id": "a", "isUnique": true, "qualifiedName": "x", "declaredName": "old", "tool": 1},
+        {"@type": "Package", "@id": "b"},
+        {"@type": "PartUsage", "@id": "c", "name": "before 2023"},
+    ]));
+    let new = model(json!([
+        {"@type": "Package", "@id": "d"},
+        {"@type": "ItemUsage", "@id": "c", "name": "renamed"},
+        {"@type": "PartUsage", "@id": "a", "isEnd": true, "qualifiedName": "y", "declaredName": "new", "tool": 2},
+    ]));
+    let expected = "+1 -1 declaredName: old > new isEnd: false > true tool: 1 > 2 @type: PartUsage > ItemUsage name: before 2023 > renamed";
+    assert_eq!(summary(&Diff::new(&old, &new, Matching::Id)), expected);
+}
+
+#[test]
+fn matching_by_name_sees_through_new_ids() {
+    let old = load(EXAMPLE);
+    let renumbered =
+        old.elements().fold(text(&old), |text, own| text.replace(&own.id().unwrap().to_string(), &uuid(own.index())));
+    let mut new = load(renumbered);
+    assert_eq!(
+        (summary(&Diff::new(&old, &new, Matching::Name)), Diff::new(&old, &new, Matching::Id).added().len()),
+        ("+0 -0".into(), old.len())
+    );
+
+    let camera = new.lookup("camera").unwrap().id().unwrap().to_string();
+    new.set(&camera, Property::IsComposite, false).unwrap();
+    assert_eq!(summary(&Diff::new(&old, &new, Matching::Name)), "+0 -0 isComposite: true > false");
+    new.add_member(&camera, Class::PortUsage).unwrap();
+    let diff = Diff::new(&old, &new, Matching::Name);
+    assert!(diff.added().len() == 2 && diff.write_commit(Vec::new(), &WriteOptions::default()).is_err());
+}
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    #[test]
+    fn applying_the_commit_to_the_old_model_gives_the_new(old in models(), mut new in models(), shared in 0..8usize) {
+        new.iter_mut().zip(&old).take(shared).for_each(|(new, old)| *new = old.clone());
+        let (old, new, mut commit) = (model(old.into()), model(new.into()), Vec::new());
+        Diff::new(&old, &new, Matching::Id).write_commit(&mut commit, &WriteOptions::default()).unwrap();
+        let applied = merged(&[text(&old).as_bytes(), &commit]);
+        prop_assert_eq!(summary(&Diff::new(&applied, &new, Matching::Id)), "+0 -0");
+        prop_assert!(!warnings(&applied).contains(&"duplicate-id") && applied.len() == new.len());
+    }
+}

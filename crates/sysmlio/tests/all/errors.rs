@@ -1,0 +1,89 @@
+use sysmlio::{Error, ErrorKind, Limits, Loader, Model, ReadOptions, Stream};
+
+use crate::support::*;
+
+fn error(input: impl AsRef<[u8]>) -> Error {
+    Model::from_slice(input.as_ref()).unwrap_err()
+}
+
+#[test]
+fn an_error_says_where_and_why() {
+    let error = error("[\n {\"@type\": \"Package\", \"@id\": \"p\",\n  \"declaredName\": tru }]");
+    assert_eq!(
+        (error.kind(), error.line(), error.element(), error.property()),
+        (ErrorKind::Syntax, Some(3), Some("p"), Some("declaredName"))
+    );
+    assert_eq!(error.offset().unwrap() - error.column().unwrap(), 35);
+    assert!(error.excerpt().unwrap().contains("declaredName"));
+}
+
+#[test]
+fn no_cut_of_a_file_is_a_smaller_model() {
+    let small = model(serde_json::Value::Array(json(&load(EXAMPLE)).as_array().unwrap()[..4].to_vec()));
+    for whole in [text(&small).trim().as_bytes().to_vec(), packed(&small), gzip(&packed(&small))] {
+        for length in 2..whole.len() {
+            assert_eq!(error(&whole[..length]).kind(), ErrorKind::Truncated, "at {length}");
+        }
+    }
+}
+
+#[test]
+fn a_stream_gives_the_elements_before_a_fault_and_then_the_fault() {
+    let mut stream = Stream::new(&br#"[{"@id": "a"}, {"@id": "b"}, {"@id"}]"#[..]);
+    assert!(stream.next_element().unwrap().is_some() && stream.next_element().unwrap().is_some());
+    assert_eq!(stream.next_element().unwrap_err().kind(), ErrorKind::Syntax);
+}
+
+#[test]
+fn a_failed_loader_gives_no_model() {
+    let mut loader = Loader::new();
+    loader.push(br#"[{"@id": "a"}, x"#).unwrap_err();
+    assert!(loader.finish().is_err());
+}
+
+#[test]
+fn what_is_no_model_is_named() {
+    let cases: [(&[u8], &str); 9] = [
+        (br#"{"json": {}, "ns": {}, "content": []}"#, "SysON"),
+        (b"package Drone { part rotor; }", "textual"),
+        (b"<?xml version=\"1.0\"?><xmi:XMI/>", "XMI"),
+        (b"PK\x03\x04rest", ".kpar"),
+        (b"<!DOCTYPE html><html>Sign in</html>", "HTML"),
+        (br#"{"@type": "Error", "description": "gone"}"#, "gone"),
+        (b" \n", "empty"),
+        (br#"{"name": "package", "version": 1}"#, "no SysML v2 model"),
+        (b"[1, 2]", "no SysML v2 model"),
+    ];
+    for (input, word) in cases {
+        assert!(
+            error(input).kind() == ErrorKind::NotAModel && error(input).message().contains(word),
+            "{}",
+            error(input)
+        );
+    }
+}
+
+#[test]
+fn each_limit_is_named_and_can_be_set() {
+    let input = format!(r#"[{{"@id": "a", "x": [[[]]]}}, {{"@id": "b", "x": "{}"}}]"#, "y".repeat(100));
+    let within = |limits: Limits, input: &[u8]| outcome(input, 64, ReadOptions::default().limits(limits));
+    let cases = [
+        (Limits::default().max_depth(4), Limits::default().max_depth(5), "max-depth"),
+        (Limits::default().max_element_bytes(100), Limits::default().max_element_bytes(130), "max-element-bytes"),
+        (Limits::default().max_elements(1), Limits::default().max_elements(2), "max-elements"),
+    ];
+    for (tight, enough, name) in cases {
+        for input in [input.as_bytes().to_vec(), gzip(input.as_bytes())] {
+            assert!(within(tight, &input).starts_with("Error(Limit") && within(tight, &input).contains(name), "{name}");
+            assert!(within(enough, &input).starts_with('['), "{name}");
+        }
+    }
+    let nested = |depth: usize| format!(r#"[{{"@id": "a", "x": {}{}}}]"#, "[".repeat(depth - 2), "]".repeat(depth - 2));
+    assert_eq!((load(nested(256)).len(), error(nested(257)).kind()), (1, ErrorKind::Limit));
+}
+
+#[test]
+fn errors_and_findings_display_no_control_character() {
+    assert!(!error("[{\"@id\": \"\\u001b[2J\", \"\\u009b\": \x1b}]").to_string().contains(char::is_control));
+    assert!(!load(r#"[{"@type": "\u001b[2J", "@id": "a"}]"#).warnings()[0].to_string().contains(char::is_control));
+}

@@ -1,0 +1,17 @@
+//! The library's tests, as one program so that they link once.
+
+mod agreement;
+mod checking;
+mod corpus;
+mod dialects;
+mod diffing;
+mod editing;
+mod errors;
+mod generator;
+mod hostile;
+mod message_pack;
+mod navigation;
+mod reading;
+mod records;
+mod support;
+mod writing;
