@@ -1,1 +1,81 @@
 //! A client of the Systems Modeling API.
+//!
+//! ```no_run
+//! use sysmlio::client::{Client, Version};
+//!
+//! let client = Client::new("https://models.example.com/api")?;
+//! let pulled = client.pull("Drone", Version::Branch("main"))?;
+//! println!("{} elements at commit {}", pulled.model().len(), pulled.commit());
+//! # Ok::<(), sysmlio::Error>(())
+//! ```
+
+mod address;
+mod agent;
+mod fault;
+mod link;
+mod options;
+mod paging;
+mod pull;
+mod transport;
+
+use std::fmt;
+
+use self::address::Address;
+pub use self::options::{ClientOptions, Progress};
+pub use self::pull::{Pulled, Version};
+use self::transport::Transport;
+use crate::{Error, ErrorKind, Record, RecordKind};
+
+/// One model server. Every list is followed through all of its pages, over a connection that is kept open.
+pub struct Client {
+    base: Address,
+    transport: Transport,
+}
+
+impl Client {
+    /// A client with the default options. `url` is the API's base, the part before `/projects`.
+    pub fn new(url: &str) -> Result<Self, Error> {
+        Self::with_options(url, ClientOptions::default())
+    }
+
+    /// A client with these options. It makes no request yet.
+    pub fn with_options(url: &str, options: ClientOptions) -> Result<Self, Error> {
+        let base = Address::base(url)?;
+        Ok(Self { transport: Transport::new(&base, options)?, base })
+    }
+
+    /// All projects.
+    pub fn projects(&self) -> Result<Vec<Record>, Error> {
+        self.list(&["projects"], RecordKind::Project)
+    }
+
+    /// The branches of the project with this id.
+    pub fn branches(&self, project_id: &str) -> Result<Vec<Record>, Error> {
+        self.list(&["projects", project_id, "branches"], RecordKind::Branch)
+    }
+
+    /// The tags of the project with this id.
+    pub fn tags(&self, project_id: &str) -> Result<Vec<Record>, Error> {
+        self.list(&["projects", project_id, "tags"], RecordKind::Tag)
+    }
+
+    /// The commits of the project with this id.
+    pub fn commits(&self, project_id: &str) -> Result<Vec<Record>, Error> {
+        self.list(&["projects", project_id, "commits"], RecordKind::Commit)
+    }
+
+    /// Makes the calls under way on other threads fail soon, and all later ones at once.
+    pub fn cancel(&self) {
+        self.transport.cancel();
+    }
+}
+
+impl fmt::Debug for Client {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("Client").field(&self.base.to_string()).finish()
+    }
+}
+
+fn server_error(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Server, message)
+}
