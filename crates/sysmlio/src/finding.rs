@@ -3,6 +3,7 @@
 use std::fmt;
 use std::hash::BuildHasher;
 
+use crate::sort::Sort;
 use crate::store::Map;
 use crate::{Id, printable};
 
@@ -185,7 +186,7 @@ impl Findings {
 
     /// Errors first.
     pub fn into_sorted(mut self) -> Vec<Finding> {
-        self.groups.sort_unstable_by(|a, b| (a.kind, &a.class, &a.property).cmp(&(b.kind, &b.class, &b.property)));
+        self.groups.order_by(|a, b| (a.kind, &a.class, &a.property).cmp(&(b.kind, &b.class, &b.property)));
         self.groups
     }
 }

@@ -48,6 +48,7 @@ mod record;
 mod serialize;
 #[allow(unsafe_code)]
 mod simd;
+mod sort;
 mod store;
 pub mod views;
 mod write;

@@ -1,6 +1,7 @@
 //! Comparing two paired elements.
 
 use super::{Matching, PropertyChange};
+use crate::sort::Sort;
 use crate::store::{Cell, Key, Link};
 use crate::{Element, Model, Property, Value};
 
@@ -39,7 +40,7 @@ impl<'a, 'm> Comparer<'a, 'm> {
                 cells.iter().map(move |&(key, cell)| (own.store().shapes.name(key), side, cell))
             })
             .collect();
-        all.sort_unstable_by_key(|&(name, side, _)| (name, side));
+        all.order_by_key(|&(name, side, _)| (name, side));
         let mut changes = Vec::new();
         if before.class_name() != after.class_name() {
             let [before, after] = [before, after].map(|own| Value::Text(own.class_name().into()));

@@ -7,6 +7,7 @@ use std::io::Write;
 use std::str::FromStr;
 
 use self::compare::Comparer;
+use crate::sort::Sort;
 use crate::write::{Selection, choose};
 use crate::{Element, Encoder, Error, ErrorKind, Format, Model, Value, WriteOptions};
 
@@ -115,7 +116,7 @@ impl<'m> Diff<'m> {
         };
         let mut rows: Vec<_> =
             self.changed.iter().map(|own| &own.after).chain(&self.added).map(|own| own.index() as u32).collect();
-        rows.sort_unstable();
+        rows.order();
         let options = WriteOptions { format: Format::Commit, ..options.clone() };
         Encoder::of(self.new, Selection::new(self.new, rows, deleted, &options), &options)
             .write(self.new, writer, &options)

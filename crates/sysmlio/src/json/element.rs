@@ -5,6 +5,7 @@ use super::tape::{Kind, Node};
 use super::templates::{Action, Hole};
 use crate::metamodel::{Declaration, ValueType};
 use crate::read::Intake;
+use crate::sort::Sort;
 use crate::store::{Code, Field, Key, Link, TypeTag};
 use crate::{Class, Error, ErrorKind, FindingKind, Id, Property};
 
@@ -316,7 +317,7 @@ impl ElementReader {
     }
 
     fn order_holes(&mut self) {
-        self.holes.sort_unstable_by_key(|hole| hole.span.start);
+        self.holes.order_by_key(|hole| hole.span.start);
         if let Some(first) = self.holes.iter_mut().find(|hole| hole.action == Action::OwnIdAgain) {
             first.action = Action::OwnId;
         }

@@ -15,6 +15,7 @@ pub use self::reference::{Reference, References};
 pub use self::value::Value;
 use crate::derived::Indexes;
 use crate::finding::Findings;
+use crate::sort::Sort;
 use crate::store::{Draft, Link, Row, Set, Store};
 use crate::views::View;
 use crate::{Class, Error, Id, ReadOptions, Record};
@@ -123,7 +124,7 @@ impl Model {
             *by_name.entry(Element::new(self, example).class_name()).or_default() += count;
         }
         let mut counts: Vec<(&str, usize)> = by_name.into_iter().collect();
-        counts.sort_unstable_by(|a, b| b.1.cmp(&a.1).then(a.0.cmp(b.0)));
+        counts.order_by(|a, b| b.1.cmp(&a.1).then(a.0.cmp(b.0)));
         counts
     }
 

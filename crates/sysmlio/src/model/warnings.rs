@@ -2,6 +2,7 @@
 
 use crate::finding::{EXAMPLES, Findings};
 use crate::metamodel::ValueType;
+use crate::sort::Sort;
 use crate::store::{Code, Field, Key, Link, Row, TypeTag};
 use crate::{Element, Finding, FindingKind, Id, Model};
 
@@ -50,7 +51,7 @@ impl Model {
             }
         }
         let mut frequent: Vec<_> = odd_shapes.into_values().filter(|(_, count)| *count > EXAMPLES).collect();
-        frequent.sort_unstable();
+        frequent.order();
         for (index, count) in frequent {
             note_oddities(findings, Element::new(self, index as u32), None, (count - EXAMPLES) as u64);
         }

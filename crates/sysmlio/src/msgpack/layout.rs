@@ -3,6 +3,7 @@
 use super::wire::{self, Cursor, Token, invalid};
 use crate::json::Stop;
 use crate::read::Intake;
+use crate::sort::Sort;
 use crate::store::{Code, Field, Key, Map, Row, ShapeId, Store};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -117,7 +118,7 @@ impl Layouts {
         let store = &intake.model.store;
         let (tag, entries) = (store.shapes.get(row.shape).tag, &self.layouts[layout].entries);
         let mut held = store.shapes.fields(row.shape).to_vec();
-        held.sort_unstable_by_key(|field| field.key().index());
+        held.order_by_key(|field| field.key().index());
         let find = |key: Key| Some(held[held.binary_search_by_key(&key.index(), |field| field.key().index()).ok()?]);
         // Only known properties are absent from a row, so a long layout cannot multiply a short row.
         if entries.len() > held.len() + crate::Property::ALL.len() && !intake.options.skip_derived {

@@ -1,6 +1,7 @@
 //! Elements as rows and properties as columns.
 
 use crate::metamodel::{Declaration, nearest};
+use crate::sort::Sort;
 use crate::{Class, Element, Error, ErrorKind, Model, NotAvailable, Property, Value};
 
 const DEFAULT_COLUMNS: [&str; 5] = ["@id", "@type", "name", "qualifiedName", "owner"];
@@ -32,7 +33,7 @@ impl<'m> Table<'m> {
             .flat_map(Declaration::chain)
             .map(Declaration::property)
             .collect();
-        known.sort_unstable();
+        known.order();
         known.dedup();
         let column = |name: &str| {
             let property = Property::from_name(name);

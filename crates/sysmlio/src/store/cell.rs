@@ -2,6 +2,7 @@
 
 use super::{Code, Field, Link, Row, Store};
 use crate::Id;
+use crate::sort::Sort;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Cell<'s> {
@@ -53,7 +54,7 @@ impl Store {
     pub fn same_content(&self, a: Row, b: Row) -> bool {
         let sorted = |row: Row| {
             let mut fields = self.shapes.fields(row.shape).to_vec();
-            fields.sort_unstable_by_key(|field| field.key().index());
+            fields.order_by_key(|field| field.key().index());
             fields
         };
         let same = |(&x, &y): (&Field, &Field)| x.key() == y.key() && self.same_cell(self.cell(a, x), self.cell(b, y));

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use crate::sort::Sort;
 use crate::store::{Cell, Field, Key, Store};
 use crate::{Element, Model, PropertySet, Record, WriteOptions};
 
@@ -36,11 +37,11 @@ impl Selection {
                 None => without_id.push((self.canonical_text(element), element.index() as u32)),
             }
         }
-        with_id.sort_unstable();
-        without_id.sort_unstable();
+        with_id.order();
+        without_id.order();
         self.rows = with_id.iter().map(|&(_, row)| row).chain(without_id.iter().map(|&(_, row)| row)).collect();
-        self.records.sort_unstable_by_key(|&index| model.records()[index].json());
-        self.deleted.sort_unstable();
+        self.records.order_by_key(|&index| model.records()[index].json());
+        self.deleted.order();
     }
 
     fn canonical_text(&self, element: Element) -> Vec<u8> {
@@ -83,14 +84,14 @@ impl Selection {
             set => element.essential_cells(set == PropertySet::Stored, entries),
         }
         if self.sort || self.properties != PropertySet::AsRead {
-            entries.sort_unstable_by(|a, b| by_name(element.store(), a.0, b.0));
+            entries.order_by(|a, b| by_name(element.store(), a.0, b.0));
         }
     }
 
     pub fn fields_as_read(&self, element: Element) -> Vec<Field> {
         let mut fields = element.fields().to_vec();
         if self.sort {
-            fields.sort_unstable_by(|a, b| by_name(element.store(), a.key(), b.key()));
+            fields.order_by(|a, b| by_name(element.store(), a.key(), b.key()));
         }
         fields
     }

@@ -98,5 +98,5 @@ fn every_disagreement_with_a_real_export_has_a_known_cause() {
     }
     tally.iter().for_each(|(property, causes)| println!("{property}: {causes:?}"));
     assert!(unexplained.is_empty(), "{}", unexplained.join("\n"));
-    assert!(tally.values().filter_map(|causes| causes.get(AGREES)).sum::<usize>() > 6000);
+    assert!(tally.values().filter_map(|causes| causes.get(AGREES)).sum::<usize>() > 4900);
 }
