@@ -10,7 +10,7 @@ use crate::{Error, ErrorKind, FindingKind};
 
 const BOM: &[u8] = b"\xef\xbb\xbf";
 const EXCERPT_BYTES: usize = 40;
-/// The fast path looks a little past an item, so it also stops at the last whole one of a chunk.
+/// Where the fast path stops this near the end of a chunk, it most likely ran out of bytes, and so waits for more.
 const SHORT_TAIL: usize = 2048;
 
 /// What is open around the next item.
@@ -48,9 +48,11 @@ impl JsonDecoder {
                     Matcher { templates: &templates, intake, bytes, in_array, at: &mut at, newlines: &mut newlines };
                 let result = simd::dispatch(scalar, matcher);
                 intake.templates = Some(templates);
-                result?;
+                let unmatched = result?;
                 self.items.saw_model |= at > before;
-                if at > before && bytes.len() - at < SHORT_TAIL && !is_last && !intake.is_stream() {
+                let may_wait =
+                    !is_last && !intake.is_stream() && bytes.len() - at < intake.options.limits.element_bytes;
+                if may_wait && unmatched < SHORT_TAIL && (at > before || bytes.len() - at > unmatched) {
                     break;
                 }
             }

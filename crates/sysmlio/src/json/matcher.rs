@@ -5,7 +5,7 @@ use super::{Number, number, string};
 use crate::Error;
 use crate::read::Intake;
 use crate::simd::{BLOCK, Kernel, Task, UuidText, chunk_at};
-use crate::store::{Link, Row, Store};
+use crate::store::{Deferred, ShapeId, Store};
 
 const NIL: &UuidText = b"00000000-0000-0000-0000-000000000000";
 
@@ -19,32 +19,51 @@ pub(super) struct Matcher<'a> {
     pub newlines: &'a mut u64,
 }
 
+/// How far ahead the input is asked for. The CPU's own prefetching stops at every page.
+const LOOK_AHEAD: usize = 1024;
+
 struct Matched {
-    row: Row,
+    id: [u8; 16],
+    shape: ShapeId,
     is_change: bool,
-    end: usize,
+
     newlines: u64,
 }
 
 impl Task for Matcher<'_> {
-    type Output = Result<(), Error>;
+    /// How many bytes were left where an item ceased to match.
+    type Output = Result<usize, Error>;
 
     #[inline(always)]
     fn run<K: Kernel>(self, kernel: K) -> Self::Output {
-        let root = self.templates.roots[usize::from(self.in_array)];
-        let max_bytes = self.intake.options.limits.element_bytes;
+        let Self { templates, intake, bytes, at, newlines, .. } = self;
+        let (root, max_bytes) = (templates.roots[usize::from(self.in_array)], intake.options.limits.element_bytes);
         loop {
-            let store = &mut self.intake.model.store;
-            let mark = store.mark();
-            match item(kernel, self.templates, root, store, self.bytes, *self.at) {
-                Some(matched) if matched.end - *self.at <= max_bytes && !self.intake.is_at_limit() => {
-                    self.intake.add(matched.row, matched.is_change)?;
-                    *self.at = matched.end;
-                    *self.newlines += matched.newlines;
+            let (mark, start) = (intake.model.store.mark(), intake.model.store.words.len() as u32);
+            let mut rest = &bytes[*at..];
+            let matched = item(kernel, templates, root, &mut intake.model.store, &mut intake.deferred, &mut rest);
+            let end = bytes.len() - rest.len();
+            match matched {
+                Some(matched) if end - *at <= max_bytes && !intake.is_at_limit() => {
+                    intake.count_one()?;
+                    intake.deferred.end_row(
+                        kernel,
+                        &intake.model.store,
+                        matched.id,
+                        matched.shape,
+                        start,
+                        matched.is_change,
+                    );
+                    *at = end;
+                    *newlines += matched.newlines;
+                    if intake.deferred.is_full() {
+                        intake.place_deferred();
+                    }
                 }
                 _ => {
-                    self.intake.model.store.rewind(mark);
-                    return Ok(());
+                    intake.model.store.rewind(mark);
+                    intake.place_deferred();
+                    return Ok(rest.len());
                 }
             }
         }
@@ -57,26 +76,25 @@ fn item<K: Kernel>(
     templates: &Templates,
     mut state: Target,
     store: &mut Store,
-    bytes: &[u8],
-    at: usize,
+    deferred: &mut Deferred,
+    rest: &mut &[u8],
 ) -> Option<Matched> {
-    let start = store.words.len() as u32;
-    let (mut id, mut id_text, mut newlines) = (Link::NIL, NIL, 0);
-    let mut rest = bytes.get(at..)?;
+    let (mut id_text, mut newlines) = (NIL, 0);
+
     loop {
         let mut target = state;
         while target >= SWITCHES {
-            let switch = templates.switches.get(usize::from(target - SWITCHES))?;
-            target = switch.children[usize::from(rest.get(usize::from(switch.offset))? & 0x7f)];
+            let switch = usize::from(target - SWITCHES);
+            let byte = rest.get(usize::from(*templates.offsets.get(switch)?))?;
+            target = templates.switches.get(switch)?[usize::from(byte & 0x7f)];
         }
-        if target == NOWHERE {
-            return None;
-        }
-        let edge = templates.edges.get(usize::from(target))?;
+        let edge = templates.edges.get(usize::from(target)).filter(|_| target != NOWHERE)?;
         let (length, first) = (usize::from(edge.length), edge.first_block as usize);
         let full = length / BLOCK;
         let (expected, found) = (templates.blocks.get(first..=first + full)?, rest.as_chunks().0.get(..=full)?);
+        kernel.prefetch(rest.as_ptr().wrapping_add(LOOK_AHEAD));
         for index in 0..full {
+            kernel.prefetch(found[index].as_ptr().wrapping_add(LOOK_AHEAD + 2 * BLOCK));
             if !kernel.equal(&expected[index], &found[index]) {
                 return None;
             }
@@ -84,64 +102,61 @@ fn item<K: Kernel>(
         if kernel.equal_prefix(&expected[full], &found[full]) < length % BLOCK {
             return None;
         }
-        let before = rest;
-        rest = rest.get(length..)?;
+        let before = *rest;
+        *rest = rest.get(length..)?;
         newlines += u64::from(edge.newlines);
 
         match edge.action {
             Action::OwnId => {
-                (id_text, rest) = rest.split_first_chunk()?;
-                id = store.ids.intern(kernel.parse_uuid(id_text)?);
-                if id == Link::NIL {
-                    return None;
-                }
+                (id_text, *rest) = rest.split_first_chunk()?;
                 state = edge.next[0];
             }
             Action::OwnIdAgain => {
                 if !kernel.same_uuid(chunk_at(rest, 0)?, id_text) {
                     return None;
                 }
-                (rest, state) = (&rest[36..], edge.next[0]);
+                (*rest, state) = (&rest[36..], edge.next[0]);
             }
             Action::Link => {
                 let text;
-                (text, rest) = rest.split_first_chunk()?;
+                (text, *rest) = rest.split_first_chunk()?;
                 if kernel.same_uuid(text, NIL) {
                     state = edge.next[1];
                 } else {
-                    let link = store.ids.intern(kernel.parse_uuid(text)?);
-                    store.words.push(link.0);
+                    deferred.link(kernel, store, kernel.parse_uuid(text)?);
                     state = edge.next[0];
                 }
             }
-            Action::NextLink => {
+            Action::NextLink => loop {
                 let text;
-                (text, rest) = rest.split_first_chunk()?;
-                let link = store.ids.intern(kernel.parse_uuid(text)?);
-                store.extend_last_list(link.0);
-            }
+                (text, *rest) = rest.split_first_chunk()?;
+                deferred.next_link(kernel, store, kernel.parse_uuid(text)?);
+                // Most likely this edge follows again.
+                if full > 0 || kernel.equal_prefix(&expected[0], chunk_at(rest, 0)?) < length {
+                    break;
+                }
+                kernel.prefetch(rest.as_ptr().wrapping_add(LOOK_AHEAD));
+                *rest = &rest[length..];
+                newlines += u64::from(edge.newlines);
+            },
             Action::Text => {
                 let (quote, escaped) = string::scan(kernel, rest, 0).ok()?;
                 push_text(store, &rest[..quote], escaped)?;
-                (rest, state) = (&rest[quote..], edge.next[0]);
+                (*rest, state) = (&rest[quote..], edge.next[0]);
             }
             Action::Skip | Action::NextSkip => {
-                rest = &rest[string::scan(kernel, rest, 0).ok()?.0..];
+                *rest = &rest[string::scan(kernel, rest, 0).ok()?.0..];
                 state = if edge.action == Action::Skip { edge.next[0] } else { state };
             }
             Action::Number => {
                 let digits = &before[length - 1..];
                 let (end, is_real) = push_number(store, digits)?;
-                (rest, state) = (&digits[end..], edge.next[usize::from(is_real)]);
+                (*rest, state) = (&digits[end..], edge.next[usize::from(is_real)]);
             }
             Action::Element | Action::Change => {
-                let row = Row { id, shape: edge.shape(), start };
-                return Some(Matched {
-                    row,
-                    is_change: edge.action == Action::Change,
-                    end: bytes.len() - rest.len(),
-                    newlines,
-                });
+                let id = kernel.parse_uuid(id_text).filter(|id| *id != [0; 16])?;
+                let is_change = edge.action == Action::Change;
+                return Some(Matched { id, shape: edge.shape(), is_change, newlines });
             }
         }
     }

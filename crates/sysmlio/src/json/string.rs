@@ -45,9 +45,9 @@ fn scan_non_ascii(bytes: &[u8], at: usize) -> Result<usize, Stop> {
 /// Appends the content of a checked string. Fails on half of a surrogate pair, which no Rust string can hold.
 pub(super) fn unescape(mut raw: &str, out: &mut String) -> Option<()> {
     let code_unit = |text: &str| u16::from_str_radix(text.get(..4)?, 16).ok();
-    while let Some((plain, rest)) = raw.split_once('\\') {
-        out.push_str(plain);
-        let (letter, rest) = rest.split_at_checked(1)?;
+    while let Some(at) = find_backslash(raw.as_bytes()) {
+        out.push_str(&raw[..at]);
+        let (letter, rest) = raw[at + 1..].split_at_checked(1)?;
         raw = rest;
         out.push(match letter {
             "b" => '\u{8}',
@@ -66,6 +66,13 @@ pub(super) fn unescape(mut raw: &str, out: &mut String) -> Option<()> {
     }
     out.push_str(raw);
     Some(())
+}
+
+/// Escapes lie close together, where this beats `str::find`.
+fn find_backslash(bytes: &[u8]) -> Option<usize> {
+    let is_clear = |block: &&[u8; 16]| block.iter().fold(true, |clear, &byte| clear & (byte != b'\\'));
+    let start = 16 * bytes.as_chunks().0.iter().take_while(is_clear).count();
+    Some(start + bytes[start..].iter().position(|&byte| byte == b'\\')?)
 }
 
 /// Appends `text` as a JSON string.

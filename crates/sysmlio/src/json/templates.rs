@@ -60,11 +60,8 @@ impl Edge {
     }
 }
 
-pub(super) struct Switch {
-    pub offset: u16,
-    /// By the low seven bits of the byte at `offset`.
-    pub children: [Target; 128],
-}
+/// A target for the low seven bits of a byte.
+type Switch = [Target; 128];
 
 /// Somewhere that holds a target.
 #[derive(Clone, Copy)]
@@ -79,6 +76,8 @@ pub(crate) struct Templates {
     pub(super) roots: [Target; 2],
     pub(super) edges: Vec<Edge>,
     pub(super) switches: Vec<Switch>,
+    /// By switch, which byte it looks at.
+    pub(super) offsets: Vec<u16>,
     pub(super) blocks: Vec<Block>,
     /// Equal runs are stored once, which keeps more of them in the cache.
     runs: Map<u64, u32>,
@@ -91,6 +90,7 @@ impl Default for Templates {
             roots: [NOWHERE; 2],
             edges: vec![nowhere],
             switches: Vec::new(),
+            offsets: Vec::new(),
             blocks: Vec::new(),
             runs: Map::default(),
         }
@@ -135,7 +135,7 @@ impl Templates {
         match place {
             Place::Root(root) => &mut self.roots[root],
             Place::Exit(edge, exit) => &mut self.edges[usize::from(edge)].next[exit],
-            Place::Child(switch, byte) => &mut self.switches[usize::from(switch - SWITCHES)].children[byte],
+            Place::Child(switch, byte) => &mut self.switches[usize::from(switch - SWITCHES)][byte],
         }
     }
 
@@ -152,9 +152,9 @@ impl Templates {
             *self.target(place) = self.add_edge(run, action)?;
             return Some(*self.target(place));
         }
-        while let Some(switch) = nearest.checked_sub(SWITCHES).map(|index| &self.switches[usize::from(index)]) {
-            let own = run.get(usize::from(switch.offset)).map(|&byte| switch.children[low_bits(byte)]);
-            nearest = own.into_iter().chain(switch.children).find(|&child| child != NOWHERE)?;
+        while let Some(switch) = nearest.checked_sub(SWITCHES).map(usize::from) {
+            let own = run.get(usize::from(self.offsets[switch])).map(|&byte| self.switches[switch][low_bits(byte)]);
+            nearest = own.iter().chain(&self.switches[switch]).copied().find(|&child| child != NOWHERE)?;
         }
         let Some(offset) = run.iter().zip(self.run(nearest)).position(|(own, other)| own != other) else {
             let is_same = run.len() == self.run(nearest).len() && self.edges[usize::from(nearest)].action == action;
@@ -169,7 +169,7 @@ impl Templates {
         let edge = self.add_edge(run, action)?;
         loop {
             let below = *self.target(place);
-            let switch_offset = below.checked_sub(SWITCHES).map(|index| self.switches[usize::from(index)].offset);
+            let switch_offset = below.checked_sub(SWITCHES).map(|index| self.offsets[usize::from(index)]);
             match switch_offset.map(usize::from) {
                 Some(earlier) if earlier < offset => place = Place::Child(below, low_bits(run[earlier])),
                 Some(same) if same == offset => {
@@ -180,7 +180,8 @@ impl Templates {
                     let mut children = [NOWHERE; 128];
                     (children[own_byte], children[other_byte]) = (edge, below);
                     *self.target(place) = SWITCHES + self.switches.len() as Target;
-                    self.switches.push(Switch { offset: offset as u16, children });
+                    self.switches.push(children);
+                    self.offsets.push(offset as u16);
                     return Some(edge);
                 }
             }

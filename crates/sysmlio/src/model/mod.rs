@@ -134,12 +134,19 @@ impl Model {
         if ids.all_have_rows() {
             return Vec::new();
         }
-        let mut seen = vec![false; ids.handles()];
-        seen[0] = true;
-        let links = self.elements().flat_map(|element| self.store.links(element.row())).map(|(_, link)| link);
-        let is_new =
-            |link: &Link| ids.row(*link).is_none() && !std::mem::replace(&mut seen[ids.handle(*link) as usize], true);
-        links.filter(is_new).map(|link| ids.id(link)).collect()
+        let mut is_settled: Vec<_> =
+            (0..ids.handles() as u32).map(|handle| handle == 0 || ids.row(Link(handle)).is_some()).collect();
+        let mut unresolved = Vec::new();
+        for element in self.elements() {
+            self.store.links(element.row()).for_each(|(_, link)| {
+                let is_settled = &mut is_settled[ids.handle(link) as usize];
+                if !*is_settled {
+                    *is_settled = true;
+                    unresolved.push(ids.id(link));
+                }
+            });
+        }
+        unresolved
     }
 
     /// The API records, in the order of reading.

@@ -40,7 +40,9 @@ pub(crate) struct MessagePackDecoder {
 impl MessagePackDecoder {
     /// Consumes whole rows and items, and returns how many bytes they took.
     pub fn parse(&mut self, intake: &mut Intake, bytes: &[u8], is_last: bool) -> Result<usize, Error> {
-        self.waiting.try_reserve(bytes.len() / 24)?;
+        let expected =
+            if intake.is_stream() { 0 } else { intake.model.store.rows.capacity() - intake.model.store.rows.len() };
+        self.waiting.try_reserve(expected.saturating_sub(self.waiting.len()).max(bytes.len() / 24))?;
         let mut at = 0;
         let stop = simd::dispatch(intake.options.scalar, Steps { decoder: self, intake, bytes, at: &mut at });
         let item = self.offset + at as u64;
@@ -73,16 +75,15 @@ impl MessagePackDecoder {
         Ok(())
     }
 
-    #[inline(always)]
-    fn deliver(&mut self, intake: &mut Intake, row: Row) -> Result<(), Stop> {
-        intake.count_one()?;
+    /// Hands the deferred rows to a stream, or lets them wait for their order.
+    #[inline(never)]
+    fn deliver(&mut self, intake: &mut Intake) {
         if intake.is_stream() {
-            intake.place(row, false);
+            intake.place_deferred();
         } else if let Some(section) = self.sections.last_mut() {
-            self.waiting.push(row);
+            self.waiting.extend(intake.deferred.resolve(&mut intake.model.store).map(|(row, _)| row));
             section.end = self.waiting.len();
         }
-        Ok(())
     }
 
     /// Consumes anything but a row of a metaclass. Nothing changes unless it is whole.
@@ -142,7 +143,10 @@ impl MessagePackDecoder {
         match part {
             Part::Elements => {
                 let row = row::read_map(cursor, intake)?;
-                self.deliver(intake, row)
+                intake.count_one()?;
+                intake.deferred.end_row_with_id(row, false);
+                self.deliver(intake);
+                Ok(())
             }
             Part::Records => {
                 cursor.expect("a record", |token| matches!(token, Token::Array(2)).then_some(()))?;
@@ -202,12 +206,14 @@ impl Task for Steps<'_> {
             let mut cursor = Cursor { bytes: &rest[..rest.len().min(intake.options.limits.element_bytes)], at: 0 };
             let mark = intake.model.store.mark();
             let stepped = match &decoder.state {
-                State::Rows(reader) if decoder.left > 0 => match reader.read(kernel, &mut cursor, intake) {
-                    Ok(row) => decoder.deliver(intake, row).map(|()| decoder.left -= 1),
-                    Err(stop) => Err(stop),
-                },
+                State::Rows(reader) if decoder.left > 0 => {
+                    reader.read(kernel, &mut cursor, intake).map(|()| decoder.left -= 1)
+                }
                 _ => decoder.step(&mut cursor, intake),
             };
+            if stepped.is_err() || decoder.left == 0 || intake.deferred.is_full() {
+                decoder.deliver(intake);
+            }
             if let Err(stop) = stepped {
                 intake.model.store.rewind(mark);
                 return stop;

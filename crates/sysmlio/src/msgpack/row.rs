@@ -5,28 +5,38 @@ use super::{swap_byte_order, value};
 use crate::json::Stop;
 use crate::metamodel::Enumeration;
 use crate::read::Intake;
-use crate::simd::{Block, Kernel, chunk_at};
-use crate::store::{Code, Field, Key, Link, Map, Row, ShapeId, Store, TypeTag};
+use crate::simd::{Kernel, chunk_at};
+use crate::store::{Code, Deferred, Field, Key, Link, Map, Row, ShapeId, Store, TypeTag};
 use crate::{Class, FindingKind, Property};
 
-/// For each position, the code of its value or which literal it is. This is all that a row's shape depends on.
-type Signature = Block;
+/// For each position, the marker of its constant, the code of its value or which literal it is. This is all that a
+/// row's shape depends on.
+type Signature = (u128, u128);
+const MAX_POSITIONS: usize = size_of::<Signature>();
 const FIRST_LITERAL: u8 = 0x80;
 
 /// The shapes of the signatures seen so far.
 pub(crate) type RowShapes = Map<(Class, Signature), ShapeId>;
 const MAX_ROW_SHAPES: usize = 8192;
 
-/// The code of each value that takes one byte, and `NOT_CONSTANT` for all other markers.
-static CONSTANTS: [u8; 256] = {
-    let mut codes = [NOT_CONSTANT; 256];
-    codes[wire::NIL as usize] = Code::Null as u8;
-    codes[wire::FALSE as usize] = Code::False as u8;
-    codes[wire::TRUE as usize] = Code::True as u8;
-    codes[wire::EMPTY_ARRAY as usize] = Code::EmptyList as u8;
-    codes
-};
-const NOT_CONSTANT: u8 = u8::MAX;
+/// The values that take one byte.
+const CONSTANTS: [(u8, Code); 4] = [
+    (wire::NIL, Code::Null),
+    (wire::FALSE, Code::False),
+    (wire::TRUE, Code::True),
+    (wire::EMPTY_ARRAY, Code::EmptyList),
+];
+
+/// How many of the leading bytes are constants, or the unused marker that lies among them.
+#[inline(always)]
+fn constant_prefix(bytes: [u8; 8]) -> usize {
+    const EACH: u64 = u64::from_le_bytes([1; 8]);
+    let nonzero = |bits: u64| (((bits & (0x7f * EACH)) + 0x7f * EACH) | bits) & (0x80 * EACH);
+    let bits = u64::from_le_bytes(bytes);
+    let others = nonzero((bits & (0xfc * EACH)) ^ (u64::from(wire::NIL) * EACH))
+        & nonzero(bits ^ (u64::from(wire::EMPTY_ARRAY) * EACH));
+    others.trailing_zeros() as usize / 8
+}
 
 /// Reads the rows of one metaclass.
 pub(super) struct RowReader {
@@ -43,54 +53,68 @@ impl RowReader {
         Self { class, positions, element_id }
     }
 
+    /// Counts a row, and adds it to the deferred ones.
     #[inline(always)]
-    pub fn read<K: Kernel>(&self, kernel: K, cursor: &mut Cursor, intake: &mut Intake) -> Result<Row, Stop> {
-        let store = &mut intake.model.store;
-        let (row_start, start) = (cursor.at, store.words.len());
-        let Some(extras) = (cursor.array("a row")? as usize).checked_sub(self.positions.len() + 1) else {
+    pub fn read<K: Kernel>(&self, kernel: K, cursor: &mut Cursor, intake: &mut Intake) -> Result<(), Stop> {
+        let (store, deferred) = (&mut intake.model.store, &mut intake.deferred);
+        let (row_start, start, count) = (cursor.at, store.words.len() as u32, self.positions.len().min(MAX_POSITIONS));
+        let Some(extras) = (cursor.array("a row")? as usize).checked_sub(count + 1) else {
             return Err(invalid(row_start, &format!("a row of {} has too few fields", self.class)));
         };
         let Some(uuid) = uuid_at(cursor.bytes, cursor.at) else {
             cursor.expect("an id of 16 bytes", |_| None::<()>)?;
             return Err(Stop::Incomplete);
         };
-        let id = store.ids.intern(uuid);
 
-        let (bytes, mut at) = (cursor.bytes, cursor.at + 18);
-        let mut signature: Signature = [0; _];
-        for (position, symbol) in signature[..self.positions.len()].iter_mut().enumerate() {
-            let marker = *bytes.get(at).ok_or(Stop::Incomplete)?;
-            *symbol = CONSTANTS[usize::from(marker)];
-            if *symbol != NOT_CONSTANT {
-                at += 1;
-                continue;
+        let (bytes, mut at, mut position) = (cursor.bytes, cursor.at + 18, 0);
+        let mut symbols = [0; 2 * MAX_POSITIONS];
+        while position < count {
+            if let Some(&ahead) = chunk_at::<8>(bytes, at) {
+                let run = constant_prefix(ahead).min(count - position);
+                symbols[position..position + 8].copy_from_slice(&ahead);
+                (position, at) = (position + run, at + run);
+                if position >= count || run == 8 {
+                    continue;
+                }
             }
             // The commonest values are taken here, and all others by `value::read`.
-            if position == self.element_id
+            let (key, enumeration) = self.positions[position];
+            (symbols[position], at) = if position == self.element_id
                 && bytes[at..].starts_with(&[0xd9, 36])
                 && chunk_at(bytes, at + 2).is_some_and(|text| kernel.parse_uuid(text) == Some(uuid))
-                && id != Link::NIL
+                && uuid != [0; 16]
             {
-                (*symbol, at) = (Code::OwnId as u8, at + 38);
-            } else if let Some(end) = links(store, bytes, at) {
-                (*symbol, at) = (if marker == wire::UUID_HEADER[0] { Code::Link } else { Code::Links } as u8, end);
+                (Code::OwnId as u8, at + 38)
+            } else if let Some(end) = links(kernel, store, deferred, bytes, at) {
+                (if bytes[at] == wire::UUID_HEADER[0] { Code::Link } else { Code::Links } as u8, end)
+            } else if let Some(found) = enumeration.and_then(|own| literal(own, &bytes[at..])) {
+                (FIRST_LITERAL | found.0, at + found.1)
             } else {
-                let (key, enumeration) = self.positions[position];
                 cursor.at = at;
                 let field = value::read(cursor, store, key, enumeration, 0)?;
                 let is_literal = field.code() == Code::Literal;
-                (*symbol, at) =
-                    (if is_literal { FIRST_LITERAL | field.word() as u8 } else { field.code() as u8 }, cursor.at);
-            }
+                (if is_literal { FIRST_LITERAL | field.word() as u8 } else { field.code() as u8 }, cursor.at)
+            };
+            position += 1;
         }
         cursor.at = at;
+        symbols[count..count + 8].fill(0);
 
-        if extras == 0
-            && let Some(&shape) = intake.row_shapes.get(&(self.class, signature))
-        {
-            return Ok(Row { id, shape, start: start as u32 });
+        let (halves, _) = symbols.as_chunks();
+        let signature = (u128::from_le_bytes(halves[0]), u128::from_le_bytes(halves[1]));
+        match intake.row_shapes.get(&(self.class, signature)).filter(|_| extras == 0) {
+            Some(&shape) => {
+                intake.count_one()?;
+                intake.deferred.end_row(kernel, &intake.model.store, uuid, shape, start, false);
+            }
+            None => {
+                let id = intake.model.store.ids.intern(uuid);
+                let row = self.finish(cursor, intake, Row { id, shape: 0, start }, signature, extras)?;
+                intake.count_one()?;
+                intake.deferred.end_row_with_id(row, false);
+            }
         }
-        self.finish(cursor, intake, Row { id, shape: 0, start: start as u32 }, signature, extras)
+        Ok(())
     }
 
     /// Completes a row whose signature is new, or that has more items than positions.
@@ -105,10 +129,16 @@ impl RowReader {
     ) -> Result<Row, Stop> {
         intake.draft.begin_at(row.start as usize);
         let mut words = 0;
-        for (&(key, enumeration), symbol) in self.positions.iter().zip(signature) {
-            let field = match enumeration.filter(|_| symbol >= FIRST_LITERAL) {
-                Some(enumeration) => Field::literal_at(key, enumeration, usize::from(symbol ^ FIRST_LITERAL)),
-                None => Field::new(key, Code::ALL[usize::from(symbol)], 0),
+        for (&(key, enumeration), &symbol) in
+            self.positions.iter().zip([signature.0, signature.1].map(u128::to_le_bytes).as_flattened())
+        {
+            let constant = CONSTANTS.iter().find(|(marker, _)| *marker == symbol).map(|(_, code)| code);
+            let field = match (constant.or(Code::ALL.get(usize::from(symbol))), enumeration) {
+                (Some(&code), _) => Field::new(key, code, 0),
+                (None, Some(own)) if symbol != wire::UNUSED => {
+                    Field::literal_at(key, own, usize::from(symbol ^ FIRST_LITERAL))
+                }
+                (None, _) => return Err(invalid(0, "a row holds the marker that MessagePack never uses")),
             };
             intake.draft.put(if field.code().has_word() { Field::new(key, field.code(), words) } else { field });
             words += usize::from(field.code().has_word());
@@ -177,7 +207,7 @@ fn uuid_at(bytes: &[u8], at: usize) -> Option<[u8; 16]> {
 
 /// Takes a reference, or a short array of them, unless it begins with the nil UUID. Returns its end.
 #[inline(always)]
-fn links(store: &mut Store, bytes: &[u8], at: usize) -> Option<usize> {
+fn links<K: Kernel>(kernel: K, store: &mut Store, deferred: &mut Deferred, bytes: &[u8], at: usize) -> Option<usize> {
     let (count, first) = match *bytes.get(at)? {
         marker @ 0x91..=0x9f => (usize::from(marker & 0xf), at + 1),
         _ => (1, at),
@@ -186,19 +216,25 @@ fn links(store: &mut Store, bytes: &[u8], at: usize) -> Option<usize> {
     if !(1..count).all(|index| uuid_at(bytes, first + 18 * index).is_some()) {
         return None;
     }
-    let link = store.ids.intern(uuid);
-    store.words.push(link.0);
+    deferred.link(kernel, store, uuid);
     for index in 1..count {
-        let link = store.ids.intern(uuid_at(bytes, first + 18 * index)?);
-        store.extend_last_list(link.0);
+        deferred.next_link(kernel, store, uuid_at(bytes, first + 18 * index)?);
     }
     Some(first + 18 * count)
+}
+
+/// Which literal `bytes` begin with as a short string, and its length in them.
+#[inline(always)]
+fn literal(enumeration: Enumeration, bytes: &[u8]) -> Option<(u8, usize)> {
+    let (&marker, text) = bytes.split_first()?;
+    let is_there = |name: &&str| usize::from(marker ^ 0xa0) == name.len() && text.starts_with(name.as_bytes());
+    Some((enumeration.literals().iter().position(is_there)? as u8, usize::from(marker ^ 0xa0) + 1))
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn every_row_fits_a_signature() {
-        assert!(crate::Class::ALL.iter().all(|class| class.stored().count() <= size_of::<super::Signature>()));
+        assert!(crate::Class::ALL.iter().all(|class| class.stored().count() <= super::MAX_POSITIONS));
     }
 }

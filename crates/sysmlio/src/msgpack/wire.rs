@@ -4,6 +4,7 @@ use crate::json::Stop;
 use crate::{Error, ErrorKind};
 
 pub(super) const NIL: u8 = 0xc0;
+pub(super) const UNUSED: u8 = 0xc1;
 pub(super) const FALSE: u8 = 0xc2;
 pub(super) const TRUE: u8 = 0xc3;
 pub(super) const EMPTY_ARRAY: u8 = 0x90;

@@ -8,7 +8,7 @@ use crate::json::JsonDecoder;
 use crate::msgpack::MessagePackDecoder;
 
 /// The most that one call takes. The store is checked and grown once for each piece.
-const PIECE: usize = 1 << 20;
+pub(super) const PIECE: usize = 256 << 10;
 
 #[derive(Default)]
 pub(super) struct Input {
@@ -46,6 +46,7 @@ impl Input {
         stage.feed(intake, piece)
     }
 
+    #[cfg(feature = "gzip")]
     pub fn push(&mut self, intake: &mut Intake, mut chunk: &[u8]) -> Result<(), Error> {
         while !chunk.is_empty() {
             chunk = &chunk[self.feed(intake, chunk)?..];

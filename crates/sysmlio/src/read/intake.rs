@@ -3,13 +3,14 @@
 use crate::json::Templates;
 use crate::model::anchors;
 use crate::msgpack::RowShapes;
-use crate::store::{Draft, Key, Link, Row, TypeTag};
+use crate::store::{Deferred, Draft, Key, Link, Row, TypeTag};
 use crate::{Error, ErrorKind, FindingKind, Id, Model, ReadOptions, Record};
 
 pub(crate) struct Intake {
     pub model: Model,
     pub options: ReadOptions,
     pub draft: Draft,
+    pub deferred: Deferred,
     /// They name shapes of this model, and serve all of its inputs. The matcher takes them while it runs.
     pub templates: Option<Box<Templates>>,
     /// The same for MessagePack.
@@ -26,10 +27,15 @@ impl Intake {
             model,
             options,
             draft: Draft::default(),
+            deferred: Deferred::default(),
             templates: None,
             row_shapes: RowShapes::default(),
             count: 0,
         }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.count
     }
 
     pub fn is_stream(&self) -> bool {
@@ -84,11 +90,18 @@ impl Intake {
         self.draft.finish(&mut self.model.store, tag, id)
     }
 
-    #[inline(always)]
     pub fn add(&mut self, row: Row, is_change: bool) -> Result<(), Error> {
         self.count_one()?;
         self.place(row, is_change);
         Ok(())
+    }
+
+    /// Adds the deferred rows, which were counted already.
+    #[inline(never)]
+    pub fn place_deferred(&mut self) {
+        let mut deferred = std::mem::take(&mut self.deferred);
+        deferred.resolve(&mut self.model.store).for_each(|(row, is_change)| self.place(row, is_change));
+        self.deferred = deferred;
     }
 
     /// Adds a row that was counted already.

@@ -2,13 +2,20 @@
 
 use std::io::Read;
 
-use super::input::Input;
+use super::input::{Input, PIECE};
 use super::{Intake, READ_SIZE, read_some};
+use crate::store::Fill;
 use crate::{Error, ErrorKind, Model, ReadOptions};
 
-/// A guess from an input's size, to spare the first rounds of growing. It errs towards too few elements.
-const BYTES_PER_ELEMENT: u64 = 600;
-const MAX_EXPECTED: u64 = 4 << 20;
+/// An input of known size, whose start foretells what the store will need for the rest.
+struct Forecast {
+    total: u64,
+    consumed: u64,
+    /// When to look again.
+    due: u64,
+    start: Fill,
+    first_count: u64,
+}
 
 /// Builds a [`Model`] from any number of inputs, each pushed in chunks of any size.
 ///
@@ -28,6 +35,7 @@ pub struct Loader {
     intake: Intake,
     input: Option<Input>,
     failure: Option<ErrorKind>,
+    forecast: Option<Forecast>,
 }
 
 impl Default for Loader {
@@ -50,29 +58,45 @@ impl Loader {
     /// A loader that adds to `model`, or applies change sets to it, at a cost that follows their size.
     pub fn extending(mut model: Model, options: ReadOptions) -> Self {
         model.forget_indexes();
-        Self { intake: Intake::new(model, options), input: None, failure: None }
+        Self { intake: Intake::new(model, options), input: None, failure: None, forecast: None }
     }
 
-    /// Says how many bytes are to come, which makes a load a little faster.
+    /// Says how many bytes are to come in the present input, which makes a load a little faster.
     pub fn expect_bytes(&mut self, bytes: u64) {
-        self.intake.model.store.expect((bytes / BYTES_PER_ELEMENT).min(MAX_EXPECTED) as usize);
+        let (start, first_count) = (self.intake.model.store.fill(), self.intake.count());
+        self.forecast = Some(Forecast { total: bytes, consumed: 0, due: bytes / 16, start, first_count });
     }
 
     /// Takes the next chunk of the present input.
-    pub fn push(&mut self, chunk: &[u8]) -> Result<(), Error> {
-        self.attempt(|input, intake| input.push(intake, chunk))
+    pub fn push(&mut self, mut chunk: &[u8]) -> Result<(), Error> {
+        loop {
+            chunk = &chunk[self.push_some(chunk)?..];
+            if chunk.is_empty() {
+                return Ok(());
+            }
+        }
     }
 
     /// Takes part of `chunk` and returns its length. One call does a bounded amount of work even behind gzip, for
     /// callers that must stay responsive.
     pub fn push_some(&mut self, chunk: &[u8]) -> Result<usize, Error> {
-        self.attempt(|input, intake| input.feed(intake, chunk))
+        let length = self.attempt(|input, intake| input.feed(intake, chunk))?;
+        if let Some(forecast) = &mut self.forecast {
+            forecast.consumed += length as u64;
+            if forecast.consumed > forecast.due && forecast.consumed < forecast.total {
+                forecast.due = forecast.consumed * 4;
+                let factor = (forecast.total - forecast.consumed) as f64 / forecast.consumed as f64;
+                let elements = (self.intake.count() - forecast.first_count) as usize;
+                self.intake.model.store.forecast(forecast.start, elements, factor, PIECE);
+            }
+        }
+        Ok(length)
     }
 
     /// Ends the present input, and fails if it is incomplete or empty. The next chunk begins another.
     pub fn end_input(&mut self) -> Result<(), Error> {
         self.attempt(Input::end)?;
-        self.input = None;
+        (self.input, self.forecast) = (None, None);
         self.intake.begin_change_set();
         Ok(())
     }

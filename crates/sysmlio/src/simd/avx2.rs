@@ -109,6 +109,12 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
+    fn prefetch(self, address: *const u8) {
+        // SAFETY: every x86-64 has this instruction, which reads nothing and cannot fault.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
+    }
+
+    #[inline(always)]
     fn space_prefix(self, block: &Block) -> usize {
         self.equal_prefix(block, &[b' '; 32])
     }

@@ -34,6 +34,10 @@ pub(crate) trait Kernel: Copy {
     fn space_prefix(self, block: &Block) -> usize;
     fn newlines(self, block: &Block) -> u32;
 
+    /// A hint that this address is about to be read. It may be any address.
+    #[inline(always)]
+    fn prefetch(self, _address: *const u8) {}
+
     #[inline(always)]
     fn equal(self, a: &Block, b: &Block) -> bool {
         self.equal_prefix(a, b) == BLOCK

@@ -32,6 +32,8 @@ struct Spelling {
 }
 
 const NO_ROW: u32 = u32::MAX;
+/// Not zero, because a page of zeroes that is first read and then written faults twice.
+const FREE: u32 = u32::MAX;
 const FIRST_TABLE_SIZE: usize = 1 << 10;
 
 #[derive(Clone)]
@@ -53,7 +55,7 @@ impl Ids {
         Self {
             uuids: vec![[0; 16]],
             rows: vec![NO_ROW],
-            table: vec![0; FIRST_TABLE_SIZE],
+            table: vec![FREE; FIRST_TABLE_SIZE],
             seeds: [1u64, 2].map(|salt| std::hash::BuildHasher::hash_one(&hasher, salt)),
             spellings: Vec::new(),
             texts: Texts::default(),
@@ -79,7 +81,7 @@ impl Ids {
     }
 
     #[inline(always)]
-    fn hash(&self, uuid: &[u8; 16]) -> u32 {
+    pub fn hash(&self, uuid: &[u8; 16]) -> u32 {
         let bits = u128::from_le_bytes(*uuid);
         let (low, high) = (bits as u64 ^ self.seeds[0], (bits >> 64) as u64 ^ self.seeds[1]);
         // WebAssembly has no 128-bit product.
@@ -93,53 +95,67 @@ impl Ids {
         (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
     }
 
-    /// The link, or else the free place in the table and the hash bits to put there.
+    /// Where the search for an id with this hash begins.
     #[inline(always)]
-    fn probe(&self, uuid: &[u8; 16]) -> Result<Link, (usize, u32)> {
-        let (hash, mask) = (self.hash(uuid), self.table.len() as u32 - 1);
-        let (mut place, tag) = (hash & mask, hash & !mask);
-        loop {
-            let entry = self.table[place as usize];
-            if entry == 0 {
-                return Err((place as usize, tag));
-            }
-            if entry & !mask == tag && self.uuids[(entry & mask) as usize] == *uuid {
-                return Ok(Link(entry & mask));
-            }
-            place = (place + 1) & mask;
-        }
+    pub fn home(&self, hash: u32) -> *const u8 {
+        self.table.as_ptr().wrapping_add(hash as usize & (self.table.len() - 1)).cast()
     }
 
-    #[inline(always)]
     pub fn intern(&mut self, uuid: [u8; 16]) -> Link {
-        match self.probe(&uuid) {
-            Ok(link) => link,
-            Err(_) if uuid == [0; 16] => Link::NIL,
-            Err((place, tag)) => {
-                self.table[place] = tag | self.uuids.len() as u32;
-                Link(self.push_handle(uuid))
+        let mut link = Link::NIL;
+        self.intern_all([(&uuid, self.hash(&uuid), ())].into_iter(), |(), found| link = found);
+        link
+    }
+
+    /// Interns ids whose hashes are known, and gives each one's link to `put`.
+    #[inline(always)]
+    pub fn intern_all<'a, T>(
+        &mut self,
+        mut ids: impl ExactSizeIterator<Item = (&'a [u8; 16], u32, T)>,
+        mut put: impl FnMut(T, Link),
+    ) {
+        while ids.len() > 0 {
+            self.grow_for(1);
+            let (table, uuids) = (&mut self.table[..], &mut self.uuids);
+            for (uuid, hash, destination) in ids.by_ref().take(table.len() / 2 - uuids.len()) {
+                let link = probe(table, uuids, uuid, hash).unwrap_or_else(|(place, tag)| {
+                    if *uuid == [0; 16] {
+                        return Link::NIL;
+                    }
+                    table[place] = tag | uuids.len() as u32;
+                    uuids.push(*uuid);
+                    Link(uuids.len() as u32 - 1)
+                });
+                put(destination, link);
             }
+        }
+        self.rows.resize(self.uuids.len(), NO_ROW);
+    }
+
+    /// Keeps the table at most half full.
+    #[inline(always)]
+    fn grow_for(&mut self, more: usize) {
+        if (self.uuids.len() + more) * 2 > self.table.len() {
+            self.rebuild(self.table.len() * 2);
         }
     }
 
-    #[inline(always)]
-    fn push_handle(&mut self, uuid: [u8; 16]) -> u32 {
-        self.uuids.push(uuid);
+    fn push_handle_without_uuid(&mut self) -> u32 {
+        self.grow_for(1);
+        self.uuids.push([0; 16]);
         self.rows.push(NO_ROW);
-        if self.uuids.len() * 2 > self.table.len() {
-            self.rebuild(vec![0; self.table.len() * 2]);
-        }
         self.uuids.len() as u32 - 1
     }
 
     #[cold]
-    fn rebuild(&mut self, table: Vec<u32>) {
-        self.table = table;
-        let mask = self.table.len() as u32 - 1;
+    fn rebuild(&mut self, size: usize) {
+        self.table.clear();
+        self.table.resize(size, FREE);
+        let mask = size as u32 - 1;
         for (handle, uuid) in (0..).zip(&self.uuids).filter(|(_, uuid)| **uuid != [0; 16]) {
             let hash = self.hash(uuid);
             let mut place = hash & mask;
-            while self.table[place as usize] != 0 {
+            while self.table[place as usize] != FREE {
                 place = (place + 1) & mask;
             }
             self.table[place as usize] = hash & !mask | handle;
@@ -153,7 +169,7 @@ impl Ids {
         }
         let handle = match id.uuid() {
             Some(uuid) => self.intern(uuid.into_bytes()).0,
-            None => self.push_handle([0; 16]),
+            None => self.push_handle_without_uuid(),
         };
         let spelling = Spelling { handle, text: Some(self.texts.push(text)), json: None };
         let link = self.push_spelling(spelling);
@@ -218,7 +234,7 @@ impl Ids {
     pub fn find(&self, id: Id<'_>) -> Option<Link> {
         let id = id.as_own();
         match id.uuid() {
-            Some(uuid) => self.probe(uuid.as_bytes()).ok(),
+            Some(uuid) => probe(&self.table, &self.uuids, uuid.as_bytes(), self.hash(uuid.as_bytes())).ok(),
             None => self.by_text.get(id.spelling()?).copied(),
         }
     }
@@ -240,23 +256,21 @@ impl Ids {
         self.uuids.try_reserve(more)?;
         self.rows.try_reserve(more)?;
         let size = ((self.uuids.len() + more) * 2).next_power_of_two();
-        if size > self.table.len() {
-            // `vec!` takes zeroed pages from the system, but cannot report failure.
-            Vec::<u32>::new().try_reserve_exact(size)?;
-            self.rebuild(vec![0; size]);
-        }
-        Ok(())
+        Ok(self.table.try_reserve_exact(size.saturating_sub(self.table.len()))?)
     }
 
-    pub fn expect(&mut self, more: usize) {
-        // Without the room, the table grows step by step.
-        self.reserve(more).ok();
+    /// Grows the table at once for this many ids in all, if there is room for it.
+    pub fn expect(&mut self, ids: usize) {
+        let size = (ids * 2).next_power_of_two();
+        if size > self.table.len() && self.table.try_reserve_exact(size - self.table.len()).is_ok() {
+            self.rebuild(size);
+        }
     }
 
     pub fn clear(&mut self) {
         self.uuids.truncate(1);
         self.rows.truncate(1);
-        self.table.fill(0);
+        self.table.fill(FREE);
         self.spellings.clear();
         self.texts.truncate(0);
         self.by_text.clear();
@@ -267,12 +281,31 @@ impl Ids {
         self.rows.shrink_to_fit();
         let enough = (self.uuids.len() * 2).next_power_of_two().max(FIRST_TABLE_SIZE);
         if self.table.len() > enough * 2 {
-            self.rebuild(vec![0; enough]);
+            self.rebuild(enough);
         }
+        self.table.shrink_to_fit();
     }
 
     pub fn size(&self) -> usize {
         let spelled = size_of_val(&self.spellings[..]) + 2 * self.texts.text.len() + 32 * self.by_text.len();
         20 * self.uuids.len() + 4 * self.table.len() + spelled
+    }
+}
+
+/// The link, or else the free place in the table and the hash bits to put there.
+#[inline(always)]
+fn probe(table: &[u32], uuids: &[[u8; 16]], uuid: &[u8; 16], hash: u32) -> Result<Link, (usize, u32)> {
+    let mask = table.len() as u32 - 1;
+    let (mut place, tag) = (hash & mask, hash & !mask);
+    loop {
+        let entry = table[place as usize];
+        // With other hash bits, this is no handle.
+        if uuids.get((entry ^ tag) as usize).is_some_and(|own| own == uuid) {
+            return Ok(Link(entry ^ tag));
+        }
+        if entry == FREE {
+            return Err((place as usize, tag));
+        }
+        place = (place + 1) & mask;
     }
 }

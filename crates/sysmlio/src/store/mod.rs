@@ -3,22 +3,23 @@
 //! A row is an id, a shape and a run of words. The shape holds the keys and every value that is a constant (`null`,
 //! booleans, `[]`, enumeration literals), so only strings, numbers and references cost a word.
 
+mod capacity;
 mod cell;
+mod deferred;
 mod draft;
 mod ids;
 mod shapes;
 
+pub(crate) use self::capacity::Fill;
 pub(crate) use self::cell::Cell;
+pub(crate) use self::deferred::Deferred;
 pub(crate) use self::draft::Draft;
 pub(crate) use self::ids::{Ids, Link};
 pub(crate) use self::shapes::{Code, Field, Key, ShapeId, Shapes, TypeTag};
-use crate::{Error, ErrorKind};
 
 pub(crate) type Map<K, V> = std::collections::HashMap<K, V, foldhash::fast::FixedState>;
 pub(crate) type Set<K> = std::collections::HashSet<K, foldhash::fast::FixedState>;
 
-/// Every arena is indexed by 30 bits, which leaves two for tags.
-const CAPACITY: usize = 1 << 30;
 /// Marks a word that points into `lists`. A list of one is the item itself.
 const LONG_LIST: u32 = 1 << 31;
 
@@ -95,44 +96,6 @@ impl Store {
         self.rows.clear();
         self.rewind(Mark([0; 4]));
         self.ids.clear();
-    }
-
-    /// Refuses `bytes` more input if an index could then overflow, and reserves what such input usually needs, so
-    /// that running out of memory is an error and no abort. No arena grows by more items than the input has bytes.
-    pub fn make_room(&mut self, bytes: usize) -> Result<(), Error> {
-        let lengths = [self.rows.len(), self.words.len(), self.lists.len(), self.numbers.len(), self.texts.ends.len()];
-        let fullest = lengths.into_iter().chain([self.texts.text.len() / 4, self.ids.len(), self.shapes.len()]).max();
-        if fullest.unwrap_or(0).saturating_add(bytes) >= CAPACITY {
-            let message = "the model is past the store's capacity (2^30 values or ids, or 4 GiB of text)";
-            return Err(Error::new(ErrorKind::Limit, message));
-        }
-        self.rows.try_reserve(bytes / 32)?;
-        self.words.try_reserve(bytes / 16)?;
-        self.lists.try_reserve(bytes / 16)?;
-        self.numbers.try_reserve(bytes / 64)?;
-        self.texts.ends.try_reserve(bytes / 16)?;
-        self.texts.text.try_reserve(bytes)?;
-        self.shapes.reserve(bytes / 16)?;
-        self.ids.reserve(bytes / 32)
-    }
-
-    /// Sizes the store for about this many more elements. A failure only means growing later.
-    pub fn expect(&mut self, elements: usize) {
-        let reserved = self.rows.try_reserve(elements).and(self.words.try_reserve(elements * 3));
-        if reserved.is_ok() {
-            self.ids.expect(elements);
-        }
-    }
-
-    pub fn shrink_to_fit(&mut self) {
-        self.rows.shrink_to_fit();
-        self.words.shrink_to_fit();
-        self.lists.shrink_to_fit();
-        self.numbers.shrink_to_fit();
-        self.texts.text.shrink_to_fit();
-        self.texts.ends.shrink_to_fit();
-        self.ids.shrink_to_fit();
-        self.shapes.shrink_to_fit();
     }
 
     /// The bytes in use, which include those of replaced and removed elements.
@@ -226,14 +189,5 @@ impl Texts {
     fn truncate(&mut self, count: usize) {
         self.ends.truncate(count);
         self.text.truncate(self.ends.last().map_or(0, |&end| end as usize));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn input_that_could_overflow_an_index_is_refused() {
-        let error = super::Store::new(1).make_room(super::CAPACITY).unwrap_err();
-        assert!(error.message().contains("capacity"), "{error}");
     }
 }

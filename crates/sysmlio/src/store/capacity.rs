@@ -1,0 +1,92 @@
+//! Growing the store. Fresh pages cost about as much as parsing, so each arena should be allocated once.
+
+use super::Store;
+use crate::{Error, ErrorKind};
+
+/// Every arena is indexed by 30 bits, which leaves two for tags.
+const CAPACITY: usize = 1 << 30;
+/// A forecast reserves no more items than this in any arena, since an input's start may mislead.
+const MAX_FORECAST: f64 = (32 << 20) as f64;
+
+/// How much the arenas that grow with an input hold.
+#[derive(Clone, Copy)]
+pub(crate) struct Fill([usize; 4]);
+
+impl Store {
+    /// Refuses `bytes` more input if an index could then overflow, and reserves what such input usually needs, so
+    /// that running out of memory is an error and no abort. No arena grows by more items than the input has bytes.
+    pub fn make_room(&mut self, bytes: usize) -> Result<(), Error> {
+        let lengths = [self.rows.len(), self.words.len(), self.lists.len(), self.numbers.len(), self.texts.ends.len()];
+        let fullest = lengths.into_iter().chain([self.texts.text.len() / 4, self.ids.len(), self.shapes.len()]).max();
+        if fullest.unwrap_or(0).saturating_add(bytes) >= CAPACITY {
+            let message = "the model is past the store's capacity (2^30 values or ids, or 4 GiB of text)";
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        self.rows.try_reserve(bytes / 32)?;
+        self.words.try_reserve(bytes / 16)?;
+        self.lists.try_reserve(bytes / 16)?;
+        self.numbers.try_reserve(bytes / 64)?;
+        self.texts.ends.try_reserve(bytes / 16)?;
+        self.texts.text.try_reserve(bytes)?;
+        self.shapes.reserve(bytes / 16)?;
+        self.ids.reserve(bytes / 32)
+    }
+
+    pub fn fill(&self) -> Fill {
+        Fill([self.words.len(), self.lists.len(), self.texts.ends.len(), self.texts.text.len()])
+    }
+
+    /// Sizes the store for `factor` times what it gained since `start`, which was `elements` elements. `piece` is the
+    /// most that [`Store::make_room`] will be asked for. A failure only means growing later.
+    pub fn forecast(&mut self, start: Fill, elements: usize, factor: f64, piece: usize) {
+        let more = |gained: usize| (gained as f64 * factor).min(MAX_FORECAST) as usize;
+        // What is reserved and never touched costs nothing, but a size that falls short costs a copy.
+        let ample = |gained: usize, needed: usize, free: usize| {
+            if more(gained) + needed > free { more(gained) * 3 / 2 + needed } else { 0 }
+        };
+        let [words, lists, texts, text] =
+            std::array::from_fn(|arena| self.fill().0[arena].saturating_sub(start.0[arena]));
+        // MessagePack's rows are all still to come.
+        let rows = ample(
+            elements,
+            elements.saturating_sub(self.rows.len()) + piece / 32,
+            self.rows.capacity() - self.rows.len(),
+        );
+        let reserved = (self.rows.try_reserve_exact(rows))
+            .and(self.words.try_reserve_exact(ample(words, piece / 16, self.words.capacity() - self.words.len())))
+            .and(self.lists.try_reserve_exact(ample(lists, piece / 16, self.lists.capacity() - self.lists.len())))
+            .and(self.texts.ends.try_reserve_exact(ample(
+                texts,
+                piece / 16,
+                self.texts.ends.capacity() - self.texts.ends.len(),
+            )))
+            .and(self.texts.text.try_reserve_exact(ample(
+                text,
+                piece,
+                self.texts.text.capacity() - self.texts.text.len(),
+            )));
+        if reserved.is_ok() && self.ids.reserve(rows).is_ok() {
+            self.ids.expect(self.rows.len().max(elements) + more(elements));
+        }
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.rows.shrink_to_fit();
+        self.words.shrink_to_fit();
+        self.lists.shrink_to_fit();
+        self.numbers.shrink_to_fit();
+        self.texts.text.shrink_to_fit();
+        self.texts.ends.shrink_to_fit();
+        self.ids.shrink_to_fit();
+        self.shapes.shrink_to_fit();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn input_that_could_overflow_an_index_is_refused() {
+        let error = super::Store::new(1).make_room(super::CAPACITY).unwrap_err();
+        assert!(error.message().contains("capacity"), "{error}");
+    }
+}
