@@ -1,0 +1,94 @@
+//! Bytes in and out, in steps so short that the caller can yield between them.
+
+use sysmlio::{Limits, ReadOptions, WriteOptions};
+use wasm_bindgen::prelude::*;
+
+use crate::Failure;
+use crate::model::Model;
+
+#[wasm_bindgen]
+pub struct Loader {
+    loader: sysmlio::Loader,
+    input_name: Option<String>,
+}
+
+#[wasm_bindgen]
+impl Loader {
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        seed: u64,
+        skip_derived: bool,
+        max_depth: Option<f64>,
+        max_element_bytes: Option<f64>,
+        max_elements: Option<f64>,
+    ) -> Self {
+        let mut limits = Limits::default();
+        limits = max_depth.map_or(limits, |most| limits.max_depth(most as usize));
+        limits = max_element_bytes.map_or(limits, |most| limits.max_element_bytes(most as usize));
+        limits = max_elements.map_or(limits, |most| limits.max_elements(most as u64));
+        let options = ReadOptions::default().hash_seed(seed).skip_derived(skip_derived).limits(limits);
+        Self { loader: sysmlio::Loader::with_options(options), input_name: None }
+    }
+
+    #[wasm_bindgen(js_name = expectBytes)]
+    pub fn expect_bytes(&mut self, bytes: f64) {
+        self.loader.expect_bytes(bytes as u64);
+    }
+
+    #[wasm_bindgen(js_name = nameInput)]
+    pub fn name_input(&mut self, name: Option<String>) {
+        self.input_name = name;
+    }
+
+    #[wasm_bindgen(js_name = pushSome)]
+    pub fn push_some(&mut self, chunk: &[u8]) -> Result<usize, Failure> {
+        self.loader.push_some(chunk).map_err(|error| self.named(error))
+    }
+
+    #[wasm_bindgen(js_name = endInput)]
+    pub fn end_input(&mut self) -> Result<(), Failure> {
+        self.loader.end_input().map_err(|error| self.named(error))
+    }
+
+    pub fn elements(&self) -> usize {
+        self.loader.elements()
+    }
+
+    /// Leaves the loader empty, so that JavaScript frees it in one place whatever the outcome.
+    pub fn finish(&mut self) -> Result<Model, Failure> {
+        Ok(Model(std::mem::take(&mut self.loader).finish()?))
+    }
+
+    fn named(&self, error: sysmlio::Error) -> Failure {
+        Failure(match &self.input_name {
+            Some(name) => error.in_input(name),
+            None => error,
+        })
+    }
+}
+
+#[wasm_bindgen]
+pub struct Encoder {
+    encoder: sysmlio::Encoder,
+    has_more: bool,
+}
+
+#[wasm_bindgen]
+impl Encoder {
+    #[wasm_bindgen(constructor)]
+    pub fn new(model: &Model, format: &str, properties: &str, pretty: bool, sort: bool) -> Result<Self, Failure> {
+        let options = WriteOptions::new(format.parse()?).properties(properties.parse()?).pretty(pretty).sort(sort);
+        Ok(Self { encoder: sysmlio::Encoder::new(&model.0, &options), has_more: true })
+    }
+
+    /// The next bytes, until there are none.
+    #[wasm_bindgen(js_name = nextChunk)]
+    pub fn next_chunk(&mut self, model: &Model) -> Result<Option<Vec<u8>>, Failure> {
+        let mut chunk = Vec::new();
+        if !self.has_more {
+            return Ok(None);
+        }
+        self.has_more = self.encoder.next_chunk(&model.0, &mut chunk)?;
+        Ok(Some(chunk))
+    }
+}

@@ -1,0 +1,51 @@
+/** What went wrong, in broad terms. The first ten are the same in every language binding. */
+export type ErrorKind =
+  | "io"
+  | "syntax"
+  | "truncated"
+  | "not-a-model"
+  | "limit"
+  | "unsupported-version"
+  | "out-of-memory"
+  | "unknown-name"
+  | "invalid-edit"
+  | "server"
+  | "not-available"
+  | "disposed"
+  | "internal";
+
+type Details = Partial<Omit<SysmlError, "kind" | "name" | "message" | "stack">>;
+
+/** An error with its cause and, where known, its place. The message holds both. */
+export class SysmlError extends Error {
+  override readonly name = "SysmlError";
+  readonly kind: ErrorKind;
+  /** The name of the file, or the URL. */
+  declare readonly input?: string;
+  /** The byte offset from 0, counted after gzip and UTF-16 are undone. */
+  declare readonly offset?: number;
+  /** The line from 1, in JSON. */
+  declare readonly line?: number;
+  /** The column from 1, in bytes, in JSON. */
+  declare readonly column?: number;
+  /** The text that leads up to the fault, ending with it. */
+  declare readonly excerpt?: string;
+  /** The id of the element concerned. */
+  declare readonly element?: string;
+  /** The key or property concerned. */
+  declare readonly property?: string;
+  /** The status of a failed HTTP response. */
+  declare readonly status?: number;
+
+  /** @internal */
+  constructor(kind: ErrorKind, message: string, details: Details = {}) {
+    super(message);
+    this.kind = kind;
+    Object.assign(this, details);
+  }
+}
+
+/** @internal */
+export function describe(cause: unknown): string {
+  return cause instanceof Error ? cause.message : String(cause);
+}

@@ -1,0 +1,8 @@
+// The entry point for pages, Workers and bundlers.
+
+import { compile } from "./compile.js";
+import { supplyModule } from "./engine.js";
+
+supplyModule(() => compile(new URL("./sysmlio.wasm", import.meta.url)));
+
+export * from "./api.js";

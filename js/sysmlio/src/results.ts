@@ -1,0 +1,52 @@
+// Plain results, in the JSON shapes that every front end shares.
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+/** An element with the keys and values that it was read with. */
+export interface ElementJson {
+  "@id"?: string;
+  "@type"?: string;
+  [key: string]: Json | undefined;
+}
+
+/** All occurrences of one kind of trouble, for one metaclass and property. */
+export interface Finding {
+  /** A stable name, such as `unresolved-reference`. */
+  code: string;
+  severity: "error" | "warning";
+  message: string;
+  class: string | null;
+  property: string | null;
+  count: number;
+  /** The ids of the first few elements. */
+  elements: string[];
+}
+
+/** The result of `model.check`. */
+export interface Report {
+  errors: number;
+  warnings: number;
+  /** How many references lead into the standard library. Without `sysmlio/library` they count as warnings. */
+  libraryReferences: number;
+  findings: Finding[];
+}
+
+/** An element that was added, removed or changed. */
+export interface DiffEntry {
+  "@id": string | null;
+  "@type": string;
+  name: string;
+}
+
+/** An element that both models have, with different values. */
+export interface Change extends DiffEntry {
+  previousId: string | null;
+  properties: { name: string; before: Json; after: Json }[];
+}
+
+/** The result of `model.diff`. */
+export interface Diff {
+  added: DiffEntry[];
+  removed: DiffEntry[];
+  changed: Change[];
+}

@@ -1,0 +1,146 @@
+// Every kind of source, as one kind of input.
+
+import { describe, SysmlError } from "./error.js";
+import { nextTask } from "./pacer.js";
+
+type Bytes = ArrayBufferLike | ArrayBufferView;
+
+/** One input: JSON or MessagePack, with or without gzip. A string is JSON text, and never a path or a URL. */
+export type Source = Bytes | string | Blob | Response | ReadableStream<Uint8Array> | AsyncIterable<Bytes>;
+
+/** @internal */
+export interface Input {
+  name?: string;
+  /** How many bytes it has, where that is known. */
+  size?: number;
+  /** The next bytes, which hold until the next call. Nothing at the end. */
+  read: () => Promise<Uint8Array | undefined>;
+  /** Tells its source that no more is wanted. */
+  cancel(reason: unknown): unknown;
+}
+
+/** How many UTF-16 units are encoded at a time. */
+const TEXT_PIECE = 64 << 10;
+/** A blob is read in pieces of this size, one ahead of the parser. */
+const BLOB_PIECE = 2 << 20;
+
+/** @internal */
+export function toInput(source: Source): Input {
+  if (typeof source === "string") return fromText(source);
+  if (typeof source === "object" && source !== null) {
+    const bytes = toBytes(source);
+    if (bytes) return fromBytes(bytes);
+    // Duck typing admits the objects of other frames and of libraries.
+    if ("ok" in source && "headers" in source) return fromResponse(source);
+    if ("arrayBuffer" in source && "slice" in source) return fromBlob(source);
+    if ("getReader" in source) return fromStream(source);
+    if (Symbol.asyncIterator in source) return fromIterable(source);
+  }
+  const kinds =
+    "bytes, JSON text, a Blob, a Response, a ReadableStream, an async iterable of bytes, or an array of these";
+  return failing(new TypeError(`load takes ${kinds}${source instanceof Promise ? "; await the promise first" : ""}`));
+}
+
+function toBytes(value: unknown): Uint8Array | undefined {
+  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  const isBuffer = Object.prototype.toString.call(value).endsWith("ArrayBuffer]");
+  return isBuffer ? new Uint8Array(value as ArrayBuffer) : undefined;
+}
+
+function failing(error: Error, cancel: Input["cancel"] = () => {}): Input {
+  return { read: () => Promise.reject(error), cancel };
+}
+
+function fromBytes(bytes: Uint8Array): Input {
+  const chunks = bytes.length > 0 ? [bytes] : [];
+  return { size: bytes.length, read: () => Promise.resolve(chunks.pop()), cancel() {} };
+}
+
+function fromText(text: string): Input {
+  const [encoder, buffer] = [new TextEncoder(), new Uint8Array(3 * Math.min(text.length, TEXT_PIECE + 1))];
+  let start = 0;
+  const next = (): Uint8Array => {
+    const splitsPair = (text.charCodeAt(start + TEXT_PIECE) & 0xfc00) === 0xdc00;
+    const { read, written } = encoder.encodeInto(text.slice(start, start + TEXT_PIECE + Number(splitsPair)), buffer);
+    start += read;
+    return buffer.subarray(0, written);
+  };
+  // The size is exact for ASCII, and else a little low.
+  return { size: text.length, read: () => Promise.resolve(start < text.length ? next() : undefined), cancel() {} };
+}
+
+function fromBlob(blob: Blob): Input {
+  const name = "name" in blob && typeof blob.name === "string" ? blob.name : undefined;
+  let start = 0;
+  let ahead: Promise<Uint8Array | undefined> | undefined;
+  const readPiece = async (): Promise<Uint8Array | undefined> =>
+    start < blob.size ? new Uint8Array(await blob.slice(start, (start += BLOB_PIECE)).arrayBuffer()) : undefined;
+  const read = (): Promise<Uint8Array | undefined> => {
+    const piece = ahead ?? readPiece();
+    ahead = readPiece();
+    // If the load ends first, nobody awaits this piece.
+    ahead.catch(() => {});
+    return piece;
+  };
+  return { name, size: blob.size, read: checked(read, name), cancel() {} };
+}
+
+function fromResponse(response: Response): Input {
+  const name = response.url || undefined;
+  if (response.bodyUsed) return failing(new TypeError("the response's body was read already"));
+  const body = response.body ? toInput(response.body) : fromBytes(new Uint8Array());
+  const cancel = (reason: unknown): unknown => body.cancel(reason);
+  if (!response.ok) {
+    const { status, statusText } = response;
+    const message = `${name ? `${name}: ` : ""}the server answered ${status} ${statusText}`.trimEnd();
+    return failing(new SysmlError("server", message, { input: name, status }), cancel);
+  }
+  // The length of an encoded body is not that of the bytes that it gives.
+  const length = response.headers.has("content-encoding") ? 0 : Number(response.headers.get("content-length"));
+  const read = (): Promise<Uint8Array | undefined> =>
+    body.read().catch((error: unknown) => {
+      throw error instanceof SysmlError ? unreadable(error.cause, name) : error;
+    });
+  return { name, size: length > 0 ? length : undefined, read, cancel };
+}
+
+function fromStream(stream: ReadableStream<Uint8Array>): Input {
+  if (stream.locked) return failing(new TypeError("the stream is locked to another reader"));
+  const reader = stream.getReader();
+  return { read: checked(() => nextOf(reader.read())), cancel: (reason) => reader.cancel(reason) };
+}
+
+function fromIterable(iterable: AsyncIterable<Bytes> & { destroy?: () => void }): Input {
+  const iterator = iterable[Symbol.asyncIterator]();
+  const cancel = (): unknown => {
+    // A Node stream's iterator ends only once it has begun, and after the read that it waits for.
+    iterable.destroy?.();
+    return iterator.return?.();
+  };
+  return { read: checked(() => nextOf(iterator.next())), cancel };
+}
+
+async function nextOf(pending: Promise<{ done?: boolean; value?: unknown }>): Promise<unknown> {
+  const { done, value } = await pending;
+  return done ? undefined : (value ?? null);
+}
+
+/** Gives a source's failure a kind, refuses chunks that are no bytes, and passes over empty ones. */
+function checked(read: () => Promise<unknown>, name?: string): Input["read"] {
+  return async () => {
+    for (;;) {
+      const chunk = await read().catch((cause: unknown) => {
+        throw unreadable(cause, name);
+      });
+      const bytes = toBytes(chunk);
+      if (chunk !== undefined && !bytes) throw new TypeError("a stream or iterable must give bytes");
+      if (bytes?.length !== 0) return bytes;
+      // Or else an endless run of them could never be aborted.
+      await nextTask();
+    }
+  };
+}
+
+function unreadable(cause: unknown, input?: string): SysmlError {
+  return new SysmlError("io", `cannot read ${input ?? "the source"}: ${describe(cause)}`, { input, cause });
+}

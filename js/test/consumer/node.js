@@ -1,0 +1,5 @@
+import { readFile } from "node:fs/promises";
+
+import { load } from "sysmlio";
+
+console.log((await load(await readFile("drone.json"))).size);

@@ -1,0 +1,15 @@
+import { load, notAvailable, type Element, type PartUsage } from "sysmlio";
+
+const model = await load("[]");
+export const parts: PartUsage[] = model.all("PartUsage");
+export const names: (string | null)[] = parts.map((part) => part.qualifiedName);
+export const bodies = [...model].map((element: Element) => (element.isA("Comment") ? element.body : null));
+export const owners = parts.map(({ owner }) => (owner?.isResolved ? owner.name : owner?.libraryName));
+export const counts = parts.map((part) => part.get("feature")).map((own) => (own === notAvailable ? -1 : own.length));
+
+// @ts-expect-error There is no such metaclass.
+model.all("PartUsge");
+// @ts-expect-error A part has no body.
+export const body: unknown = parts[0].body;
+// @ts-expect-error A reference may lead out of the model.
+export const owner: Element | null = parts[0].owner;

@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { createHash } from "node:crypto";
+import { createReadStream, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { load } from "sysmlio";
+import "sysmlio/library";
+
+const { SYSMLIO_DATA: data, SYSMLIO_COMMAND: command } = process.env;
+const skip = !(data && command) && "SYSMLIO_DATA is not set";
+const COLUMNS = ["@id", "@type", "qualifiedName", "owner", "inheritedFeature"];
+
+/** The command's output. Its exit code may only say that it found something. */
+function native(...words) {
+  return new Promise((resolve, reject) => {
+    execFile(command, words, { encoding: "buffer", maxBuffer: 1 << 30 }, (error, output) =>
+      error && error.code !== 1 ? reject(error) : resolve(output),
+    );
+  });
+}
+
+const digest = (bytes) => createHash("sha256").update(bytes).digest("hex");
+
+async function written(model, options) {
+  const hash = createHash("sha256");
+  for await (const chunk of model.toStream(options)) hash.update(chunk);
+  return hash.digest("hex");
+}
+
+function asJsonLine(row) {
+  const owner = row.owner?.isResolved ? { "@id": row.owner.id } : row.owner;
+  return `${JSON.stringify({ ...row, owner })}\n`;
+}
+
+test("the results equal the native build's", { skip }, async (context) => {
+  const files = readdirSync(join(data, "models"));
+  assert.ok(files.length >= 6);
+  for (const file of files) {
+    await context.test(file, async () => {
+      const path = join(data, "models", file);
+      const model = await load(createReadStream(path));
+      for (const format of ["json", "msgpack"]) {
+        const [ours, theirs] = await Promise.all([
+          written(model, { format }),
+          native("convert", path, "--to", format, "-o", "-"),
+        ]);
+        assert.equal(ours, digest(theirs), format);
+      }
+      assert.deepEqual(model.check(), JSON.parse(await native("check", path, "--json")));
+      const table = await native("table", path, "--class", "Type", "--columns", COLUMNS.join(), "--format", "jsonl");
+      assert.equal(digest(model.table("Type", COLUMNS).map(asJsonLine).join("")), digest(table));
+      model.dispose();
+    });
+  }
+});

@@ -1,0 +1,78 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { after, before, test } from "node:test";
+
+import { build } from "vite";
+
+import { launch } from "../build/tools/browser.js";
+import { serve } from "../build/tools/server.js";
+import { drone, DRONE_PATH, DRONE_SIZE, manyParts } from "./support.js";
+
+const project = mkdtempSync(join(tmpdir(), "sysmlio-consumer-"));
+const run = (program, ...words) => execFileSync(program, words, { cwd: project, encoding: "utf8", timeout: 120_000 });
+let browser, site;
+
+before(async () => {
+  cpSync("test/consumer", project, { recursive: true });
+  cpSync(DRONE_PATH, join(project, "drone.json"));
+  run("npm", "install", "--offline", "--no-audit", "--no-fund", process.env.SYSMLIO_TARBALL);
+  site = await serve({
+    "/drone.json": drone,
+    "/many.json": manyParts(100_000),
+    "/built/": join(project, "dist"),
+    "/project/": project,
+  });
+  browser = await launch();
+});
+
+after(async () => {
+  site?.close();
+  await browser?.close();
+  rmSync(project, { recursive: true });
+});
+
+async function assertWorks(path) {
+  const page = await browser.newPage();
+  await page.goto(site.url + path);
+  assert.deepEqual(await page.evaluate(() => globalThis.result), {
+    size: DRONE_SIZE,
+    label: "attribute voltage : ScalarValues::Real",
+    errors: ["syntax", "server", "truncated", "syntax"],
+  });
+  return page;
+}
+
+test("Node", () => assert.equal(run("node", "node.js"), `${DRONE_SIZE}\n`));
+
+test("the slim entry point", () => {
+  assert.match(run("node", "slim.js"), new RegExp(`await init.*\n.*404\n${DRONE_SIZE}\n`));
+});
+
+test("the types", () => assert.equal(run(resolve("node_modules/.bin/tsc")), ""));
+
+test("a page with no bundler", () => assertWorks("/project/plain.html"));
+
+test("a Worker", () => assertWorks("/project/worker.html"));
+
+test("a Vite build", async () => {
+  await build({ root: project, base: "./", configFile: false, logLevel: "error" });
+  await assertWorks("/built/");
+});
+
+test("a load yields without timers or frames, which a background tab slows", async () => {
+  const page = await assertWorks("/project/plain.html");
+  const result = await page.evaluate(async () => {
+    const { load } = await import("./node_modules/sysmlio/dist/index.js");
+    const json = await (await fetch("/many.json")).text();
+    globalThis.setTimeout = globalThis.setInterval = globalThis.requestAnimationFrame = () => {};
+    const { port1, port2 } = new MessageChannel();
+    let [reports, reportsBeforeTask] = [0, Infinity];
+    port1.onmessage = () => (reportsBeforeTask = reports);
+    const model = await load(json, { onProgress: () => reports++ === 0 && port2.postMessage(null) });
+    return [model.size, reportsBeforeTask < reports];
+  });
+  assert.deepEqual(result, [100_001, true]);
+});
