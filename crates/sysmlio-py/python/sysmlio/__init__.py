@@ -1,0 +1,63 @@
+"""Load, write and navigate OMG SysML v2 models.
+
+model = sysmlio.load("drone.json")
+for part in model.all("PartUsage"):
+    print(part.qualified_name)
+"""
+
+from . import views
+from ._errors import (
+    NOT_AVAILABLE,
+    EditError,
+    IncompleteModelWarning,
+    NotAvailable,
+    NotAvailableError,
+    ReadError,
+    RemovedElementError,
+    ServerError,
+    SysmlError,
+    UnknownNameError,
+)
+from ._native import (
+    Change,
+    Diff,
+    Finding,
+    Model,
+    PropertyChange,
+    Report,
+    Stream,
+    UnresolvedReference,
+    diff,
+    iter_elements,
+    load,
+    pull,
+)
+from ._native import __version__ as __version__
+from .views import Element
+
+__all__ = [
+    "NOT_AVAILABLE",
+    "Change",
+    "Diff",
+    "EditError",
+    "Element",
+    "Finding",
+    "IncompleteModelWarning",
+    "Model",
+    "NotAvailable",
+    "NotAvailableError",
+    "PropertyChange",
+    "ReadError",
+    "RemovedElementError",
+    "Report",
+    "ServerError",
+    "Stream",
+    "SysmlError",
+    "UnknownNameError",
+    "UnresolvedReference",
+    "diff",
+    "iter_elements",
+    "load",
+    "pull",
+    "views",
+]

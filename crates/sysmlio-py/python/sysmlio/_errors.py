@@ -1,0 +1,91 @@
+"""The exceptions, each of which also belongs to one of Python's own families, and the mark for an unknown value."""
+
+import enum
+from typing import Final
+
+
+class SysmlError(Exception):
+    """An error with its cause and, where known, its place. The message holds both."""
+
+    kind: str = ""
+    """A stable name for the cause, such as `syntax` or `limit`."""
+    input: str | None = None
+    """The name of the file, or the URL."""
+    offset: int | None = None
+    """The byte offset from 0, counted after gzip and UTF-16 are undone."""
+    line: int | None = None
+    """The line from 1, in JSON."""
+    column: int | None = None
+    """The column from 1, in bytes, in JSON."""
+    excerpt: str | None = None
+    """The text that leads up to the fault."""
+    element: str | None = None
+    """The id of the element concerned."""
+    property: str | None = None
+    """The key or property concerned."""
+
+    def __init_subclass__(cls) -> None:
+        # Tracebacks show the name that users import.
+        if cls.__module__ == __name__:
+            cls.__module__ = "sysmlio"
+
+
+class ReadError(SysmlError, ValueError):
+    """The input is malformed, cut off, past a limit, or no model."""
+
+
+class UnknownNameError(SysmlError, KeyError, ValueError):
+    """There is no such element, metaclass, property, format or project."""
+
+    kind = "unknown-name"
+
+    def __str__(self) -> str:
+        # A KeyError would quote the whole sentence.
+        return Exception.__str__(self)
+
+
+class NotAvailableError(SysmlError, LookupError):
+    """A value is neither in the input nor computable from it.
+
+    It is no AttributeError, so `getattr` with a default cannot turn an unknown value into an empty one.
+    """
+
+    kind = "not-available"
+
+
+class EditError(SysmlError, ValueError):
+    """The metamodel does not allow this edit. The model is unchanged."""
+
+    kind = "invalid-edit"
+
+
+class RemovedElementError(SysmlError, ValueError):
+    """The element is no longer in its model."""
+
+    kind = "removed"
+
+
+class ServerError(SysmlError, OSError):
+    """A server could not be reached, or refused."""
+
+    kind = "server"
+
+
+class IncompleteModelWarning(UserWarning):
+    """A pulled model owns elements that never arrived."""
+
+
+class NotAvailable(enum.Enum):
+    """The type of `NOT_AVAILABLE`."""
+
+    NOT_AVAILABLE = "not available"
+
+    def __repr__(self) -> str:
+        return "sysmlio.NOT_AVAILABLE"
+
+    def __str__(self) -> str:
+        return self.value
+
+
+NOT_AVAILABLE: Final = NotAvailable.NOT_AVAILABLE
+"""Stands for a value that is neither in the input nor computable from it. It is not known to be empty."""

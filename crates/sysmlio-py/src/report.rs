@@ -1,0 +1,104 @@
+//! The results of reading and checking.
+
+use pyo3::prelude::*;
+use sysmlio::Severity;
+
+use crate::value::from_json;
+
+/// All occurrences of one kind of trouble, for one metaclass and property.
+#[pyclass(frozen, eq, module = "sysmlio")]
+#[derive(PartialEq)]
+pub struct Finding(pub sysmlio::Finding);
+
+#[pymethods]
+impl Finding {
+    /// A stable name, such as `unresolved-reference`.
+    #[getter]
+    fn code(&self) -> &str {
+        self.0.kind().code()
+    }
+
+    /// `error` or `warning`.
+    #[getter]
+    fn severity(&self) -> &str {
+        self.0.kind().severity().name()
+    }
+
+    /// What it means, in words.
+    #[getter]
+    fn message(&self) -> &str {
+        self.0.kind().message()
+    }
+
+    /// The metaclass concerned.
+    #[getter]
+    fn class_name(&self) -> Option<&str> {
+        self.0.class()
+    }
+
+    /// The key concerned.
+    #[getter]
+    fn property(&self) -> Option<&str> {
+        self.0.property()
+    }
+
+    /// How often it occurs.
+    #[getter]
+    fn count(&self) -> u64 {
+        self.0.count()
+    }
+
+    /// The ids of the first few elements.
+    #[getter]
+    fn elements(&self) -> &[String] {
+        self.0.elements()
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Finding {}: {}>", self.code(), self.0)
+    }
+}
+
+/// The result of `Model.check`.
+#[pyclass(frozen, module = "sysmlio")]
+pub struct Report(pub sysmlio::Report);
+
+#[pymethods]
+impl Report {
+    /// How many occurrences are errors.
+    #[getter]
+    fn errors(&self) -> u64 {
+        self.0.count(Severity::Error)
+    }
+
+    /// How many occurrences are warnings.
+    #[getter]
+    fn warnings(&self) -> u64 {
+        self.0.count(Severity::Warning)
+    }
+
+    /// How many references lead into the standard library. They are no findings.
+    #[getter]
+    fn library_references(&self) -> u64 {
+        self.0.library_references()
+    }
+
+    /// The errors, and then the warnings.
+    #[getter]
+    fn findings(&self) -> Vec<Finding> {
+        self.0.findings().iter().cloned().map(Finding).collect()
+    }
+
+    /// The form that `sysmlio check --json` prints.
+    fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        from_json(py, &self.0.to_json())
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Report errors={} warnings={}>", self.errors(), self.warnings())
+    }
+}
