@@ -8,7 +8,8 @@ use sysmlio_fuzz::{read_every_way, text, use_every_way};
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let result = read_every_way(input);
     // Other encodings and byte order marks are beyond serde_json.
-    let is_plain = matches!(input, [b'[' | b'{', 1.., ..]) && !input.windows(3).any(|bytes| bytes == b"\xef\xbb\xbf");
+    let is_plain =
+        matches!(input, [b'[' | b'{', 1..=255, ..]) && !input.windows(3).any(|bytes| bytes == b"\xef\xbb\xbf");
     let values = || serde_json::Deserializer::from_slice(input);
     match &result {
         Ok(_) if is_plain => {

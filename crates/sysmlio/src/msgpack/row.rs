@@ -27,7 +27,7 @@ const CONSTANTS: [(u8, Code); 4] = [
     (wire::EMPTY_ARRAY, Code::EmptyList),
 ];
 
-/// How many of the leading bytes are constants, or the unused marker that lies among them.
+/// How many of the leading bytes are constants. Three of them lie around the one marker that is never used.
 #[inline(always)]
 fn constant_prefix(bytes: [u8; 8]) -> usize {
     const EACH: u64 = u64::from_le_bytes([1; 8]);
@@ -35,7 +35,8 @@ fn constant_prefix(bytes: [u8; 8]) -> usize {
     let bits = u64::from_le_bytes(bytes);
     let others = nonzero((bits & (0xfc * EACH)) ^ (u64::from(wire::NIL) * EACH))
         & nonzero(bits ^ (u64::from(wire::EMPTY_ARRAY) * EACH));
-    others.trailing_zeros() as usize / 8
+    let unused = nonzero(bits ^ (u64::from(wire::UNUSED) * EACH)) ^ (0x80 * EACH);
+    (others | unused).trailing_zeros() as usize / 8
 }
 
 /// Reads the rows of one metaclass.
@@ -135,10 +136,8 @@ impl RowReader {
             let constant = CONSTANTS.iter().find(|(marker, _)| *marker == symbol).map(|(_, code)| code);
             let field = match (constant.or(Code::ALL.get(usize::from(symbol))), enumeration) {
                 (Some(&code), _) => Field::new(key, code, 0),
-                (None, Some(own)) if symbol != wire::UNUSED => {
-                    Field::literal_at(key, own, usize::from(symbol ^ FIRST_LITERAL))
-                }
-                (None, _) => return Err(invalid(0, "a row holds the marker that MessagePack never uses")),
+                (None, Some(own)) => Field::literal_at(key, own, usize::from(symbol ^ FIRST_LITERAL)),
+                (None, None) => unreachable!("only an enumeration's position takes a literal"),
             };
             intake.draft.put(if field.code().has_word() { Field::new(key, field.code(), words) } else { field });
             words += usize::from(field.code().has_word());
@@ -233,6 +232,17 @@ fn literal(enumeration: Enumeration, bytes: &[u8]) -> Option<(u8, usize)> {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn exactly_the_constants_count_as_constants() {
+        for byte in 0..=u8::MAX {
+            let is_constant = super::CONSTANTS.iter().any(|(marker, _)| *marker == byte);
+            assert_eq!(
+                super::constant_prefix([0xc0, 0x90, byte, 0xc3, 1, 0xc0, 0xc0, 0xc0]),
+                if is_constant { 4 } else { 2 }
+            );
+        }
+    }
+
     #[test]
     fn every_row_fits_a_signature() {
         assert!(crate::Class::ALL.iter().all(|class| class.stored().count() <= super::MAX_POSITIONS));

@@ -72,6 +72,7 @@ impl Store {
         match (a, b) {
             (Cell::Link(a), Cell::Link(b)) => a == b,
             (Cell::Links(a), Cell::Links(b)) => a == b,
+            (Cell::OwnId(id), Cell::Text(text)) | (Cell::Text(text), Cell::OwnId(id)) => id.text(&mut [0; 36]) == text,
             _ => self.same_cell(a, b),
         }
     }

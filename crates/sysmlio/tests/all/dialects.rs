@@ -93,6 +93,12 @@ fn ids_in_upper_case_and_ids_that_are_no_uuids() {
 }
 
 #[test]
+fn an_element_id_in_another_case_keeps_its_spelling() {
+    keeps(json!([{"@type": "Package", "@id": A, "elementId": A.to_uppercase()}]), &[]);
+    keeps(json!([{"@type": "Package", "@id": A.to_uppercase(), "elementId": A}]), &[]);
+}
+
+#[test]
 fn missing_ids() {
     reads(
         json!({"@type": "Package", "elementId": "e"}),
