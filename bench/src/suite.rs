@@ -24,8 +24,7 @@ pub fn add(race: &mut Race, data: &Path) -> Result<()> {
     race.add(BASE, base.clone(), JSON_JOBS)?;
     race.add(PACKED, model(PACKED)?, MESSAGE_PACK_JOBS)?;
     race.add(OWN_PACKED, workload::message_pack(&base)?, &[Load, RmpSkip])?;
-    let shapes: [fn(&[u8]) -> Result<Vec<u8>>; 4] =
-        [workload::pretty, workload::reversed, workload::enveloped, workload::sorted];
+    let shapes = [workload::pretty, workload::reversed, workload::enveloped, workload::sorted];
     for (name, shape) in OTHERS.into_iter().zip(shapes) {
         race.add(name, shape(&base)?, &few)?;
     }

@@ -32,6 +32,17 @@ pub(crate) struct Indexes {
     library: Memo,
 }
 
+impl Indexes {
+    /// What still holds after an edit of this property.
+    #[cfg(feature = "edit")]
+    pub fn after_edit(self, declaration: &Declaration) -> Self {
+        let is_reference = matches!(declaration.value_type(), ValueType::Reference(_));
+        // An edit drops supplied derived values, and the forest may rest on those.
+        let still_holds = !is_reference && self.ownership.get().is_some_and(|own| !own.uses_derived);
+        if still_holds { Self { ownership: self.ownership, ..Self::default() } } else { Self::default() }
+    }
+}
+
 impl Clone for Indexes {
     fn clone(&self) -> Self {
         Self::default()

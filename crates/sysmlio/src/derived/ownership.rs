@@ -61,6 +61,9 @@ pub(crate) struct Ownership {
     contents: Vec<u32>,
     /// One row of each cycle. The forest has them as roots.
     pub cycles: Vec<u32>,
+    /// Whether any element supplies `owner` or `ownedElement`.
+    #[cfg_attr(not(feature = "edit"), expect(dead_code))]
+    pub(super) uses_derived: bool,
 }
 
 impl Ownership {
@@ -69,7 +72,8 @@ impl Ownership {
         let mut nodes = vec![unowned; model.store.rows.len()];
         let mut order = Vec::with_capacity(nodes.len());
         assign(model, &[Way::Relationship, Way::RelatedElement], &mut nodes, &mut order);
-        if model.store.shapes.any_fills(&[Property::Owner, Property::OwnedElement]) {
+        let uses_derived = model.store.shapes.any_fills(&[Property::Owner, Property::OwnedElement]);
+        if uses_derived {
             assign(model, &[Way::Element], &mut nodes, &mut order);
         }
         let cycles = break_cycles(&mut nodes);
@@ -90,7 +94,7 @@ impl Ownership {
             contents[*next as usize] = row;
             *next += 1;
         }
-        Self { nodes, starts, contents, cycles }
+        Self { nodes, starts, contents, cycles, uses_derived }
     }
 }
 

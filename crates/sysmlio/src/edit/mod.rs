@@ -70,8 +70,7 @@ impl Model {
     ) -> Result<(), Error> {
         let values: Vec<_> = values.into_iter().map(Into::into).collect();
         let (index, declaration) = self.checked(id.into(), property, &values)?;
-        self.change(index, declaration, &values, false)?;
-        self.end_edit()
+        self.change(index, declaration, &values, false)
     }
 
     /// Returns a stored property to its default.
@@ -91,8 +90,7 @@ impl Model {
         if !declaration.is_many() {
             return Err(refusal(format!("`{}` holds one value, so set it", declaration.property())));
         }
-        self.change(index, declaration, &values, true)?;
-        self.end_edit()
+        self.change(index, declaration, &values, true)
     }
 
     /// Adds a new element to a namespace, with its membership and all back-pointers, and returns the element's id.

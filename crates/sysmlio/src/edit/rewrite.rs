@@ -29,7 +29,11 @@ impl Model {
             self.drop_derived(stale)?;
         }
         self.rewrite(index, Some(property), |draft, store| put(draft, store, declaration, values, earlier))?;
-        self.drop_derived(index)
+        self.drop_derived(index)?;
+        let kept = std::mem::take(&mut self.indexes).after_edit(declaration);
+        self.forget_indexes();
+        self.indexes = kept;
+        self.bound_garbage()
     }
 
     /// Replaces a row by one with whatever `add` puts in place of `property` under all of its names.
@@ -72,9 +76,13 @@ impl Model {
         self.rewrite(index, None, |_, _| {})
     }
 
-    /// Compacts whenever the store has doubled, which keeps both the garbage and the cost of an edit bounded.
     pub(super) fn end_edit(&mut self) -> Result<(), Error> {
         self.forget_indexes();
+        self.bound_garbage()
+    }
+
+    /// Compacts whenever the store has doubled, which keeps both the garbage and the cost of an edit bounded.
+    fn bound_garbage(&mut self) -> Result<(), Error> {
         if self.compact_size == 0 {
             self.compact_size = self.store.size();
         }

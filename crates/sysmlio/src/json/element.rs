@@ -189,7 +189,10 @@ impl ElementReader {
             self.repair(FindingKind::ArrayForScalar, key);
             match first {
                 Some(item) => value = item,
-                None => return Some(intake.draft.constant(key, Code::Null)),
+                None => {
+                    intake.draft.constant(key, Code::Null);
+                    return Some(());
+                }
             }
         }
         match (value_type, value.kind()) {

@@ -36,6 +36,9 @@ pub struct Loader {
     input: Option<Input>,
     failure: Option<ErrorKind>,
     forecast: Option<Forecast>,
+    /// The warnings and the number of rows.
+    #[cfg(feature = "client")]
+    before_input: (crate::finding::Findings, usize),
 }
 
 impl Default for Loader {
@@ -58,7 +61,14 @@ impl Loader {
     /// A loader that adds to `model`, or applies change sets to it, at a cost that follows their size.
     pub fn extending(mut model: Model, options: ReadOptions) -> Self {
         model.forget_indexes();
-        Self { intake: Intake::new(model, options), input: None, failure: None, forecast: None }
+        Self {
+            #[cfg(feature = "client")]
+            before_input: (model.log.clone(), model.store.rows.len()),
+            intake: Intake::new(model, options),
+            input: None,
+            failure: None,
+            forecast: None,
+        }
     }
 
     /// Says how many bytes are to come in the present input, which makes a load a little faster.
@@ -98,14 +108,24 @@ impl Loader {
         self.attempt(Input::end)?;
         (self.input, self.forecast) = (None, None);
         self.intake.begin_change_set();
+        #[cfg(feature = "client")]
+        {
+            self.before_input = (self.intake.model.log.clone(), self.intake.model.store.rows.len());
+        }
         Ok(())
     }
 
-    /// Gives up the present input, even after an error, so that it can be read again from its start. The elements
-    /// that it gave so far stay, and merge with their equal copies.
+    /// Gives up the present input, even after an error, so that it can be read again from its start. Its elements
+    /// that have an id stay, and will merge with their equal copies.
     #[cfg(feature = "client")]
     pub(crate) fn abandon_input(&mut self) {
-        (self.input, self.failure) = (None, None);
+        let ((log, first_row), model) = (self.before_input.clone(), &mut self.intake.model);
+        for index in first_row..model.store.rows.len() {
+            if model.at(index).is_some_and(|element| element.id().is_none()) {
+                model.remove_row(index);
+            }
+        }
+        (model.log, self.input, self.failure) = (log, None, None);
     }
 
     /// Reads a whole input from memory.
@@ -182,5 +202,19 @@ impl Model {
         let mut loader = Loader::new();
         loader.read_path(path)?;
         loader.finish()
+    }
+}
+
+#[cfg(all(test, feature = "client"))]
+mod tests {
+    #[test]
+    fn an_input_that_is_read_again_counts_once() {
+        let page = br#"[{"@type": "Package"}, {"@type": "Membership", "@id": "m", "visibility": "PUBLIC"}]"#;
+        let mut loader = super::Loader::new();
+        loader.read_slice(&page[..page.len() - 1]).unwrap_err();
+        loader.abandon_input();
+        loader.read_slice(page).unwrap();
+        let model = loader.finish().unwrap();
+        assert_eq!((model.len(), model.warnings()), (2, crate::Model::from_slice(page).unwrap().warnings()));
     }
 }

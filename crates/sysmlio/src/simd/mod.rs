@@ -1,5 +1,4 @@
 //! Vector kernels behind safe functions, each with a scalar twin. All of the crate's `unsafe` is here.
-#![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
