@@ -54,10 +54,20 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn lint() -> Result<()> {
+    let fuzz = ["--manifest-path", "fuzz/Cargo.toml"];
     execute(&mut cargo(["fmt", "--all", "--check"]))?;
-    execute(&mut cargo(["clippy", "--workspace", "--all-targets", "--all-features", "--", "-D", "warnings"]))
+    execute(cargo(["fmt", "--check"]).args(fuzz))?;
+    let clippy = |scope: &[&str]| execute(cargo(["clippy"]).args(scope).args(["--", "-D", "warnings"]));
+    clippy(&["--workspace", "--all-targets", "--all-features"])?;
+    clippy(&["-p", "sysmlio", "--no-default-features"])?;
+    clippy(&[fuzz[0], fuzz[1], "--no-default-features", "--target-dir", "target"])
 }
 
 fn rust() -> Result<()> {
-    execute(&mut cargo(["test", "--all-features", "-p", "sysmlio", "-p", "sysmlio-cli", "-p", "xtask"]))
+    let mut test = cargo(["test", "--all-features", "-p", "sysmlio", "-p", "sysmlio-cli", "-p", "xtask"]);
+    // Each crate's tests run in its own folder.
+    if let Some(data) = std::env::var_os("SYSMLIO_DATA") {
+        test.env("SYSMLIO_DATA", std::path::absolute(data)?);
+    }
+    execute(&mut test)
 }
