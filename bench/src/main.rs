@@ -18,6 +18,7 @@ const JSON_JOBS: &[Job] = &[
     Load,
     LoadFresh,
     LoadScalar,
+    LoadThreaded,
     ReadBytes,
     SimdjsonReused,
     SimdjsonFresh,

@@ -5,6 +5,7 @@ mod input;
 mod intake;
 mod loader;
 mod options;
+mod parallel;
 mod stream;
 mod utf16;
 
