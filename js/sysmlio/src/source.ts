@@ -21,8 +21,7 @@ export interface Input {
 
 /** How many UTF-16 units are encoded at a time. */
 const TEXT_PIECE = 64 << 10;
-/** A blob is read in pieces of this size, one ahead of the parser. */
-const BLOB_PIECE = 2 << 20;
+const BLOB_PIECE = 1 << 20;
 
 /** @internal */
 export function toInput(source: Source): Input {
@@ -32,7 +31,7 @@ export function toInput(source: Source): Input {
     if (bytes) return fromBytes(bytes);
     // Duck typing admits the objects of other frames and of libraries.
     if ("ok" in source && "headers" in source) return fromResponse(source);
-    if ("arrayBuffer" in source && "slice" in source) return fromBlob(source);
+    if ("stream" in source && "size" in source) return fromBlob(source);
     if ("getReader" in source) return fromStream(source);
     if (Symbol.asyncIterator in source) return fromIterable(source);
   }
@@ -71,24 +70,38 @@ function fromText(text: string): Input {
 
 function fromBlob(blob: Blob): Input {
   const name = "name" in blob && typeof blob.name === "string" ? blob.name : undefined;
-  let start = 0;
-  let ahead: Promise<Uint8Array | undefined> | undefined;
-  const readPiece = async (): Promise<Uint8Array | undefined> =>
-    start < blob.size ? new Uint8Array(await blob.slice(start, (start += BLOB_PIECE)).arrayBuffer()) : undefined;
-  const read = (): Promise<Uint8Array | undefined> => {
-    const piece = ahead ?? readPiece();
-    ahead = readPiece();
-    // If the load ends first, nobody awaits this piece.
-    ahead.catch(() => {});
-    return piece;
+  // Opened when its turn comes, since there may be thousands of files.
+  let opened: Input | undefined;
+  const read = (): Promise<Uint8Array | undefined> => (opened ??= fromByteStream(blob.stream(), name)).read();
+  return { name, size: blob.size, read, cancel: (reason) => opened?.cancel(reason) };
+}
+
+/** Reads into one buffer again and again where the platform can, since fresh memory costs as much as parsing. */
+function fromByteStream(stream: ReadableStream<Uint8Array>, name: string | undefined): Input {
+  let reader: ReadableStreamBYOBReader;
+  try {
+    reader = stream.getReader({ mode: "byob" });
+  } catch {
+    return fromStream(stream, name);
+  }
+  let buffer = new ArrayBuffer(BLOB_PIECE);
+  const read = async (): Promise<Uint8Array | undefined> => {
+    const { done, value } = await reader.read(new Uint8Array(buffer));
+    buffer = value?.buffer ?? buffer;
+    return done ? undefined : value;
   };
-  return { name, size: blob.size, read: checked(read, name), cancel() {} };
+  return { read: checked(read, name), cancel: (reason) => reader.cancel(reason) };
 }
 
 function fromResponse(response: Response): Input {
   const name = response.url || undefined;
   if (response.bodyUsed) return failing(new TypeError("the response's body was read already"));
-  const body = response.body ? toInput(response.body) : fromBytes(new Uint8Array());
+  const { body: stream } = response;
+  const body = !stream
+    ? fromBytes(new Uint8Array())
+    : "getReader" in stream
+      ? fromStream(stream, name)
+      : toInput(stream);
   const cancel = (reason: unknown): unknown => body.cancel(reason);
   if (!response.ok) {
     const { status, statusText } = response;
@@ -97,17 +110,13 @@ function fromResponse(response: Response): Input {
   }
   // The length of an encoded body is not that of the bytes that it gives.
   const length = response.headers.has("content-encoding") ? 0 : Number(response.headers.get("content-length"));
-  const read = (): Promise<Uint8Array | undefined> =>
-    body.read().catch((error: unknown) => {
-      throw error instanceof SysmlError ? unreadable(error.cause, name) : error;
-    });
-  return { name, size: length > 0 ? length : undefined, read, cancel };
+  return { name, size: length > 0 ? length : undefined, read: body.read, cancel };
 }
 
-function fromStream(stream: ReadableStream<Uint8Array>): Input {
+function fromStream(stream: ReadableStream<Uint8Array>, name?: string): Input {
   if (stream.locked) return failing(new TypeError("the stream is locked to another reader"));
   const reader = stream.getReader();
-  return { read: checked(() => nextOf(reader.read())), cancel: (reason) => reader.cancel(reason) };
+  return { read: checked(() => nextOf(reader.read()), name), cancel: (reason) => reader.cancel(reason) };
 }
 
 function fromIterable(iterable: AsyncIterable<Bytes> & { destroy?: () => void }): Input {

@@ -24,6 +24,12 @@ pub enum Task {
         #[arg(value_parser = ["load", "sizes", "large", "memory", "viewer"])]
         parts: Vec<String>,
     },
+    /// Build the viewer into target/dist/viewer/, and serve it on loopback
+    Viewer {
+        /// Only build it
+        #[arg(long)]
+        build: bool,
+    },
 }
 
 impl Task {
@@ -32,8 +38,17 @@ impl Task {
         match self {
             Self::Npm => println!("{}", package::pack()?.display()),
             Self::BenchWeb { parts } => {
+                build_viewer()?;
                 run(&mut tool("tsc", []))?;
                 run(node(["build/bench/main.js"])?.args(parts))?;
+            }
+            Self::Viewer { build: true } => {
+                build_viewer()?;
+                println!("{}", root().join("target/dist/viewer").display());
+            }
+            Self::Viewer { build: false } => {
+                build_viewer()?;
+                run(&mut tool("vite", ["preview", "viewer"]))?;
             }
         }
         Ok(())
@@ -57,7 +72,9 @@ pub fn test() -> Result<()> {
     package::build(&toolchain)?;
     let tarball = package::pack()?;
     package::lint(&toolchain)?;
+    build_viewer()?;
     run(&mut tool("tsc", []))?;
+    run(&mut tool("tsc", ["--project", "viewer"]))?;
     run(&mut tool("prettier", ["--check", "--log-level", "warn", "."]))?;
     run(&mut tool("eslint", ["--max-warnings", "0"]))?;
 
@@ -74,6 +91,10 @@ pub fn test() -> Result<()> {
         tests.args(Some(entry?.path()).filter(|path| path.to_string_lossy().ends_with(".test.js")));
     }
     run(tests.env("SYSMLIO_TARBALL", tarball))
+}
+
+fn build_viewer() -> Result<()> {
+    run(&mut tool("vite", ["build", "viewer", "--logLevel", "warn"]))
 }
 
 fn folder() -> PathBuf {

@@ -1,0 +1,124 @@
+// Times the viewer from a chosen file to a drawn tree, and watches the main thread while it is used.
+
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+import type { Browser, Page } from "playwright-core";
+import { load } from "sysmlio";
+
+import { serve } from "../tools/server.js";
+import { median, printTable } from "./figures.js";
+
+const ROUNDS = 9;
+/** How long a person takes, at the least, to choose a file. */
+const CHOOSING_MS = 500;
+
+declare global {
+  var elapsed: Promise<number>;
+  /** The longest wait between two ticks of a timer since the last call. No task was longer. */
+  var takeGap: () => number;
+}
+
+function timeParse(): void {
+  globalThis.elapsed = new Promise((resolve) => {
+    addEventListener("change", (event) => {
+      const [start, file] = [performance.now(), (event.target as HTMLInputElement).files?.[0]];
+      void file?.text().then((text) => resolve(JSON.parse(text) ? performance.now() - start : NaN));
+    });
+  });
+}
+
+function timeTree(): void {
+  let [start, last, gap] = [NaN, performance.now(), 0];
+  globalThis.takeGap = () => {
+    const longest = gap;
+    gap = 0;
+    return longest;
+  };
+  setInterval(() => {
+    const now = performance.now();
+    [last, gap] = [now, Math.max(gap, now - last)];
+  }, 4);
+  const begin = (): void => void ([start, gap] = [performance.now(), 0]);
+  addEventListener("change", begin, { capture: true, once: true });
+  globalThis.elapsed = new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      if (!document.querySelector("[role=treeitem] .label")) return;
+      observer.disconnect();
+      // The task after the next frame, by when the tree is laid out and painted.
+      requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
+    });
+    observer.observe(document.body, { childList: true, subtree: true });
+  });
+}
+
+async function choose(page: Page, url: string, prepare: () => void, file: string): Promise<number> {
+  await page.goto(url);
+  const input = await page.waitForSelector("input[type=file]", { state: "attached" });
+  await page.waitForTimeout(CHOOSING_MS);
+  await page.evaluate(prepare);
+  await input.setInputFiles(file);
+  return page.evaluate(() => elapsed);
+}
+
+/** The longest gaps while loading, searching and expanding. */
+async function explore(page: Page, largest: string): Promise<number[]> {
+  const gapUntil = async (selector: string): Promise<number> => {
+    await page.waitForSelector(selector);
+    await page.waitForTimeout(100);
+    return page.evaluate(() => takeGap());
+  };
+  const gaps = [await gapUntil(".status-bar a:has-text('errors')")];
+  await page.keyboard.press("/");
+  for (const text of ["e", "Feature", largest]) {
+    await page.keyboard.press("Control+A");
+    await page.keyboard.type(text, { delay: 60 });
+    await page.waitForSelector(`.result-count:has-text("“${text}”")`);
+  }
+  gaps.push(await gapUntil("[role=option] .label"));
+  for (const key of ["Enter", "Enter", "Escape"]) await page.keyboard.press(key);
+  await page.waitForSelector(`[role=treeitem][aria-selected=true][aria-expanded]:has-text("${largest}")`);
+  for (const key of ["ArrowDown", "ArrowRight"]) await page.keyboard.press(key);
+  await page.waitForSelector("[role=treeitem][aria-level='2'] .label");
+  for (let pages = 0; pages < 5; pages++) await page.keyboard.press("PageDown", { delay: 50 });
+  return [...gaps, await gapUntil("[role=treeitem].active[aria-level='2'] .label")];
+}
+
+export async function benchViewer(browser: Browser, stdlib: Buffer): Promise<void> {
+  const [largest] = (await load(stdlib)).all("Package").sort((a, b) => b.outline().length - a.outline().length);
+  const folder = mkdtempSync(join(tmpdir(), "sysmlio-bench-"));
+  const site = await serve({ "/viewer/": "../target/dist/viewer", "/parse.html": "<input type=file>" });
+  const [file, trees, parses, gaps] = [join(folder, "stdlib.json"), [] as number[], [] as number[], [] as number[][]];
+  try {
+    writeFileSync(file, stdlib);
+    for (let round = 0; round < ROUNDS; round++) {
+      const viewer = await browser.newPage();
+      trees.push(await choose(viewer, `${site.url}/viewer/`, timeTree, file));
+      gaps.push(await explore(viewer, largest?.name ?? ""));
+      await viewer.close();
+      const plain = await browser.newPage();
+      parses.push(await choose(plain, `${site.url}/parse.html`, timeParse, file));
+      await plain.close();
+    }
+  } finally {
+    site.close();
+    rmSync(folder, { recursive: true });
+  }
+  const row = (name: string, values: number[]): (string | number)[] => [name, median(values), Math.max(...values)];
+  const phases = ["loading", "searching", `expanding ${largest?.name} (${largest?.outline().length} members)`];
+  printTable(
+    `The viewer on stdlib.json, in ms, on ${ROUNDS} new pages`,
+    ["What", "Median", "Worst"],
+    [
+      row("From a chosen file to a drawn tree", trees),
+      row("JSON.parse(await file.text())", parses),
+      ...phases.map((phase, at) =>
+        row(
+          `Longest gap while ${phase}`,
+          gaps.map((own) => own[at] ?? NaN),
+        ),
+      ),
+    ],
+  );
+}

@@ -1,0 +1,119 @@
+// A long list of elements, drawn only where it is visible. The tree and the search results are such lists.
+
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+import { address, useAnswer, useOpened } from "../hooks.js";
+import type { Row } from "../messages.js";
+
+/** Rows drawn beyond each edge, whose labels are then at hand when they scroll in. */
+const OVERSCAN = 12;
+
+interface Props {
+  role: "tree" | "listbox";
+  label: string;
+  isHidden?: boolean;
+  rowHeight: number;
+  count: number;
+  /** The index of the element at a position. */
+  elementAt: (position: number) => number;
+  selection: number | undefined;
+  /** The position that the keyboard is at. */
+  active: number;
+  setActive: (position: number) => void;
+  onKeyDown?: (event: KeyboardEvent) => void;
+  attributes: (position: number, row: Row | undefined) => Record<`aria-${string}`, number | boolean | undefined>;
+  children: (position: number, row: Row) => ComponentChildren;
+}
+
+export function Rows(props: Props): JSX.Element {
+  const { role, rowHeight, count, elementAt, active, setActive, isHidden } = props;
+  const opened = useOpened();
+  const list = useRef<HTMLDivElement>(null);
+  const [scrollTop, setScrollTop] = useState(0);
+  const [height, setHeight] = useState(innerHeight);
+
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => setHeight(entry?.contentRect.height || innerHeight));
+    if (list.current) observer.observe(list.current);
+    return () => observer.disconnect();
+  }, []);
+
+  const activeElement = active < count ? elementAt(active) : undefined;
+  useLayoutEffect(() => {
+    const [view, top] = [list.current, active * rowHeight];
+    if (!view || isHidden) return;
+    const isFar = Math.abs(top - view.scrollTop - view.clientHeight / 2) > view.clientHeight / 2 + 2 * rowHeight;
+    if (isFar) view.scrollTop = top - view.clientHeight / 2;
+    view.scrollTop = Math.min(top, Math.max(view.scrollTop, top + rowHeight - view.clientHeight));
+    setScrollTop(view.scrollTop);
+  }, [activeElement, isHidden]);
+
+  const first = Math.max(0, Math.floor(scrollTop / rowHeight) - OVERSCAN);
+  const end = Math.min(count, Math.ceil((scrollTop + height) / rowHeight) + OVERSCAN);
+  const positions = Array.from({ length: Math.max(0, end - first) }, (_, at) => first + at);
+  // Assistive technology follows the active row, so that stays.
+  if (active < count && !positions.includes(active)) positions[active < first ? "unshift" : "push"](active);
+
+  const missing = positions.map(elementAt).filter((index) => !opened.rows.has(index));
+  useAnswer(async () => {
+    if (missing.length > 0) for (const row of await opened.model.rows(missing)) opened.rows.set(row.index, row);
+  }, [missing.join()]);
+
+  const select = (position: number): void => {
+    setActive(position);
+    location.hash = address(opened, elementAt(position));
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (count === 0 || event.altKey || event.ctrlKey || event.metaKey) return;
+    const page = Math.max(1, Math.floor(height / rowHeight) - 1);
+    const steps: Record<string, number> = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: page,
+      PageUp: -page,
+      End: count,
+      Home: -count,
+    };
+    const step = steps[event.key];
+    if (step !== undefined) setActive(Math.max(0, Math.min(count - 1, active + step)));
+    else if (event.key === "Enter" || event.key === " ") select(active);
+    else return props.onKeyDown?.(event);
+    event.preventDefault();
+  };
+
+  return (
+    <div
+      ref={list}
+      class="rows"
+      role={role}
+      aria-label={props.label}
+      aria-activedescendant={activeElement === undefined ? undefined : `${role}-${active}`}
+      hidden={isHidden}
+      tabIndex={0}
+      onScroll={(event) => setScrollTop(event.currentTarget.scrollTop)}
+      onKeyDown={onKeyDown}
+    >
+      <div role="none" style={{ height: `${count * rowHeight}px` }}>
+        {positions.map((position) => {
+          const row = opened.rows.get(elementAt(position));
+          return (
+            <div
+              key={position}
+              id={`${role}-${position}`}
+              class={position === active ? "row active" : "row"}
+              role={role === "tree" ? "treeitem" : "option"}
+              aria-selected={elementAt(position) === props.selection}
+              title={row && `${row.keyword} ${row.rest}`}
+              style={{ top: `${position * rowHeight}px`, height: `${rowHeight}px` }}
+              onClick={() => select(position)}
+              {...props.attributes(position, row)}
+            >
+              {row && props.children(position, row)}
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}

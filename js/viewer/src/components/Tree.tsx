@@ -1,0 +1,112 @@
+// The containment tree.
+
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+
+import { useAnswer, useOpened } from "../hooks.js";
+import type { Branch } from "../messages.js";
+import { Label } from "./parts.js";
+import { Rows } from "./Rows.js";
+
+const ROW_HEIGHT = 26;
+const INDENT = 16;
+/** Deeper rows are indented no further, so that their labels stay in view. */
+const MAX_INDENT_LEVEL = 14;
+
+interface Line {
+  index: number;
+  level: number;
+  /** Its place among its siblings, from 1, and their number. */
+  place: number;
+  siblings: number;
+}
+
+/** The lines of the open branches, without recursion, since a model may be very deep. */
+function flatten(top: Uint32Array, open: Map<number, Uint32Array>): Line[] {
+  const [lines, stack] = [[] as Line[], [{ children: top, next: 0 }]];
+  for (let frame = stack.at(-1); frame; frame = stack.at(-1)) {
+    const index = frame.children[frame.next++];
+    if (index === undefined) {
+      stack.pop();
+      continue;
+    }
+    lines.push({ index, level: stack.length, place: frame.next, siblings: frame.children.length });
+    const children = open.get(index);
+    if (children) stack.push({ children, next: 0 });
+  }
+  return lines;
+}
+
+export function Tree({ selection, isHidden }: { selection: number | undefined; isHidden: boolean }): JSX.Element {
+  const { model, summary, rows } = useOpened();
+  const [open, setOpen] = useState(() => new Map(summary.branches));
+  const [activeElement, setActiveElement] = useState<number>();
+  const lines = useMemo(() => flatten(summary.top, open), [open]);
+  const active = useMemo(
+    () =>
+      Math.max(
+        0,
+        lines.findIndex((line) => line.index === activeElement),
+      ),
+    [lines, activeElement],
+  );
+  const add = (branches: Branch[]): void => setOpen((before) => new Map([...before, ...branches]));
+
+  const { value: revealed } = useAnswer(
+    async () => (selection === undefined ? undefined : model.reveal(selection)),
+    [selection],
+  );
+  useLayoutEffect(() => {
+    if (revealed?.branches.some(([index]) => !open.has(index))) add(revealed.branches);
+    if (revealed?.shown !== undefined) setActiveElement(revealed.shown);
+  }, [revealed]);
+
+  const toggle = (index: number): void => {
+    setActiveElement(index);
+    if (open.has(index)) setOpen((before) => new Map([...before].filter(([own]) => own !== index)));
+    else if (rows.get(index)?.isExpandable) void model.children(index).then((children) => add([[index, children]]));
+  };
+  const setActive = (position: number): void => setActiveElement(lines[position]?.index);
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const line = lines[active];
+    if (!line || (event.key !== "ArrowRight" && event.key !== "ArrowLeft")) return;
+    event.preventDefault();
+    if (open.has(line.index) === (event.key === "ArrowLeft")) toggle(line.index);
+    else if (event.key === "ArrowRight") setActive(active + 1);
+    else if (line.level > 1) setActive(lines.findLastIndex((own, at) => at < active && own.level < line.level));
+  };
+
+  return (
+    <Rows
+      role="tree"
+      label="Containment"
+      rowHeight={ROW_HEIGHT}
+      count={lines.length}
+      elementAt={(position) => lines[position]?.index ?? 0}
+      attributes={(position, row) => ({
+        "aria-level": lines[position]?.level,
+        "aria-posinset": lines[position]?.place,
+        "aria-setsize": lines[position]?.siblings,
+        "aria-expanded": row?.isExpandable ? open.has(row.index) : undefined,
+      })}
+      {...{ selection, isHidden, active, setActive, onKeyDown }}
+    >
+      {(position, row) => (
+        <>
+          <span
+            class="twisty"
+            style={{ marginLeft: `${(Math.min(lines[position]?.level ?? 1, MAX_INDENT_LEVEL) - 1) * INDENT}px` }}
+            onClick={(event) => {
+              if (!row.isExpandable) return;
+              event.stopPropagation();
+              toggle(row.index);
+            }}
+          />
+          <span class="ellipsis" onDblClick={() => toggle(row.index)}>
+            <Label {...row} />
+          </span>
+        </>
+      )}
+    </Rows>
+  );
+}

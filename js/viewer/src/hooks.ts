@@ -1,0 +1,45 @@
+// State that several components need.
+
+import { createContext } from "preact";
+import { useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";
+
+import { messageOf, type Opened } from "./session.js";
+
+export const OpenedContext = createContext<Opened | undefined>(undefined);
+
+export function useOpened(): Opened {
+  const opened = useContext(OpenedContext);
+  if (!opened) throw new Error("no model is open");
+  return opened;
+}
+
+/** The answer to the latest question. Until that comes, the one before it stays, so that nothing flickers. */
+export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): { value?: T; error?: string } {
+  const [answer, setAnswer] = useState<{ value?: T; error?: string }>({});
+  useLayoutEffect(() => {
+    let isLatest = true;
+    ask().then(
+      (value) => isLatest && setAnswer({ value }),
+      (cause: unknown) => isLatest && setAnswer({ error: messageOf(cause) }),
+    );
+    return () => void (isLatest = false);
+  }, inputs);
+  return answer;
+}
+
+/** The selection is the address's fragment, so links and the browser's back and forward work by themselves. */
+export function address({ key }: Opened, index?: number): string {
+  return `#${key}/${index ?? ""}`;
+}
+
+export function useSelection(opened: Opened): number | undefined {
+  const [hash, setHash] = useState(location.hash);
+  useEffect(() => {
+    const update = (): void => setHash(location.hash);
+    update();
+    addEventListener("hashchange", update);
+    return () => removeEventListener("hashchange", update);
+  }, []);
+  const [, key, index] = /^#(\w+)\/(\d+)$/.exec(hash) ?? [];
+  return key === opened.key ? Number(index) : undefined;
+}

@@ -1,0 +1,8 @@
+import { render } from "preact";
+
+import { App } from "./components/App.js";
+import "./styles/base.css";
+import "./styles/explorer.css";
+import "./styles/diagram.css";
+
+render(<App />, document.body);

@@ -1,0 +1,104 @@
+// Opening and saving files, through the worker.
+
+import { proxy, releaseProxy, wrap, type Remote } from "comlink";
+import { useRef, useState } from "preact/hooks";
+import type { Progress } from "sysmlio";
+
+import type { Row, Summary } from "./messages.js";
+import type { Opener } from "./worker/main.js";
+import type { OpenModel } from "./worker/open-model.js";
+
+export interface Opened {
+  /** Tells this model's entries in the browser's history from those of an earlier one. */
+  key: string;
+  names: string[];
+  model: Remote<OpenModel>;
+  summary: Summary;
+  /** The rows that were fetched so far, by index. */
+  rows: Map<number, Row>;
+}
+
+export interface Session {
+  opened?: Opened;
+  progress?: Progress;
+  error?: string;
+  open: (files: File[] | Promise<File[]>) => void;
+  cancel: () => void;
+  save: (format: "json" | "msgpack") => void;
+  dismissError: () => void;
+}
+
+const worker = new Worker(new URL("./worker/main.ts", import.meta.url), { type: "module" });
+const opener = wrap<Opener>(worker);
+const workerFailure = new Promise<never>((_, reject) => {
+  worker.onerror = () => reject(new Error("the viewer's worker did not start; reload the page"));
+});
+// It is reported with the first load.
+workerFailure.catch(() => {});
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export function useSession(): Session {
+  const [opened, setOpened] = useState<Opened>();
+  const [progress, setProgress] = useState<Progress>();
+  const [error, setError] = useState<string>();
+  /** Grows with each load and cancellation, so that a late answer can tell that it is late. */
+  const attempt = useRef(0);
+  const shown = useRef<Opened>(undefined);
+
+  const open = async (pending: File[] | Promise<File[]>): Promise<void> => {
+    const own = ++attempt.current;
+    const isCurrent = (): boolean => own === attempt.current;
+    let isLoading = true;
+    setError(undefined);
+    setProgress({ bytes: 0, totalBytes: undefined, elements: 0 });
+    try {
+      const files = await pending;
+      if (!isCurrent()) return;
+      const report = proxy((progress: Progress) => isLoading && isCurrent() && setProgress(progress));
+      const model = await Promise.race([opener.open(files, report), workerFailure]);
+      const summary = await model.summary();
+      if (!isCurrent()) return void close(model);
+      if (shown.current) void close(shown.current.model);
+      const rows = new Map(summary.rows.map((row) => [row.index, row]));
+      shown.current = { key: Date.now().toString(36), names: files.map((file) => file.name), model, summary, rows };
+      setOpened(shown.current);
+    } catch (cause) {
+      if (isCurrent()) setError(`Could not open the model. ${messageOf(cause)}`);
+    } finally {
+      isLoading = false;
+      if (isCurrent()) setProgress(undefined);
+    }
+  };
+
+  return {
+    opened,
+    progress,
+    error,
+    open: (files) => void open(files),
+    cancel() {
+      attempt.current++;
+      setProgress(undefined);
+      void opener.cancel();
+    },
+    save(format) {
+      if (opened)
+        download(opened, format).catch((cause: unknown) => setError(`Could not save the model. ${messageOf(cause)}`));
+    },
+    dismissError: () => setError(undefined),
+  };
+}
+
+async function close(model: Remote<OpenModel>): Promise<void> {
+  await model.close();
+  model[releaseProxy]();
+}
+
+async function download({ model, names }: Opened, format: "json" | "msgpack"): Promise<void> {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(await model.save(format));
+  link.download = `${names[0]?.replace(/(\.(jsonl?|msgpack))?(\.gz)?$/i, "") || "model"}.${format}`;
+  link.click();
+  // Some browsers read the address only after the click returns.
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

@@ -1,0 +1,13 @@
+// Wording.
+
+const MAX_CHARACTERS = 40;
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** One line that fits a box of the diagram. */
+export function shorten(text: string): string {
+  const characters = [...text.slice(0, 4 * MAX_CHARACTERS).replace(/\s+/g, " ")];
+  return characters.slice(0, MAX_CHARACTERS).join("") + (characters.length > MAX_CHARACTERS ? "…" : "");
+}

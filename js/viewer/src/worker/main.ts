@@ -1,0 +1,40 @@
+// The model lives in this worker, so that no question, however large, holds up the page.
+
+import { expose, proxy, type ProxyMarked } from "comlink";
+import { load, type Progress } from "sysmlio";
+
+import { OpenModel } from "./open-model.js";
+
+const PROGRESS_INTERVAL_MS = 50;
+
+let loading = new AbortController();
+
+const opener = {
+  /** Cancels any load that is under way. */
+  async open(files: File[], report: (progress: Progress) => void): Promise<OpenModel & ProxyMarked> {
+    loading.abort();
+    loading = new AbortController();
+    const start = performance.now();
+    let lastReport = start;
+    const onProgress = (progress: Progress): void => {
+      if (performance.now() - lastReport < PROGRESS_INTERVAL_MS) return;
+      lastReport = performance.now();
+      report(progress);
+    };
+    const model = await load(files, { signal: loading.signal, onProgress });
+    const loadMs = performance.now() - start;
+    // Without the names, references into the library still show, as ids.
+    if (model.unresolved().length > 0) await import("sysmlio/library").catch(() => {});
+    return proxy(new OpenModel(model, loadMs));
+  },
+
+  cancel(): void {
+    loading.abort();
+  },
+};
+
+export type Opener = typeof opener;
+expose(opener);
+
+// Starts the module while a file is being chosen. If that fails, the first real load says why.
+load("[]").catch(() => {});
