@@ -3,7 +3,7 @@
 use super::item::{ItemReader, write_member};
 use super::matcher::Matcher;
 use super::tape::{Entry, Scanned, Tape, keyword, too_deep};
-use super::{Stop, byte_at, foreign, syntax};
+use super::{Stop, byte_at, foreign, syntax, unexpected};
 use crate::read::Intake;
 use crate::simd::{self, Kernel, Scalar, Task};
 use crate::{Error, ErrorKind, FindingKind};
@@ -156,7 +156,7 @@ impl JsonDecoder {
                 let message = "this is no SysML v2 model: its array holds something other than objects";
                 return Err(Error::new(ErrorKind::NotAModel, message).at(at as u64).into());
             }
-            _ => return Err(syntax(at, "expected a value")),
+            _ => return Err(unexpected(bytes, at, "a value")),
         };
         self.saw_value = true;
         if let Some(Frame::Array { has_items }) = depth.checked_sub(1).map(|index| &mut self.frames[index]) {

@@ -24,8 +24,6 @@ pub(super) fn describe(start: &[u8]) -> &'static str {
         "class ",
         "abstract ",
         "doc",
-        "//",
-        "/*",
     ];
     match start {
         [b'P', b'K', 3 | 5, ..] => "this is a zip archive, such as a .kpar; unpack it and open the JSON inside",
@@ -37,6 +35,10 @@ pub(super) fn describe(start: &[u8]) -> &'static str {
         }
         [b'<', ..] => "this is XML, such as XMI; export the model as JSON",
         _ if begins(&["version https://git-lfs"]) => "this is a Git LFS pointer; fetch the file with `git lfs pull`",
+        _ if begins(&["```"]) => "this is a Markdown code block; remove the lines with ```",
+        _ if begins(&["//", "/*", "#"]) => {
+            "this begins with a comment, which JSON does not allow; if it is textual SysML, export the model as JSON"
+        }
         _ if begins(&keywords) => "this is textual SysML or KerML; export the model as JSON from a modelling tool",
         [0x80..=0x9f | 0xde | 0xdf, ..] => "this may be MessagePack, but not in the layout of a SysML v2 model",
         _ => "this is no SysML v2 model: expected a JSON array or object, MessagePack or gzip",

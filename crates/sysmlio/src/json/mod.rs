@@ -43,6 +43,17 @@ fn syntax(at: usize, message: &str) -> Stop {
     Error::new(crate::ErrorKind::Syntax, message).at(at as u64).into()
 }
 
+/// Names the slips that people make when they edit JSON by hand.
+#[cold]
+fn unexpected(bytes: &[u8], at: usize, expected: &str) -> Stop {
+    let hint = match (bytes[..at].trim_ascii_end().last(), bytes[at]) {
+        (Some(b','), b']' | b'}') => "; JSON allows no trailing comma",
+        (_, b'/' | b'#') => "; JSON allows no comments",
+        _ => "",
+    };
+    syntax(at, &format!("expected {expected}{hint}"))
+}
+
 #[inline(always)]
 fn byte_at(bytes: &[u8], at: usize) -> Result<u8, Stop> {
     bytes.get(at).copied().ok_or(Stop::Incomplete)

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{Stop, byte_at, number, string, syntax};
+use super::{Stop, byte_at, number, string, syntax, unexpected};
 use crate::simd::Kernel;
 use crate::{Error, ErrorKind};
 
@@ -135,7 +135,7 @@ impl Tape {
             }
             if in_object {
                 if byte_at(bytes, at)? != b'"' {
-                    return Err(syntax(at, "expected a key in double quotes"));
+                    return Err(unexpected(bytes, at, "a key in double quotes"));
                 }
                 at = kernel.skip_whitespace(bytes, self.string(kernel, bytes, at)?);
                 if byte_at(bytes, at)? != b':' {
@@ -164,7 +164,7 @@ impl Tape {
             b't' => (Kind::True, keyword(bytes, at, b"true")?),
             b'f' => (Kind::False, keyword(bytes, at, b"false")?),
             b'-' | b'0'..=b'9' => (Kind::Number, number::scan(bytes, at)?),
-            _ => return Err(syntax(at, "expected a value")),
+            _ => return Err(unexpected(bytes, at, "a value")),
         };
         self.push(kind, at..end, self.tokens.len() as u32 + 1)?;
         Ok((end, false))

@@ -6,6 +6,9 @@ use crate::{Class, Element, Error, ErrorKind, Model, NotAvailable, Property, Val
 
 const DEFAULT_COLUMNS: [&str; 5] = ["@id", "@type", "name", "qualifiedName", "owner"];
 
+/// The qualified names of a chain grow with the square of its length.
+const MAX_DEPTH: usize = 10_000;
+
 /// The elements of a metaclass and its subclasses, with chosen columns.
 ///
 /// ```
@@ -49,6 +52,11 @@ impl<'m> Table<'m> {
             ))
         };
         let names = if columns.is_empty() { &DEFAULT_COLUMNS } else { columns };
+        if names.contains(&Property::QualifiedName.name()) && model.is_deeper_than(MAX_DEPTH) {
+            let message =
+                format!("ownership nests more than {MAX_DEPTH} deep, so choose columns without `qualifiedName`");
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
         Ok(Self { model, class, columns: names.iter().map(|name| column(name)).collect::<Result<_, _>>()? })
     }
 

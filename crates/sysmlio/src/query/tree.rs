@@ -12,6 +12,15 @@ impl Model {
         self.elements().filter(move |element| element.parent().is_none() && !has_member(element))
     }
 
+    /// Counts memberships as levels too.
+    pub(super) fn is_deeper_than(&self, depth: usize) -> bool {
+        let mut level: Vec<_> = self.elements().filter(|element| element.container().is_none()).collect();
+        for _ in 0..depth {
+            level = level.into_iter().flat_map(Element::contents).collect();
+        }
+        !level.is_empty()
+    }
+
     /// The top of the model as an engineer thinks of it: the roots, with an unnamed root namespace's members in
     /// its place.
     pub fn outline(&self) -> Vec<Element<'_>> {

@@ -18,6 +18,18 @@ fn an_error_says_where_and_why() {
 }
 
 #[test]
+fn slips_of_the_hand_are_named() {
+    let cases = [
+        ("[{},\n]", "trailing comma"),
+        (r#"{"a": 1, }"#, "trailing comma"),
+        ("[ // none\n]", "comments"),
+        ("// mine\n[]", "comment"),
+        ("```json", "Markdown"),
+    ];
+    cases.iter().for_each(|(input, words)| assert!(error(input).message().contains(words), "{input}"));
+}
+
+#[test]
 fn no_cut_of_a_file_is_a_smaller_model() {
     let small = model(serde_json::Value::Array(json(&load(EXAMPLE)).as_array().unwrap()[..4].to_vec()));
     for whole in [text(&small).trim().as_bytes().to_vec(), packed(&small), gzip(&packed(&small))] {

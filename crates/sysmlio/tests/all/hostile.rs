@@ -84,6 +84,7 @@ fn a_very_deep_chain_needs_no_recursion() {
     let name = shown(deepest, Property::QualifiedName);
     assert_eq!((name.len(), model.find(&name)), (MANY / 2 * 3 - 2, Some(deepest)));
     assert!(model.elements().all(|own| shown(own, Property::IsLibraryElement) == "false"));
+    assert_eq!(sysmlio::Table::new(&model, sysmlio::Class::Element, &[]).unwrap_err().kind(), ErrorKind::Limit);
     assert_eq!(model.check().count(Severity::Error), 0);
     assert!(Diff::new(&model, &model.clone(), Matching::Name).is_empty());
     assert_eq!(model.clone().remove(&uuid(0)).unwrap(), MANY);
