@@ -12,12 +12,14 @@ import { median, printTable } from "./figures.js";
 
 const ROUNDS = 9;
 /** How long a person takes, at the least, to choose a file. */
-const CHOOSING_MS = 500;
+const CHOOSING_MS = 1000;
 
 declare global {
   var elapsed: Promise<number>;
   /** The longest wait between two ticks of a timer since the last call. No task was longer. */
   var takeGap: () => number;
+  /** The lengths of the tasks over 50 ms, as the browser reports them. */
+  var longTasks: number[];
 }
 
 function timeParse(): void {
@@ -40,6 +42,10 @@ function timeTree(): void {
     const now = performance.now();
     [last, gap] = [now, Math.max(gap, now - last)];
   }, 4);
+  globalThis.longTasks = [];
+  const note = (entry: PerformanceEntry): unknown =>
+    entry.startTime + entry.duration > start && longTasks.push(entry.duration);
+  new PerformanceObserver((list) => list.getEntries().forEach(note)).observe({ type: "longtask" });
   const begin = (): void => void ([start, gap] = [performance.now(), 0]);
   addEventListener("change", begin, { capture: true, once: true });
   globalThis.elapsed = new Promise((resolve) => {
@@ -90,12 +96,14 @@ export async function benchViewer(browser: Browser, stdlib: Buffer): Promise<voi
   const folder = mkdtempSync(join(tmpdir(), "sysmlio-bench-"));
   const site = await serve({ "/viewer/": "../target/dist/viewer", "/parse.html": "<input type=file>" });
   const [file, trees, parses, gaps] = [join(folder, "stdlib.json"), [] as number[], [] as number[], [] as number[][]];
+  const longTaskCounts: number[] = [];
   try {
     writeFileSync(file, stdlib);
     for (let round = 0; round < ROUNDS; round++) {
       const viewer = await browser.newPage();
       trees.push(await choose(viewer, `${site.url}/viewer/`, timeTree, file));
       gaps.push(await explore(viewer, largest?.name ?? ""));
+      longTaskCounts.push(await viewer.evaluate(() => longTasks.length));
       await viewer.close();
       const plain = await browser.newPage();
       parses.push(await choose(plain, `${site.url}/parse.html`, timeParse, file));
@@ -113,6 +121,7 @@ export async function benchViewer(browser: Browser, stdlib: Buffer): Promise<voi
     [
       row("From a chosen file to a drawn tree", trees),
       row("JSON.parse(await file.text())", parses),
+      ["Main-thread tasks over 50 ms", String(median(longTaskCounts)), String(Math.max(...longTaskCounts))],
       ...phases.map((phase, at) =>
         row(
           `Longest gap while ${phase}`,

@@ -24,16 +24,11 @@ impl From<Failure> for JsValue {
     }
 }
 
-/// A panic throws its message, which leaves a bare trap to mean that memory ran out.
-#[wasm_bindgen(start)]
-fn start() {
-    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
-}
-
-/// `bindgen` sends the standard library's failed checks here, since their details would cost kilobytes.
-#[wasm_bindgen(js_name = failCheck)]
-pub fn fail_check() {
-    wasm_bindgen::throw_str("a bounds check or the like failed");
+/// `bindgen` sends every panic here, since their messages would cost kilobytes. That leaves a bare trap to mean that
+/// memory ran out.
+#[wasm_bindgen]
+pub fn panicked() {
+    wasm_bindgen::throw_str("it panicked; the `sysmlio` command may say where, on the same input");
 }
 
 /// Every property name, in the order of the numbers that `Model.property` takes.

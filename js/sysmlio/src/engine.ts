@@ -96,9 +96,9 @@ export class Engine {
       return new SysmlError(kind, message, details);
     }
     this.#retire();
-    // Panics throw their message, so the only bare trap is that of a failed allocation.
+    // A panic throws an `Error`, so the only bare trap is that of a failed allocation.
     const isTrap = thrown instanceof WebAssembly.RuntimeError && /unreachable/i.test(thrown.message);
-    return isTrap || thrown instanceof RangeError || /capacity overflow|string longer/.test(describe(thrown))
+    return isTrap || thrown instanceof RangeError || /string longer/.test(describe(thrown))
       ? new SysmlError("out-of-memory", "there is not enough memory for this model", { cause: thrown })
       : new SysmlError("internal", `sysmlio has a bug: ${describe(thrown)}`, { cause: thrown });
   }

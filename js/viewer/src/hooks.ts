@@ -1,7 +1,7 @@
 // State that several components need.
 
 import { createContext } from "preact";
-import { useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { messageOf, type Opened } from "./session.js";
 
@@ -16,12 +16,18 @@ export function useOpened(): Opened {
 /** The answer to the latest question. Until that comes, the one before it stays, so that nothing flickers. */
 export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): { value?: T; error?: string } {
   const [answer, setAnswer] = useState<{ value?: T; error?: string }>({});
+  const asking = useRef(Promise.resolve());
   useLayoutEffect(() => {
     let isLatest = true;
-    ask().then(
-      (value) => isLatest && setAnswer({ value }),
-      (cause: unknown) => isLatest && setAnswer({ error: messageOf(cause) }),
-    );
+    // One at a time, so that fast typing or scrolling skips questions and does not queue them.
+    asking.current = asking.current.then(async () => {
+      if (!isLatest) return;
+      const next = await ask().then(
+        (value) => ({ value }),
+        (cause: unknown) => ({ error: messageOf(cause) }),
+      );
+      if (isLatest) setAnswer(next);
+    });
     return () => void (isLatest = false);
   }, inputs);
   return answer;

@@ -2,8 +2,13 @@
 
 const MAX_CHARACTERS = 40;
 
+/** With commas between thousands. The first use of `Intl` would hold up the page for several frames. */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** One line that fits a box of the diagram. */

@@ -6,17 +6,21 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use wasm_bindgen_cli_support::{Bindgen, Output};
 
-/// The functions behind the standard library's own checks, such as that of an index.
-const CHECKS: [&str; 8] = [
-    "::panic_bounds_check",
+/// Parts of the names of the standard library's functions that only panic.
+const PANICS: [&str; 10] = [
+    "::panicking::panic_fmt",
+    "::panicking::panic_bounds_check",
+    "::panicking::panic_const::",
+    "::panicking::assert_failed",
+    "::panic_already_",
     "::slice_index_fail",
     "::slice_error_fail",
     "::len_mismatch_fail",
-    "::option::unwrap_failed",
-    "::panicking::panic_const::",
-    "::panic_already_borrowed",
-    "::panic_already_mutably_borrowed",
+    "::unwrap_failed",
+    "::expect_failed",
 ];
+/// Those that mean that memory ran out. They become a bare trap.
+const EXHAUSTIONS: [&str; 2] = ["::capacity_overflow", "::handle_alloc_error"];
 
 fn main() -> Result<()> {
     let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(Into::into).collect();
@@ -34,17 +38,22 @@ fn main() -> Result<()> {
     Ok(fs::write(&types, fs::read_to_string(&types)? + exports)?)
 }
 
-/// Makes each failed check call `failCheck`, so that wasm-opt drops the arguments of thousands of calls.
+/// Makes each panic call `panicked`, so that wasm-opt drops the arguments of thousands of calls, and their printing.
 fn shorten_panics(output: &mut Output) -> Result<()> {
     let module = output.wasm_mut();
-    let fail = module.exports.get_func("failCheck").context("the module does not export failCheck")?;
-    let is_check = |name: &String| CHECKS.iter().any(|check| name.contains(check));
-    let checks: Vec<_> =
-        module.funcs.iter().filter(|own| own.name.as_ref().is_some_and(is_check)).map(|own| own.id()).collect();
-    for check in checks {
-        let mut body = module.funcs.get_mut(check).kind.unwrap_local_mut().builder_mut().func_body();
-        body.instrs_mut().clear();
-        body.call(fail).unreachable();
+    let panicked = module.exports.get_func("panicked").context("the module does not export `panicked`")?;
+    for function in module.funcs.iter_mut() {
+        let is_among =
+            |parts: &[&str]| parts.iter().any(|part| function.name.as_ref().is_some_and(|name| name.contains(part)));
+        let (is_panic, is_exhaustion) = (is_among(&PANICS), is_among(&EXHAUSTIONS));
+        if is_panic || is_exhaustion {
+            let mut body = function.kind.unwrap_local_mut().builder_mut().func_body();
+            body.instrs_mut().clear();
+            if is_panic {
+                body.call(panicked);
+            }
+            body.unreachable();
+        }
     }
     Ok(())
 }

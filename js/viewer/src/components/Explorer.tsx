@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
 import { address, useAnswer, useOpened, useSelection } from "../hooks.js";
-import { counted } from "../text.js";
+import { counted, grouped } from "../text.js";
 import { ElementPane } from "./ElementPane.js";
 import { Overview } from "./Overview.js";
 import { SearchResults } from "./SearchResults.js";
@@ -62,7 +62,7 @@ export function Explorer(): JSX.Element {
       )}
       <div class="status-bar" role="status">
         <span>{counted(size, "element")}</span>
-        <span>loaded in {Math.max(1, Math.round(loadMs)).toLocaleString("en")} ms</span>
+        <span>loaded in {grouped(Math.max(1, Math.round(loadMs)))} ms</span>
         <a href={address(opened)}>
           {report ? `${counted(report.errors, "error")}, ${counted(report.warnings, "warning")}` : "Overview"}
         </a>

@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
 
 import { useOpened } from "../hooks.js";
 import type { FindingGroup, Findings } from "../messages.js";
-import { counted } from "../text.js";
+import { counted, grouped } from "../text.js";
 import { Value } from "./parts.js";
 
 /** A group with no more places than this starts open. */
@@ -40,11 +40,11 @@ export function Overview({ report, error, onSearch }: Props): JSX.Element {
           {summary.counts.slice(0, CLASSES_SHOWN).map(([className, count]) => (
             <li key={className}>
               <button onClick={() => onSearch(className)}>
-                {className} <span class="muted">{count.toLocaleString("en")}</span>
+                {className} <span class="muted">{grouped(count)}</span>
               </button>
             </li>
           ))}
-          {others > 0 && <li class="muted">and {others.toLocaleString("en")} more</li>}
+          {others > 0 && <li class="muted">and {grouped(others)} more</li>}
         </ul>
       </div>
     </main>
@@ -76,12 +76,11 @@ function Group({ severity, message, count, places }: FindingGroup): JSX.Element 
   return (
     <details open={isOpen} onToggle={(event) => setIsOpen(event.currentTarget.open)}>
       <summary>
-        <span class={`badge ${severity}`}>{severity}</span> {message}{" "}
-        <span class="muted">({count.toLocaleString("en")}×)</span>
+        <span class={`badge ${severity}`}>{severity}</span> {message} <span class="muted">({grouped(count)}×)</span>
       </summary>
       {places.slice(0, isOpen ? limit : 0).map(({ place, count, elements }, at) => (
         <div key={at} class="place">
-          <b>{place}</b> <span class="muted">({count.toLocaleString("en")}×)</span>
+          <b>{place}</b> <span class="muted">({grouped(count)}×)</span>
           <ul class="values">
             {elements.map((item, at) => (
               <li key={at}>

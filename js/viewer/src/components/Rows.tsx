@@ -7,7 +7,7 @@ import { address, useAnswer, useOpened } from "../hooks.js";
 import type { Row } from "../messages.js";
 
 /** Rows drawn beyond each edge, whose labels are then at hand when they scroll in. */
-const OVERSCAN = 12;
+const OVERSCAN = 8;
 
 interface Props {
   role: "tree" | "listbox";
@@ -42,7 +42,8 @@ export function Rows(props: Props): JSX.Element {
   const activeElement = active < count ? elementAt(active) : undefined;
   useLayoutEffect(() => {
     const [view, top] = [list.current, active * rowHeight];
-    if (!view || isHidden) return;
+    // Measuring forces a layout, which a list that is at its start can do without.
+    if (!view || isHidden || top + scrollTop === 0) return;
     const isFar = Math.abs(top - view.scrollTop - view.clientHeight / 2) > view.clientHeight / 2 + 2 * rowHeight;
     if (isFar) view.scrollTop = top - view.clientHeight / 2;
     view.scrollTop = Math.min(top, Math.max(view.scrollTop, top + rowHeight - view.clientHeight));

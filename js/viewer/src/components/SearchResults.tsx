@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
 import { useAnswer, useOpened } from "../hooks.js";
+import { grouped } from "../text.js";
 import { Label } from "./parts.js";
 import { Rows } from "./Rows.js";
 
@@ -22,7 +23,7 @@ export function SearchResults({ text, selection }: Props): JSX.Element {
   return (
     <>
       <p class="result-count" aria-live="polite">
-        {count.toLocaleString("en")} {count === 1 ? "match" : "matches"} for “{value.text}”
+        {grouped(count)} {count === 1 ? "match" : "matches"} for “{value.text}”
       </p>
       <Matches key={value.text} found={value.found} selection={selection} />
     </>

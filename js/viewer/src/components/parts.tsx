@@ -5,6 +5,7 @@ import { useState } from "preact/hooks";
 
 import { address, useOpened } from "../hooks.js";
 import type { Caption, Item, Items } from "../messages.js";
+import { grouped } from "../text.js";
 
 export function Label({ keyword, rest, family }: Caption): JSX.Element {
   return (
@@ -42,7 +43,7 @@ export function List({
       {shown.length < total && (
         <li>
           <button class="quiet" onClick={showMore}>
-            {(total - shown.length).toLocaleString("en")} more…
+            {grouped(total - shown.length)} more…
           </button>
         </li>
       )}

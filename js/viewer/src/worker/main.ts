@@ -4,6 +4,7 @@ import { expose, proxy, type ProxyMarked } from "comlink";
 import { load, type Progress } from "sysmlio";
 
 import { OpenModel } from "./open-model.js";
+import { warmUp } from "./warm-up.js";
 
 const PROGRESS_INTERVAL_MS = 50;
 
@@ -36,5 +37,5 @@ const opener = {
 export type Opener = typeof opener;
 expose(opener);
 
-// Starts the module while a file is being chosen. If that fails, the first real load says why.
-load("[]").catch(() => {});
+// If this fails, the first real load says why.
+warmUp().catch(() => {});
