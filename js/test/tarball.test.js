@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, before, test } from "node:test";
@@ -49,6 +49,10 @@ test("Node", () => assert.equal(run("node", "node.js"), `${DRONE_SIZE}\n`));
 
 test("the slim entry point", () => {
   assert.match(run("node", "slim.js"), new RegExp(`await init.*\n.*404\n${DRONE_SIZE}\n`));
+});
+
+test("the module names no source file of the machine that built it", () => {
+  assert.doesNotMatch(readFileSync(join(project, "node_modules/sysmlio/dist/sysmlio.wasm"), "latin1"), /\/\w+\.rs/);
 });
 
 test("the types", () => assert.equal(run(resolve("node_modules/.bin/tsc")), ""));

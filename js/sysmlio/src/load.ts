@@ -30,6 +30,8 @@ export interface LoadOptions {
 
 /** The most that one call parses. Short calls also let a browser swap in optimised code early. */
 const STEP_BYTES = 64 << 10;
+/** Steps begin this short and double, since a browser compiles each function when it is first called. */
+const FIRST_STEP_BYTES = 256;
 
 /**
  * Loads one model from one source or several, while their bytes arrive and without holding up the event loop.
@@ -75,7 +77,7 @@ async function feed(engine: Engine, loader: wasm.Loader, inputs: Input[], option
   const knownBytes = inputs.reduce((sum, input) => sum + (input.size ?? 0), 0);
   const knowsTotal = inputs.every((input) => input.size !== undefined);
   const pacer = new Pacer();
-  let bytes = 0;
+  let [bytes, step] = [0, FIRST_STEP_BYTES];
   const report = (totalBytes: number | undefined): void => {
     onProgress?.({ bytes, totalBytes, elements: engine.run(() => loader.elements()) });
   };
@@ -91,7 +93,8 @@ async function feed(engine: Engine, loader: wasm.Loader, inputs: Input[], option
     const { read, isInflated } = await abortable(() => inflate(input, (taken) => (bytes += taken)), signal);
     for (let chunk = await abortable(read, signal); chunk; chunk = await abortable(read, signal)) {
       for (let start = 0; start < chunk.length;) {
-        const piece = chunk.subarray(start, start + STEP_BYTES);
+        const piece = chunk.subarray(start, start + step);
+        step = Math.min(2 * step, STEP_BYTES);
         const taken = engine.run(() => loader.pushSome(piece));
         start += taken;
         bytes += isInflated ? 0 : taken;

@@ -55,18 +55,18 @@ pub fn build(toolchain: &Toolchain) -> Result<()> {
     if dist.exists() {
         fs::remove_dir_all(&dist)?;
     }
-    fs::create_dir_all(dist.join("wasm"))?;
+    fs::create_dir_all(&dist)?;
     let mut optimizer = tool("wasm-opt", FEATURES);
     run(optimizer.args(OPTIMIZER_FLAGS).arg("-o").arg(dist.join("sysmlio.wasm")).arg(glue.join("bindings_bg.wasm")))?;
     let names = fs::read_to_string(root().join("crates/sysmlio/src/library/names.txt"))?;
     let names = names.replace('\\', "\\\\").replace('`', "\\`").replace("${", "\\${");
-    fs::write(dist.join("wasm/names.js"), format!("export default `{names}`;\n"))?;
+    fs::write(glue.join("names.js"), format!("export default `{names}`;\n"))?;
     fs::write(glue.join("names.d.ts"), "declare const names: string;\nexport default names;\n")?;
-    fs::copy(glue.join("bindings.js"), dist.join("wasm/bindings.js"))?;
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         fs::copy(root().join(licence), dist.join(licence))?;
     }
-    run(&mut tool("tsc", ["--project", "sysmlio"]))
+    run(&mut tool("tsc", ["--project", "sysmlio"]))?;
+    run(tool("rolldown", ["--config", "--logLevel", "warn"]).current_dir(package))
 }
 
 /// Packs what [`build`] left, and returns the tarball's path.
@@ -85,10 +85,7 @@ pub fn lint(toolchain: &Toolchain) -> Result<()> {
 fn for_wasm(toolchain: &Toolchain, subcommand: &str) -> Result<Command> {
     let mut cargo = toolchain.cargo([subcommand, "--release", "--package", "sysmlio-wasm", "--target", TARGET])?;
     cargo.args(["--target-dir", BUILD_FOLDER]).args(PROFILE.iter().flat_map(|setting| ["--config", setting]));
-    // The places that panics name would otherwise carry the builder's folders into the package.
-    let home = std::env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".cargo")));
-    let remap = format!("--remap-path-prefix={}=", home.unwrap_or_default().join("registry/src").display());
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", COMPILER_FLAGS.join("\x1f") + "\x1f" + &remap);
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", COMPILER_FLAGS.join("\x1f"));
     Ok(cargo)
 }
 

@@ -1,0 +1,11 @@
+// One shared file under the entry points, since a page with no bundler waits a round trip for each level of imports.
+export default {
+  input: ["src/index.ts", "src/node.ts", "src/slim.ts", "src/library.ts"],
+  external: [/^node:/],
+  output: {
+    dir: "dist",
+    comments: false,
+    chunkFileNames: "core.js",
+    codeSplitting: { groups: [{ name: "core", minShareCount: 2 }] },
+  },
+};
