@@ -231,6 +231,15 @@ fn a_diff_as_a_commit_turns_one_model_into_the_other() {
 }
 
 #[test]
+fn a_diff_of_long_lists_names_what_went_and_came() {
+    let folder = Folder::new();
+    for (name, ids) in [("a.json", ["p", "q", "r", "s"]), ("b.json", ["p", "r", "s", "t"])] {
+        folder.write(name, json!({"@type": "Dependency", "@id": "d", "client": ids.map(|id| json!({"@id": id}))}));
+    }
+    assert!(folder.run("diff a.json b.json").out.contains("client: - q, + t\n"));
+}
+
+#[test]
 fn every_command_has_an_example_and_completions() {
     let folder = Folder::new();
     let script = folder.run("completions bash").out;

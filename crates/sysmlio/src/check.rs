@@ -100,8 +100,16 @@ impl Checker {
         let mut listers: Vec<Option<(Element, Way)>> = vec![None; model.store.rows.len()];
         let ways = [Way::Relationship, Way::RelatedElement];
         for (owner, way) in model.elements().flat_map(|owner| ways.map(|way| (owner, way))) {
-            for owned in owner.supplied_links(way.properties().0).iter().filter_map(|&word| model.resolve(Link(word))) {
+            for owned in way.listed(owner).iter().filter_map(|&word| model.resolve(Link(word))) {
                 if listers[owned.index()].get_or_insert((owner, way)).0 != owner {
+                    self.note(FindingKind::TwoOwners, owned, None);
+                }
+            }
+        }
+        let mut direct_owners = vec![None; listers.len()];
+        for owner in model.elements() {
+            for owned in Way::Element.listed(owner).iter().filter_map(|&word| model.resolve(Link(word))) {
+                if *direct_owners[owned.index()].get_or_insert(owner) != owner && listers[owned.index()].is_none() {
                     self.note(FindingKind::TwoOwners, owned, None);
                 }
             }

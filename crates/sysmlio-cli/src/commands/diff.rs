@@ -1,14 +1,18 @@
 //! `sysmlio diff`.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use sysmlio::{Diff, Element, Format, Matching, Value, WriteOptions};
+use sysmlio::{Diff, Element, Format, Matching, Reference, Value, WriteOptions};
 
 use super::Outcome;
 use crate::input::{Reading, mention_warnings, warning_count};
 use crate::output::{one_of, print_model};
 use crate::terminal::{Out, json_line, line, print};
+
+/// Longer lists of references show only what went and came.
+const SHORT_LIST: usize = 3;
 
 /// Show what was added, removed and changed between two models
 #[derive(clap::Args)]
@@ -77,17 +81,26 @@ fn heading(element: Element) -> String {
 }
 
 fn describe(before: &Value, after: &Value) -> String {
+    if before.references().count().max(after.references().count()) > SHORT_LIST {
+        let only_in = |sign: &str, own: &Value, other: &Value| {
+            let others: HashSet<_> = other.references().map(Reference::name).collect();
+            own.references()
+                .map(Reference::name)
+                .filter(|name| !others.contains(name))
+                .map(|name| format!("{sign} {name}"))
+                .collect::<Vec<_>>()
+        };
+        let changes = [only_in("-", before, after), only_in("+", after, before)].concat();
+        return if changes.is_empty() {
+            "the same references in another order or number".into()
+        } else {
+            changes.join(", ")
+        };
+    }
     let shown = |value: &Value| match value {
         _ if value.is_empty() => "(none)".into(),
-        Value::Reference(_) => value.to_string(),
-        Value::References(references) if references.clone().count() > LONG_LIST => {
-            format!("{} references", references.clone().count())
-        }
-        Value::References(_) => value.to_string(),
+        Value::Reference(_) | Value::References(_) => value.to_string(),
         _ => value.to_json(),
     };
     format!("{} → {}", shown(before), shown(after))
 }
-
-/// Longer lists of references show as their length. `--json` has them whole.
-const LONG_LIST: usize = 3;

@@ -35,6 +35,13 @@ fn a_broken_page_leaves_no_duplicate_and_no_gap() {
 }
 
 #[test]
+fn an_object_is_no_page() {
+    let server =
+        tampering(|number, _, page| if number == 1 { Response::new(200, r#"{"@type": "Problem"}"#) } else { page });
+    User::new().pull(&server.url, "--page-size 100").fails_with("not a page of elements");
+}
+
+#[test]
 fn retries_back_off_and_end() {
     for status in [429, 503] {
         let server = tampering(move |_, _, _| Response::new(status, r#"{"description": "busy\u001b"}"#));

@@ -21,7 +21,7 @@ impl Client {
         let (mut loader, mut buffer, mut bytes) = (Loader::with_options(options.read.clone()), vec![0; READ_SIZE], 0);
         self.pages(&self.base.route(route), |reply| {
             let before = bytes;
-            let result = self.stream(reply, &mut loader, &mut buffer, |elements, length| {
+            let result = self.stream(reply, true, &mut loader, &mut buffer, |elements, length| {
                 bytes += length as u64;
                 options.report(Progress::Received { elements, bytes });
             });
@@ -53,7 +53,7 @@ impl Client {
 
     fn records(&self, reply: Reply, kind: RecordKind) -> Result<Vec<Record>, Fault> {
         let mut loader = Loader::new();
-        self.stream(reply, &mut loader, &mut vec![0; READ_SIZE], |_, _| ())?;
+        self.stream(reply, false, &mut loader, &mut vec![0; READ_SIZE], |_, _| ())?;
         let page = loader.finish()?;
         let mut records = page.records().to_vec();
         // A record with neither `@type` nor a telling key reads as an element. Only a commit brings real ones.
@@ -99,11 +99,12 @@ impl Client {
     fn stream(
         &self,
         mut reply: Reply,
+        must_be_array: bool,
         loader: &mut Loader,
         buffer: &mut [u8],
         mut progress: impl FnMut(usize, usize),
     ) -> Result<(), Fault> {
-        let mut has_begun = false;
+        let (mut has_begun, mut is_object) = (false, false);
         loop {
             self.transport.check_cancelled()?;
             let length = match reply.body.read(buffer) {
@@ -117,7 +118,7 @@ impl Client {
                 if first == b'<' {
                     return Err(Fault::login_page());
                 }
-                has_begun = true;
+                (has_begun, is_object) = (true, first == b'{');
             }
             loader.push(chunk).map_err(Fault::unreadable)?;
             progress(loader.elements(), length);
@@ -126,6 +127,10 @@ impl Client {
             return Err(Fault::Passing("the reply was empty".into(), None));
         }
         loader.end_input().map_err(Fault::unreadable)?;
+        // Only now, so that a server's `Error` gives its own words.
+        if must_be_array && is_object {
+            return Err(server_error("the reply is an object, and not a page of elements").into());
+        }
         progress(loader.elements(), 0);
         Ok(())
     }

@@ -14,7 +14,7 @@ pub(crate) use self::names::escape;
 pub(crate) use self::ownership::{Ownership, Way};
 use self::rules::Rule;
 use crate::metamodel::{Declaration, ValueType};
-use crate::model::anchors::STAND_INS;
+use crate::model::anchors::is_stand_in;
 use crate::store::Link;
 use crate::{Class, Element, NotAvailable, Property, References, Value};
 
@@ -78,7 +78,7 @@ pub(crate) fn compute_from_stored<'m>(element: Element<'m>, effective: &'static 
     let ends = match effective.property() {
         Property::SourceFeature | Property::TargetFeature => features::related_features(&features::own_ends(element)?)?,
         Property::SourceType | Property::TargetType => return Err(NotAvailable),
-        _ if effective.chain().any(|own| STAND_INS.contains(&own.property())) => return compute(element, effective),
+        _ if is_stand_in(effective) => return compute(element, effective),
         // An ownership that the index found may rest on this very value.
         _ if element.is_a(Class::Annotation) || effective.value_type() == ValueType::String => {
             return compute(element, effective);

@@ -27,7 +27,7 @@ impl Way {
 
     /// Some files say it only through a membership's ends.
     #[inline]
-    fn listed(self, owner: Element<'_>) -> &[u32] {
+    pub fn listed(self, owner: Element<'_>) -> &[u32] {
         match owner.supplied_links(self.properties().0) {
             [] if self == Self::RelatedElement && owner.is_a(Class::OwningMembership) => {
                 owner.supplied_links(Property::Target)

@@ -3,7 +3,7 @@
 use super::{Matching, PropertyChange};
 use crate::sort::Sort;
 use crate::store::{Cell, Key, Link};
-use crate::{Element, Model, Property, Value};
+use crate::{Element, Id, Model, Property, Value};
 
 pub(super) struct Comparer<'a, 'm> {
     old: &'m Model,
@@ -59,6 +59,8 @@ impl<'a, 'm> Comparer<'a, 'm> {
             };
             if let (Some(before), Some(after)) = (value(before, 0), value(after, 1))
                 && !self.is_same_value(&before, &after)
+                && !(name == "elementId"
+                    && before.as_str().is_some_and(|id| Some(Id::from(id)) == after.as_str().map(Id::from)))
             {
                 changes.push(PropertyChange { name, before, after });
             }

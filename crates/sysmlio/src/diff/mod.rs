@@ -105,10 +105,12 @@ impl<'m> Diff<'m> {
     }
 
     /// Writes the commit that turns the old model into the new one, whatever format `options` names. A commit goes
-    /// by ids, so this fails for [`Matching::Name`] and where an element without an id was removed.
+    /// by ids, so this fails for [`Matching::Name`] and where an element without an id was removed or changed.
     pub fn write_commit(&self, writer: impl Write, options: &WriteOptions) -> Result<(), Error> {
         let deleted: Option<Vec<_>> = self.removed.iter().map(|own| own.id().map(|id| id.to_string())).collect();
-        let Some(deleted) = deleted.filter(|_| self.matching == Matching::Id) else {
+        let Some(deleted) = deleted
+            .filter(|_| self.matching == Matching::Id && self.changed.iter().all(|own| own.after.id().is_some()))
+        else {
             return Err(Error::new(
                 ErrorKind::InvalidEdit,
                 "a commit needs elements that have ids and are matched by them",

@@ -8,7 +8,7 @@ use crate::store::Map;
 use crate::{Class, Element, Model, Property};
 
 /// By the old model's row, the new model's.
-pub(super) fn pair(old: &Model, new: &Model, matching: Matching) -> Vec<Option<u32>> {
+pub(super) fn pair<'m>(old: &'m Model, new: &'m Model, matching: Matching) -> Vec<Option<u32>> {
     let mut partners = vec![None; old.store.rows.len()];
     let mut pairs = Vec::new();
     if matching == Matching::Id {
@@ -19,7 +19,15 @@ pub(super) fn pair(old: &Model, new: &Model, matching: Matching) -> Vec<Option<u
         pair_in_order(old.elements().filter(lacks_id), new.elements().filter(lacks_id), Key::of, &mut pairs);
     } else {
         let is_top = |element: &Element| element.container().is_none();
-        pair_in_order(old.elements().filter(is_top), new.elements().filter(is_top), Key::of_top, &mut pairs);
+        // The top has no order, so where names leave a choice, ids decide.
+        let twin = |own: Element, other: &Model| {
+            let twin = other.get(own.id()?).filter(|twin| is_top(twin) && Key::of_top(*twin) == Key::of_top(own))?;
+            Some(twin.index() as u32)
+        };
+        pairs.extend(old.elements().filter(is_top).filter_map(|own| Some((own, Element::new(new, twin(own, new)?)))));
+        let single =
+            |model: &'m Model, other| model.elements().filter(is_top).filter(move |&own| twin(own, other).is_none());
+        pair_in_order(single(old, new), single(new, old), Key::of_top, &mut pairs);
     }
     while let Some((before, after)) = pairs.pop() {
         partners[before.index()] = Some(after.index() as u32);

@@ -70,7 +70,7 @@ impl ElementReader {
             if key == Property::ElementId.into() && id_text.as_deref().is_some_and(|id| value.is(id)) {
                 intake.draft.constant(key, Code::OwnId);
                 self.own_id_hole(value, id_node);
-            } else if intake.skips(key) {
+            } else if intake.skips(tag, key) && !is_text_for_other(tag.declaration(key), value) {
                 self.skip(value);
             } else {
                 self.value(intake, key, tag.declaration(key), value);
@@ -350,6 +350,12 @@ impl<'t> Heading<'t> {
         }
         heading
     }
+}
+
+/// Such as a `documentation` that holds its words, which nothing could compute again.
+fn is_text_for_other(declaration: Option<&Declaration>, value: Node) -> bool {
+    let first = if value.is_array() { value.items().next() } else { Some(value) };
+    first.is_some_and(Node::is_string) && declaration.is_some_and(|own| own.value_type() != ValueType::String)
 }
 
 fn reference_id(value: Node) -> Option<Node> {

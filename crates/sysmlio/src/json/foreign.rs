@@ -30,6 +30,7 @@ pub(super) fn describe(start: &[u8]) -> &'static str {
         [0x28, 0xb5, 0x2f, 0xfd, ..] | [0xfd, b'7', b'z', ..] | [b'B', b'Z', b'h', ..] | [0x1f, 0x8b, ..] => {
             "this is compressed, and not with a single layer of gzip; unpack it first"
         }
+        [0, ..] | [_, 0, ..] => "this is binary, or text in UTF-32; save the model as UTF-8",
         [b'<', ..] if mentions("html") || begins(&["<head", "<body", "<title"]) => {
             "this is an HTML page, perhaps a server's error or login page, and no model"
         }

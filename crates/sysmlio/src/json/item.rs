@@ -5,7 +5,7 @@ use super::tape::{Kind, Node};
 use super::templates::Action;
 use crate::read::Intake;
 use crate::store::ShapeId;
-use crate::{Class, Error, ErrorKind, Record, RecordKind};
+use crate::{Class, Error, ErrorKind, FindingKind, Record, RecordKind};
 
 /// How a template for the item would end, if it is an element.
 pub(super) type Ending = Option<(Action, ShapeId)>;
@@ -45,7 +45,7 @@ impl ItemReader {
                 let description = object.member("description").and_then(Node::text).unwrap_or_default();
                 return Err(not_a_model(object, &format!("this is an error reply of a model server: {description}")));
             }
-            Some(name) => RecordKind::from_name(name),
+            Some(name) => RecordKind::from_name(name.strip_prefix("sysml:").unwrap_or(name)),
             None if has("json") && has("ns") && has("content") => return Err(not_a_model(object, SYSON_STORAGE)),
             None if has("elementId") => None,
             None => RecordKind::from_keys(has).or_else(|| has("change").then_some(RecordKind::Commit)),
@@ -68,7 +68,11 @@ impl ItemReader {
                 value.is_array() && (value.items().any(Node::is_change) || value.items().next().is_none());
             if kind == RecordKind::Commit && key.is("change") && holds_changes {
                 had_changes = true;
-                self.unwrapped_changes(intake, value)?;
+                self.unwrapped_changes(intake, value.items())?;
+            } else if kind == RecordKind::Commit && key.is("change") && value.is_change() {
+                had_changes = true;
+                intake.model.log.note(FindingKind::ScalarForArray, Some("Commit"), Some("change"), None);
+                self.unwrapped_changes(intake, [value])?;
             } else {
                 write_member(key, value, &mut json);
             }
@@ -77,11 +81,17 @@ impl ItemReader {
         if had_changes && object.member("@id").is_none() { Ok(()) } else { intake.add_record(Record::new(kind, json)) }
     }
 
-    fn unwrapped_changes(&mut self, intake: &mut Intake, changes: Node) -> Result<(), Error> {
+    fn unwrapped_changes<'t>(
+        &mut self,
+        intake: &mut Intake,
+        changes: impl IntoIterator<Item = Node<'t>>,
+    ) -> Result<(), Error> {
         intake.begin_change_set();
-        for change in changes.items().filter(|change| change.kind() != Kind::Null) {
+        for change in changes.into_iter().filter(|change| change.kind() != Kind::Null) {
             let payload = change.member("payload").unwrap_or(change);
-            if change.kind() != Kind::Object || payload.member("change").is_some_and(Node::is_array) {
+            if change.kind() != Kind::Object
+                || payload.member("change").is_some_and(|own| own.is_array() || own.is_change())
+            {
                 return Err(not_a_model(change, "a commit holds something that is no change"));
             }
             self.read(intake, change)?;
@@ -94,10 +104,12 @@ impl ItemReader {
         self.saw_model = true;
         let is_element =
             object.member("@type").and_then(Node::text).is_some_and(|name| Class::from_name(&name).is_some());
-        let is_commit = object.member("@type").is_none_or(|name| name.is("Commit"));
+        let is_commit = object
+            .member("@type")
+            .map_or(object.member("@context").is_none(), |name| name.is("Commit") || name.is("sysml:Commit"));
         if is_element {
             self.elements.read(intake, object, None)?;
-        } else if is_commit && object.member("@id").is_some() && object.member("@context").is_none() {
+        } else if is_commit && object.member("@id").is_some() {
             intake.add_record(Record::new(RecordKind::Commit, object.source().into()))?;
         }
         Ok(())

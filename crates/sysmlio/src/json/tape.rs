@@ -327,7 +327,7 @@ impl<'t> Node<'t> {
     /// Whether this is a `{payload, identity}` envelope.
     pub(super) fn is_change(self) -> bool {
         match self.member("@type") {
-            Some(name) if name.kind() != Kind::Null => name.is("DataVersion"),
+            Some(name) if name.kind() != Kind::Null => name.is("DataVersion") || name.is("sysml:DataVersion"),
             _ => self.member("payload").is_some() || self.member("identity").is_some(),
         }
     }

@@ -14,7 +14,7 @@ mod generated;
 mod tables;
 
 pub use self::generated::*;
-use self::tables::{DERIVED, MANY, NO_SLOT, ORDERED, REQUIRED, SLOTS, SOMEWHERE_STORED};
+use self::tables::{DERIVED, MANY, NO_SLOT, ORDERED, REQUIRED, SLOTS};
 use crate::{Error, ErrorKind};
 
 /// The type of a property's values.
@@ -171,12 +171,6 @@ impl Class {
     /// The stored properties, sorted by name.
     pub(crate) fn stored(self) -> impl Iterator<Item = (Slot, &'static Declaration)> + Clone {
         (0..).zip(self.properties()).filter(|(_, declaration)| !declaration.is_derived())
-    }
-}
-
-impl Property {
-    pub(crate) fn is_stored_somewhere(self) -> bool {
-        SOMEWHERE_STORED[self as usize]
     }
 }
 

@@ -123,14 +123,3 @@ pub(super) static SLOTS: [[u8; Property::ALL.len()]; Class::ALL.len()] = {
     }
     table
 };
-
-/// Whether any metaclass stores a property of this name.
-pub(super) static SOMEWHERE_STORED: [bool; Property::ALL.len()] = {
-    let mut stored = [false; Property::ALL.len()];
-    let mut index = 0;
-    while index < DECLARATIONS.len() {
-        stored[DECLARATIONS[index].property as usize] |= DECLARATIONS[index].flags & DERIVED == 0;
-        index += 1;
-    }
-    stored
-};

@@ -7,10 +7,15 @@ use crate::{Class, Property};
 /// Tools that write no memberships leave out the relationships behind these too.
 pub(crate) const STAND_INS: [Property; 3] = [Property::Type, Property::Text, Property::Referent];
 
-/// Whether a value under this name is derived and no anchor, whatever the metaclass.
-pub(crate) fn is_never_essential(property: Property) -> bool {
-    let is_anchor = matches!(property, Property::Name | Property::ShortName | Property::Owner | Property::OwnedElement);
-    !is_anchor && !STAND_INS.contains(&property) && !property.is_stored_somewhere()
+/// Whether a property is derived under all of its names, and never an anchor.
+pub(crate) fn is_never_essential(effective: &Declaration) -> bool {
+    let is_anchor =
+        matches!(effective.property(), Property::Name | Property::ShortName | Property::Owner | Property::OwnedElement);
+    !is_anchor && !is_stand_in(effective) && effective.chain().all(Declaration::is_derived)
+}
+
+pub(crate) fn is_stand_in(effective: &Declaration) -> bool {
+    effective.chain().any(|own| STAND_INS.contains(&own.property()))
 }
 
 /// The derived property that `field` gives a value of the right kind.
@@ -32,7 +37,7 @@ pub(crate) struct Given {
     mentions_declared_name: bool,
     has_name: bool,
     has_short_name: bool,
-    has_direct_owner: bool,
+
     has_relationships: bool,
     has_related_elements: bool,
     has_owning_relationship: bool,
@@ -47,7 +52,7 @@ impl Given {
             class: tag.reading(),
             mentions_declared_name: find(Property::DeclaredName).is_some(),
             has_name: is_filled(Property::DeclaredName),
-            has_direct_owner: is_filled(Property::Owner) && !is_filled(Property::OwningRelationship),
+
             has_short_name: is_filled(Property::DeclaredShortName) || is_filled(Property::ReqId),
             has_relationships: is_filled(Property::OwnedRelationship),
             has_related_elements: is_filled(Property::OwnedRelatedElement),
@@ -64,7 +69,7 @@ impl Given {
         let may_take_name = self.class.is_a(Class::Feature) || self.class.is_a(Class::ConjugatedPortDefinition);
         match effective.property() {
             _ if field.code().is_empty() => false,
-            _ if field.key().property().is_some_and(|own| STAND_INS.contains(&own)) => self.has_direct_owner,
+            _ if is_stand_in(effective) => !self.has_owning_relationship,
             Property::Name => !self.mentions_declared_name || !(self.has_name || may_take_name),
             Property::ShortName => !self.mentions_declared_name && !self.has_short_name,
             Property::OwnedElement => !self.has_relationships,

@@ -1,6 +1,6 @@
 //! The part of an element that does not follow from the rest of the model.
 
-use super::anchors::{Given, STAND_INS, derived_property, is_never_essential};
+use super::anchors::{Given, STAND_INS, derived_property, is_never_essential, is_stand_in};
 use crate::derived::Way;
 use crate::metamodel::{Declaration, Slot};
 use crate::store::{Cell, Code, Field, Key};
@@ -23,7 +23,7 @@ impl<'m> Element<'m> {
             } else if field.is_some() {
                 let cell = self.stored_cell(slot);
                 if fill_defaults
-                    || matches!(cell, Cell::OwnId(_))
+                    || declaration.property() == Property::ElementId
                     || !self.store().identical(cell, self.default_cell(declaration))
                 {
                     cells.push((key, cell));
@@ -65,8 +65,7 @@ impl<'m> Element<'m> {
                 && self.supplied_links(effective.property()).len() > 1;
             return overflows.then_some(winner);
         }
-        let is_anchor_name = |own: &Declaration| !is_never_essential(own.property());
-        if !effective.chain().any(is_anchor_name) {
+        if is_never_essential(effective) || (is_stand_in(effective) && self.way() == Some(Way::RelatedElement)) {
             return None;
         }
         // Of its names, one that is stored in a superclass is the likeliest to be read by other tools.

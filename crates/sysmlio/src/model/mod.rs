@@ -1,6 +1,7 @@
 //! A model and its elements, as a file gave them.
 
 pub(crate) mod anchors;
+mod copies;
 mod element;
 mod essential;
 mod reference;

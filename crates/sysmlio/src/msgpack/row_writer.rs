@@ -6,7 +6,7 @@ use super::layout::{Layout, Source};
 use super::{value, wire};
 use crate::metamodel::{Declaration, Slot, ValueType};
 use crate::store::{Cell, Code, Key, Link, Store};
-use crate::{Class, Element, Id};
+use crate::{Class, Element, Id, Property};
 
 /// Writes any element. Its buffers are reused.
 #[derive(Default)]
@@ -36,8 +36,8 @@ impl RowWriter {
         let mut held = [(Cell::Null, false); 256];
         for (slot, declaration) in class.stored() {
             let cell = element.stored_cell(slot);
-            let is_exact =
-                fits_position(declaration, cell) && (element.row().id.is_plain() || !matches!(cell, Cell::OwnId(_)));
+            let is_exact = fits_position(declaration, cell)
+                && (element.row().id.is_plain() || declaration.property() != Property::ElementId);
             held[usize::from(slot)] = (cell, !is_exact);
         }
         for &(key, cell) in entries {

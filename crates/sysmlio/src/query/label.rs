@@ -3,7 +3,8 @@
 use std::fmt::{self, Write};
 
 use super::expression;
-use crate::derived::escape;
+use crate::derived::{Way, escape};
+use crate::store::Link;
 use crate::{Class, Element, Property, Reference, Value, library};
 
 /// A comment's label ends after this many characters.
@@ -60,9 +61,10 @@ impl<'m> Element<'m> {
     pub fn label(self) -> String {
         let mut label = self.keyword();
         for (property, open, close) in [(Property::DeclaredShortName, " <", ">"), (Property::DeclaredName, " ", "")] {
-            let is_old_name = property == Property::DeclaredName && self.entry("declaredName").is_none();
+            let may_be_only_name =
+                property == Property::DeclaredName && self.first_owned(Class::Redefinition) == Ok(None);
             if let Some(name) =
-                self.supplied_text(property).or_else(|| self.supplied_text(Property::Name).filter(|_| is_old_name))
+                self.supplied_text(property).or_else(|| self.supplied_text(Property::Name).filter(|_| may_be_only_name))
             {
                 label.push_str(open);
                 escape(name, &mut label);
@@ -70,6 +72,7 @@ impl<'m> Element<'m> {
             }
         }
         if self.is_a(Class::Type) {
+            self.write_types_without_typing(&mut label);
             self.write_specializations(&mut label);
             self.write_details(&mut label);
         } else if let Some(body) = self.supplied_text(Property::Body) {
@@ -147,16 +150,32 @@ impl<'m> Element<'m> {
         }
     }
 
+    fn write_types_without_typing(self, label: &mut String) {
+        let is_only_trace = self.is_a(Class::Feature)
+            && self.way() != Some(Way::RelatedElement)
+            && self.first_owned(Class::Specialization) == Ok(None);
+        let types = self.supplied_links(Property::Type).iter().filter(|_| is_only_trace);
+        for (index, &word) in types.enumerate() {
+            label.extend([
+                if index == 0 { " : " } else { ", " },
+                &Reference::<Element>::new(self.model(), Link(word)).short_name(),
+            ]);
+        }
+    }
+
+    /// For a multiplicity range, such as `[0..*]`.
+    fn bounds(self) -> Option<String> {
+        let bounds: Vec<_> =
+            self.get(Property::Bound).ok()?.references().filter_map(Reference::element).map(expression::text).collect();
+        (!bounds.is_empty()).then(|| format!("[{}]", bounds.join("..")))
+    }
+
     fn write_details(self, label: &mut String) {
         let resolved = |element: Self, property| {
             element.get(property).into_iter().flat_map(|value| value.references()).filter_map(Reference::element)
         };
-        let bounds: Vec<_> = resolved(self, Property::Multiplicity)
-            .flat_map(|own| resolved(own, Property::Bound))
-            .map(expression::text)
-            .collect();
-        if !bounds.is_empty() {
-            write!(label, " [{}]", bounds.join("..")).ok();
+        if let Some(bounds) = resolved(self, Property::Multiplicity).find_map(Self::bounds) {
+            label.extend([" ", &bounds]);
         }
         if self.is_a(Class::Connector) {
             let ends = self.get(Property::RelatedFeature).into_iter().flat_map(|value| value.references());
@@ -219,9 +238,12 @@ impl<T> Reference<'_, T> {
     }
 
     /// The target's [`display_name`](Element::display_name), or else its name in the standard library, or else its id.
+    /// An unnamed multiplicity shows as its bounds.
     pub fn name(self) -> String {
         match self.element() {
-            Some(element) => element.display_name(),
+            Some(element) => {
+                element.bounds().filter(|_| element.escaped_name().is_none()).unwrap_or_else(|| element.display_name())
+            }
             None => (self.library_name().map(Into::into))
                 .or_else(|| self.id().map(|id| id.to_string()))
                 .unwrap_or_else(|| self.model.store.ids.json(self.link).unwrap_or_default().into()),

@@ -4,7 +4,7 @@ use crate::json::Templates;
 use crate::model::anchors;
 use crate::msgpack::RowShapes;
 use crate::store::{Deferred, Draft, Key, Link, Row, TypeTag};
-use crate::{Error, ErrorKind, FindingKind, Id, Model, ReadOptions, Record};
+use crate::{Element, Error, ErrorKind, FindingKind, Id, Model, ReadOptions, Record};
 
 pub(crate) struct Intake {
     pub model: Model,
@@ -97,8 +97,9 @@ impl Intake {
     }
 
     /// Whether the value under `key` is dropped whatever else the element holds.
-    pub fn skips(&self, key: Key) -> bool {
-        self.options.skip_derived && key.property().is_some_and(anchors::is_never_essential)
+    pub fn skips(&self, tag: TypeTag, key: Key) -> bool {
+        self.options.skip_derived
+            && key.property().and_then(|own| tag.reading().effective(own)).is_some_and(anchors::is_never_essential)
     }
 
     pub fn finish_draft(&mut self, tag: TypeTag, id: Link) -> Result<Row, Error> {
@@ -142,10 +143,15 @@ impl Intake {
     fn replace(&mut self, index: usize, row: Row, is_change: bool) {
         self.model.superseded += 1;
         if !is_change || index >= self.first_row {
-            if self.model.store.same_content(self.model.store.rows[index], row) {
-                return;
+            self.model.store.rows.push(row);
+            let [old, new] = [index, self.model.store.rows.len() - 1].map(|own| Element::new(&self.model, own as u32));
+            let (is_repeat, is_fuller) = (old.covers(new), new.covers(old));
+            self.model.store.rows.pop();
+            match (is_repeat, is_fuller) {
+                (true, _) => return,
+                (false, true) => {}
+                (false, false) => self.model.note(FindingKind::DuplicateId, row, None),
             }
-            self.model.note(FindingKind::DuplicateId, row, None);
         }
         self.model.store.rows[index] = row;
     }

@@ -2,7 +2,6 @@
 
 use super::{Code, Field, Link, Row, Store};
 use crate::Id;
-use crate::sort::Sort;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Cell<'s> {
@@ -50,23 +49,6 @@ impl Store {
         }
     }
 
-    /// Whether two rows say the same, in whatever order of keys.
-    pub fn same_content(&self, a: Row, b: Row) -> bool {
-        let sorted = |row: Row| {
-            let mut fields = self.shapes.fields(row.shape).to_vec();
-            fields.order_by_key(|field| field.key().index());
-            fields
-        };
-        let same = |(&x, &y): (&Field, &Field)| x.key() == y.key() && self.same_cell(self.cell(a, x), self.cell(b, y));
-        if a.shape == b.shape {
-            return self.shapes.fields(a.shape).iter().all(|field| same((field, field)));
-        }
-        let (first, second) = (sorted(a), sorted(b));
-        self.shapes.get(a.shape).tag == self.shapes.get(b.shape).tag
-            && first.len() == second.len()
-            && first.iter().zip(&second).all(same)
-    }
-
     /// Whether two values are the same down to the spelling of their ids.
     pub fn identical(&self, a: Cell<'_>, b: Cell<'_>) -> bool {
         match (a, b) {
@@ -77,7 +59,7 @@ impl Store {
         }
     }
 
-    fn same_cell(&self, a: Cell<'_>, b: Cell<'_>) -> bool {
+    pub fn same_cell(&self, a: Cell<'_>, b: Cell<'_>) -> bool {
         let same_link =
             |a: Link, b: Link| self.ids.handle(a) == self.ids.handle(b) && self.ids.json(a) == self.ids.json(b);
         match (a, b) {

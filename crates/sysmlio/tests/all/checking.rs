@@ -40,6 +40,18 @@ fn each_planted_fault_is_found() {
 }
 
 #[test]
+fn two_owners_are_found_in_every_form_of_ownership() {
+    for (class, key, owned) in
+        [("OwningMembership", "memberElement", json!({"@id": "x"})), ("Package", "ownedElement", json!([{"@id": "x"}]))]
+    {
+        let model = model(
+            json!([{"@type": class, "@id": "a", key: owned}, {"@type": class, "@id": "b", key: owned}, {"@type": "Package", "@id": "x"}]),
+        );
+        assert_eq!(model.check().findings()[0].kind().code(), "two-owners");
+    }
+}
+
+#[test]
 fn one_direction_of_ownership_is_no_fault() {
     for keys in [["ownedRelationship", "ownedRelatedElement"], ["owningRelationship", "owningRelatedElement"]] {
         let strip = |all: &mut Json| {

@@ -90,6 +90,14 @@ fn leaner_forms_of_every_file_are_the_same_model_with_the_same_owners() {
         let model = Model::open(data.join("corpus").join(&name)).unwrap();
         let owners =
             |model: &Model| model.elements().map(|own| own.parent().map(|owner| owner.index())).collect::<Vec<_>>();
+        let mut skipping = sysmlio::Loader::with_options(sysmlio::ReadOptions::default().skip_derived(true));
+        skipping.read_path(data.join("corpus").join(&name)).unwrap();
+        let skipped = skipping.finish().unwrap();
+        let diff = Diff::new(&model, &skipped, Matching::Id);
+        assert!(diff.is_empty(), "{name}: {:.600}", diff.to_json());
+        let sorted = load(written(&model, WriteOptions::default().sort(true)));
+        let diff = Diff::new(&model, &sorted, Matching::Name);
+        assert!(diff.is_empty() || warnings(&model).contains(&"null-in-array"), "{name}: {:.600}", diff.to_json());
         for set in [PropertySet::Stored, PropertySet::Minimal] {
             let lean = load(written(&model, WriteOptions::default().properties(set)));
             let diff = Diff::new(&model, &lean, Matching::Id);

@@ -200,6 +200,34 @@ fn an_old_name_is_the_name_and_a_named_top_begins_qualified_names() {
 }
 
 #[test]
+fn copies_in_another_form_merge_into_the_fuller() {
+    let lean = json!({"@type": "FeatureTyping", "@id": "t", "general": {"@id": "a"}});
+    let full = json!({"@type": "FeatureTyping", "@id": "t", "type": {"@id": "a"}, "isImplied": false, "isLibraryElement": true});
+    reads(json!([lean, full]), json!([full]), &[]);
+    reads(json!([full, lean]), json!([full]), &[]);
+    let other = json!({"@type": "FeatureTyping", "@id": "t", "general": {"@id": "a"}, "x": 1});
+    reads(json!([full, other]), json!([other]), &["duplicate-id", "unknown-key"]);
+    assert_eq!(
+        warnings(&merged(&[
+            EXAMPLE,
+            &written(&load(EXAMPLE), sysmlio::WriteOptions::default().properties(sysmlio::PropertySet::Stored))
+        ])),
+        [""; 0]
+    );
+}
+
+#[test]
+fn commits_in_json_ld_and_with_a_lone_change() {
+    let (element, commit) =
+        (json!({"@type": "Package", "@id": "p"}), json!({"@context": "c", "@type": "sysml:Commit", "@id": "c"}));
+    let mut input = commit.clone();
+    input["change"] = json!([{"@type": "sysml:DataVersion", "payload": element}]);
+    assert_eq!(reads(&input, json!([element, commit]), &[]).records().len(), 1);
+    input["change"] = json!({"payload": element});
+    reads(input, json!([element, commit]), &["scalar-for-array"]);
+}
+
+#[test]
 fn the_same_id_twice() {
     let [old, new] = ["old", "new"].map(|name| json!({"@type": "Package", "@id": "p", "declaredName": name}));
     reads(json!([old, {"declaredName": "old", "@id": "p", "@type": "Package"}]), json!([old]), &[]);

@@ -40,6 +40,15 @@ fn only_real_differences_count() {
 }
 
 #[test]
+fn odd_ids() {
+    let [lower, upper] =
+        [uuid(10), uuid(10).to_uppercase()].map(|id| model(json!({"@type": "Package", "@id": id, "x": 1})));
+    assert!(Diff::new(&lower, &upper, Matching::Id).is_empty());
+    let [old, new] = [false, true].map(|value| model(json!({"@type": "PartUsage", "isEnd": value})));
+    assert!(Diff::new(&old, &new, Matching::Id).write_commit(Vec::new(), &WriteOptions::default()).is_err());
+}
+
+#[test]
 fn matching_by_name_sees_through_new_ids() {
     let old = load(EXAMPLE);
     let renumbered =

@@ -25,6 +25,7 @@ fn slips_of_the_hand_are_named() {
         ("[ // none\n]", "comments"),
         ("// mine\n[]", "comment"),
         ("```json", "Markdown"),
+        ("\0\0\0[", "UTF-32"),
     ];
     cases.iter().for_each(|(input, words)| assert!(error(input).message().contains(words), "{input}"));
 }

@@ -32,6 +32,7 @@ fn derived_properties_follow_from_a_lean_file() {
         ("Drone::battery", Owner, "SurveyDrone::Drone"),
         ("Drone::battery", Definition, "SurveyDrone::Components::Battery"),
         ("Drone::battery", IsLibraryElement, "false"),
+        ("Drone::camera", Multiplicity, "[0..1]"),
         ("Drone::battery", InheritedFeature, "?"),
         (
             "Components::Rotor",

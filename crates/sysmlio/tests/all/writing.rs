@@ -98,6 +98,17 @@ fn a_value_that_nothing_else_holds_survives() {
 }
 
 #[test]
+fn without_memberships_a_type_and_a_text_survive() {
+    let input = json!([
+        {"@type": "Package", "@id": "p", "elementId": "p", "ownedElement": [{"@id": "x"}]},
+        {"@type": "RequirementUsage", "@id": "x", "elementId": "x", "definition": [{"@id": "t"}], "text": ["shall"]},
+    ]);
+    let through_message_pack = json(&load(packed(&model(input.clone()))));
+    assert_eq!(with_set(through_message_pack, PropertySet::Minimal), input);
+    assert_eq!(model(input).at(1).unwrap().label(), "requirement : t");
+}
+
+#[test]
 fn pretty_output_is_laid_out_as_usual() {
     let model = load(EXAMPLE);
     assert_eq!(written(&model, WriteOptions::default().pretty(true)), format!("{:#}\n", json(&model)).into_bytes());
