@@ -51,7 +51,6 @@ export interface Summary {
   size: number;
   records: number;
   loadMs: number;
-  counts: [className: string, count: number][];
   top: Uint32Array;
   /** What is open at first. */
   branches: Branch[];
@@ -59,7 +58,9 @@ export interface Summary {
   rows: Row[];
 }
 
+/** What the overview shows. It takes a pass over the whole model, so it comes after the tree. */
 export interface Findings {
+  counts: [className: string, count: number][];
   errors: number;
   warnings: number;
   libraryReferences: number;

@@ -28,6 +28,9 @@ export interface Session {
   dismissError: () => void;
 }
 
+/** A load that is shorter than this shows no progress, which would only flash. */
+const PROGRESS_INTERVAL_MS = 200;
+
 const worker = new Worker(new URL("./worker/main.ts", import.meta.url), { type: "module" });
 const opener = wrap<Opener>(worker);
 const workerFailure = new Promise<never>((_, reject) => {
@@ -49,13 +52,14 @@ export function useSession(): Session {
   const open = async (pending: File[] | Promise<File[]>): Promise<void> => {
     const own = ++attempt.current;
     const isCurrent = (): boolean => own === attempt.current;
-    let isLoading = true;
     setError(undefined);
-    setProgress({ bytes: 0, totalBytes: undefined, elements: 0 });
+    setProgress(undefined);
+    let latest: Progress = { bytes: 0, totalBytes: undefined, elements: 0 };
+    const ticker = setInterval(() => isCurrent() && setProgress(latest), PROGRESS_INTERVAL_MS);
     try {
       const files = await pending;
       if (!isCurrent()) return;
-      const report = proxy((progress: Progress) => isLoading && isCurrent() && setProgress(progress));
+      const report = proxy((progress: Progress) => void (latest = progress));
       const model = await Promise.race([opener.open(files, report), workerFailure]);
       const summary = await model.summary();
       if (!isCurrent()) return void close(model);
@@ -66,7 +70,7 @@ export function useSession(): Session {
     } catch (cause) {
       if (isCurrent()) setError(`Could not open the model. ${messageOf(cause)}`);
     } finally {
-      isLoading = false;
+      clearInterval(ticker);
       if (isCurrent()) setProgress(undefined);
     }
   };

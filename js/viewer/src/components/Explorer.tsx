@@ -10,13 +10,17 @@ import { Overview } from "./Overview.js";
 import { SearchResults } from "./SearchResults.js";
 import { Tree } from "./Tree.js";
 
+function afterPaint(): Promise<void> {
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+}
+
 export function Explorer(): JSX.Element {
   const opened = useOpened();
   const selection = useSelection(opened);
   const [query, setQuery] = useState("");
   const [showsDiagram, setShowsDiagram] = useState(false);
   const [showsEmpty, setShowsEmpty] = useState(false);
-  const check = useAnswer(() => opened.model.check(), []);
+  const check = useAnswer(() => afterPaint().then(() => opened.model.check()), []);
   const [sidebar, field] = [useRef<HTMLElement>(null), useRef<HTMLInputElement>(null)];
 
   useEffect(() => {

@@ -21,7 +21,8 @@ interface Props {
 
 export function Overview({ report, error, onSearch }: Props): JSX.Element {
   const { summary, names } = useOpened();
-  const others = summary.counts.length - CLASSES_SHOWN;
+  const counts = report?.counts ?? [];
+  const others = counts.length - CLASSES_SHOWN;
   return (
     <main class="pane">
       <div class="pane-head">
@@ -35,9 +36,9 @@ export function Overview({ report, error, onSearch }: Props): JSX.Element {
       <div class="pane-body" tabIndex={0}>
         <h3>Findings</h3>
         {report ? <FindingList {...report} /> : <p class="muted">{error ?? "Checking…"}</p>}
-        {summary.size > 0 && <h3>Metaclasses</h3>}
+        {counts.length > 0 && <h3>Metaclasses</h3>}
         <ul class="chips">
-          {summary.counts.slice(0, CLASSES_SHOWN).map(([className, count]) => (
+          {counts.slice(0, CLASSES_SHOWN).map(([className, count]) => (
             <li key={className}>
               <button onClick={() => onSearch(className)}>
                 {className} <span class="muted">{grouped(count)}</span>

@@ -6,7 +6,7 @@ import { load, type Progress } from "sysmlio";
 import { OpenModel } from "./open-model.js";
 import { warmUp } from "./warm-up.js";
 
-const PROGRESS_INTERVAL_MS = 50;
+const PROGRESS_INTERVAL_MS = 90;
 
 let loading = new AbortController();
 
@@ -37,5 +37,5 @@ const opener = {
 export type Opener = typeof opener;
 expose(opener);
 
-// If this fails, the first real load says why.
-warmUp().catch(() => {});
+// The first real load ends this, and says why if the module cannot start.
+warmUp(loading.signal).catch(() => {});

@@ -7,7 +7,7 @@ import { nameOf, placedLink, row } from "./describe.js";
 import { details, incoming, values } from "./details.js";
 import { graph } from "./graph.js";
 
-const FIRST_ROWS = 60;
+const FIRST_ROWS = 50;
 /** Past this many matches, ranking them would slow the typing. */
 const MAX_RANKED = 5000;
 
@@ -29,7 +29,6 @@ export class OpenModel {
       size: this.#model.size,
       records: this.#model.records().length,
       loadMs: this.#loadMs,
-      counts: [...this.#model.counts()],
       top: indexes(top),
       branches: opened.map((own) => [own.index, indexes(own.outline())]),
       rows: [...top, ...opened.flatMap((own) => own.outline())].slice(0, FIRST_ROWS).map(row),
@@ -88,7 +87,7 @@ export class OpenModel {
   }
 
   check(): Findings {
-    const { findings, ...counts } = this.#model.check();
+    const { findings, ...totals } = this.#model.check();
     const link = (id: string): Item => {
       const element = this.#model.get(id);
       return element ? placedLink(element) : { text: id, note: "not in this model" };
@@ -101,7 +100,7 @@ export class OpenModel {
       group.count += own.count;
       groups.set(own.code, group);
     }
-    return { ...counts, groups: [...groups.values()] };
+    return { ...totals, counts: [...this.#model.counts()], groups: [...groups.values()] };
   }
 
   save(format: "json" | "msgpack"): Promise<Blob> {

@@ -4,19 +4,37 @@ import { load } from "sysmlio";
 
 import { OpenModel } from "./open-model.js";
 
-const PARTS = 4000;
+const PARTS = 2000;
+const ROUNDS = 12;
 
-/** Opens a made-up model, so that the compiling is done while a file is being chosen. */
-export async function warmUp(): Promise<void> {
-  const id = (number: number): string => `00000000-0000-4000-8000-${String(number).padStart(12, "0")}`;
-  const parts = Array.from({ length: PARTS }, (_, number) => ({
-    "@type": "PartUsage",
-    "@id": id(number + 1),
-    declaredName: `part\n${number}`,
-    isAbstract: number % 2 === 0,
-    owner: { "@id": id(number >> 3) },
-  }));
-  const opened = new OpenModel(await load(new Blob([JSON.stringify(parts)])), 0);
-  opened.summary();
-  opened.close();
+const id = (number: number): { "@id": string } => ({
+  "@id": `00000000-0000-4000-8000-${String(number).padStart(12, "0")}`,
+});
+
+/** Opens a made-up model until the signal aborts, so that the compiling is done while a file is being chosen. */
+export async function warmUp(signal: AbortSignal): Promise<void> {
+  const elements = Array.from({ length: PARTS }, (_, number) => {
+    const [part, membership] = [id(2 * number + 2), id(2 * number + 3)];
+    return [
+      {
+        "@type": "PartUsage",
+        ...part,
+        declaredName: `part\n${number}`,
+        isAbstract: number % 2 === 0,
+        owningRelationship: membership,
+      },
+      {
+        "@type": "OwningMembership",
+        ...membership,
+        ownedRelatedElement: [part],
+        owningRelatedElement: id(2 * (number >> 6)),
+      },
+    ];
+  });
+  const file = new Blob([JSON.stringify(elements.flat())]);
+  for (let round = 0; round < ROUNDS; round++) {
+    const opened = new OpenModel(await load(file, { signal }), 0);
+    opened.summary();
+    opened.close();
+  }
 }
