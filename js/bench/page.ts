@@ -22,6 +22,8 @@ WebAssembly.instantiate = (async (module: WebAssembly.Module, imports: WebAssemb
 }) as typeof instantiate;
 
 async function timed(work: () => number | Promise<number>): Promise<Run> {
+  // No run pays for the garbage of the one before.
+  globalThis.gc?.();
   await new Promise((resolve) => setTimeout(resolve, 100));
   const start = performance.now();
   let [last, gap] = [start, 0];

@@ -12,5 +12,5 @@ export function launch(): Promise<Browser> {
   const onPath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
   const executablePath = process.env.SYSMLIO_CHROMIUM ?? onPath;
   if (!executablePath) throw new Error("put chromium on the PATH, or name a browser in SYSMLIO_CHROMIUM");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", "--js-flags=--expose-gc"] });
 }

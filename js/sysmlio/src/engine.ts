@@ -1,6 +1,7 @@
 // Instances of the WebAssembly module. Models share one, whose memory the next load reuses.
 
 import { describe, SysmlError } from "./error.js";
+import { nextTask } from "./pacer.js";
 import { createBindings, type wasm } from "./wasm/bindings.js";
 
 /** An instance's memory never shrinks, so one that grew past this is left to the garbage collector. */
@@ -49,6 +50,8 @@ export class Engine {
     try {
       const bindings = createBindings();
       const { memory } = await bindings({ module_or_path: await (compiled ??= compile()) });
+      // Starting and the first step, which both compile, would be long as one task.
+      await nextTask();
       return new Engine(bindings, memory);
     } catch (cause) {
       const kind = cause instanceof RangeError ? "out-of-memory" : "io";

@@ -31,7 +31,7 @@ export interface LoadOptions {
 /** The most that one call parses. Short calls also let a browser swap in optimised code early. */
 const STEP_BYTES = 64 << 10;
 /** Steps begin this short and double, since a browser compiles each function when it is first called. */
-const FIRST_STEP_BYTES = 256;
+const FIRST_STEP_BYTES = 16;
 
 /**
  * Loads one model from one source or several, while their bytes arrive and without holding up the event loop.

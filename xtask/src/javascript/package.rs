@@ -22,7 +22,9 @@ const PROFILE: [&str; 5] = [
 ];
 const COMPILER_FLAGS: [&str; 2] = ["-Ctarget-feature=+simd128", "-Cllvm-args=--inlinehint-threshold=50"];
 /// For the size after gzip, which the skipped passes and the inlining of large functions would raise.
-const OPTIMIZER_FLAGS: [&str; 7] = [
+const OPTIMIZER_FLAGS: [&str; 9] = [
+    "-Oz",
+    "--gufa",
     "-Oz",
     "--one-caller-inline-max-function-size=0",
     "--low-memory-unused",
