@@ -235,3 +235,20 @@ viewerTest("hostile names and documentation stay text", async (page) => {
   await page.locator("svg .edge text", { hasText: "<img src=x onerror=alert(1)>" }).first().waitFor();
   await assertNoMarkup();
 });
+
+viewerTest("a feature hides the inherited one of its name", async (page) => {
+  const owned = (type, id, owner, more) => ({ "@type": type, "@id": id, owner: { "@id": owner }, ...more });
+  const model = [
+    { "@type": "ActionDefinition", "@id": "d", declaredName: "Drive" },
+    { "@type": "ActionUsage", "@id": "u", declaredName: "drive" },
+    { "@type": "FeatureTyping", "@id": "t", owningRelatedElement: { "@id": "u" }, type: { "@id": "d" } },
+    owned("ReferenceUsage", "a", "d", { declaredName: "speed" }),
+    owned("ReferenceUsage", "b", "d", { declaredName: "heading" }),
+    owned("ReferenceUsage", "c", "u", { declaredName: "speed" }),
+  ];
+  await choose(page, file("drive.json", JSON.stringify(model)));
+  await click(page, "treeitem", "action drive : Drive");
+  await click(page, "button", "Diagram");
+  await sees(page, "link", "ref heading");
+  assert.equal(await page.getByRole("link", { name: "ref speed" }).count(), 1);
+});

@@ -88,6 +88,9 @@ function edges(all: Edge[], prefix: string, boxes: Box[]): ElkExtendedEdge[] {
 
 function subjectNode({ subject, members, innerEdges }: Graph): ElkNode {
   const isHierarchy = innerEdges.length > 0 && innerEdges.every((edge) => edge.index === undefined);
+  // Ports sit left and right. Without them, a chain of wide boxes fits better downwards.
+  const hasPorts = [subject, ...members].some((box) => box.ports.length > 0);
+  const isChain = !isHierarchy && !hasPorts && innerEdges.length > 0;
   const flow: Flow = isHierarchy ? ["EAST", "WEST"] : ["WEST", "EAST"];
   return {
     id: subject.id,
@@ -99,10 +102,11 @@ function subjectNode({ subject, members, innerEdges }: Graph): ElkNode {
       labels: labels(own.name),
     })),
     layoutOptions: {
-      "elk.direction": isHierarchy ? "LEFT" : "RIGHT",
+      "elk.direction": isHierarchy ? "LEFT" : isChain ? "DOWN" : "RIGHT",
       "elk.padding": `[top=${HEADING + 4},left=18,bottom=18,right=18]`,
       "nodeSize.constraints": "PORTS PORT_LABELS MINIMUM_SIZE",
-      "nodeSize.minimum": `(${boxWidth(subject)}, ${HEADING})`,
+      // ELK turns the minimum with the direction.
+      "nodeSize.minimum": isChain ? `(${HEADING}, ${boxWidth(subject)})` : `(${boxWidth(subject)}, ${HEADING})`,
       aspectRatio: "1.2",
       contentAlignment: "H_CENTER V_TOP",
       portConstraints: "FIXED_SIDE",

@@ -20,7 +20,8 @@ const PROFILE: [&str; 5] = [
     "profile.release.opt-level='s'",
     "profile.release.package.sysmlio-wasm.opt-level='z'",
 ];
-const COMPILER_FLAGS: [&str; 2] = ["-Ctarget-feature=+simd128", "-Cllvm-args=--inlinehint-threshold=50"];
+const COMPILER_FLAGS: [&str; 3] =
+    ["-Ctarget-feature=+simd128", "-Cllvm-args=--inline-threshold=10", "-Cllvm-args=--inlinehint-threshold=50"];
 /// For the size after gzip, which the skipped passes and the inlining of large functions would raise.
 const OPTIMIZER_FLAGS: [&str; 9] = [
     "-Oz",

@@ -106,7 +106,14 @@ function features(element: Element): Element[] {
     ...generals.flatMap((own) => own.outline().filter((member) => member.isA("Feature"))),
   ];
   const hidden = new Set(all.flatMap(redefined));
-  return all.filter((own) => !hidden.has(own));
+  // Parameters and ends redefine without saying so, and then the nearer of two namesakes counts.
+  const owners = new Map<string | undefined, Element | undefined>();
+  return all.filter((own) => {
+    const name = own.isA("Feature") ? nameOf(own) : undefined;
+    if (hidden.has(own)) return false;
+    if (!owners.has(name)) owners.set(name, own.parent());
+    return name === undefined || owners.get(name) === own.parent();
+  });
 }
 
 function redefined(feature: Element): Element[] {
