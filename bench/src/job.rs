@@ -15,7 +15,6 @@ pub enum Job {
     Load,
     LoadFresh,
     LoadScalar,
-    LoadThreaded,
     ReadBytes,
     SerdeSkip,
     SerdeValue,
@@ -38,7 +37,6 @@ impl Job {
             Self::Load => "sysmlio",
             Self::LoadFresh => "sysmlio, fresh pages",
             Self::LoadScalar => "sysmlio, scalar",
-            Self::LoadThreaded => "sysmlio, all cores",
             Self::ReadBytes => "reading each byte once",
             Self::SerdeSkip => "serde_json IgnoredAny",
             Self::SerdeValue => "serde_json Value",
@@ -69,7 +67,6 @@ impl Job {
         match self {
             Self::Load => timed(|| load(bytes, ReadOptions::default())),
             Self::LoadScalar => timed(|| load(bytes, ReadOptions::default().scalar(true))),
-            Self::LoadThreaded => timed(|| load(bytes, ReadOptions::default().threads(0))),
             Self::ReadBytes => {
                 timed(|| Ok(bytes.as_chunks().0.iter().fold(0, |sum, &word| sum ^ u64::from_le_bytes(word))))
             }

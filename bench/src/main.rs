@@ -18,7 +18,6 @@ const JSON_JOBS: &[Job] = &[
     Load,
     LoadFresh,
     LoadScalar,
-    LoadThreaded,
     ReadBytes,
     SimdjsonReused,
     SimdjsonFresh,

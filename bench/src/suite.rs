@@ -33,11 +33,7 @@ pub fn add(race: &mut Race, data: &Path) -> Result<()> {
     race.add("long arrays", workload::repeat(&changes, base.len() / changes.len()), &few)?;
     race.add("sparse", model("stdlib-sparse.json")?, &with(&[Interchange]))?;
     race.add("derived keys", model("stdlib-derived.json")?, &few)?;
-    race.add(
-        TENFOLD,
-        workload::repeat(&base, 10),
-        &[Load, LoadFresh, LoadThreaded, SimdjsonReused, QualifiedNames, Diff],
-    )
+    race.add(TENFOLD, workload::repeat(&base, 10), &[Load, LoadFresh, SimdjsonReused, QualifiedNames, Diff])
 }
 
 enum Bound {
@@ -75,7 +71,6 @@ pub fn print_targets(race: &Race) {
     row(format!("{BASE}: bytes per element"), race.bytes_per_element(BASE, Load), AtMost(128.0));
     row(format!("{TENFOLD}: time"), times((TENFOLD, Load), (BASE, Load)), AtMost(12.0));
     row(format!("{TENFOLD}: memory"), ratio(race.resident(TENFOLD, Load), race.resident(BASE, Load)), AtMost(11.0));
-    row(format!("{TENFOLD}: one thread ÷ all cores"), times((TENFOLD, Load), (TENFOLD, LoadThreaded)), AtLeast(1.4));
     for name in [PACKED, OWN_PACKED] {
         row(format!("{name}: load ÷ {}", RmpSkip.name()), times((name, Load), (name, RmpSkip)), AtMost(1.25));
     }

@@ -38,9 +38,6 @@ pub struct Reading {
     /// Drop the derived values that an input supplies
     #[arg(long)]
     skip_derived: bool,
-    /// Read a large JSON file with this many threads, or 0 for all cores
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    threads: usize,
     /// Refuse deeper nesting [default: 256]
     #[arg(long, value_name = "N")]
     max_depth: Option<usize>,
@@ -58,17 +55,14 @@ impl Reading {
         limits = self.max_depth.map_or(limits, |depth| limits.max_depth(depth));
         limits = self.max_element_bytes.map_or(limits, |bytes| limits.max_element_bytes(bytes));
         limits = self.max_elements.map_or(limits, |elements| limits.max_elements(elements));
-        ReadOptions::default().limits(limits).skip_derived(self.skip_derived).threads(self.threads)
+        ReadOptions::default().limits(limits).skip_derived(self.skip_derived)
     }
 
     pub fn load(&self, paths: &[PathBuf]) -> Result<Model> {
         let mut loader = Loader::with_options(self.options());
         for path in paths {
             let name = if is_standard(path) { "standard input".into() } else { path.display().to_string() };
-            // Threads read the file themselves, and show no progress.
-            let is_shared_out = self.threads != 1 && !is_standard(path);
-            if is_shared_out { loader.read_path(path) } else { read(&mut loader, path, &name) }
-                .map_err(|error| error.in_input(&name))?;
+            read(&mut loader, path, &name).map_err(|error| error.in_input(&name))?;
         }
         Ok(loader.finish()?)
     }

@@ -184,10 +184,6 @@ impl Findings {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.groups.is_empty()
-    }
-
     /// Errors first.
     pub fn into_sorted(mut self) -> Vec<Finding> {
         self.groups.order_by(|a, b| (a.kind, &a.class, &a.property).cmp(&(b.kind, &b.class, &b.property)));

@@ -37,43 +37,8 @@ pub(crate) struct JsonDecoder {
 }
 
 impl JsonDecoder {
-    pub fn within_array() -> Self {
-        let mut decoder = Self { frames: vec![Frame::Array { has_items: true }], saw_value: true, ..Self::default() };
-        decoder.items.saw_model = true;
-        decoder
-    }
-
-    pub fn is_within_array(&self) -> bool {
-        matches!(self.frames[..], [Frame::Array { has_items: true }]) && self.items.saw_model
-    }
-
-    /// Counts what `other` consumed as consumed here.
-    pub fn skip_over(&mut self, other: &Self) {
-        if other.newlines > 0 {
-            self.line_start = self.offset + other.line_start;
-        }
-        self.offset += other.offset;
-        self.newlines += other.newlines;
-    }
-
-    /// Consumes whole items, and returns how many bytes they took. The last few may wait for the next call.
+    /// Consumes whole items, and returns how many bytes they took.
     pub fn parse(&mut self, intake: &mut Intake, bytes: &[u8], is_last: bool) -> Result<usize, Error> {
-        let may_wait = !is_last && !intake.is_stream();
-        self.parse_items(intake, bytes, is_last, may_wait)
-    }
-
-    /// Consumes every whole item.
-    pub fn parse_eagerly(&mut self, intake: &mut Intake, bytes: &[u8]) -> Result<usize, Error> {
-        self.parse_items(intake, bytes, false, false)
-    }
-
-    fn parse_items(
-        &mut self,
-        intake: &mut Intake,
-        bytes: &[u8],
-        is_last: bool,
-        may_wait: bool,
-    ) -> Result<usize, Error> {
         let (mut at, mut newlines) = (0, 0);
         loop {
             if let Some(in_array) = self.template_root(intake) {
@@ -85,7 +50,8 @@ impl JsonDecoder {
                 intake.templates = Some(templates);
                 let unmatched = result?;
                 self.items.saw_model |= at > before;
-                let may_wait = may_wait && bytes.len() - at < intake.options.limits.element_bytes;
+                let may_wait =
+                    !is_last && !intake.is_stream() && bytes.len() - at < intake.options.limits.element_bytes;
                 if may_wait && unmatched < SHORT_TAIL && (at > before || bytes.len() - at > unmatched) {
                     break;
                 }

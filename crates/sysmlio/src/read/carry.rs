@@ -72,13 +72,6 @@ impl Carry {
         self.retry_at = (self.bytes.len() * 2).min(intake.options.limits.element_bytes.saturating_add(1));
     }
 
-    pub fn pause(&mut self, intake: &mut Intake) -> Result<Option<&mut JsonDecoder>, Error> {
-        let Format::Json(decoder) = &mut self.format else { return Ok(None) };
-        intake.model.store.make_room(self.bytes.len())?;
-        self.bytes.drain(..decoder.parse_eagerly(intake, &self.bytes)?);
-        Ok((self.bytes.is_empty() && decoder.is_within_array()).then_some(decoder))
-    }
-
     pub fn end(&mut self, intake: &mut Intake) -> Result<(), Error> {
         self.format.parse(intake, &self.bytes, true).map(drop)
     }

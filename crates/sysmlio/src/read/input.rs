@@ -26,17 +26,6 @@ enum Stage {
 }
 
 impl Input {
-    /// JSON that goes on after an item of its one array.
-    pub fn within_array() -> Self {
-        let carry = Carry::new(Format::Json(JsonDecoder::within_array()));
-        Self { stage: Some(Box::new(Stage::Plain(carry))), ..Self::default() }
-    }
-
-    /// Reads all that it holds back. Gives the decoder if the input is then as [`Input::within_array`] would have it.
-    pub fn pause(&mut self, intake: &mut Intake) -> Result<Option<&mut JsonDecoder>, Error> {
-        if let Some(Stage::Plain(carry)) = self.stage.as_deref_mut() { carry.pause(intake) } else { Ok(None) }
-    }
-
     /// Takes a bounded part of `chunk`, whatever it inflates to, and returns its length.
     pub fn feed(&mut self, intake: &mut Intake, chunk: &[u8]) -> Result<usize, Error> {
         let piece = &chunk[..chunk.len().min(PIECE)];

@@ -38,24 +38,6 @@ impl Intake {
         self.count
     }
 
-    /// For a part of an input, whose change set began elsewhere.
-    pub fn leave_change_set_open(&mut self) {
-        self.first_row = usize::MAX;
-    }
-
-    /// Whether all that such a part gave became a row, without a warning and in that one change set.
-    pub fn is_plain(&self) -> bool {
-        let rows = self.model.store.rows.len() as u64;
-        self.count == rows && self.first_row == usize::MAX && self.model.log.is_empty()
-    }
-
-    /// Adds the rows of a [plain](Self::is_plain) intake, unless reading them here might have come out otherwise.
-    pub fn absorb(&mut self, other: &Self) -> Result<bool, Error> {
-        let is_taken = self.check_claim(other.count).is_ok() && self.model.store.absorb(&other.model.store)?;
-        self.count += if is_taken { other.count } else { 0 };
-        Ok(is_taken)
-    }
-
     pub fn is_stream(&self) -> bool {
         self.model.is_batch
     }

@@ -3,7 +3,6 @@
 use std::io::Read;
 
 use super::input::{Input, PIECE};
-use super::parallel::Source;
 use super::{Intake, READ_SIZE, read_some};
 use crate::store::Fill;
 use crate::{Error, ErrorKind, Model, ReadOptions};
@@ -33,9 +32,9 @@ struct Forecast {
 /// # Ok::<(), sysmlio::Error>(())
 /// ```
 pub struct Loader {
-    pub(super) intake: Intake,
-    pub(super) input: Option<Input>,
-    pub(super) failure: Option<ErrorKind>,
+    intake: Intake,
+    input: Option<Input>,
+    failure: Option<ErrorKind>,
     forecast: Option<Forecast>,
     /// The warnings and the number of rows.
     #[cfg(feature = "client")]
@@ -106,16 +105,14 @@ impl Loader {
 
     /// Ends the present input, and fails if it is incomplete or empty. The next chunk begins another.
     pub fn end_input(&mut self) -> Result<(), Error> {
-        self.attempt(Input::end).map(|()| self.close_input())
-    }
-
-    pub(super) fn close_input(&mut self) {
+        self.attempt(Input::end)?;
         (self.input, self.forecast) = (None, None);
         self.intake.begin_change_set();
         #[cfg(feature = "client")]
         {
             self.before_input = (self.intake.model.log.clone(), self.intake.model.store.rows.len());
         }
+        Ok(())
     }
 
     /// Gives up the present input, even after an error, so that it can be read again from its start. Its elements
@@ -133,7 +130,9 @@ impl Loader {
 
     /// Reads a whole input from memory.
     pub fn read_slice(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        self.read_in_parts(&Source::Memory(bytes), bytes.len() as u64).map(drop)
+        self.expect_bytes(bytes.len() as u64);
+        self.push(bytes)?;
+        self.end_input()
     }
 
     /// Reads a whole input, which needs no buffering.
@@ -152,12 +151,7 @@ impl Loader {
     pub fn read_path(&mut self, path: impl AsRef<std::path::Path>) -> Result<(), Error> {
         let path = path.as_ref();
         let result = self.attempt(|_, _| Ok(std::fs::File::open(path)?)).and_then(|file| {
-            let size = file.metadata().map_or(0, |metadata| if metadata.is_file() { metadata.len() } else { 0 });
-            #[cfg(unix)]
-            if size > 0 && self.intake.options.threads > 1 {
-                return self.read_in_parts(&Source::File(&file), size).map(drop);
-            }
-            self.expect_bytes(size);
+            self.expect_bytes(file.metadata().map_or(0, |metadata| metadata.len()));
             self.read(file)
         });
         result.map_err(|error| error.in_input(path.display()))
@@ -178,10 +172,7 @@ impl Loader {
         Ok(model)
     }
 
-    pub(super) fn attempt<T>(
-        &mut self,
-        step: impl FnOnce(&mut Input, &mut Intake) -> Result<T, Error>,
-    ) -> Result<T, Error> {
+    fn attempt<T>(&mut self, step: impl FnOnce(&mut Input, &mut Intake) -> Result<T, Error>) -> Result<T, Error> {
         if let Some(kind) = self.failure {
             return Err(Error::new(kind, "an earlier error ended this load"));
         }

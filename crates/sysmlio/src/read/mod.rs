@@ -5,7 +5,6 @@ mod input;
 mod intake;
 mod loader;
 mod options;
-mod parallel;
 mod stream;
 mod utf16;
 

@@ -44,13 +44,12 @@ pub struct ReadOptions {
     pub(crate) skip_derived: bool,
     pub(crate) scalar: bool,
     pub(crate) seed: u64,
-    pub(crate) threads: usize,
 }
 
 impl Default for ReadOptions {
     fn default() -> Self {
         let seed = RandomState::new().hash_one(0u8);
-        Self { limits: Limits::default(), skip_derived: false, scalar: simd::scalar_by_default(), seed, threads: 1 }
+        Self { limits: Limits::default(), skip_derived: false, scalar: simd::scalar_by_default(), seed }
     }
 }
 
@@ -63,14 +62,6 @@ impl ReadOptions {
     /// Checks derived values and drops them, but for those that may be the only trace of a stored one.
     pub fn skip_derived(self, skip_derived: bool) -> Self {
         Self { skip_derived, ..self }
-    }
-
-    /// Reads a large JSON array with up to this many threads, or with one for each core if it is 0. The default is 1.
-    ///
-    /// The model, warnings and errors are the same. It applies to whole inputs in memory, and to files on Unix.
-    pub fn threads(self, threads: usize) -> Self {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        Self { threads: if threads == 0 { cores() } else { threads }, ..self }
     }
 
     /// Uses no vector instructions. The environment variable `SYSMLIO_SCALAR=1` makes this the default.

@@ -16,7 +16,12 @@ impl Store {
     /// Refuses `bytes` more input if an index could then overflow, and reserves what such input usually needs, so
     /// that running out of memory is an error and no abort. No arena grows by more items than the input has bytes.
     pub fn make_room(&mut self, bytes: usize) -> Result<(), Error> {
-        self.check_capacity(bytes)?;
+        let lengths = [self.rows.len(), self.words.len(), self.lists.len(), self.numbers.len(), self.texts.ends.len()];
+        let fullest = lengths.into_iter().chain([self.texts.text.len() / 4, self.ids.len(), self.shapes.len()]).max();
+        if fullest.unwrap_or(0).saturating_add(bytes) >= CAPACITY {
+            let message = "the model is past the store's capacity (2^30 values or ids, or 4 GiB of text)";
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
         self.rows.try_reserve(bytes / 32)?;
         self.words.try_reserve(bytes / 16)?;
         self.lists.try_reserve(bytes / 16)?;
@@ -25,25 +30,6 @@ impl Store {
         self.texts.text.try_reserve(bytes)?;
         self.shapes.reserve(bytes / 16)?;
         self.ids.reserve(bytes / 32)
-    }
-
-    pub(super) fn make_room_for(&mut self, other: &Store) -> Result<(), Error> {
-        self.check_capacity(other.fullest())?;
-        self.rows.try_reserve(other.rows.len())?;
-        self.words.try_reserve(other.words.len())?;
-        self.lists.try_reserve(other.lists.len())?;
-        self.texts.text.try_reserve(other.texts.text.len())?;
-        self.ids.reserve(other.ids.handles())
-    }
-
-    fn fullest(&self) -> usize {
-        let lengths = [self.rows.len(), self.words.len(), self.lists.len(), self.numbers.len(), self.texts.ends.len()];
-        lengths.into_iter().chain([self.texts.text.len() / 4, self.ids.len(), self.shapes.len()]).max().unwrap_or(0)
-    }
-
-    fn check_capacity(&self, more: usize) -> Result<(), Error> {
-        let message = "the model is past the store's capacity (2^30 values or ids, or 4 GiB of text)";
-        if self.fullest().saturating_add(more) < CAPACITY { Ok(()) } else { Err(Error::new(ErrorKind::Limit, message)) }
     }
 
     pub fn fill(&self) -> Fill {

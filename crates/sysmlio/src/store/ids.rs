@@ -101,18 +101,6 @@ impl Ids {
         self.table.as_ptr().wrapping_add(hash as usize & (self.table.len() - 1)).cast()
     }
 
-    /// Loads the places for these hashes all at once, which is quicker than one after another.
-    pub fn warm(&self, hashes: &[u32]) {
-        std::hint::black_box(
-            hashes.iter().fold(0, |sum, &hash| sum ^ self.table[hash as usize & (self.table.len() - 1)]),
-        );
-    }
-
-    /// By handle.
-    pub fn uuids(&self) -> &[[u8; 16]] {
-        &self.uuids
-    }
-
     pub fn intern(&mut self, uuid: [u8; 16]) -> Link {
         let mut link = Link::NIL;
         self.intern_all([(&uuid, self.hash(&uuid), ())].into_iter(), |(), found| link = found);

@@ -8,7 +8,6 @@ mod cell;
 mod deferred;
 mod draft;
 mod ids;
-mod merge;
 mod shapes;
 
 pub(crate) use self::capacity::Fill;
