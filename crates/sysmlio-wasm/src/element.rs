@@ -45,12 +45,7 @@ impl Model {
 
     /// Pairs of a name and a value: the properties of its metaclass, and then its unknown keys.
     pub fn properties(&self, index: usize) -> String {
-        let element = self.element(index);
-        let class = element.class().unwrap_or(Class::Element);
-        let known = class.properties().map(|own| (own.property().name(), element.get(own.property())));
-        let is_unknown = |key| Property::from_name(key).and_then(|own| class.effective(own)).is_none();
-        let unknown = element.entries().filter(|(key, _)| is_unknown(key)).map(|(key, value)| (key, Ok(value)));
-        json::array(known.chain(unknown).map(|(name, value)| json::pair(name, json::value(value))))
+        json::array(self.element(index).properties().map(|(name, value)| json::pair(name, json::value(value))))
     }
 
     pub fn json(&self, index: usize) -> String {

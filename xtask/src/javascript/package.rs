@@ -12,6 +12,8 @@ use crate::shell::{cargo, output, root, run};
 
 /// Its own, because another toolchain may build there.
 const BUILD_FOLDER: &str = "target/wasm";
+const BINDGEN: [&str; 4] =
+    ["--manifest-path", "crates/sysmlio-wasm/bindgen/Cargo.toml", "--target-dir", "target/bindgen"];
 /// Small, since a browser downloads it. The parser's hot loops are inlined all the same, so they lose little.
 const PROFILE: [&str; 5] = [
     "profile.release.lto='fat'",
@@ -51,9 +53,7 @@ pub fn build(toolchain: &Toolchain) -> Result<()> {
     run(&mut for_wasm(toolchain, "build")?)?;
     let (package, compiled) = (folder().join("sysmlio"), format!("{BUILD_FOLDER}/{TARGET}/release/sysmlio_wasm.wasm"));
     let (glue, dist) = (package.join("src/wasm"), package.join("dist"));
-    let manifest = "crates/sysmlio-wasm/bindgen/Cargo.toml";
-    let mut bindgen = cargo(["run", "--quiet", "--manifest-path", manifest, "--target-dir", "target/bindgen"]);
-    run(bindgen.arg(compiled).arg(&glue))?;
+    run(cargo(["run", "--quiet"]).args(BINDGEN).arg(compiled).arg(&glue))?;
 
     if dist.exists() {
         fs::remove_dir_all(&dist)?;
@@ -81,7 +81,8 @@ pub fn pack() -> Result<PathBuf> {
 }
 
 pub fn lint(toolchain: &Toolchain) -> Result<()> {
-    run(&mut cargo(["fmt", "--check", "--manifest-path", "crates/sysmlio-wasm/bindgen/Cargo.toml"]))?;
+    run(&mut cargo(["fmt", "--check", BINDGEN[0], BINDGEN[1]]))?;
+    run(cargo(["clippy", "--quiet"]).args(BINDGEN).args(["--", "-D", "warnings"]))?;
     run(for_wasm(toolchain, "clippy")?.args(["--", "-D", "warnings"]))
 }
 

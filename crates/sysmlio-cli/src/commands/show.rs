@@ -38,18 +38,12 @@ struct Details<'m> {
 impl<'m> Details<'m> {
     fn of(element: Element<'m>) -> Self {
         let (mut values, mut not_available) = (Vec::new(), Vec::new());
-        let class = element.class().unwrap_or(sysmlio::Class::Element);
-        for property in class.properties().map(|declaration| declaration.property()) {
-            match element.get(property) {
-                Ok(value) => values.push((property.name(), value)),
-                Err(_) => not_available.push(property.name()),
+        for (name, value) in element.properties() {
+            match value {
+                Ok(value) => values.push((name, value)),
+                Err(_) => not_available.push(name),
             }
         }
-        values.extend(
-            element
-                .entries()
-                .filter(|(key, _)| Property::from_name(key).and_then(|own| class.effective(own)).is_none()),
-        );
         Self { element, values, not_available }
     }
 

@@ -108,6 +108,14 @@ impl<'m> Element<'m> {
         Ok(value.shaped_for(named, self.model))
     }
 
+    /// Each property of its metaclass with what [`get`](Self::get) gives, and then its unknown keys.
+    pub fn properties(self) -> impl Iterator<Item = (&'m str, Result<Value<'m>, NotAvailable>)> {
+        let class = self.class().unwrap_or(Class::Element);
+        let known = class.properties().map(move |own| (own.property().name(), self.get(own.property())));
+        let is_unknown = move |key| Property::from_name(key).and_then(|own| class.effective(own)).is_none();
+        known.chain(self.entries().filter(move |(key, _)| is_unknown(key)).map(|(key, value)| (key, Ok(value))))
+    }
+
     /// Its keys and values as they were read, unknown ones too, without `@type` and `@id`.
     pub fn entries(self) -> impl Iterator<Item = (&'m str, Value<'m>)> {
         self.cells().map(move |(key, cell)| (self.store().shapes.name(key), Value::from_cell(self.model, cell)))
