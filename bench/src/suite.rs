@@ -69,7 +69,9 @@ pub fn print_targets(race: &Race) {
         row(format!("{name}: bytes per second ÷ {BASE}'s"), ratio(speed(name), speed(BASE)), AtLeast(0.6));
     }
     row(format!("{BASE}: bytes per element"), race.bytes_per_element(BASE, Load), AtMost(128.0));
-    row(format!("{TENFOLD}: time"), times((TENFOLD, Load), (BASE, Load)), AtMost(12.0));
+    for (pages, job) in [("warm", Load), ("fresh pages", LoadFresh)] {
+        row(format!("{TENFOLD}: time, {pages}"), times((TENFOLD, job), (BASE, job)), AtMost(12.0));
+    }
     row(format!("{TENFOLD}: memory"), ratio(race.resident(TENFOLD, Load), race.resident(BASE, Load)), AtMost(11.0));
     for name in [PACKED, OWN_PACKED] {
         row(format!("{name}: load ÷ {}", RmpSkip.name()), times((name, Load), (name, RmpSkip)), AtMost(1.25));

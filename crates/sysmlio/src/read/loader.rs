@@ -2,8 +2,9 @@
 
 use std::io::Read;
 
+use super::Intake;
+use super::buffer::Buffer;
 use super::input::{Input, PIECE};
-use super::{Intake, READ_SIZE, read_some};
 use crate::store::Fill;
 use crate::{Error, ErrorKind, Model, ReadOptions};
 
@@ -137,11 +138,11 @@ impl Loader {
 
     /// Reads a whole input, which needs no buffering.
     pub fn read(&mut self, mut reader: impl Read) -> Result<(), Error> {
-        let mut buffer = vec![0; READ_SIZE];
+        let mut buffer = Buffer::new();
         loop {
-            match self.attempt(|_, _| Ok(read_some(&mut reader, &mut buffer)?))? {
-                0 => return self.end_input(),
-                length => self.push(&buffer[..length])?,
+            match self.attempt(|_, _| Ok(buffer.fill(&mut reader)?))? {
+                [] => return self.end_input(),
+                chunk => self.push(chunk)?,
             }
         }
     }

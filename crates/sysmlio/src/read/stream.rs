@@ -3,8 +3,9 @@
 use std::io::Read;
 use std::ops::Range;
 
+use super::Intake;
+use super::buffer::{Buffer, READ_SIZE};
 use super::input::Input;
-use super::{Intake, READ_SIZE, read_some};
 use crate::store::Store;
 use crate::{Element, Error, ErrorKind, Finding, Model, ReadOptions, Record};
 
@@ -115,7 +116,7 @@ impl Decoder {
 pub struct Stream<R> {
     reader: R,
     decoder: Decoder,
-    buffer: Vec<u8>,
+    buffer: Buffer,
     unread: Range<usize>,
     next: usize,
     /// What ends the stream once the batch is handed over.
@@ -131,7 +132,7 @@ impl<R: Read> Stream<R> {
     /// A stream with these options.
     pub fn with_options(reader: R, options: ReadOptions) -> Self {
         let decoder = Decoder::with_options(options);
-        Self { reader, decoder, buffer: vec![0; READ_SIZE], unread: 0..0, next: 0, ending: None }
+        Self { reader, decoder, buffer: Buffer::new(), unread: 0..0, next: 0, ending: None }
     }
 
     /// The next element, which lives until the next call. All elements before a fault come before its error.
@@ -152,9 +153,9 @@ impl<R: Read> Stream<R> {
 
     fn advance(&mut self) -> Result<(), Error> {
         if self.unread.is_empty() {
-            self.unread = 0..read_some(&mut self.reader, &mut self.buffer)?;
+            self.unread = 0..self.buffer.fill(&mut self.reader)?.len();
         }
-        let chunk = Some(&self.buffer[self.unread.clone()]).filter(|chunk| !chunk.is_empty());
+        let chunk = Some(&self.buffer.filled()[self.unread.clone()]).filter(|chunk| !chunk.is_empty());
         self.next = 0;
         match self.decoder.next_batch(chunk) {
             Ok(consumed) if chunk.is_some() => self.unread.start += consumed,
