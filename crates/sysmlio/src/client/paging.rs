@@ -1,7 +1,6 @@
 //! Following a list through its pages, and streaming each into a loader.
 
 use std::collections::HashSet;
-use std::io::Read;
 
 use ureq::http::header;
 
@@ -9,16 +8,16 @@ use super::address::Address;
 use super::fault::Fault;
 use super::transport::Reply;
 use super::{Client, Progress, link, server_error};
+use crate::read::buffer::Buffer;
 use crate::{Error, Loader, Model, Record, RecordKind};
 
-const READ_SIZE: usize = 128 << 10;
 /// A server that makes up new cursors for this many pages with nothing new would go on for ever.
 const MAX_IDLE_PAGES: usize = 100;
 
 impl Client {
     pub(super) fn elements(&self, route: &[&str]) -> Result<Model, Error> {
         let options = &self.transport.options;
-        let (mut loader, mut buffer, mut bytes) = (Loader::with_options(options.read.clone()), vec![0; READ_SIZE], 0);
+        let (mut loader, mut buffer, mut bytes) = (Loader::with_options(options.read.clone()), Buffer::new(), 0);
         self.pages(&self.base.route(route), |reply| {
             let before = bytes;
             let result = self.stream(reply, true, &mut loader, &mut buffer, |elements, length| {
@@ -53,7 +52,7 @@ impl Client {
 
     fn records(&self, reply: Reply, kind: RecordKind) -> Result<Vec<Record>, Fault> {
         let mut loader = Loader::new();
-        self.stream(reply, false, &mut loader, &mut vec![0; READ_SIZE], |_, _| ())?;
+        self.stream(reply, false, &mut loader, &mut Buffer::new(), |_, _| ())?;
         let page = loader.finish()?;
         let mut records = page.records().to_vec();
         // A record with neither `@type` nor a telling key reads as an element. Only a commit brings real ones.
@@ -101,19 +100,16 @@ impl Client {
         mut reply: Reply,
         must_be_array: bool,
         loader: &mut Loader,
-        buffer: &mut [u8],
+        buffer: &mut Buffer,
         mut progress: impl FnMut(usize, usize),
     ) -> Result<(), Fault> {
         let (mut has_begun, mut is_object) = (false, false);
         loop {
             self.transport.check_cancelled()?;
-            let length = match reply.body.read(buffer) {
-                Ok(0) => break,
-                Ok(length) => length,
-                Err(cause) if cause.kind() == std::io::ErrorKind::Interrupted => continue,
-                Err(cause) => return Err(ureq::Error::from(cause).into()),
-            };
-            let chunk = &buffer[..length];
+            let chunk = buffer.fill(&mut reply.body).map_err(ureq::Error::from)?;
+            if chunk.is_empty() {
+                break;
+            }
             if !has_begun && let Some(&first) = chunk.trim_ascii_start().first() {
                 if first == b'<' {
                     return Err(Fault::login_page());
@@ -121,7 +117,7 @@ impl Client {
                 (has_begun, is_object) = (true, first == b'{');
             }
             loader.push(chunk).map_err(Fault::unreadable)?;
-            progress(loader.elements(), length);
+            progress(loader.elements(), chunk.len());
         }
         if !has_begun {
             return Err(Fault::Passing("the reply was empty".into(), None));

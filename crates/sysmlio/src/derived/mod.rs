@@ -63,12 +63,8 @@ pub(crate) fn compute<'m>(element: Element<'m>, effective: &'static Declaration)
         |rule: &Rule| matches!(rule, Rule::Select(base) if effective.chain().any(|own| own.property() == *base));
     let mut rules = effective.chain().filter_map(|own| Some((own, rules::rule(own)?)));
     let (declaration, rule) = rules.find(|(_, rule)| !is_circular(rule)).ok_or(NotAvailable)?;
-    if element.model().is_batch {
-        return if rules::is_local(element, declaration) {
-            rule.apply(element, declaration)
-        } else {
-            Err(NotAvailable)
-        };
+    if element.model().is_batch && !rules::is_local(element, declaration) {
+        return Err(NotAvailable);
     }
     rule.apply(element, declaration)
 }

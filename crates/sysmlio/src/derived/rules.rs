@@ -251,7 +251,7 @@ fn with_direct<'m>(owner: Element<'m>, found: Known<Links<'m>>, wanted: fn(Eleme
 }
 
 fn is_featured(member: Element) -> bool {
-    member.is_a(Class::Feature) && !member.is_a(Class::Multiplicity) && !member.is_a(Class::MetadataFeature)
+    member.class().is_some_and(Class::is_featured)
 }
 
 fn text(name: Option<Cow<'_, str>>) -> Value<'_> {

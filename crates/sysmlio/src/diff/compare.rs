@@ -2,7 +2,7 @@
 
 use super::{Matching, PropertyChange};
 use crate::sort::Sort;
-use crate::store::{Cell, Key, Link};
+use crate::store::{Cell, Key, Link, exact_real};
 use crate::{Element, Id, Model, Property, Value};
 
 pub(super) struct Comparer<'a, 'm> {
@@ -112,7 +112,7 @@ impl<'a, 'm> Comparer<'a, 'm> {
             _ if a.is_empty() || b.is_empty() => a.is_empty() && b.is_empty(),
             (Value::Real(a), Value::Real(b)) => a.to_bits() == b.to_bits(),
             (&Value::Integer(whole), &Value::Real(real)) | (&Value::Real(real), &Value::Integer(whole)) => {
-                whole as f64 == real && real as i128 == whole.into()
+                exact_real(whole) == Some(real)
             }
             (Value::Reference(_) | Value::References(_), Value::Reference(_) | Value::References(_)) => {
                 let (a, b) = (links(a), links(b));

@@ -97,9 +97,7 @@ impl Model {
     /// The membership is a `FeatureMembership` for a feature of a type, and else an `OwningMembership`.
     pub fn add_member<'a>(&mut self, namespace: impl Into<Id<'a>>, class: Class) -> Result<Uuid, Error> {
         let namespace = namespace.into();
-        let is_feature =
-            class.is_a(Class::Feature) && !class.is_a(Class::Multiplicity) && !class.is_a(Class::MetadataFeature);
-        let is_featured = is_feature && self.existing(namespace)?.is_a(Class::Type);
+        let is_featured = class.is_featured() && self.existing(namespace)?.is_a(Class::Type);
         self.add_member_through(
             namespace,
             if is_featured { Class::FeatureMembership } else { Class::OwningMembership },

@@ -168,6 +168,11 @@ impl Class {
         &DECLARATIONS[usize::from(CLASSES[self as usize].slots[usize::from(slot)])]
     }
 
+    /// Whether a type owns such a member as one of its features.
+    pub(crate) fn is_featured(self) -> bool {
+        self.is_a(Self::Feature) && !self.is_a(Self::Multiplicity) && !self.is_a(Self::MetadataFeature)
+    }
+
     /// The stored properties, sorted by name.
     pub(crate) fn stored(self) -> impl Iterator<Item = (Slot, &'static Declaration)> + Clone {
         (0..).zip(self.properties()).filter(|(_, declaration)| !declaration.is_derived())
@@ -188,8 +193,12 @@ fn unknown_name(what: &str, name: &str, known: &[&str]) -> Error {
         "Property" => "property",
         other => other,
     };
-    let hint = nearest(name, known.iter().copied()).map(|best| format!("; did you mean `{best}`?"));
-    Error::new(ErrorKind::UnknownName, format!("`{name}` is no {what}{}", hint.unwrap_or_default()))
+    Error::new(ErrorKind::UnknownName, format!("`{name}` is no {what}{}", suggestion(name, known.iter().copied())))
+}
+
+/// The end of a message about a misspelt name, or nothing.
+pub(crate) fn suggestion<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> String {
+    nearest(name, candidates).map(|best| format!("; did you mean `{best}`?")).unwrap_or_default()
 }
 
 /// The candidate that `name` most likely misspells.

@@ -21,7 +21,7 @@ pub(crate) fn is_stand_in(effective: &Declaration) -> bool {
 /// The derived property that `field` gives a value of the right kind.
 pub(crate) fn derived_property(tag: TypeTag, field: Field) -> Option<&'static Declaration> {
     let effective = tag.reading().effective(field.key().property()?).filter(|effective| effective.is_derived())?;
-    field.code().fits(tag.declaration(field.key())?).then_some(effective)
+    tag.understands(field).then_some(effective)
 }
 
 /// Drops the derived values that cannot be anchors.

@@ -15,8 +15,8 @@ impl Element<'_> {
             None => true,
         };
         let unknown = |element: Self| {
-            let is_known = |field: &Field| tag.declaration(field.key()).is_some_and(|own| field.code().fits(own));
-            let mut fields: Vec<_> = element.fields().iter().copied().filter(|field| !is_known(field)).collect();
+            let mut fields: Vec<_> =
+                element.fields().iter().copied().filter(|&field| !tag.understands(field)).collect();
             fields.order_by_key(|field| field.key().index());
             fields
         };

@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use crate::metamodel::{Declaration, Slot, ValueType};
-use crate::store::{Cell, Field, Key, Link, Row, Store, TypeTag};
+use crate::store::{Cell, Field, Key, Link, Row, Store, TypeTag, exact_real};
 use crate::views::View;
 use crate::{Class, Id, Model, Property, Value};
 
@@ -204,10 +204,8 @@ impl<'m> Element<'m> {
                 self.supplied_link(declaration.property()).map_or(Cell::Null, Cell::Link)
             }
             Cell::Link(_) if declaration.is_many() => Cell::Links(self.supplied_links(declaration.property())),
-            Cell::Integer(whole)
-                if declaration.value_type() == ValueType::Real && whole as f64 as i128 == whole.into() =>
-            {
-                Cell::Real(whole as f64)
+            Cell::Integer(whole) if declaration.value_type() == ValueType::Real => {
+                exact_real(whole).map_or(Cell::Integer(whole), Cell::Real)
             }
             cell => cell,
         }

@@ -47,8 +47,7 @@ impl<'m> Element<'m> {
             let cell = || self.store().cell(self.row(), field);
             let kept = match field.slot() {
                 Some(slot) => self.unusual_winner(field, slot),
-                None => Some(field)
-                    .filter(|_| is_odd && !tag.declaration(field.key()).is_some_and(|own| field.code().fits(own))),
+                None => Some(field).filter(|_| is_odd && !tag.understands(field)),
             };
             cells.extend(
                 kept.map(|own| (own.key(), if own == field { cell() } else { self.store().cell(self.row(), own) })),

@@ -179,7 +179,7 @@ impl MessagePackDecoder {
             }
             let index = self.layouts.layouts.get(layout).and_then(|own| self.sections.get_mut(own.section)?.next());
             let row = self.waiting[index.ok_or_else(|| invalid(0, "its order names a row that is not there"))?];
-            let row = self.layouts.apply(intake, row, layout, 0)?;
+            let row = self.layouts.apply(intake, row, layout)?;
             intake.place(row, false);
             (layout, shift) = (0, 0);
         }

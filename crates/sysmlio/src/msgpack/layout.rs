@@ -86,12 +86,11 @@ pub(super) struct Layouts {
 }
 
 impl Layouts {
-    /// `at` is where the layout was named, for an error.
     #[inline]
-    pub fn apply(&mut self, intake: &mut Intake, row: Row, layout: usize, at: usize) -> Result<Row, Stop> {
+    pub fn apply(&mut self, intake: &mut Intake, row: Row, layout: usize) -> Result<Row, Stop> {
         let reshaping = match self.latest.get(row.shape as usize) {
             Some(&Some(latest)) if latest.layout == layout => latest,
-            _ => self.reshaping(intake, row, layout, at)?,
+            _ => self.reshaping(intake, row, layout)?,
         };
         if let Some(word) = reshaping.whole_word {
             let store = &mut intake.model.store;
@@ -101,10 +100,10 @@ impl Layouts {
         Ok(Row { shape: reshaping.shape, ..row })
     }
 
-    fn reshaping(&mut self, intake: &mut Intake, row: Row, layout: usize, at: usize) -> Result<Reshaping, Stop> {
+    fn reshaping(&mut self, intake: &mut Intake, row: Row, layout: usize) -> Result<Reshaping, Stop> {
         let reshaping = match self.all.get(&(row.shape, layout)) {
             Some(&known) => known,
-            None => self.work_out(intake, row, layout).ok_or_else(|| invalid(at, "a layout does not fit its row"))?,
+            None => self.work_out(intake, row, layout).ok_or_else(|| invalid(0, "a layout does not fit its row"))?,
         };
         if intake.model.store.shapes.is_shared(row.shape) {
             self.all.insert((row.shape, layout), reshaping);

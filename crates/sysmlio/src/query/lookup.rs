@@ -1,6 +1,6 @@
 //! Finding elements by name.
 
-use crate::metamodel::nearest;
+use crate::metamodel::suggestion;
 use crate::{Element, Error, ErrorKind, Model, Property};
 
 const CANDIDATES_SHOWN: usize = 8;
@@ -53,8 +53,8 @@ impl Model {
                 let names = all
                     .iter()
                     .filter_map(|own| own.supplied_text(Property::DeclaredName).or(own.supplied_text(Property::Name)));
-                let hint = nearest(&name, names).map(|best| format!("; did you mean `{best}`?"));
-                format!("no element has the id or name `{id_or_name}`{}", hint.unwrap_or_default())
+
+                format!("no element has the id or name `{id_or_name}`{}", suggestion(&name, names))
             }
             _ if id_or_name.contains("::") => {
                 format!("no element is `{id_or_name}`; did you mean {}?", shown.join(" or "))

@@ -1,6 +1,6 @@
 //! Elements as rows and properties as columns.
 
-use crate::metamodel::{Declaration, nearest};
+use crate::metamodel::{Declaration, suggestion};
 use crate::sort::Sort;
 use crate::{Class, Element, Error, ErrorKind, Model, NotAvailable, Property, Value};
 
@@ -44,12 +44,8 @@ impl<'m> Table<'m> {
             if is_known || model.instances(class).any(|own| own.entry(name).is_some()) {
                 return Ok((name.to_owned(), property));
             }
-            let hint = nearest(name, known.iter().map(|own| own.name()).chain(["@id", "@type"]))
-                .map(|best| format!("; did you mean `{best}`?"));
-            Err(Error::new(
-                ErrorKind::UnknownName,
-                format!("`{name}` is no property of {class}{}", hint.unwrap_or_default()),
-            ))
+            let hint = suggestion(name, known.iter().map(|own| own.name()).chain(["@id", "@type"]));
+            Err(Error::new(ErrorKind::UnknownName, format!("`{name}` is no property of {class}{hint}")))
         };
         let names = if columns.is_empty() { &DEFAULT_COLUMNS } else { columns };
         if names.contains(&Property::QualifiedName.name()) && model.is_deeper_than(MAX_DEPTH) {

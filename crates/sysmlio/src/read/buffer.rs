@@ -8,7 +8,7 @@ const PAGE: usize = 4096;
 
 /// It begins at the start of a page. Allocators put large blocks just past one, and on some AMD processors the
 /// kernel's copy to there is several times slower.
-pub(super) struct Buffer {
+pub(crate) struct Buffer {
     bytes: Vec<u8>,
     start: usize,
     length: usize,

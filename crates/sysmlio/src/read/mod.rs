@@ -1,6 +1,6 @@
 //! Reading, whatever the format. Pushing chunks is the primitive; slices, readers and files are loops over it.
 
-mod buffer;
+pub(crate) mod buffer;
 mod carry;
 mod input;
 mod intake;

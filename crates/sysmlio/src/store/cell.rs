@@ -22,6 +22,11 @@ pub(crate) enum Cell<'s> {
     Json(&'s str),
 }
 
+/// The same number as a real, if one can hold it.
+pub(crate) fn exact_real(whole: i64) -> Option<f64> {
+    Some(whole as f64).filter(|&real| real as i128 == i128::from(whole))
+}
+
 impl Store {
     #[inline]
     pub fn cell(&self, row: Row, field: Field) -> Cell<'_> {
@@ -69,7 +74,7 @@ impl Store {
             (Cell::Integer(a), Cell::Integer(b)) => a == b,
             (Cell::Real(a), Cell::Real(b)) => a.to_bits() == b.to_bits(),
             (Cell::Integer(whole), Cell::Real(real)) | (Cell::Real(real), Cell::Integer(whole)) => {
-                whole as f64 == real && real as i128 == i128::from(whole)
+                exact_real(whole) == Some(real)
             }
             (Cell::Text(a), Cell::Text(b))
             | (Cell::Digits(a), Cell::Digits(b))

@@ -11,7 +11,7 @@ mod ids;
 mod shapes;
 
 pub(crate) use self::capacity::Fill;
-pub(crate) use self::cell::Cell;
+pub(crate) use self::cell::{Cell, exact_real};
 pub(crate) use self::deferred::Deferred;
 pub(crate) use self::draft::Draft;
 pub(crate) use self::ids::{Ids, Link};

@@ -198,6 +198,11 @@ impl TypeTag {
     pub fn declaration(self, key: Key) -> Option<&'static Declaration> {
         self.reading().declaration(key.property()?)
     }
+
+    /// Whether `field` gives a property of the metaclass a value of the right kind.
+    pub fn understands(self, field: Field) -> bool {
+        self.declaration(field.key()).is_some_and(|declaration| field.code().fits(declaration))
+    }
 }
 
 impl From<Class> for TypeTag {
