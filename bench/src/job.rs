@@ -1,6 +1,7 @@
 //! What can be timed.
 
 use std::hint::black_box;
+use std::io::BufReader;
 use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
@@ -29,6 +30,12 @@ pub enum Job {
     QualifiedNames,
     Diff,
     Check,
+    Inflate,
+    /// The whole process of `sysmlio info`.
+    Info,
+    InfoOneThread,
+    /// The same with the command that `SYSMLIO_BASELINE` names.
+    InfoBaseline,
 }
 
 impl Job {
@@ -51,6 +58,10 @@ impl Job {
             Self::QualifiedNames => "all qualified names",
             Self::Diff => "diff of two copies",
             Self::Check => "check",
+            Self::Inflate => "inflating alone",
+            Self::Info => "sysmlio info",
+            Self::InfoOneThread => "sysmlio info --threads 1",
+            Self::InfoBaseline => "the baseline's info",
         }
     }
 
@@ -105,10 +116,31 @@ impl Job {
                 let model = Model::from_slice(bytes)?;
                 timed(|| Ok(model.check()))
             }
-            Self::LoadFresh | Self::SimdjsonReused | Self::SimdjsonFresh => {
-                Err(anyhow!("{self:?} needs its own process"))
-            }
+            Self::Inflate => timed(|| {
+                let mut inflated = BufReader::with_capacity(128 << 10, flate2::bufread::MultiGzDecoder::new(bytes));
+                Ok(std::io::copy(&mut inflated, &mut Discard)?)
+            }),
+            Self::LoadFresh
+            | Self::SimdjsonReused
+            | Self::SimdjsonFresh
+            | Self::Info
+            | Self::InfoOneThread
+            | Self::InfoBaseline => Err(anyhow!("{self:?} needs its own process")),
         }
+    }
+
+    /// Times `sysmlio info`. Our own command lies beside this program.
+    pub fn run_command(self, file: &Path) -> Result<Sample> {
+        let program = match self {
+            Self::InfoBaseline => std::env::var_os("SYSMLIO_BASELINE").context("SYSMLIO_BASELINE is not set")?.into(),
+            _ => std::env::current_exe()?.with_file_name(format!("sysmlio{}", std::env::consts::EXE_SUFFIX)),
+        };
+        let flags = if self == Self::InfoOneThread { &["--threads", "1"][..] } else { &[] };
+        timed(|| {
+            let output = Command::new(program).arg("info").args(flags).arg(file).output()?;
+            ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+            Ok(())
+        })
     }
 
     /// Runs it as the first thing that a new process does after reading the file.
@@ -131,9 +163,9 @@ pub fn run_once(name: &str, file: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A full load, which includes knowing which references are unresolved.
+/// A full load on one thread, which includes knowing which references are unresolved.
 fn load(bytes: &[u8], options: ReadOptions) -> Result<Model> {
-    let mut loader = Loader::with_options(options);
+    let mut loader = Loader::with_options(options.threads(1));
     loader.read_slice(bytes)?;
     let model = loader.finish()?;
     black_box(model.unresolved());

@@ -2,8 +2,10 @@
 
 mod job;
 mod race;
+mod shapes;
 mod simdjson;
 mod suite;
+mod targets;
 mod workload;
 
 use std::path::PathBuf;
@@ -35,7 +37,8 @@ const MESSAGE_PACK_JOBS: &[Job] = &[Load, LoadFresh, ReadBytes, RmpSkip, WriteMe
 
 /// Time sysmlio beside other parsers, from memory and interleaved in one run
 ///
-/// simdjson takes part if its C++ library is installed, on the system or under SIMDJSON_PREFIX.
+/// simdjson takes part if its C++ library is installed, on the system or under SIMDJSON_PREFIX. The suite also
+/// times the `sysmlio` command, beside another build of it if SYSMLIO_BASELINE names one.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench")]
 struct Arguments {
@@ -80,8 +83,12 @@ fn main() -> Result<()> {
     );
     println!("simdjson: {}\nMedians of {} rounds", race.simdjson_version().unwrap_or("not found"), arguments.rounds);
     race.print();
-    if arguments.suite.is_some() {
+    if let Some(data) = &arguments.suite {
+        let names = shapes::run(&mut race, data, arguments.rounds)?;
+        shapes::print(&race, &names);
+        targets::print_heading();
         suite::print_targets(&race);
+        shapes::print_targets(&race, &names);
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Every workload, and the project's targets for them.
+//! The workloads that are made from the standard library, and the project's targets for them.
 
 use std::path::Path;
 
@@ -6,9 +6,12 @@ use anyhow::Result;
 
 use crate::job::Job::{self, *};
 use crate::race::Race;
+use crate::targets::Bound::{AtLeast, AtMost};
+use crate::targets::{ratio, row};
 use crate::{JSON_JOBS, MESSAGE_PACK_JOBS, workload};
 
 const BASE: &str = "stdlib.json";
+const ZIPPED: &str = "stdlib.json.gz";
 const PACKED: &str = "stdlib.msgpack";
 const OWN_PACKED: &str = "sysmlio's MessagePack";
 const TENFOLD: &str = "ten times the size";
@@ -21,8 +24,10 @@ pub fn add(race: &mut Race, data: &Path) -> Result<()> {
     let model = |name: &str| workload::read(&data.join(format!("models/{name}.gz")));
     let (base, few) = (model(BASE)?, [Load, LoadFresh, SerdeSkip, SimdjsonReused, SimdjsonFresh]);
     let with = |more: &[Job]| [&few, more].concat();
-    race.add(BASE, base.clone(), JSON_JOBS)?;
-    race.add(PACKED, model(PACKED)?, MESSAGE_PACK_JOBS)?;
+    let commands = [Info, InfoOneThread, InfoBaseline];
+    race.add(BASE, base.clone(), &[JSON_JOBS, &commands].concat())?;
+    race.add(ZIPPED, std::fs::read(data.join("models").join(ZIPPED))?, &[&[Load, Inflate], &commands[..]].concat())?;
+    race.add(PACKED, model(PACKED)?, &[MESSAGE_PACK_JOBS, &commands].concat())?;
     race.add(OWN_PACKED, workload::message_pack(&base)?, &[Load, RmpSkip])?;
     let shapes = [workload::pretty, workload::reversed, workload::enveloped, workload::sorted];
     for (name, shape) in OTHERS.into_iter().zip(shapes) {
@@ -33,37 +38,20 @@ pub fn add(race: &mut Race, data: &Path) -> Result<()> {
     race.add("long arrays", workload::repeat(&changes, base.len() / changes.len()), &few)?;
     race.add("sparse", model("stdlib-sparse.json")?, &with(&[Interchange]))?;
     race.add("derived keys", model("stdlib-derived.json")?, &few)?;
-    race.add(TENFOLD, workload::repeat(&base, 10), &[Load, LoadFresh, SimdjsonReused, QualifiedNames, Diff])
-}
-
-enum Bound {
-    AtLeast(f64),
-    AtMost(f64),
+    let jobs = [Load, LoadFresh, SimdjsonReused, QualifiedNames, Diff];
+    race.add(TENFOLD, workload::repeat(&base, 10), &[&jobs[..], &commands].concat())
 }
 
 pub fn print_targets(race: &Race) {
-    use Bound::{AtLeast, AtMost};
-    let ratio = |a: Option<f64>, b: Option<f64>| Some(a? / b?);
     let times = |a: (&str, Job), b: (&str, Job)| ratio(race.seconds(a.0, a.1), race.seconds(b.0, b.1));
     let to_load = |name, job| times((name, job), (name, Load));
     let speed = |name| ratio(race.size(name), race.seconds(name, Load));
-    println!("\n| {:<62} | Measured | Target |        |\n|{:-<64}|---------:|-------:|--------|", "", "");
-    let row = |what: String, measured: Option<f64>, bound: Bound| {
-        let (target, is_met) = match bound {
-            AtLeast(least) => (format!("≥ {least}"), measured.map(|own| own >= least)),
-            AtMost(most) => (format!("≤ {most}"), measured.map(|own| own <= most)),
-        };
-        let verdict = is_met.map_or("absent", |is_met| if is_met { "met" } else { "missed" });
-        println!(
-            "| {what:<62} | {:>8} | {target:>6} | {verdict:<6} |",
-            measured.map(|own| format!("{own:.2}")).unwrap_or_default()
-        );
-    };
-    for (job, least) in [(SimdjsonReused, 1.5), (SerdeSkip, 1.6), (Sonic, 2.5)] {
+    for (job, least) in [(SimdjsonReused, 2.2), (SerdeSkip, 1.6), (Sonic, 2.5)] {
         row(format!("{BASE}: {} ÷ load", job.name()), to_load(BASE, job), AtLeast(least));
     }
     for name in OTHERS {
-        row(format!("{name}: {} ÷ load", SimdjsonReused.name()), to_load(name, SimdjsonReused), AtLeast(1.0));
+        let least = if name == "sparse" { 1.4 } else { 1.0 };
+        row(format!("{name}: {} ÷ load", SimdjsonReused.name()), to_load(name, SimdjsonReused), AtLeast(least));
     }
     for name in &OTHERS[..3] {
         row(format!("{name}: bytes per second ÷ {BASE}'s"), ratio(speed(name), speed(BASE)), AtLeast(0.6));
@@ -73,9 +61,16 @@ pub fn print_targets(race: &Race) {
         row(format!("{TENFOLD}: time, {pages}"), times((TENFOLD, job), (BASE, job)), AtMost(12.0));
     }
     row(format!("{TENFOLD}: memory"), ratio(race.resident(TENFOLD, Load), race.resident(BASE, Load)), AtMost(11.0));
-    for name in [PACKED, OWN_PACKED] {
-        row(format!("{name}: load ÷ {}", RmpSkip.name()), times((name, Load), (name, RmpSkip)), AtMost(1.25));
+    for (name, least) in [(PACKED, 1.3), (OWN_PACKED, 0.8)] {
+        row(format!("{name}: {} ÷ load", RmpSkip.name()), to_load(name, RmpSkip), AtLeast(least));
     }
+    let speed_up = times((TENFOLD, InfoBaseline), (TENFOLD, Info));
+    row(format!("{TENFOLD}: {} ÷ {}", InfoBaseline.name(), Info.name()), speed_up, AtLeast(1.4));
+    row(
+        format!("{ZIPPED}: {} ÷ {}", Info.name(), Inflate.name()),
+        times((ZIPPED, Info), (ZIPPED, Inflate)),
+        AtMost(1.2),
+    );
     row("JSON load ÷ MessagePack load".into(), times((BASE, Load), (OWN_PACKED, Load)), AtMost(2.5));
     row("write JSON ÷ its load".into(), to_load(BASE, WriteJson), AtMost(1.0));
     row("write MessagePack ÷ its load".into(), times((BASE, WriteMessagePack), (OWN_PACKED, Load)), AtMost(1.0));

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -38,6 +39,9 @@ pub struct Reading {
     /// Drop the derived values that an input supplies
     #[arg(long)]
     skip_derived: bool,
+    /// Use at most this many threads; 1 turns off reading beside parsing [default: 2, where there are two cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
     /// Refuse deeper nesting [default: 256]
     #[arg(long, value_name = "N")]
     max_depth: Option<usize>,
@@ -55,7 +59,10 @@ impl Reading {
         limits = self.max_depth.map_or(limits, |depth| limits.max_depth(depth));
         limits = self.max_element_bytes.map_or(limits, |bytes| limits.max_element_bytes(bytes));
         limits = self.max_elements.map_or(limits, |elements| limits.max_elements(elements));
-        ReadOptions::default().limits(limits).skip_derived(self.skip_derived)
+        ReadOptions::default()
+            .limits(limits)
+            .skip_derived(self.skip_derived)
+            .threads(self.threads.map_or(0, usize::from))
     }
 
     pub fn load(&self, paths: &[PathBuf]) -> Result<Model> {

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{Cursor, Read};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -99,10 +100,11 @@ fn options(
 /// Loads one model from paths, bytes or binary files, or lists of them. Each may be JSON or MessagePack, gzipped or
 /// not. Other threads run meanwhile.
 #[pyfunction]
-#[pyo3(signature = (*sources, skip_derived=false, max_depth=None, max_element_bytes=None, max_elements=None))]
+#[pyo3(signature = (*sources, skip_derived=false, threads=None, max_depth=None, max_element_bytes=None, max_elements=None))]
 pub fn load(
     sources: &Bound<'_, PyTuple>,
     skip_derived: bool,
+    threads: Option<NonZeroUsize>,
     max_depth: Option<usize>,
     max_element_bytes: Option<usize>,
     max_elements: Option<u64>,
@@ -118,7 +120,8 @@ pub fn load(
     if inputs.is_empty() {
         return Err(PyValueError::new_err("there is no source to load; Model() makes an empty model"));
     }
-    let mut loader = Loader::with_options(options(skip_derived, max_depth, max_element_bytes, max_elements));
+    let options = options(skip_derived, max_depth, max_element_bytes, max_elements);
+    let mut loader = Loader::with_options(options.threads(threads.map_or(0, usize::from)));
     let loaded = sources.py().detach(|| {
         for input in inputs {
             let name = input.name();

@@ -140,6 +140,10 @@ impl fmt::Display for Finding {
     }
 }
 
+/// One group of a [`Findings`], to add to without looking it up again.
+#[derive(Clone, Copy)]
+pub(crate) struct Group(u32);
+
 /// Collects findings without allocating for each occurrence.
 #[derive(Clone, Default)]
 pub(crate) struct Findings {
@@ -160,24 +164,33 @@ impl Findings {
         element: Option<Id<'_>>,
         count: u64,
     ) {
+        let group = self.group(kind, class, property);
+        self.add(group, count, || element);
+    }
+
+    /// Finds or begins a group, to which something must then be added.
+    pub fn group(&mut self, kind: FindingKind, class: Option<&str>, property: Option<&str>) -> Group {
         let hash = self.by_hash.hasher().hash_one((kind, class, property));
         let is_it = |group: &Finding| (group.kind, group.class(), group.property()) == (kind, class, property);
-        let index = match self.by_hash.get(&hash) {
-            Some(&index) if is_it(&self.groups[index]) => index,
-            _ if self.groups.len() >= MAX_GROUPS && (class, property) != (None, None) => {
-                return self.note_many(kind, None, None, element, count);
-            }
+        match self.by_hash.get(&hash) {
+            Some(&index) if is_it(&self.groups[index]) => Group(index as u32),
+            _ if self.groups.len() >= MAX_GROUPS && (class, property) != (None, None) => self.group(kind, None, None),
             _ => {
                 let (class, property) = (class.map(Into::into), property.map(Into::into));
                 self.by_hash.insert(hash, self.groups.len());
                 self.groups.push(Finding { kind, class, property, count: 0, elements: Vec::new() });
-                self.groups.len() - 1
+                Group(self.groups.len() as u32 - 1)
             }
-        };
-        let group = &mut self.groups[index];
+        }
+    }
+
+    /// Counts occurrences. `element` is asked only while the group still names elements.
+    #[inline]
+    pub fn add<'a>(&mut self, group: Group, count: u64, element: impl FnOnce() -> Option<Id<'a>>) {
+        let group = &mut self.groups[group.0 as usize];
         group.count += count;
-        if let Some(id) = element
-            && group.elements.len() < EXAMPLES
+        if group.elements.len() < EXAMPLES
+            && let Some(id) = element()
             && !group.elements.iter().any(|named| Id::from(named) == id)
         {
             group.elements.push(id.to_string());

@@ -5,7 +5,9 @@ use std::hash::{Hash, Hasher};
 
 use uuid::Uuid;
 
-use crate::simd::{Kernel, Scalar};
+use crate::simd::{Case, Kernel, Scalar, has_hyphens};
+
+pub(crate) const NIL_TEXT: &str = "00000000-0000-0000-0000-000000000000";
 
 /// The id of an element: a UUID, or any other text that a tool used.
 ///
@@ -19,30 +21,65 @@ use crate::simd::{Kernel, Scalar};
 /// assert_eq!(upper.to_string(), "14C0AA22-5489-59B5-B438-DED26E83BA31");
 /// ```
 #[derive(Clone, Copy)]
-pub struct Id<'a> {
-    uuid: Option<Uuid>,
-    /// The text, unless it is the UUID in lower case.
-    spelling: Option<&'a str>,
+pub struct Id<'a>(Spelling<'a>);
+
+/// An id, by how it was written.
+#[derive(Clone, Copy)]
+pub(crate) enum Spelling<'a> {
+    /// A hyphenated UUID without a capital letter.
+    LowerCase(Uuid),
+    /// A hyphenated UUID that has letters, all of them capitals.
+    UpperCase(Uuid),
+    /// A hyphenated UUID with letters of both cases.
+    MixedCase(&'a str),
+    /// No UUID.
+    Text(&'a str),
 }
 
 impl<'a> Id<'a> {
-    pub(crate) fn from_parts(uuid: Option<Uuid>, spelling: Option<&'a str>) -> Self {
-        Self { uuid, spelling }
+    pub(crate) fn spelled(spelling: Spelling<'a>) -> Self {
+        Self(spelling)
+    }
+
+    #[inline(always)]
+    pub(crate) fn parse<K: Kernel>(kernel: K, text: &'a str) -> Self {
+        let Some(bytes) = <&[u8; 36]>::try_from(text.as_bytes()).ok().filter(|bytes| has_hyphens(bytes)) else {
+            return Self(Spelling::Text(text));
+        };
+        Self(if let Some(uuid) = kernel.parse_uuid(bytes, Case::Lower) {
+            Spelling::LowerCase(Uuid::from_bytes(uuid))
+        } else if let Some(uuid) = kernel.parse_uuid(bytes, Case::Upper) {
+            Spelling::UpperCase(Uuid::from_bytes(uuid))
+        } else if Uuid::try_parse(text).is_ok() {
+            Spelling::MixedCase(text)
+        } else {
+            Spelling::Text(text)
+        })
     }
 
     /// The UUID, if the id is one.
+    #[inline]
     pub fn uuid(self) -> Option<Uuid> {
-        self.uuid
+        match self.0 {
+            Spelling::LowerCase(uuid) | Spelling::UpperCase(uuid) => Some(uuid),
+            Spelling::MixedCase(text) => Uuid::try_parse(text).ok(),
+            Spelling::Text(_) => None,
+        }
     }
 
-    pub(crate) fn spelling(self) -> Option<&'a str> {
-        self.spelling
+    pub(crate) fn spelling(self) -> Spelling<'a> {
+        self.0
+    }
+
+    /// Its text, unless that follows from the UUID.
+    pub(crate) fn borrowed_text(self) -> Option<&'a str> {
+        if let Spelling::MixedCase(text) | Spelling::Text(text) = self.0 { Some(text) } else { None }
     }
 
     /// As a reference the nil UUID means "unset". An element that has it as its own id keeps it as text.
     pub(crate) fn as_own(self) -> Self {
-        match self.uuid {
-            Some(uuid) if uuid.is_nil() => Self { uuid: None, spelling: Some("00000000-0000-0000-0000-000000000000") },
+        match self.0 {
+            Spelling::LowerCase(uuid) if uuid.is_nil() => Self(Spelling::Text(NIL_TEXT)),
             _ => self,
         }
     }
@@ -52,26 +89,21 @@ impl<'a> Id<'a> {
     where
         'a: 'b,
     {
-        match self.spelling {
-            Some(text) => text,
-            None => self.uuid.unwrap_or_default().hyphenated().encode_lower(buffer),
+        match self.0 {
+            Spelling::LowerCase(uuid) => uuid.hyphenated().encode_lower(buffer),
+            Spelling::UpperCase(uuid) => uuid.hyphenated().encode_upper(buffer),
+            Spelling::MixedCase(text) | Spelling::Text(text) => text,
         }
     }
 
     fn identity(&self) -> Result<Uuid, Option<&str>> {
-        self.uuid.ok_or(self.spelling)
+        self.uuid().ok_or(self.borrowed_text())
     }
 }
 
 impl<'a> From<&'a str> for Id<'a> {
     fn from(text: &'a str) -> Self {
-        let Ok(bytes) = <&[u8; 36]>::try_from(text.as_bytes()) else {
-            return Self { uuid: None, spelling: Some(text) };
-        };
-        match Scalar.parse_uuid(bytes) {
-            Some(uuid) => Uuid::from_bytes(uuid).into(),
-            None => Self { uuid: Uuid::try_parse(text).ok(), spelling: Some(text) },
-        }
+        Self::parse(Scalar, text)
     }
 }
 
@@ -83,7 +115,7 @@ impl<'a> From<&'a String> for Id<'a> {
 
 impl From<Uuid> for Id<'_> {
     fn from(uuid: Uuid) -> Self {
-        Self { uuid: Some(uuid), spelling: None }
+        Self(Spelling::LowerCase(uuid))
     }
 }
 

@@ -38,7 +38,7 @@ impl Serialize for Value<'_> {
 impl<T> Serialize for Reference<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.model.store.ids.json(self.link) {
-            Some(json) => serialize_json(json, serializer),
+            Some(json) => serialize_json(&json, serializer),
             None => serializer.collect_map([("@id", self.id())]),
         }
     }

@@ -8,7 +8,7 @@ use sysmlio::{Class, Decoder, Format, Model, Property, WriteOptions};
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
-/// Elements for the fast path and, with a repair each, for the general one.
+/// Every other element needs a repair.
 fn input(elements: usize, format: Format) -> Vec<u8> {
     let id = |number: usize| format!("{number:08x}-0000-4000-8000-00000000000f");
     let element = |number: usize| {

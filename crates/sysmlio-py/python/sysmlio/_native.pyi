@@ -28,6 +28,7 @@ __version__: str
 def load(
     *sources: _Source | Sequence[_Source],
     skip_derived: bool = False,
+    threads: int | None = None,
     max_depth: int | None = None,
     max_element_bytes: int | None = None,
     max_elements: int | None = None,

@@ -41,7 +41,7 @@ impl Model {
         if self.get(id).is_some() {
             return Err(refusal(format!("there already is an element with the id `{id}`")));
         }
-        self.store.make_room(rewrite::ROOM + id.spelling().map_or(0, str::len))?;
+        self.store.make_room(rewrite::ROOM + id.borrowed_text().map_or(0, str::len))?;
         let (link, mut draft) = (self.store.ids.intern_own(id), Draft::default());
         draft.begin(&self.store);
         draft.constant(Property::ElementId.into(), Code::OwnId);

@@ -1,7 +1,7 @@
 //! Finds the items of a JSON input, whatever holds them, and hands each to the fast or the general path.
 
+use super::fast::{Lesson, Matcher, Progress};
 use super::item::{ItemReader, write_member};
-use super::matcher::Matcher;
 use super::tape::{Entry, Scanned, Tape, keyword, too_deep};
 use super::{Stop, byte_at, foreign, syntax, unexpected};
 use crate::read::Intake;
@@ -41,18 +41,12 @@ impl JsonDecoder {
     pub fn parse(&mut self, intake: &mut Intake, bytes: &[u8], is_last: bool) -> Result<usize, Error> {
         let (mut at, mut newlines) = (0, 0);
         loop {
-            if let Some(in_array) = self.template_root(intake) {
-                let templates = std::mem::take(&mut intake.templates).unwrap_or_default();
-                let (scalar, before) = (intake.options.scalar, at);
-                let matcher =
-                    Matcher { templates: &templates, intake, bytes, in_array, at: &mut at, newlines: &mut newlines };
-                let result = simd::dispatch(scalar, matcher);
-                intake.templates = Some(templates);
-                let unmatched = result?;
-                self.items.saw_model |= at > before;
+            if let Some(Progress { consumed, newlines: passed, unmatched }) = self.match_items(intake, &bytes[at..]) {
+                (at, newlines) = (at + consumed, newlines + passed);
+                self.items.saw_model |= consumed > 0;
                 let may_wait =
                     !is_last && !intake.is_stream() && bytes.len() - at < intake.options.limits.element_bytes;
-                if may_wait && unmatched < SHORT_TAIL && (at > before || bytes.len() - at > unmatched) {
+                if may_wait && unmatched < SHORT_TAIL && (consumed > 0 || bytes.len() - at > unmatched) {
                     break;
                 }
             }
@@ -78,13 +72,25 @@ impl JsonDecoder {
         Ok(at)
     }
 
-    fn template_root(&self, intake: &Intake) -> Option<bool> {
-        let in_array = match self.frames.last() {
-            None if self.saw_value => false,
-            Some(Frame::Array { has_items: true }) => true,
-            _ => return None,
-        };
-        (self.frames.len() + TEMPLATE_DEPTH <= intake.options.limits.depth).then_some(in_array)
+    /// Lets the fast path take as many items as it can, if it has learned any.
+    fn match_items(&self, intake: &mut Intake, bytes: &[u8]) -> Option<Progress> {
+        let in_array = self.next_item_is_in_array()?;
+        let mut templates = intake.templates.take()?;
+        let max_depth = intake.options.limits.depth.saturating_sub(self.frames.len());
+        let scalar = intake.options.scalar;
+        let progress =
+            simd::dispatch(scalar, Matcher { templates: &mut templates, intake, bytes, in_array, max_depth });
+        intake.templates = Some(templates);
+        Some(progress)
+    }
+
+    /// Templates begin with the separator before their item, so there is no answer for a first item.
+    fn next_item_is_in_array(&self) -> Option<bool> {
+        match self.frames.last() {
+            None if self.saw_value => Some(false),
+            Some(Frame::Array { has_items: true }) => Some(true),
+            _ => None,
+        }
     }
 
     /// Consumes one bracket or item, with the separator before it. Offsets are within `bytes`.
@@ -92,7 +98,7 @@ impl JsonDecoder {
         self.tape.forget();
         let mut at = Scalar.skip_whitespace(bytes, 0);
         let first = byte_at(bytes, at)?;
-        let learnable = self.template_root(intake);
+        let in_array = self.next_item_is_in_array();
         match self.frames.last() {
             Some(Frame::Wrapper { .. }) => return self.object(intake, bytes, at, Entry::WrapperTail, None),
             Some(Frame::Array { .. }) if first == b']' => {
@@ -107,7 +113,7 @@ impl JsonDecoder {
         }
         let depth = self.frames.len();
         let end = match byte_at(bytes, at)? {
-            b'{' => self.object(intake, bytes, at, Entry::Item, learnable)?,
+            b'{' => self.object(intake, bytes, at, Entry::Item, in_array)?,
             b'[' if depth >= intake.options.limits.depth => return Err(too_deep(at)),
             b'[' => {
                 self.frames.push(Frame::Array { has_items: false });
@@ -151,7 +157,7 @@ impl JsonDecoder {
         bytes: &[u8],
         at: usize,
         entry: Entry,
-        template_root: Option<bool>,
+        in_array: Option<bool>,
     ) -> Result<usize, Stop> {
         let is_tail = entry == Entry::WrapperTail;
         let max_depth = (intake.options.limits.depth + usize::from(is_tail)).saturating_sub(self.frames.len());
@@ -159,14 +165,22 @@ impl JsonDecoder {
             simd::dispatch(intake.options.scalar, Scan { tape: &mut self.tape, bytes, at, entry, max_depth })?;
         let object = self.tape.root(bytes);
         if let (Scanned::Whole(end), false) = (&scanned, is_tail) {
-            let ending = self.items.read(intake, object).map_err(|error| error.at(at as u64))?;
-            let reader = &self.items.elements;
-            if let (Some(ending), Some(in_array), Some(templates)) = (ending, template_root, &mut intake.templates)
-                && reader.is_regular
-                && self.tape.depth() <= TEMPLATE_DEPTH
-                && !templates.is_full()
+            let added = self.items.read(intake, object).map_err(|error| error.at(at as u64))?;
+            if let (Some(added), Some(in_array)) = (added, in_array)
+                && intake.options.learns
             {
-                templates.learn(in_array, bytes, 0..*end, &reader.holes, ending);
+                let (reader, depth) = (&self.items.elements, self.tape.depth());
+                let lesson = Lesson {
+                    bytes: &bytes[..*end],
+                    item: object,
+                    added,
+                    reader,
+                    in_array,
+                    offset: self.offset,
+                    options: &intake.options,
+                    depth,
+                };
+                intake.templates.get_or_insert_default().learn(&lesson);
             }
             return Ok(*end);
         }
@@ -229,9 +243,6 @@ impl JsonDecoder {
         error.shifted(self.offset + item as u64).in_text(line, column, excerpt).about(element, property)
     }
 }
-
-/// The nesting of an envelope, its element, an array and a reference.
-const TEMPLATE_DEPTH: usize = 4;
 
 struct Scan<'a> {
     tape: &'a mut Tape,

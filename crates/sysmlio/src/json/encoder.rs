@@ -2,7 +2,7 @@
 
 use super::printer::{Printer, Run};
 use crate::simd::{BLOCK, Kernel, Task};
-use crate::store::{Cell, Code, Field, Link, Row, Store};
+use crate::store::{Cell, Code, Field, Form, Link, Row, Store};
 use crate::write::{CHUNK, Selection};
 use crate::{Element, Format, Model, PropertySet};
 
@@ -18,7 +18,7 @@ pub(crate) struct JsonEncoder {
     link_separator: Run,
 }
 
-/// The text of every element of one shape whose ids are plain: runs of constant bytes, each followed by a value.
+/// The text of every element of one shape that has an id: runs of constant bytes, each followed by a value.
 type Plan = Vec<(Run, Step)>;
 
 #[derive(Clone, Copy)]
@@ -113,7 +113,8 @@ impl JsonEncoder {
                     cut(&mut run, Step::OwnId);
                     run.push(b'"');
                 }
-                Code::Link | Code::Links => {
+                // A reference with more keys need not even begin with `@id`.
+                Code::Link | Code::Links if store.ids.decorations.len() == 0 => {
                     printer.before_links(&mut run, field.code() == Code::Links);
                     cut(&mut run, Step::Links(field.word()));
                     printer.after_links(&mut run, field.code() == Code::Links);
@@ -129,25 +130,55 @@ impl JsonEncoder {
 
     #[inline(always)]
     fn follow<K: Kernel>(&self, kernel: K, out: &mut Vec<u8>, plan: &Plan, store: &Store, row: Row) {
-        let own_id = kernel.format_uuid(store.ids.plain_uuid(row.id));
         for (run, step) in plan {
             run.write(out);
             match *step {
-                Step::OwnId => out.extend_from_slice(&own_id),
+                Step::OwnId => write_id(kernel, out, store, row.id),
                 Step::Links(word) => {
                     for (index, &link) in store.list(row.start as usize + word).iter().enumerate() {
                         if index > 0 {
                             self.link_separator.write(out);
                         }
-                        out.extend_from_slice(&kernel.format_uuid(store.ids.plain_uuid(Link(link))));
+                        write_id(kernel, out, store, Link(link));
                     }
                 }
                 Step::Value(field) => match store.cell(row, field) {
                     Cell::Text(text) => super::string::write(kernel, text, out),
+                    Cell::Link(link) if !self.printer.is_pretty() => write_reference(kernel, out, store, link),
+                    Cell::Links(links) if !self.printer.is_pretty() => {
+                        for (index, &link) in links.iter().enumerate() {
+                            out.push(if index == 0 { b'[' } else { b',' });
+                            write_reference(kernel, out, store, Link(link));
+                        }
+                        out.push(b']');
+                    }
                     cell => self.printer.cell(out, store, cell),
                 },
                 Step::End => {}
             }
+        }
+    }
+}
+
+/// Appends a whole reference as compact JSON.
+#[inline(always)]
+fn write_reference<K: Kernel>(kernel: K, out: &mut Vec<u8>, store: &Store, link: Link) {
+    if link.form() == Form::Decorated {
+        return store.ids.write_json(kernel, link, out);
+    }
+    out.extend_from_slice(br#"{"@id":""#);
+    write_id(kernel, out, store, link);
+    out.extend_from_slice(br#""}"#);
+}
+
+/// Appends the id of a link without decoration, as it stands between quotes.
+#[inline(always)]
+fn write_id<K: Kernel>(kernel: K, out: &mut Vec<u8>, store: &Store, link: Link) {
+    match link.form() {
+        Form::Plain => out.extend_from_slice(&kernel.format_uuid(store.ids.uuid(link.index()))),
+        Form::UpperCase => out.extend_from_slice(store.ids.text(kernel, link, &mut [0; 36])),
+        Form::Spelled | Form::Decorated => {
+            super::string::write_content(kernel, store.ids.id(link).text(&mut [0; 36]), out);
         }
     }
 }
@@ -170,7 +201,7 @@ impl Task for Chunk<'_> {
         if !std::mem::replace(&mut encoder.has_begun, true) {
             encoder.begin(out);
         }
-        let shape_decides = encoder.selection.properties() == PropertySet::AsRead && store.ids.all_plain();
+        let shape_decides = encoder.selection.properties() == PropertySet::AsRead;
         let (deletions, length) = (encoder.selection.deleted().len(), encoder.length(model));
         while encoder.next < length {
             if out.len() >= full {

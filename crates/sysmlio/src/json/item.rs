@@ -1,14 +1,10 @@
 //! Tells what one object of a file is: an element, a change, an API record, or no model at all.
 
-use super::element::ElementReader;
-use super::tape::{Kind, Node};
-use super::templates::Action;
+use super::element::{Added, ElementReader};
+use super::heading::Heading;
+use super::node::{Kind, Node};
 use crate::read::Intake;
-use crate::store::ShapeId;
 use crate::{Class, Error, ErrorKind, FindingKind, Record, RecordKind};
-
-/// How a template for the item would end, if it is an element.
-pub(super) type Ending = Option<(Action, ShapeId)>;
 
 #[derive(Default)]
 pub(super) struct ItemReader {
@@ -19,26 +15,38 @@ pub(super) struct ItemReader {
 }
 
 impl ItemReader {
-    pub fn read(&mut self, intake: &mut Intake, item: Node) -> Result<Ending, Error> {
-        if !item.is_change() {
-            return Ok(self.content(intake, item, None)?.map(|shape| (Action::Element, shape)));
+    /// Returns the element that `item` is or holds, unless it has nothing of the look of a model.
+    pub fn read<'t>(&mut self, intake: &mut Intake, item: Node<'t>) -> Result<Option<Added<'t>>, Error> {
+        #[cfg(feature = "test-hooks")]
+        {
+            intake.items_on_general_path += 1;
+        }
+        let heading = Heading::of(item);
+        if !heading.is_change() {
+            return self.content(intake, item, &heading, None);
         }
         self.saw_model = true;
-        match item.member("payload").filter(|payload| payload.kind() != Kind::Null) {
+        match heading.payload.filter(|payload| payload.kind() != Kind::Null) {
             Some(payload) if payload.kind() == Kind::Object => {
-                Ok(self.content(intake, payload, Some(item))?.map(|shape| (Action::Change, shape)))
+                self.content(intake, payload, &Heading::of(payload), Some(&heading))
             }
             Some(payload) => Err(not_a_model(payload, "a change's payload must be an object or null")),
             None => {
-                let id = item.member("identity").and_then(|identity| identity.member("@id")?.text());
+                let id = heading.identity_id().and_then(Node::text);
                 intake.delete(id.as_deref().map(Into::into)).map(|()| None)
             }
         }
     }
 
-    fn content(&mut self, intake: &mut Intake, object: Node, envelope: Option<Node>) -> Result<Option<ShapeId>, Error> {
+    fn content<'t>(
+        &mut self,
+        intake: &mut Intake,
+        object: Node<'t>,
+        heading: &Heading<'t>,
+        envelope: Option<&Heading<'t>>,
+    ) -> Result<Option<Added<'t>>, Error> {
         let has = |key: &str| object.member(key).is_some();
-        let type_name = object.member("@type").and_then(Node::text);
+        let type_name = heading.type_value.and_then(Node::text);
         let record = match type_name.as_deref() {
             Some(name) if Class::from_name(name).is_some() => None,
             Some("Error") => {
@@ -47,29 +55,29 @@ impl ItemReader {
             }
             Some(name) => RecordKind::from_name(name.strip_prefix("sysml:").unwrap_or(name)),
             None if has("json") && has("ns") && has("content") => return Err(not_a_model(object, SYSON_STORAGE)),
-            None if has("elementId") => None,
+            None if heading.has_element_id_key => None,
             None => RecordKind::from_keys(has).or_else(|| has("change").then_some(RecordKind::Commit)),
         };
         if let Some(kind) = record {
             self.saw_model = true;
             return self.record(intake, kind, object).map(|()| None);
         }
-        let looks_right = type_name.is_some() || has("@id") || has("elementId");
+        let looks_right = type_name.is_some() || heading.has_id_key || heading.has_element_id_key;
         self.saw_model |= looks_right;
         self.saw_other |= !looks_right;
-        self.elements.read(intake, object, envelope).map(Some)
+        let added = self.elements.read(intake, object, heading, envelope)?;
+        Ok((looks_right || envelope.is_some()).then_some(added))
     }
 
     fn record(&mut self, intake: &mut Intake, kind: RecordKind, object: Node) -> Result<(), Error> {
         let (mut json, mut had_changes) = (String::from("{"), false);
         for (key, value) in object.members() {
             // Changes that lead with something else were not taken for a wrapper's. Bare references are kept.
-            let holds_changes =
-                value.is_array() && (value.items().any(Node::is_change) || value.items().next().is_none());
+            let holds_changes = value.is_array() && (value.items().any(is_change) || value.items().next().is_none());
             if kind == RecordKind::Commit && key.is("change") && holds_changes {
                 had_changes = true;
                 self.unwrapped_changes(intake, value.items())?;
-            } else if kind == RecordKind::Commit && key.is("change") && value.is_change() {
+            } else if kind == RecordKind::Commit && key.is("change") && is_change(value) {
                 had_changes = true;
                 intake.model.log.note(FindingKind::ScalarForArray, Some("Commit"), Some("change"), None);
                 self.unwrapped_changes(intake, [value])?;
@@ -90,7 +98,7 @@ impl ItemReader {
         for change in changes.into_iter().filter(|change| change.kind() != Kind::Null) {
             let payload = change.member("payload").unwrap_or(change);
             if change.kind() != Kind::Object
-                || payload.member("change").is_some_and(|own| own.is_array() || own.is_change())
+                || payload.member("change").is_some_and(|inner| inner.is_array() || is_change(inner))
             {
                 return Err(not_a_model(change, "a commit holds something that is no change"));
             }
@@ -108,12 +116,16 @@ impl ItemReader {
             .member("@type")
             .map_or(object.member("@context").is_none(), |name| name.is("Commit") || name.is("sysml:Commit"));
         if is_element {
-            self.elements.read(intake, object, None)?;
+            self.elements.read(intake, object, &Heading::of(object), None)?;
         } else if is_commit && object.member("@id").is_some() {
             intake.add_record(Record::new(RecordKind::Commit, object.source().into()))?;
         }
         Ok(())
     }
+}
+
+fn is_change(value: Node) -> bool {
+    Heading::of(value).is_change()
 }
 
 /// Appends a member to an object that is still open.

@@ -2,27 +2,31 @@
 //!
 //! Reading has two paths. The general one checks one item into a [`Tape`] and interprets it, and is the only place
 //! that knows dialects and repairs. From what it reads, the fast one learns templates, and then takes every item
-//! that differs from an earlier one only in its ids, strings and numbers.
+//! that differs from an earlier one only in its values.
 
 mod decoder;
 mod element;
 mod encoder;
+mod fast;
 mod foreign;
+mod heading;
 mod item;
-mod matcher;
+mod node;
 mod number;
 mod printer;
+mod reference;
 mod results;
 mod string;
 mod tape;
-mod templates;
+mod value;
 
 pub(crate) use self::decoder::JsonDecoder;
 pub(crate) use self::encoder::JsonEncoder;
+pub(crate) use self::fast::Templates;
 pub(crate) use self::number::Number;
 pub(crate) use self::printer::Printer;
+pub(crate) use self::reference::decorate;
 pub(crate) use self::tape::Tape;
-pub(crate) use self::templates::Templates;
 use crate::Error;
 
 /// Why a scan ended without a result.

@@ -15,6 +15,18 @@ pub(super) fn scan(bytes: &[u8], mut at: usize) -> Result<usize, Stop> {
     Ok(at)
 }
 
+/// Checks and reads the number that `bytes` begin with, and returns its length too.
+#[inline]
+pub(super) fn read(bytes: &[u8]) -> Option<(Number, usize)> {
+    let text = &bytes[..scan(bytes, 0).ok()?];
+    // Eighteen digits cannot overflow.
+    if text.len() <= 18 && text.iter().all(u8::is_ascii_digit) {
+        let integer = text.iter().fold(0, |integer, digit| integer * 10 + i64::from(digit - b'0'));
+        return Some((Number::Integer(integer), text.len()));
+    }
+    Some((Number::from_checked(str::from_utf8(text).ok()?), text.len()))
+}
+
 fn digits(bytes: &[u8], start: usize) -> Result<usize, Stop> {
     let mut at = start;
     while byte_at(bytes, at)?.is_ascii_digit() {

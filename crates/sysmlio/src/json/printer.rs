@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::string;
 use crate::simd::{BLOCK, Block, Scalar};
-use crate::store::{Cell, Key, Link, Store};
+use crate::store::{Cell, Form, Key, Link, Store};
 use crate::{Element, Id, Value};
 
 /// Kept values may nest deeply, and indenting all the way would make the output quadratic.
@@ -125,10 +125,15 @@ impl Printer {
         self.close(out, b']', self.depth + 1);
     }
 
+    pub(super) fn is_pretty(&self) -> bool {
+        self.pretty
+    }
+
     fn link(&self, out: &mut Vec<u8>, store: &Store, link: Link, depth: usize) {
-        match store.ids.json(link) {
-            Some(json) => self.json(out, json, depth),
-            None => self.reference(out, store.ids.id(link), depth),
+        match link.form() {
+            Form::Decorated if self.pretty => self.json(out, &store.ids.json(link).unwrap_or_default(), depth),
+            Form::Decorated => store.ids.write_json(Scalar, link, out),
+            _ => self.reference(out, store.ids.id(link), depth),
         }
     }
 

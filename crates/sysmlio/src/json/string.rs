@@ -44,28 +44,90 @@ fn scan_non_ascii(bytes: &[u8], at: usize) -> Result<usize, Stop> {
 
 /// Appends the content of a checked string. Fails on half of a surrogate pair, which no Rust string can hold.
 pub(super) fn unescape(mut raw: &str, out: &mut String) -> Option<()> {
-    let code_unit = |text: &str| u16::from_str_radix(text.get(..4)?, 16).ok();
     while let Some(at) = find_backslash(raw.as_bytes()) {
         out.push_str(&raw[..at]);
-        let (letter, rest) = raw[at + 1..].split_at_checked(1)?;
-        raw = rest;
-        out.push(match letter {
-            "b" => '\u{8}',
-            "f" => '\u{c}',
-            "n" => '\n',
-            "r" => '\r',
-            "t" => '\t',
-            "u" => {
-                let second = rest.get(4..)?.strip_prefix("\\u").and_then(code_unit);
-                let character = char::decode_utf16([code_unit(rest)?].into_iter().chain(second)).next()?.ok()?;
-                raw = &rest[character.len_utf16() * 6 - 2..];
-                character
-            }
-            other => other.chars().next()?,
-        });
+        let (character, length) = escape(&raw.as_bytes()[at..])?;
+        out.push(character);
+        raw = &raw[at + length..];
     }
     out.push_str(raw);
     Some(())
+}
+
+/// Whether the content of a checked string stands for `text`.
+#[cold]
+pub(super) fn unescapes_to(raw: &[u8], text: &str) -> bool {
+    let mut unescaped = String::new();
+    // No character takes more than six bytes for each of its own.
+    raw.len() <= 6 * text.len()
+        && str::from_utf8(raw).ok().and_then(|raw| unescape(raw, &mut unescaped)).is_some()
+        && unescaped == text
+}
+
+/// Checks the string whose content `bytes` begin with, and appends that content in the same pass. Returns where its
+/// closing quote is. Fails where [`scan`] or [`unescape`] would, and may then have appended a part.
+#[inline(always)]
+pub(super) fn copy<K: Kernel>(kernel: K, bytes: &[u8], out: &mut String) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        at = kernel.copy_plain(bytes, at, out);
+        match *bytes.get(at)? {
+            b'"' => return Some(at),
+            // The commonest escapes, in documentation and in embedded XML.
+            b'\\' if matches!(bytes.get(at + 1), Some(b'n' | b'"')) => {
+                out.push(if bytes[at + 1] == b'n' { '\n' } else { '"' });
+                at += 2;
+            }
+            _ => at += copy_special(&bytes[at..], out)?,
+        }
+    }
+}
+
+/// Appends the escapes and the characters beyond ASCII that `bytes` begin with, and returns how many bytes they took.
+#[inline(never)]
+fn copy_special(bytes: &[u8], out: &mut String) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        match *bytes.get(at)? {
+            b'\\' => {
+                let (character, length) = escape(&bytes[at..])?;
+                out.push(character);
+                at += length;
+            }
+            0x80.. => {
+                let end = at + bytes[at..].iter().take_while(|byte| !byte.is_ascii()).count();
+                out.push_str(str::from_utf8(&bytes[at..end]).ok()?);
+                at = end;
+            }
+            ..b' ' => return None,
+            _ => return Some(at),
+        }
+    }
+}
+
+/// The character that the escape at the start of `bytes` stands for, and the escape's length.
+#[inline(always)]
+fn escape(bytes: &[u8]) -> Option<(char, usize)> {
+    let code_unit = |escape: &[u8]| {
+        let digits = escape.strip_prefix(b"\\u")?.first_chunk::<4>()?;
+        digits.iter().try_fold(0, |unit, &digit| Some(unit << 4 | char::from(digit).to_digit(16)? as u16))
+    };
+    let character = match *bytes.get(1)? {
+        same @ (b'"' | b'\\' | b'/') => char::from(same),
+        b'b' => '\u{8}',
+        b'f' => '\u{c}',
+        b'n' => '\n',
+        b'r' => '\r',
+        b't' => '\t',
+        _ => {
+            let first = code_unit(bytes)?;
+            return match char::from_u32(first.into()) {
+                Some(character) => Some((character, 6)),
+                None => Some((char::decode_utf16([first, code_unit(&bytes[6..])?]).next()?.ok()?, 12)),
+            };
+        }
+    };
+    Some((character, 2))
 }
 
 /// Escapes lie close together, where this beats `str::find`.
@@ -78,13 +140,20 @@ fn find_backslash(bytes: &[u8]) -> Option<usize> {
 /// Appends `text` as a JSON string.
 #[inline(always)]
 pub(super) fn write<K: Kernel>(kernel: K, text: &str, out: &mut Vec<u8>) {
-    let (bytes, mut at) = (text.as_bytes(), 0);
     out.push(b'"');
+    write_content(kernel, text, out);
+    out.push(b'"');
+}
+
+/// Appends `text` as it stands between the quotes of a JSON string.
+#[inline(always)]
+pub(super) fn write_content<K: Kernel>(kernel: K, text: &str, out: &mut Vec<u8>) {
+    let (bytes, mut at) = (text.as_bytes(), 0);
     loop {
         let end = kernel.skip_plain(bytes, at);
         out.extend_from_slice(&bytes[at..end]);
         match bytes.get(end) {
-            None => return out.push(b'"'),
+            None => return,
             Some(&byte) => write_special(byte, out),
         }
         at = end + 1;

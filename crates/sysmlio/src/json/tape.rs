@@ -1,38 +1,17 @@
 //! The JSON grammar: checks one item and lays its tokens out in a buffer that is reused for the next.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
+use super::heading::Heading;
+use super::node::{Kind, Node, OPEN, Token};
 use super::{Stop, byte_at, number, string, syntax, unexpected};
 use crate::simd::Kernel;
 use crate::{Error, ErrorKind};
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) enum Kind {
-    Null,
-    False,
-    True,
-    Number,
-    String,
-    EscapedString,
-    Array,
-    Object,
-}
-
-#[derive(Clone, Copy)]
-struct Token {
-    kind: Kind,
-    start: u32,
-    end: u32,
-    /// The token after this value, or `OPEN`.
-    next: u32,
-}
-
-const OPEN: u32 = u32::MAX;
-
 #[derive(Default)]
 pub(crate) struct Tape {
     tokens: Vec<Token>,
+    /// The tokens of the arrays and objects that have not been closed, outermost first.
     open: Vec<u32>,
     depth: usize,
 }
@@ -58,14 +37,25 @@ pub(super) enum Scanned {
 impl Tape {
     /// Reads a complete array, object or string. Its nesting is not limited.
     pub fn whole<'t, K: Kernel>(&'t mut self, kernel: K, bytes: &'t [u8]) -> Option<Node<'t>> {
-        let scanned = self.scan(kernel, bytes, 0, Entry::Value, usize::MAX);
-        matches!(scanned, Ok(Scanned::Whole(end)) if end == bytes.len()).then(|| self.root(bytes))
+        self.leading(kernel, bytes, usize::MAX).filter(|value| value.span().end == bytes.len())
     }
 
     /// Reads a complete value that may be copied into any JSON output, a line of JSON Lines too.
     pub fn compact<'t>(&'t mut self, bytes: &'t [u8]) -> Option<Node<'t>> {
         let is_one_line = !bytes.iter().any(|byte| matches!(byte, b'\n' | b'\r'));
         self.whole(crate::simd::Scalar, bytes).filter(|_| is_one_line)
+    }
+
+    /// Reads the value that `bytes` begin with.
+    #[inline(always)]
+    pub(super) fn leading<'t, K: Kernel>(
+        &'t mut self,
+        kernel: K,
+        bytes: &'t [u8],
+        max_depth: usize,
+    ) -> Option<Node<'t>> {
+        self.scan(kernel, bytes, 0, Entry::Value, max_depth).ok()?;
+        Some(self.root(bytes))
     }
 
     pub(super) fn forget(&mut self) {
@@ -79,12 +69,33 @@ impl Tape {
         self.depth
     }
 
+    /// The value that was scanned from `bytes`, as far as it was.
     pub(super) fn root<'t>(&'t self, bytes: &'t [u8]) -> Node<'t> {
-        Node { tokens: &self.tokens, bytes, index: 0 }
+        let end = match self.tokens.first() {
+            Some(first) if first.size != OPEN => first.end,
+            _ => self.tokens.iter().map(|token| token.end).max().unwrap_or(0),
+        };
+        // The scan has checked these bytes. Checking them again at one go is what lets a node give `&str` for free.
+        Node::new(&self.tokens, str::from_utf8(&bytes[..end as usize]).unwrap_or_default())
     }
 
     #[inline(always)]
     pub(super) fn scan<K: Kernel>(
+        &mut self,
+        kernel: K,
+        bytes: &[u8],
+        at: usize,
+        entry: Entry,
+        max_depth: usize,
+    ) -> Result<Scanned, Stop> {
+        kernel.out_of_line(
+            #[inline(always)]
+            move || self.scan_inline(kernel, bytes, at, entry, max_depth),
+        )
+    }
+
+    #[inline(always)]
+    fn scan_inline<K: Kernel>(
         &mut self,
         kernel: K,
         bytes: &[u8],
@@ -93,37 +104,58 @@ impl Tape {
         max_depth: usize,
     ) -> Result<Scanned, Stop> {
         self.forget();
-        let mut wants_value = entry != Entry::WrapperTail;
+        let (mut wants_value, mut in_object) = (entry != Entry::WrapperTail, true);
         if !wants_value {
             self.begin(Kind::Object, at)?;
         }
+        // Whether the array that is open directly in the item stands under the key `change`.
+        let mut in_changes = false;
         loop {
             at = kernel.skip_whitespace(bytes, at);
             let mut just_opened = false;
             if wants_value {
-                (at, just_opened) = self.value(kernel, bytes, at, max_depth)?;
+                match byte_at(bytes, at)? {
+                    b'"' => at = self.string(kernel, bytes, at)?,
+                    b'{' | b'[' if self.open.len() >= max_depth => return Err(too_deep(at)),
+                    b'{' => match self.compact_reference(kernel, bytes, at)? {
+                        Some(end) => at = end,
+                        None => {
+                            self.begin(Kind::Object, at)?;
+                            (at, in_object, just_opened) = (at + 1, true, true);
+                        }
+                    },
+                    b'[' => {
+                        if entry != Entry::Value && self.open.len() == 1 {
+                            in_changes = self.last_key_is(bytes, "change");
+                            if self.last_key_is(bytes, "@graph") {
+                                return self.begin(Kind::Array, at).map(|()| Scanned::Wrapper(at + 1));
+                            }
+                        }
+                        self.begin(Kind::Array, at)?;
+                        (at, in_object, just_opened) = (at + 1, false, true);
+                    }
+                    b'n' => at = self.keyword(Kind::Null, bytes, at, b"null")?,
+                    b't' => at = self.keyword(Kind::True, bytes, at, b"true")?,
+                    b'f' => at = self.keyword(Kind::False, bytes, at, b"false")?,
+                    b'-' | b'0'..=b'9' => at = self.push(Kind::Number, at..number::scan(bytes, at)?, 1)?,
+                    _ => return Err(unexpected(bytes, at, "a value")),
+                }
                 if self.open.is_empty() {
                     return Ok(Scanned::Whole(at));
                 }
                 at = kernel.skip_whitespace(bytes, at);
             }
-            if entry != Entry::Value
-                && self.open.len() == 2
-                && let Some(items) = self.wrapped_items(bytes)
-            {
-                return Ok(Scanned::Wrapper(items));
-            }
 
-            let innermost = self.open[self.open.len() - 1] as usize;
-            let in_object = self.tokens[innermost].kind == Kind::Object;
             let byte = byte_at(bytes, at)?;
             wants_value = byte != if in_object { b'}' } else { b']' };
             if !wants_value {
                 at += 1;
-                (self.tokens[innermost].end, self.tokens[innermost].next) = (at as u32, self.tokens.len() as u32);
-                self.open.pop();
-                if self.open.is_empty() {
-                    return Ok(Scanned::Whole(at));
+                let closed = self.close(at);
+                let Some(&parent) = self.open.last() else { return Ok(Scanned::Whole(at)) };
+                in_object = self.tokens[parent as usize].kind == Kind::Object;
+                let is_first_item = !in_object && closed == parent as usize + 1;
+                if in_changes && is_first_item && self.open.len() == 2 && self.is_change(bytes, closed) {
+                    return Ok(Scanned::Wrapper(self.tokens[parent as usize].start as usize + 1));
                 }
                 continue;
             }
@@ -146,36 +178,34 @@ impl Tape {
         }
     }
 
-    /// Reads a scalar or an opening bracket. Returns its end, and whether it was a bracket.
-    #[inline(always)]
-    fn value<K: Kernel>(
-        &mut self,
-        kernel: K,
-        bytes: &[u8],
-        at: usize,
-        max_depth: usize,
-    ) -> Result<(usize, bool), Stop> {
-        let (kind, end) = match byte_at(bytes, at)? {
-            b'"' => return Ok((self.string(kernel, bytes, at)?, false)),
-            b'{' | b'[' if self.open.len() >= max_depth => return Err(too_deep(at)),
-            b'{' => return self.begin(Kind::Object, at).map(|()| (at + 1, true)),
-            b'[' => return self.begin(Kind::Array, at).map(|()| (at + 1, true)),
-            b'n' => (Kind::Null, keyword(bytes, at, b"null")?),
-            b't' => (Kind::True, keyword(bytes, at, b"true")?),
-            b'f' => (Kind::False, keyword(bytes, at, b"false")?),
-            b'-' | b'0'..=b'9' => (Kind::Number, number::scan(bytes, at)?),
-            _ => return Err(unexpected(bytes, at, "a value")),
-        };
-        self.push(kind, at..end, self.tokens.len() as u32 + 1)?;
-        Ok((end, false))
-    }
-
     #[inline(always)]
     fn string<K: Kernel>(&mut self, kernel: K, bytes: &[u8], at: usize) -> Result<usize, Stop> {
         let (quote, escaped) = string::scan(kernel, bytes, at + 1)?;
-        let kind = if escaped { Kind::EscapedString } else { Kind::String };
-        self.push(kind, at..quote + 1, self.tokens.len() as u32 + 1)?;
-        Ok(quote + 1)
+        self.push(if escaped { Kind::EscapedString } else { Kind::String }, at..quote + 1, 1)
+    }
+
+    /// Takes `{"@id":"…"}` in one step, since most values are that. Returns its end.
+    #[inline(always)]
+    fn compact_reference<K: Kernel>(&mut self, kernel: K, bytes: &[u8], at: usize) -> Result<Option<usize>, Stop> {
+        const OPENING: &[u8] = br#"{"@id":""#;
+        if !bytes[at..].starts_with(OPENING) {
+            return Ok(None);
+        }
+        let quote = kernel.skip_plain(bytes, at + OPENING.len());
+        if !bytes[quote..].starts_with(b"\"}") {
+            return Ok(None);
+        }
+        self.depth = self.depth.max(self.open.len() + 1);
+        self.push(Kind::Object, at..quote + 2, 3)?;
+        self.push(Kind::String, at + 1..at + 6, 1)?;
+        self.push(Kind::String, at + 7..quote + 1, 1)?;
+        Ok(Some(quote + 2))
+    }
+
+    #[inline(always)]
+    fn keyword(&mut self, kind: Kind, bytes: &[u8], at: usize, word: &[u8]) -> Result<usize, Stop> {
+        let end = if bytes[at..].starts_with(word) { at + word.len() } else { keyword(bytes, at, word)? };
+        self.push(kind, at..end, 1)
     }
 
     #[inline(always)]
@@ -186,30 +216,41 @@ impl Tape {
         Ok(())
     }
 
+    /// Ends the innermost array or object, and returns its token's index.
     #[inline(always)]
-    fn push(&mut self, kind: Kind, span: Range<usize>, next: u32) -> Result<(), Stop> {
-        self.tokens.try_reserve(1).map_err(Error::from)?;
-        self.tokens.push(Token { kind, start: span.start as u32, end: span.end as u32, next });
-        Ok(())
+    fn close(&mut self, end: usize) -> usize {
+        let index = self.open.pop().unwrap_or(0) as usize;
+        let size = self.tokens.len() - index;
+        (self.tokens[index].end, self.tokens[index].size) = (end as u32, size as u32);
+        index
     }
 
-    /// Whether the open array is a `@graph`, or a `change` whose first item is a change.
+    /// Returns the token's end.
     #[inline(always)]
-    fn wrapped_items(&self, bytes: &[u8]) -> Option<usize> {
-        let array = self.root(bytes).at(self.open[1] as usize);
-        let key = array.at(array.index - 1);
-        // Most arrays are ruled out by their key's length and first letter.
-        if !array.is_array() || key.raw().len() < 8 || !matches!(key.raw()[1], b'@' | b'c' | b'\\') {
-            return None;
+    fn push(&mut self, kind: Kind, span: Range<usize>, size: u32) -> Result<usize, Stop> {
+        if self.tokens.len() == self.tokens.capacity() {
+            self.grow()?;
         }
-        let has_one_item =
-            self.tokens.get(array.index + 1).is_some_and(|first| first.next as usize == self.tokens.len());
-        let wraps = if self.tokens.len() == array.index + 1 {
-            key.is("@graph")
-        } else {
-            has_one_item && key.is("change") && array.at(array.index + 1).is_change()
-        };
-        wraps.then_some(array.span().start + 1)
+        self.tokens.push(Token { kind, start: span.start as u32, end: span.end as u32, size });
+        Ok(span.end)
+    }
+
+    #[cold]
+    fn grow(&mut self) -> Result<(), Error> {
+        Ok(self.tokens.try_reserve(64)?)
+    }
+
+    #[inline(always)]
+    fn last_key_is(&self, bytes: &[u8], name: &str) -> bool {
+        let Some(key) = self.tokens.last() else { return false };
+        let content = &bytes[key.start as usize + 1..key.end as usize - 1];
+        content == name.as_bytes() || (key.kind == Kind::EscapedString && string::unescapes_to(content, name))
+    }
+
+    #[cold]
+    fn is_change(&self, bytes: &[u8], index: usize) -> bool {
+        let text = str::from_utf8(&bytes[..self.tokens[index].end as usize]).unwrap_or_default();
+        Heading::of(Node::new(&self.tokens[index..], text)).is_change()
     }
 
     /// The id and the key that were being read when a scan failed.
@@ -218,7 +259,7 @@ impl Tape {
             return (None, None);
         }
         let root = self.root(bytes);
-        let element = root.member("payload").filter(|payload| payload.token().next == OPEN).unwrap_or(root);
+        let element = root.member("payload").filter(|payload| !payload.is_complete()).unwrap_or(root);
         let last_key = element.children().step_by(2).last().filter(|_| element.kind() == Kind::Object);
         let owned = |node: Node| node.text().map(|text| text.chars().take(200).collect());
         (element.member("@id").and_then(owned), last_key.and_then(owned))
@@ -230,7 +271,6 @@ pub(super) fn too_deep(at: usize) -> Stop {
     Error::new(ErrorKind::Limit, "arrays and objects are nested past the limit `max-depth`").at(at as u64).into()
 }
 
-#[inline(always)]
 pub(super) fn keyword(bytes: &[u8], at: usize, word: &[u8]) -> Result<usize, Stop> {
     for (place, &letter) in (at..).zip(word) {
         if byte_at(bytes, place)? != letter {
@@ -238,131 +278,4 @@ pub(super) fn keyword(bytes: &[u8], at: usize, word: &[u8]) -> Result<usize, Sto
         }
     }
     Ok(at + word.len())
-}
-
-/// A value on a tape.
-#[derive(Clone, Copy)]
-pub(crate) struct Node<'t> {
-    tokens: &'t [Token],
-    bytes: &'t [u8],
-    index: usize,
-}
-
-impl<'t> Node<'t> {
-    fn at(self, index: usize) -> Self {
-        Self { index, ..self }
-    }
-
-    fn token(self) -> Token {
-        self.tokens[self.index]
-    }
-
-    pub(super) fn kind(self) -> Kind {
-        self.token().kind
-    }
-
-    pub fn is_array(self) -> bool {
-        self.kind() == Kind::Array
-    }
-
-    pub(super) fn is_string(self) -> bool {
-        matches!(self.kind(), Kind::String | Kind::EscapedString)
-    }
-
-    pub(super) fn is_complete(self) -> bool {
-        self.token().next != OPEN
-    }
-
-    pub(super) fn span(self) -> Range<usize> {
-        self.token().start as usize..self.token().end as usize
-    }
-
-    /// The span of a string without its quotes.
-    pub(super) fn content(self) -> Range<usize> {
-        self.span().start + 1..self.span().end - 1
-    }
-
-    pub(super) fn raw(self) -> &'t [u8] {
-        &self.bytes[self.span()]
-    }
-
-    /// The value's text in the input.
-    pub(super) fn source(self) -> &'t str {
-        str::from_utf8(self.raw()).unwrap_or_default()
-    }
-
-    fn children(self) -> impl Iterator<Item = Node<'t>> + Clone {
-        let end = self.tokens.len().min(self.token().next as usize);
-        let first = Some(self.index + 1).filter(|&index| index < end);
-        std::iter::successors(first, move |&index| Some(self.tokens[index].next as usize).filter(|&next| next < end))
-            .map(move |index| self.at(index))
-    }
-
-    /// The items of an array.
-    pub fn items(self) -> impl Iterator<Item = Node<'t>> + Clone {
-        self.children().take_while(move |_| self.is_array())
-    }
-
-    /// The keys and values of an object.
-    pub(super) fn members(self) -> impl Iterator<Item = (Node<'t>, Node<'t>)> {
-        let mut children = self.children().take_while(move |_| self.kind() == Kind::Object);
-        std::iter::from_fn(move || Some((children.next()?, children.next()?)))
-    }
-
-    /// The last value under this key.
-    pub fn member(self, name: &str) -> Option<Node<'t>> {
-        self.members().filter(|(key, _)| key.is(name)).last().map(|(_, value)| value)
-    }
-
-    /// Whether this is a string with this content.
-    #[inline]
-    pub(super) fn is(self, text: &str) -> bool {
-        match self.kind() {
-            Kind::String => &self.bytes[self.content()] == text.as_bytes(),
-            Kind::EscapedString => self.raw().len() <= 6 * text.len() + 2 && self.text().is_some_and(|own| own == text),
-            _ => false,
-        }
-    }
-
-    /// Whether this is a `{payload, identity}` envelope.
-    pub(super) fn is_change(self) -> bool {
-        match self.member("@type") {
-            Some(name) if name.kind() != Kind::Null => name.is("DataVersion") || name.is("sysml:DataVersion"),
-            _ => self.member("payload").is_some() || self.member("identity").is_some(),
-        }
-    }
-
-    /// The content of a string.
-    pub fn text(self) -> Option<Cow<'t, str>> {
-        let mut scratch = String::new();
-        match self.kind() {
-            Kind::String => str::from_utf8(&self.bytes[self.content()]).ok().map(Cow::Borrowed),
-            _ => self.text_in(&mut scratch).is_some().then_some(Cow::Owned(scratch)),
-        }
-    }
-
-    /// The content of a string, which is put into `scratch` if it has escapes.
-    pub(super) fn text_in<'s>(self, scratch: &'s mut String) -> Option<&'s str>
-    where
-        't: 's,
-    {
-        let raw = self.is_string().then(|| str::from_utf8(&self.bytes[self.content()]))?.ok()?;
-        if self.kind() == Kind::String {
-            return Some(raw);
-        }
-        scratch.clear();
-        string::unescape(raw, scratch).map(|()| &scratch[..])
-    }
-
-    /// Appends the value without the white space between its tokens.
-    pub fn write_compact(self, out: &mut String) {
-        let (mut in_string, mut after_backslash) = (false, false);
-        for character in self.source().chars() {
-            in_string ^= character == '"' && !after_backslash;
-            after_backslash = character == '\\' && !after_backslash;
-            if in_string || !character.is_ascii_whitespace() {
-                out.push(character);
-            }
-        }
-    }
 }

@@ -105,6 +105,11 @@ impl Declaration {
         declarations(self.chain)
     }
 
+    /// The nearest declaration of this name that it redefines, and how many steps away that is.
+    pub(crate) fn redefined(&self, property: Property) -> Option<(u8, &'static Declaration)> {
+        (1..).zip(self.redefines()).find(|(_, declaration)| declaration.property == property)
+    }
+
     /// The property whose values, filtered by this one's type, are this one's values.
     pub(crate) fn selects_from(&self) -> Option<Property> {
         self.selects_from
@@ -141,11 +146,18 @@ impl Class {
     }
 
     /// The nearest declaration of this name, redefined or not.
+    #[inline]
     pub fn declaration(self, property: Property) -> Option<&'static Declaration> {
-        self.effective(property)?.chain().find(|declaration| declaration.property == property)
+        let effective = self.effective(property)?;
+        if effective.property == property {
+            Some(effective)
+        } else {
+            effective.redefined(property).map(|found| found.1)
+        }
     }
 
     /// The declaration that answers to this name here, which has another name if it is a redefinition.
+    #[inline]
     pub fn effective(self, property: Property) -> Option<&'static Declaration> {
         self.slot(property).map(|slot| self.declaration_at(slot))
     }

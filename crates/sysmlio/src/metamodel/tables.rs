@@ -38,6 +38,7 @@ macro_rules! named {
             }
 
             /// The variant with exactly this name.
+            #[inline]
             pub fn from_name(name: &str) -> Option<Self> {
                 const SIZE: usize = ($type::NAMES.len() * 2).next_power_of_two();
                 static INDEX: NameIndex<SIZE> = NameIndex::new($type::NAMES);
@@ -87,6 +88,7 @@ impl<const SIZE: usize> NameIndex<SIZE> {
         (u32::from_le_bytes(sample).wrapping_mul(0x9e37_79b1) >> 20) as usize % SIZE
     }
 
+    #[inline]
     pub fn find(&self, names: &[&str], name: &str) -> Option<usize> {
         let mut place = Self::start(name.as_bytes());
         loop {

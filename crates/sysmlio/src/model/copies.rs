@@ -2,7 +2,7 @@
 
 use crate::Element;
 use crate::sort::Sort;
-use crate::store::Field;
+use crate::store::{Cell, Field};
 
 impl Element<'_> {
     /// Whether it has the stored values and unknown keys of `other`, and every derived value that `other` supplies.
@@ -21,7 +21,11 @@ impl Element<'_> {
             fields
         };
         let is_same = |(a, b): (&Field, &Field)| {
-            a.key() == b.key() && store.same_cell(store.cell(self.row(), *a), store.cell(other.row(), *b))
+            let cells = (store.cell(self.row(), *a), store.cell(other.row(), *b));
+            // Under an unknown key, a repetition of the id is text like any other, whose case counts.
+            let is_id = matches!(cells, (Cell::OwnId(_), _) | (_, Cell::OwnId(_)));
+            a.key() == b.key()
+                && if is_id { store.identical(cells.0, cells.1) } else { store.same_cell(cells.0, cells.1) }
         };
         tag == other.tag() && (0..).zip(tag.reading().properties()).all(is_same_at) && {
             let (own, theirs) = (unknown(self), unknown(other));

@@ -131,23 +131,7 @@ impl Model {
 
     /// The distinct ids that are referred to and belong to no element of the model.
     pub fn unresolved(&self) -> Vec<Id<'_>> {
-        let ids = &self.store.ids;
-        if ids.all_have_rows() {
-            return Vec::new();
-        }
-        let mut is_settled: Vec<_> =
-            (0..ids.handles() as u32).map(|handle| handle == 0 || ids.row(Link(handle)).is_some()).collect();
-        let mut unresolved = Vec::new();
-        for element in self.elements() {
-            self.store.links(element.row()).for_each(|(_, link)| {
-                let is_settled = &mut is_settled[ids.handle(link) as usize];
-                if !*is_settled {
-                    *is_settled = true;
-                    unresolved.push(ids.id(link));
-                }
-            });
-        }
-        unresolved
+        self.store.unresolved()
     }
 
     /// The API records, in the order of reading.

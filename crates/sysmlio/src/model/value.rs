@@ -63,7 +63,7 @@ impl<'m> Value<'m> {
             Cell::Null | Cell::Link(Link::NIL) => Self::Null,
             Cell::EmptyList => Self::References(References::new(model, &[])),
             Cell::Boolean(value) => Self::Boolean(value),
-            Cell::OwnId(id) => Self::Text(id.spelling().map_or_else(|| id.to_string().into(), Cow::from)),
+            Cell::OwnId(id) => Self::Text(id.borrowed_text().map_or_else(|| id.to_string().into(), Cow::from)),
             Cell::Text(text) => Self::Text(text.into()),
             Cell::Texts(texts) => Self::Texts(texts.iter().map(|&text| model.store.texts.get(text)).collect()),
             Cell::Link(link) => Self::Reference(Reference::new(model, link)),

@@ -1,6 +1,6 @@
 //! What reading had to repair, and what it kept without understanding.
 
-use crate::finding::{EXAMPLES, Findings};
+use crate::finding::{EXAMPLES, Findings, Group};
 use crate::metamodel::ValueType;
 use crate::sort::Sort;
 use crate::store::{Code, Field, Key, Link, Row, TypeTag};
@@ -25,15 +25,16 @@ impl Model {
         self.log = log;
     }
 
-    pub(crate) fn note(&mut self, kind: FindingKind, row: Row, key: Option<Key>) {
+    pub(crate) fn note(&mut self, kind: FindingKind, row: Row, key: Option<Key>) -> Group {
         let shapes = &self.store.shapes;
         let tag = shapes.get(row.shape).tag;
         let class = tag.class.map(|class| class.name()).or_else(|| shapes.type_name(tag));
-        let id = (row.id != Link::NIL).then(|| self.store.ids.id(row.id));
-        self.log.note(kind, class, key.map(|key| shapes.name(key)), id);
+        let group = self.log.group(kind, class, key.map(|key| shapes.name(key)));
+        self.log.add(group, 1, || (row.id != Link::NIL).then(|| self.store.ids.id(row.id)));
+        group
     }
 
-    /// Oddities belong to shapes, so past the first few elements of a shape they are only counted.
+    /// Oddities belong to shapes, so past the first few elements of a shape that can be named they are only counted.
     fn find_oddities(&self, findings: &mut Findings) {
         let mut odd_shapes = crate::store::Map::with_hasher(self.store.hasher());
         for element in self.elements() {
@@ -44,16 +45,18 @@ impl Model {
             if !self.store.shapes.get(row.shape).is_odd {
                 continue;
             }
-            let (_, count) = odd_shapes.entry(row.shape).or_insert((element.index(), 0));
-            *count += 1;
-            if *count <= EXAMPLES {
+            let (_, named, unnamed) = odd_shapes.entry(row.shape).or_insert((element.index(), 0, 0));
+            if *named < EXAMPLES && row.id != Link::NIL {
+                *named += 1;
                 note_oddities(findings, element, element.id(), 1);
+            } else {
+                *unnamed += 1;
             }
         }
-        let mut frequent: Vec<_> = odd_shapes.into_values().filter(|(_, count)| *count > EXAMPLES).collect();
+        let mut frequent: Vec<_> = odd_shapes.into_values().filter(|&(_, _, unnamed)| unnamed > 0).collect();
         frequent.order();
-        for (index, count) in frequent {
-            note_oddities(findings, Element::new(self, index as u32), None, (count - EXAMPLES) as u64);
+        for (index, _, unnamed) in frequent {
+            note_oddities(findings, Element::new(self, index as u32), None, unnamed);
         }
     }
 }

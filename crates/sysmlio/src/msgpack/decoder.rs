@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::extras::MapReader;
 use super::layout::{Layout, Layouts};
 use super::row::{self, RowReader};
 use super::wire::{Cursor, Token, invalid};
@@ -9,8 +10,11 @@ use super::{PARTS, Part, sections};
 use crate::json::{Stop, Tape};
 use crate::read::Intake;
 use crate::simd::{self, Kernel, Task};
-use crate::store::Row;
+use crate::store::{Locality, Row};
 use crate::{Error, ErrorKind, FindingKind, Record, RecordKind};
+
+/// How far ahead the input is asked for.
+const LOOK_AHEAD: usize = 2048;
 
 #[derive(Default)]
 enum State {
@@ -18,7 +22,7 @@ enum State {
     Start,
     /// Between two items of the payload.
     Between,
-    Rows(RowReader),
+    Rows(Box<RowReader>),
     Part(Part),
 }
 
@@ -35,6 +39,8 @@ pub(crate) struct MessagePackDecoder {
     /// For each section that has begun, which of `waiting` it has yet to give.
     sections: Vec<Range<usize>>,
     layouts: Layouts,
+    /// For the elements that have no section.
+    maps: MapReader,
 }
 
 impl MessagePackDecoder {
@@ -76,12 +82,22 @@ impl MessagePackDecoder {
     }
 
     /// Hands the deferred rows to a stream, or lets them wait for their order.
-    #[inline(never)]
-    fn deliver(&mut self, intake: &mut Intake) {
+    #[inline(always)]
+    fn deliver<K: Kernel>(&mut self, kernel: K, intake: &mut Intake) {
         if intake.is_stream() {
-            intake.place_deferred();
+            intake.place_deferred(kernel);
         } else if let Some(section) = self.sections.last_mut() {
-            self.waiting.extend(intake.deferred.resolve(&mut intake.model.store).map(|(row, _)| row));
+            kernel.out_of_line(
+                #[inline(always)]
+                || {
+                    self.waiting.extend(
+                        intake
+                            .deferred
+                            .resolve(kernel, &mut intake.model.store, Locality::Scattered)
+                            .map(|(row, _)| row),
+                    )
+                },
+            );
             section.end = self.waiting.len();
         }
     }
@@ -123,7 +139,7 @@ impl MessagePackDecoder {
         if let Some(&class) = sections().get(self.sections.len()) {
             self.left = cursor.array("the rows of a metaclass")?;
             intake.check_claim(self.left.into())?;
-            self.state = State::Rows(RowReader::new(class));
+            self.state = State::Rows(Box::new(RowReader::new(class)));
             self.sections.push(no_rows);
         } else if let Some(length) = cursor.extension()? {
             let is_next = |name| PARTS.get(self.parts_seen).filter(|(_, own)| *own == name && length > 0);
@@ -142,10 +158,9 @@ impl MessagePackDecoder {
     fn part_item(&mut self, part: Part, cursor: &mut Cursor, intake: &mut Intake) -> Result<(), Stop> {
         match part {
             Part::Elements => {
-                let row = row::read_map(cursor, intake)?;
+                let row = row::read_map(&mut self.maps, cursor, intake)?;
                 intake.count_one()?;
-                intake.deferred.end_row_with_id(row, false);
-                self.deliver(intake);
+                intake.deferred.end_row(row, false);
                 Ok(())
             }
             Part::Records => {
@@ -201,24 +216,71 @@ impl Task for Steps<'_> {
     #[inline(always)]
     fn run<K: Kernel>(self, kernel: K) -> Stop {
         let Self { decoder, intake, bytes, at } = self;
+        if intake.is_stream() {
+            decoder.maps = MapReader::default();
+            if let State::Rows(reader) = &mut decoder.state {
+                reader.forget_store();
+            }
+        }
         loop {
             let rest = &bytes[*at..];
-            let mut cursor = Cursor { bytes: &rest[..rest.len().min(intake.options.limits.element_bytes)], at: 0 };
-            let mark = intake.model.store.mark();
-            let stepped = match &decoder.state {
+            let stepped = match &mut decoder.state {
                 State::Rows(reader) if decoder.left > 0 => {
-                    reader.read(kernel, &mut cursor, intake).map(|()| decoder.left -= 1)
+                    let (intake, left, at) = (&mut *intake, &mut decoder.left, &mut *at);
+                    kernel.out_of_line(
+                        #[inline(always)]
+                        move || read_rows(kernel, reader, intake, rest, left, at),
+                    )
                 }
-                _ => decoder.step(&mut cursor, intake),
+                _ => whole_or_nothing(intake, rest, |cursor, intake| decoder.step(cursor, intake))
+                    .map(|length| *at += length),
             };
             if stepped.is_err() || decoder.left == 0 || intake.deferred.is_full() {
-                decoder.deliver(intake);
+                decoder.deliver(kernel, intake);
             }
             if let Err(stop) = stepped {
-                intake.model.store.rewind(mark);
                 return stop;
             }
-            *at += cursor.at;
         }
     }
+}
+
+/// Reads rows until none is `left` or a batch is full, and adds their length to `at`.
+#[inline(always)]
+fn read_rows<K: Kernel>(
+    kernel: K,
+    reader: &mut RowReader,
+    intake: &mut Intake,
+    mut bytes: &[u8],
+    left: &mut u32,
+    at: &mut usize,
+) -> Result<(), Stop> {
+    while *left > 0 && !intake.deferred.is_full() {
+        kernel.prefetch(bytes.as_ptr().wrapping_add(LOOK_AHEAD));
+        let length = whole_or_nothing(
+            intake,
+            bytes,
+            #[inline(always)]
+            |cursor, intake| reader.read(kernel, cursor, intake),
+        )?;
+        (bytes, *at, *left) = (&bytes[length..], *at + length, *left - 1);
+    }
+    Ok(())
+}
+
+/// Lets `read` take one row or item from `bytes`, and returns its length. If that fails, its values are taken back.
+#[inline(always)]
+fn whole_or_nothing(
+    intake: &mut Intake,
+    bytes: &[u8],
+    read: impl FnOnce(&mut Cursor, &mut Intake) -> Result<(), Stop>,
+) -> Result<usize, Stop> {
+    let mut cursor = Cursor { bytes: &bytes[..bytes.len().min(intake.options.limits.element_bytes)], at: 0 };
+    let mark = intake.model.store.mark();
+    if let Err(stop) = read(&mut cursor, intake) {
+        intake.model.store.rewind(mark);
+        intake.deferred.abandon_row();
+        return Err(stop);
+    }
+    Ok(cursor.at)
 }

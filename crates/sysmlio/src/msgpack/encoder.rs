@@ -1,7 +1,7 @@
 //! Writes the sections of a MessagePack output, a chunk at a time.
 
 use super::layout::Layout;
-use super::plan::Plan;
+use super::plan::{Answers, Plan, Plans};
 use super::row_writer::RowWriter;
 use super::{PARTS, Part, sections, wire};
 use crate::simd::{Kernel, Task};
@@ -25,7 +25,7 @@ pub(crate) struct MessagePackEncoder {
     /// By place in the selection.
     layout_of: Vec<u32>,
     /// By shape.
-    plans: Vec<Option<Plan>>,
+    plans: Vec<Option<Plans>>,
     rows: RowWriter,
 }
 
@@ -81,33 +81,58 @@ impl MessagePackEncoder {
         }
     }
 
-    /// The general path. Returns the number of the element's layout.
-    #[inline(never)]
-    fn write_element<'m>(
+    /// Returns the number of the element's layout.
+    #[inline(always)]
+    fn write_element<'m, K: Kernel>(
         &mut self,
+        kernel: K,
         out: &mut Vec<u8>,
         element: Element<'m>,
         entries: &mut Vec<(Key, Cell<'m>)>,
     ) -> u32 {
+        let shape = element.row().shape;
+        let is_shared = || element.store().shapes.is_shared(shape);
+        let plans = match self.plans.get(shape as usize) {
+            Some(Some(plans)) => plans,
+            _ if self.selection.properties() == PropertySet::AsRead && is_shared() => {
+                self.plans.resize_with(self.plans.len().max(shape as usize + 1), || None);
+                self.plans[shape as usize].insert(Plans::new(element, sections().get(self.item).copied()))
+            }
+            _ => return self.write_without_plan(out, element, entries, None),
+        };
+        let answers = plans.answers(element);
+        let Some(plan) = answers.and_then(|answers| plans.find(answers)) else {
+            return self.write_without_plan(out, element, entries, answers);
+        };
+        plan.write(kernel, out, element, &mut self.rows.stand_ins);
+        plan.layout
+    }
+
+    /// The general path. With `answers`, it leaves a plan for elements like this one.
+    #[inline(never)]
+    fn write_without_plan<'m>(
+        &mut self,
+        out: &mut Vec<u8>,
+        element: Element<'m>,
+        entries: &mut Vec<(Key, Cell<'m>)>,
+        answers: Option<Answers>,
+    ) -> u32 {
         self.selection.entries(element, entries);
         let class = sections().get(self.item).copied();
-        let is_plain = match class {
+        match class {
             Some(class) => self.rows.write_row(out, element, class, entries),
-            None => (self.rows.write_map(out, element, entries), false).1,
-        };
+            None => self.rows.write_map(out, element, entries),
+        }
         self.rows.layout.section = self.item;
         let layout = self.layout_numbers.get(&self.rows.layout).copied().unwrap_or_else(|| {
             self.layouts.push(self.rows.layout.clone());
             self.layout_numbers.insert(self.rows.layout.clone(), self.layouts.len() as u32 - 1);
             self.layouts.len() as u32 - 1
         });
-        let (store, shape) = (element.store(), element.row().shape);
-        let shape_decides = self.selection.properties() == PropertySet::AsRead && store.ids.all_plain();
-        if let Some(class) =
-            class.filter(|_| is_plain && shape_decides && store.shapes.is_shared(shape) && element.id().is_some())
-        {
-            self.plans.resize_with(self.plans.len().max(shape as usize + 1), || None);
-            self.plans[shape as usize] = Plan::new(element, class, layout);
+        if let (Some(answers), Some(Some(plans))) = (answers, self.plans.get_mut(element.row().shape as usize)) {
+            plans.add(answers, || {
+                Plan::new(element, class, &self.selection.fields_as_read(element), &mut self.rows, layout)
+            });
         }
         layout
     }
@@ -169,13 +194,7 @@ impl Task for Chunk<'_> {
                 }
                 let place = encoder.places[encoder.item][index] as usize;
                 let element = encoder.selection.element(model, place);
-                encoder.layout_of[place] = match encoder.plans.get(element.row().shape as usize) {
-                    Some(Some(plan)) if plan.suits(&model.store, element.row()) => {
-                        plan.write(kernel, out, &model.store, element.row());
-                        plan.layout
-                    }
-                    _ => encoder.write_element(out, element, &mut entries),
-                };
+                encoder.layout_of[place] = encoder.write_element(kernel, out, element, &mut entries);
             }
             (encoder.item, encoder.next) = (encoder.item + 1, None);
         }

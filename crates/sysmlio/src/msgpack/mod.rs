@@ -2,11 +2,15 @@
 
 mod decoder;
 mod encoder;
+mod extras;
 mod layout;
 mod plan;
+mod positions;
 mod row;
 mod row_writer;
+mod stand_in;
 mod value;
+mod value_writer;
 mod wire;
 
 use std::sync::OnceLock;
@@ -45,13 +49,4 @@ const PARTS: [(Part, &str); 4] =
 fn sections() -> &'static [Class] {
     static SECTIONS: OnceLock<Vec<Class>> = OnceLock::new();
     SECTIONS.get_or_init(|| Class::ALL.iter().copied().filter(|class| !class.is_abstract()).collect())
-}
-
-/// Turns a UUID into .NET's byte order, or back.
-#[inline(always)]
-fn swap_byte_order(uuid: &[u8; 16]) -> [u8; 16] {
-    let bits = u128::from_le_bytes(*uuid);
-    let head = (bits as u64).swap_bytes();
-    let head = head >> 32 | (head >> 16 & 0xffff) << 32 | head << 48;
-    (bits >> 64 << 64 | u128::from(head)).to_le_bytes()
 }

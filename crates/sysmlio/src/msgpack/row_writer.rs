@@ -1,98 +1,125 @@
 //! Writing one row, and working out its layout.
 
-use uuid::Uuid;
-
 use super::layout::{Layout, Source};
-use super::{value, wire};
+use super::stand_in::StandIns;
+use super::{value_writer, wire};
 use crate::metamodel::{Declaration, Slot, ValueType};
+use crate::simd::Scalar;
 use crate::store::{Cell, Code, Key, Link, Store};
-use crate::{Class, Element, Id, Property};
+use crate::{Class, Element, Property};
 
-/// Writes any element. Its buffers are reused.
+/// A value that a row's positions cannot hold, or not exactly.
+#[derive(Clone, Copy)]
+pub(super) enum Extra {
+    Type,
+    Id,
+    /// The value of a stored property.
+    Stored(Slot),
+    /// One of the entries that were written, by its index.
+    Entry(usize),
+}
+
+impl Extra {
+    pub fn name_and_value<'m>(
+        self,
+        element: Element<'m>,
+        entry: impl Fn(usize) -> (Key, Cell<'m>),
+    ) -> (&'m str, Cell<'m>) {
+        let (store, tag) = (element.store(), element.tag());
+        match self {
+            Self::Type => ("@type", store.shapes.type_name(tag).map_or(Cell::Null, Cell::Text)),
+            Self::Id => ("@id", Cell::OwnId(store.ids.id(element.row().id))),
+            Self::Stored(slot) => (tag.reading().declaration_at(slot).property().name(), element.stored_cell(slot)),
+            Self::Entry(index) => {
+                let (key, cell) = entry(index);
+                (store.shapes.name(key), cell)
+            }
+        }
+    }
+}
+
+/// Writes any element. Its buffers are reused, and describe the last one.
 #[derive(Default)]
 pub(super) struct RowWriter {
     pub layout: Layout,
-    extras: Vec<u8>,
-    extra_count: usize,
+    pub extras: Vec<Extra>,
+    pub stand_ins: StandIns,
 }
 
 impl RowWriter {
     /// Writes `entries` as one map, for an element whose metaclass has no section.
-    pub fn write_map(&mut self, out: &mut Vec<u8>, element: Element, entries: &[(Key, Cell)]) {
+    pub fn write_map<'m>(&mut self, out: &mut Vec<u8>, element: Element<'m>, entries: &[(Key, Cell<'m>)]) {
         self.begin(element, false);
-        for &(key, cell) in entries {
-            self.extra(element.store(), key, cell);
-            self.layout.entries.push((key, Source::Same));
-        }
-        wire::write_map(out, self.extra_count);
-        out.extend_from_slice(&self.extras);
+        self.extras.extend((0..entries.len()).map(Extra::Entry));
+        self.layout.entries.extend(entries.iter().map(|&(key, _)| (key, Source::Same)));
+        self.write_extras(out, element, entries);
     }
 
-    /// Writes a row from which its layout gives back `entries`. Returns whether the positions were enough.
-    pub fn write_row(&mut self, out: &mut Vec<u8>, element: Element, class: Class, entries: &[(Key, Cell)]) -> bool {
+    /// Writes a row from which its layout gives back `entries`.
+    pub fn write_row<'m>(
+        &mut self,
+        out: &mut Vec<u8>,
+        element: Element<'m>,
+        class: Class,
+        entries: &[(Key, Cell<'m>)],
+    ) {
         let store = element.store();
         self.begin(element, true);
-        // The row's values as a reader will find them, and whether an extra value must say so.
-        let mut held = [(Cell::Null, false); 256];
+        // By slot, the row's value as a reader will find it, and the extra value that must say so.
+        let mut held = vec![(Cell::Null, None); class.properties().len()];
         for (slot, declaration) in class.stored() {
             let cell = element.stored_cell(slot);
             let is_exact = fits_position(declaration, cell)
                 && (element.row().id.is_plain() || declaration.property() != Property::ElementId);
-            held[usize::from(slot)] = (cell, !is_exact);
+            held[usize::from(slot)] = (cell, (!is_exact).then_some(Extra::Stored(slot)));
         }
-        for &(key, cell) in entries {
-            if let Some((slot, _)) = position(class, key).filter(|(_, own)| Key::from(own.property()) == key)
+        for (index, &(key, cell)) in entries.iter().enumerate() {
+            if let Some((slot, _)) = position(class, key).filter(|(_, stored)| Key::from(stored.property()) == key)
                 && constant(cell).is_none()
-                && !store.identical(cell, held[usize::from(slot)].0)
+                && !reads_back_as(store, held[usize::from(slot)].0, cell)
             {
-                held[usize::from(slot)] = (cell, true);
+                held[usize::from(slot)] = (cell, Some(Extra::Entry(index)));
             }
         }
-        for (slot, declaration) in class.stored().filter(|(slot, _)| held[usize::from(*slot)].1) {
-            self.extra(store, declaration.property().into(), held[usize::from(slot)].0);
-        }
-        for &(key, cell) in entries {
+        self.extras.extend(held.iter().filter_map(|&(_, extra)| extra));
+        for (index, &(key, cell)) in entries.iter().enumerate() {
             let source = source(store, class, key, cell, &held).unwrap_or_else(|| {
-                self.extra(store, key, cell);
+                self.extras.push(Extra::Entry(index));
                 Source::Same
             });
             self.layout.entries.push((key, source));
         }
 
-        wire::write_array(out, 1 + class.stored().count() + usize::from(self.extra_count > 0));
-        wire::write_uuid(out, stand_in(store.ids.id(element.row().id)).as_bytes());
+        wire::write_array(out, 1 + class.stored().count() + usize::from(!self.extras.is_empty()));
+        wire::write_uuid(Scalar, out, self.stand_ins.uuid(&store.ids, element.row().id));
         for (slot, declaration) in class.stored() {
-            write_position(out, store, declaration, element.stored_cell(slot));
+            write_position(out, store, &mut self.stand_ins, declaration, element.stored_cell(slot));
         }
-        if self.extra_count > 0 {
+        if !self.extras.is_empty() {
             wire::write_heading(out, 1);
-            wire::write_map(out, self.extra_count);
-            out.extend_from_slice(&self.extras);
+            self.write_extras(out, element, entries);
         }
-        self.extra_count == 0
     }
 
     fn begin(&mut self, element: Element, has_row: bool) {
-        let (store, tag, id) = (element.store(), element.tag(), element.row().id);
+        let (tag, id) = (element.tag(), element.row().id);
         self.layout.entries.clear();
         self.extras.clear();
-        self.extra_count = 0;
-        if let Some(name) = store.shapes.type_name(tag).filter(|_| !has_row || tag.spelling.is_some()) {
-            self.named_extra(store, "@type", Cell::Text(name));
+        if tag.spelling.is_some() || (!has_row && tag.class.is_some()) {
+            self.extras.push(Extra::Type);
         }
-        if let Some(own) = element.id().filter(|_| !has_row || !id.is_plain()) {
-            self.named_extra(store, "@id", Cell::OwnId(own));
+        if id != Link::NIL && (!has_row || !id.is_plain()) {
+            self.extras.push(Extra::Id);
         }
     }
 
-    fn extra(&mut self, store: &Store, key: Key, cell: Cell) {
-        self.named_extra(store, store.shapes.name(key), cell);
-    }
-
-    fn named_extra(&mut self, store: &Store, name: &str, cell: Cell) {
-        wire::write_text(&mut self.extras, name);
-        value::write(&mut self.extras, store, cell);
-        self.extra_count += 1;
+    fn write_extras<'m>(&self, out: &mut Vec<u8>, element: Element<'m>, entries: &[(Key, Cell<'m>)]) {
+        wire::write_map(out, self.extras.len());
+        for extra in &self.extras {
+            let (name, cell) = extra.name_and_value(element, |index| entries[index]);
+            wire::write_text(out, name);
+            value_writer::write(out, element.store(), cell);
+        }
     }
 }
 
@@ -112,8 +139,13 @@ fn constant(cell: Cell) -> Option<Code> {
     }
 }
 
+/// Whether a position that holds `held` gives `cell` back. A layout can make an integer of a real, but not the reverse.
+fn reads_back_as(store: &Store, held: Cell, cell: Cell) -> bool {
+    store.identical(cell, held) && !matches!((held, cell), (Cell::Integer(_), Cell::Real(_)))
+}
+
 /// Where a reader finds `cell` without an extra value of its own.
-fn source(store: &Store, class: Class, key: Key, cell: Cell, held: &[(Cell, bool)]) -> Option<Source> {
+fn source(store: &Store, class: Class, key: Key, cell: Cell, held: &[(Cell, Option<Extra>)]) -> Option<Source> {
     let named = class.declaration(key.property()?)?;
     if let Some(code) = constant(cell) {
         return Some(Source::Constant(code));
@@ -121,9 +153,9 @@ fn source(store: &Store, class: Class, key: Key, cell: Cell, held: &[(Cell, bool
     let Some((slot, own)) = position(class, key) else {
         return (!named.is_derived() && matches!(cell, Cell::Boolean(false))).then_some(Source::Constant(Code::False));
     };
-    let (value, is_extra) = held[usize::from(slot)];
+    let (value, extra) = held[usize::from(slot)];
     if Key::from(own.property()) == key {
-        let is_whole = matches!((cell, value), (Cell::Integer(_), Cell::Real(_))) && !is_extra;
+        let is_whole = matches!((cell, value), (Cell::Integer(_), Cell::Real(_))) && extra.is_none();
         return Some(if is_whole { Source::Whole } else { Source::Same });
     }
     let repeats = match (cell, value) {
@@ -147,8 +179,14 @@ fn fits_position(declaration: &Declaration, cell: Cell) -> bool {
 }
 
 /// Writes the nearest value that SysML2.NET can read there.
-pub(super) fn write_position(out: &mut Vec<u8>, store: &Store, declaration: &Declaration, cell: Cell) {
-    let write_link = |out: &mut Vec<u8>, link| wire::write_uuid(out, stand_in(store.ids.id(link)).as_bytes());
+pub(super) fn write_position(
+    out: &mut Vec<u8>,
+    store: &Store,
+    stand_ins: &mut StandIns,
+    declaration: &Declaration,
+    cell: Cell,
+) {
+    let mut write_link = |out: &mut Vec<u8>, link| wire::write_uuid(Scalar, out, stand_ins.uuid(&store.ids, link));
     match (cell, declaration.value_type()) {
         (Cell::Link(link), _) => write_link(out, link),
         (Cell::Links(links), _) => {
@@ -164,11 +202,6 @@ pub(super) fn write_position(out: &mut Vec<u8>, store: &Store, declaration: &Dec
             wire::write_real(out, text.parse().unwrap_or(0.0))
         }
         (Cell::Digits(_) | Cell::QuotedDigits(_), _) => wire::write_integer(out, 0),
-        _ => value::write(out, store, cell),
+        _ => value_writer::write(out, store, cell),
     }
-}
-
-/// An id that is no UUID gets one made from its text, so that other readers can still follow references.
-fn stand_in(id: Id) -> Uuid {
-    id.uuid().unwrap_or_else(|| Uuid::new_v5(&Uuid::NAMESPACE_URL, id.spelling().unwrap_or_default().as_bytes()))
 }

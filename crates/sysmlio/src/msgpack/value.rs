@@ -1,10 +1,21 @@
-//! Any value of an element, to and from MessagePack.
+//! Reading any value of an element. A value pushes at most one word, and its links may be pending.
 
+use super::ext;
 use super::wire::{self, Cursor, Token, invalid};
-use super::{ext, swap_byte_order};
-use crate::json::{Number, Stop, Tape};
+use crate::Id;
+use crate::id::Spelling;
+use crate::json::{self, Number, Stop, Tape};
 use crate::metamodel::{Enumeration, ValueType};
-use crate::store::{Cell, Code, Field, Key, Link, Store, TypeTag};
+use crate::simd::{Case, Kernel};
+use crate::store::{Code, Deferred, Field, Form, Gap, ID_MARK, Key, Link, Pattern, Store, TypeTag};
+
+pub(super) const NIL_UUID: [u8; 16] = [0; 16];
+/// A UUID with its header.
+const UUID_BYTES: usize = 18;
+
+/// The values that take one byte, and their codes.
+pub(super) const CONSTANTS: [u8; 4] = [wire::NIL, wire::FALSE, wire::TRUE, wire::EMPTY_ARRAY];
+pub(super) const CONSTANT_CODES: [Code; 4] = [Code::Null, Code::False, Code::True, Code::EmptyList];
 
 /// The enumeration whose literals stand under `key`.
 pub(super) fn enumeration_at(tag: TypeTag, key: Key) -> Option<Enumeration> {
@@ -14,118 +25,262 @@ pub(super) fn enumeration_at(tag: TypeTag, key: Key) -> Option<Enumeration> {
     }
 }
 
-/// Reads a value and pushes its word, if it has one. The field says `word` for its place.
-#[inline(never)]
-pub(super) fn read(
-    cursor: &mut Cursor,
+/// Takes a constant or plain references. Returns the code and what follows, or `None` with nothing pushed.
+#[inline(always)]
+pub(super) fn read_common<'b, K: Kernel>(
+    kernel: K,
+    bytes: &'b [u8],
     store: &mut Store,
-    key: Key,
-    enumeration: Option<Enumeration>,
-    word: usize,
-) -> Result<Field, Stop> {
-    let start = cursor.at;
-    let constant = |code| Ok(Field::constant(key, code));
-    let (code, value) = match cursor.token()? {
-        Token::Nil => return constant(Code::Null),
-        Token::Boolean(value) => return constant(if value { Code::True } else { Code::False }),
-        Token::Array(0) => return constant(Code::EmptyList),
-        Token::Array(length) => return list(cursor, store, length).map(|code| Field::new(key, code, word)),
-        Token::Integer(wide) => match i64::try_from(wide) {
-            Ok(integer) => (Code::Integer, store.push_number(integer as u64)),
-            Err(_) => (Code::Digits, store.texts.push(&wide.to_string())),
-        },
-        Token::Real(real) if real.is_finite() => (Code::Real, store.push_number(real.to_bits())),
-        // JSON has no such numbers.
-        Token::Real(real) => (Code::Text, store.texts.push(&real.to_string())),
-        Token::Text(text) => match enumeration.and_then(|enumeration| Field::literal(key, enumeration, text)) {
-            Some(literal) => return Ok(literal),
-            None => (Code::Text, store.texts.push(text)),
-        },
-        Token::Extension(kind @ (ext::DIGITS | ext::QUOTED_DIGITS | ext::JSON), data) => {
-            let (code, text) = kept_text(kind, data).ok_or_else(|| invalid(start, "a kept value is no valid JSON"))?;
-            (code, store.texts.push(text))
-        }
-        token => match link(token, store).ok_or_else(|| invalid(start, "expected the value of a property"))? {
-            Link::NIL => return constant(Code::NilLink),
-            link => (Code::Link, link.0),
-        },
+    deferred: &mut Deferred,
+) -> Option<(Code, &'b [u8])> {
+    let (marker, after) = bytes.split_first()?;
+    match CONSTANTS.iter().position(|constant| constant == marker) {
+        Some(index) => Some((CONSTANT_CODES[index], after)),
+        None => read_links(kernel, bytes, store, deferred),
+    }
+}
+
+/// The same for just plain references.
+#[inline(always)]
+pub(super) fn read_links<'b, K: Kernel>(
+    kernel: K,
+    bytes: &'b [u8],
+    store: &mut Store,
+    deferred: &mut Deferred,
+) -> Option<(Code, &'b [u8])> {
+    let (count, items) = match *bytes {
+        [0xc4, ..] => return link(kernel, bytes, store, deferred, (Code::Link, Code::NilLink)),
+        [0x91, ref item @ ..] => return link(kernel, item, store, deferred, (Code::Links, Code::NilList)),
+        [marker @ 0x92..=0x9f, ref items @ ..] => (usize::from(marker & 0xf), items),
+        [0xdc, high, low, ref items @ ..] => (u16::from_be_bytes([high, low]).into(), items),
+        _ => return None,
     };
-    store.words.push(value);
-    Ok(Field::new(key, code, word))
+    links(kernel, items, count, store, deferred)
 }
 
-fn kept_text(kind: u8, data: &[u8]) -> Option<(Code, &str)> {
-    let text = str::from_utf8(data).ok()?;
-    match kind {
-        ext::DIGITS => Number::parse(text).map(|_| (Code::Digits, text)),
-        ext::QUOTED_DIGITS => Number::parse(text).map(|_| (Code::QuotedDigits, text)),
-        _ => Tape::default().compact(data).map(|_| (Code::Json, text)),
+/// The UUID that `bytes` begin with, and what follows it.
+#[inline(always)]
+pub(super) fn uuid<K: Kernel>(kernel: K, bytes: &[u8]) -> Option<([u8; 16], &[u8])> {
+    let (value, after) = bytes.split_first_chunk::<UUID_BYTES>()?;
+    if !value.starts_with(&wire::UUID_HEADER) {
+        return None;
     }
+    Some((kernel.swap_uuid_order(value.last_chunk()?), after))
 }
 
-fn list(cursor: &mut Cursor, store: &mut Store, length: u32) -> Result<Code, Stop> {
-    let mut code = Code::Links;
-    for index in 0..length {
-        let start = cursor.at;
-        let (item_code, item) = match cursor.token()? {
-            Token::Text(text) => (Code::Texts, Some(store.texts.push(text))),
-            token => (Code::Links, link(token, store).map(|link| link.0)),
+/// One reference. `codes` are its code, and the one for the nil UUID.
+#[inline(always)]
+fn link<'b, K: Kernel>(
+    kernel: K,
+    bytes: &'b [u8],
+    store: &mut Store,
+    deferred: &mut Deferred,
+    codes: (Code, Code),
+) -> Option<(Code, &'b [u8])> {
+    let (uuid, after) = uuid(kernel, bytes)?;
+    if uuid == NIL_UUID {
+        return Some((codes.1, after));
+    }
+    let link = deferred.mention_uuid(uuid, Form::Plain, Gap::next_word(store));
+    store.words.push(link.0);
+    Some((codes.0, after))
+}
+
+/// A list of two references or more.
+#[inline(always)]
+fn links<'b, K: Kernel>(
+    kernel: K,
+    bytes: &'b [u8],
+    count: usize,
+    store: &mut Store,
+    deferred: &mut Deferred,
+) -> Option<(Code, &'b [u8])> {
+    let (items, after) = bytes.split_at_checked(count * UUID_BYTES)?;
+    let items = items.as_chunks::<UUID_BYTES>().0;
+    if count < 2 || !items.iter().all(|item| item.starts_with(&wire::UUID_HEADER)) {
+        return None;
+    }
+    let list = store.open_list();
+    for item in items {
+        let link = match kernel.swap_uuid_order(item.last_chunk()?) {
+            uuid if uuid == NIL_UUID => Link::NIL,
+            uuid => deferred.mention_uuid(uuid, Form::Plain, Gap::next_item(store)),
         };
-        let item = item.filter(|_| index == 0 || item_code == code);
-        let item = item.ok_or_else(|| invalid(start, "expected an array of references or of strings"))?;
-        code = item_code;
-        match index {
-            0 if length == 1 && code == Code::Links && Link(item) == Link::NIL => return Ok(Code::NilList),
-            0 => store.words.push(item),
-            _ => store.extend_last_list(item),
-        }
+        store.push_item(link.0);
     }
-    Ok(code)
+    store.close_list(list);
+    Some((Code::Links, after))
 }
 
-fn link(token: Token, store: &mut Store) -> Option<Link> {
-    match token {
-        Token::Binary(bytes) => Some(store.ids.intern(swap_byte_order(bytes.try_into().ok()?))),
-        Token::Extension(ext::SPELLED_ID, data) => Some(store.ids.intern_id(str::from_utf8(data).ok()?.into())),
-        Token::Extension(ext::WHOLE_REFERENCE, data) => {
-            let mut tape = Tape::default();
-            let id = tape.compact(data).filter(|_| data[0] == b'{')?.member("@id").and_then(|id| id.text());
-            let target = id.map_or(Link::NIL, |id| store.ids.intern_id((*id).into()));
-            Some(store.ids.decorate(target, str::from_utf8(data).ok()?))
+/// The link for `id`, which may be pending and must then be stored at `gap`.
+#[inline(always)]
+pub(super) fn mention(store: &mut Store, deferred: &mut Deferred, id: Id, gap: Gap) -> Link {
+    match id.spelling() {
+        Spelling::LowerCase(uuid) if !uuid.is_nil() => deferred.mention_uuid(uuid.into_bytes(), Form::Plain, gap),
+        Spelling::UpperCase(uuid) => deferred.mention_uuid(uuid.into_bytes(), Form::UpperCase, gap),
+        Spelling::Text(text) if text != crate::id::NIL_TEXT => {
+            deferred.texts.push_str(text);
+            deferred.mention_text(gap)
         }
-        _ => None,
+        _ => store.ids.intern_id(id),
     }
 }
 
-/// Writes a value so that [`read`] gives it back.
-pub(super) fn write(out: &mut Vec<u8>, store: &Store, cell: Cell) {
-    match cell {
-        Cell::Null => out.push(wire::NIL),
-        Cell::EmptyList => out.push(wire::EMPTY_ARRAY),
-        Cell::Boolean(value) => out.push(if value { wire::TRUE } else { wire::FALSE }),
-        Cell::OwnId(id) => wire::write_text(out, id.text(&mut [0; 36])),
-        Cell::Text(text) => wire::write_text(out, text),
-        Cell::Texts(texts) => {
-            wire::write_array(out, texts.len());
-            texts.iter().for_each(|&text| wire::write_text(out, store.texts.get(text)));
+/// Reads every kind of value. It remembers what was costly to check, since that mostly comes again.
+#[derive(Default)]
+pub(super) struct ValueReader {
+    tape: Tape,
+    scratch: String,
+    last_pattern: Option<Pattern>,
+    last_json: String,
+}
+
+impl ValueReader {
+    /// The field says `word` for its place. `place` is the value's key, and the enumeration that belongs under it.
+    #[inline(always)]
+    pub fn read<K: Kernel>(
+        &mut self,
+        kernel: K,
+        cursor: &mut Cursor,
+        store: &mut Store,
+        deferred: &mut Deferred,
+        place: (Key, Option<Enumeration>),
+        word: usize,
+    ) -> Result<Field, Stop> {
+        kernel.out_of_line(
+            #[inline(always)]
+            move || self.read_inline(kernel, cursor, store, deferred, place, word),
+        )
+    }
+
+    #[inline(always)]
+    fn read_inline<K: Kernel>(
+        &mut self,
+        kernel: K,
+        cursor: &mut Cursor,
+        store: &mut Store,
+        deferred: &mut Deferred,
+        (key, enumeration): (Key, Option<Enumeration>),
+        word: usize,
+    ) -> Result<Field, Stop> {
+        let start = cursor.at;
+        let field = |code: Code| Field::new(key, code, if code.has_word() { word } else { 0 });
+        let (code, value) = match cursor.token()? {
+            Token::Nil => return Ok(field(Code::Null)),
+            Token::Boolean(value) => return Ok(field(if value { Code::True } else { Code::False })),
+            Token::Array(0) => return Ok(field(Code::EmptyList)),
+            Token::Array(length) => return self.list(kernel, cursor, store, deferred, length).map(field),
+            Token::Integer(wide) => match i64::try_from(wide) {
+                Ok(integer) => (Code::Integer, store.push_number(integer as u64)),
+                Err(_) => (Code::Digits, store.texts.push(&wide.to_string())),
+            },
+            Token::Real(real) if real.is_finite() => (Code::Real, store.push_number(real.to_bits())),
+            // JSON has no such numbers.
+            Token::Real(real) => (Code::Text, store.texts.push(&real.to_string())),
+            Token::Text(text) => match enumeration.and_then(|enumeration| Field::literal(key, enumeration, text)) {
+                Some(literal) => return Ok(literal),
+                None => (Code::Text, store.texts.push_shared(text)),
+            },
+            Token::Extension(kind @ (ext::DIGITS | ext::QUOTED_DIGITS | ext::JSON), data) => {
+                let kept = self.kept_text(kind, data);
+                let (code, text) = kept.ok_or_else(|| invalid(start, "a kept value is no valid JSON"))?;
+                (code, store.texts.push_shared(text))
+            }
+            token => {
+                let link = self.link(kernel, token, store, deferred, Gap::next_word(store));
+                let link = link.ok_or_else(|| invalid(start, "expected the value of a property"))?;
+                return Ok(field(store.push_link(link)));
+            }
+        };
+        store.words.push(value);
+        Ok(field(code))
+    }
+
+    fn kept_text<'b>(&mut self, kind: u8, data: &'b [u8]) -> Option<(Code, &'b str)> {
+        let text = str::from_utf8(data).ok()?;
+        match kind {
+            ext::DIGITS => Number::parse(text).map(|_| (Code::Digits, text)),
+            ext::QUOTED_DIGITS => Number::parse(text).map(|_| (Code::QuotedDigits, text)),
+            _ if text == self.last_json && !text.is_empty() => Some((Code::Json, text)),
+            _ => {
+                self.tape.compact(data)?;
+                text.clone_into(&mut self.last_json);
+                Some((Code::Json, text))
+            }
         }
-        Cell::Link(link) => write_link(out, store, link),
-        Cell::Links(links) => {
-            wire::write_array(out, links.len());
-            links.iter().for_each(|&link| write_link(out, store, Link(link)));
+    }
+
+    #[inline(always)]
+    fn list<K: Kernel>(
+        &mut self,
+        kernel: K,
+        cursor: &mut Cursor,
+        store: &mut Store,
+        deferred: &mut Deferred,
+        length: u32,
+    ) -> Result<Code, Stop> {
+        let (mut code, list) = (None, (length > 1).then(|| store.open_list()));
+        for _ in 0..length {
+            let (start, gap) = (cursor.at, if length > 1 { Gap::next_item(store) } else { Gap::next_word(store) });
+            let (item_code, item) = match cursor.token()? {
+                Token::Text(text) => (Code::Texts, Some(store.texts.push(text))),
+                token => (Code::Links, self.link(kernel, token, store, deferred, gap).map(|link| link.0)),
+            };
+            let item = item.filter(|_| *code.get_or_insert(item_code) == item_code);
+            let item = item.ok_or_else(|| invalid(start, "expected an array of references or of strings"))?;
+            if length == 1 {
+                return Ok(store.push_list(item_code, &[item]));
+            }
+            store.push_item(item);
         }
-        Cell::Integer(integer) => wire::write_integer(out, integer),
-        Cell::Real(real) => wire::write_real(out, real),
-        Cell::Digits(text) => wire::write_extension(out, ext::DIGITS, text),
-        Cell::QuotedDigits(text) => wire::write_extension(out, ext::QUOTED_DIGITS, text),
-        Cell::Json(text) => wire::write_extension(out, ext::JSON, text),
+        list.map(|list| store.close_list(list));
+        Ok(code.unwrap_or(Code::Links))
+    }
+
+    #[inline(always)]
+    fn link<K: Kernel>(
+        &mut self,
+        kernel: K,
+        token: Token,
+        store: &mut Store,
+        deferred: &mut Deferred,
+        gap: Gap,
+    ) -> Option<Link> {
+        let id = match token {
+            Token::Binary(bytes) => uuid::Uuid::from_bytes(kernel.swap_uuid_order(bytes.try_into().ok()?)).into(),
+            Token::Extension(ext::SPELLED_ID, data) => Id::parse(kernel, str::from_utf8(data).ok()?),
+            Token::Extension(ext::WHOLE_REFERENCE, data) => {
+                if let Some(pattern) = self.last_pattern
+                    && let Some(text) = id_in(store.ids.decorations.text(pattern), data)
+                    && let Some(uuid) = kernel.parse_uuid(text, Case::Lower).filter(|uuid| *uuid != NIL_UUID)
+                {
+                    let target = deferred.mention_uuid(uuid, Form::Plain, Gap::next_decoration(store));
+                    return Some(store.ids.decorations.decorate(target, pattern));
+                }
+                return self.whole_reference(data, store);
+            }
+            _ => return None,
+        };
+        Some(mention(store, deferred, id, gap))
+    }
+
+    fn whole_reference(&mut self, data: &[u8], store: &mut Store) -> Option<Link> {
+        let reference = self.tape.compact(data).filter(|_| data[0] == b'{')?;
+        let id = reference.member("@id").and_then(|id| id.text());
+        let target = id.map_or(Link::NIL, |id| store.ids.intern_id((*id).into()));
+        let link = json::decorate(&mut store.ids, target, reference, &mut self.scratch);
+        self.last_pattern = store.ids.decorations.pattern(link);
+        Some(link)
     }
 }
 
-fn write_link(out: &mut Vec<u8>, store: &Store, link: Link) {
-    match (store.ids.json(link), store.ids.id(link).spelling()) {
-        (Some(json), _) => wire::write_extension(out, ext::WHOLE_REFERENCE, json),
-        (None, Some(text)) => wire::write_extension(out, ext::SPELLED_ID, text),
-        (None, None) => wire::write_uuid(out, store.ids.plain_uuid(link)),
+/// The 36 bytes that `json` has at each mark of `pattern`, if it is that pattern otherwise.
+fn id_in<'b>(pattern: &str, json: &'b [u8]) -> Option<&'b [u8; 36]> {
+    let mut pieces = pattern.split(ID_MARK).map(str::as_bytes);
+    let mut rest = json.strip_prefix(pieces.next()?)?;
+    let (id, mut marks) = (rest.first_chunk()?, 0);
+    for piece in pieces {
+        (rest, marks) = (rest.strip_prefix(id)?.strip_prefix(piece)?, marks + 1);
     }
+    (marks > 0 && rest.is_empty()).then_some(id)
 }

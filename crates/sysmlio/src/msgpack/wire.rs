@@ -1,10 +1,10 @@
 //! MessagePack's encodings of single values.
 
 use crate::json::Stop;
+use crate::simd::Kernel;
 use crate::{Error, ErrorKind};
 
 pub(super) const NIL: u8 = 0xc0;
-pub(super) const UNUSED: u8 = 0xc1;
 pub(super) const FALSE: u8 = 0xc2;
 pub(super) const TRUE: u8 = 0xc3;
 pub(super) const EMPTY_ARRAY: u8 = 0x90;
@@ -35,6 +35,15 @@ impl<'b> Cursor<'b> {
         &self.bytes[self.at..]
     }
 
+    /// Lets `read` work on a copy. A hot loop's cursor can stay in registers if its address is never taken.
+    #[inline(always)]
+    pub fn apart<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let mut copy = *self;
+        let result = read(&mut copy);
+        self.at = copy.at;
+        result
+    }
+
     #[inline(always)]
     fn take(&mut self, length: usize) -> Result<&'b [u8], Stop> {
         let taken = self.rest().get(..length).ok_or(Stop::Incomplete)?;
@@ -47,6 +56,7 @@ impl<'b> Cursor<'b> {
         Ok(self.take(width)?.iter().fold(0, |value, &byte| value << 8 | u64::from(byte)))
     }
 
+    #[inline]
     pub fn token(&mut self) -> Result<Token<'b>, Stop> {
         let start = self.at;
         let marker = self.take(1)?[0];
@@ -94,7 +104,10 @@ impl<'b> Cursor<'b> {
         let (length, width) = match *self.rest() {
             [marker @ 0x90..=0x9f, ..] => ((marker & 0xf).into(), 1),
             [0xdc, high, low, ..] => (u16::from_be_bytes([high, low]).into(), 3),
-            _ => return self.expect(what, |token| if let Token::Array(length) = token { Some(length) } else { None }),
+            _ => {
+                let pick = |token| if let Token::Array(length) = token { Some(length) } else { None };
+                return self.apart(|cursor| cursor.expect(what, pick));
+            }
         };
         self.at += width;
         Ok(length)
@@ -106,6 +119,15 @@ impl<'b> Cursor<'b> {
 
     pub fn text(&mut self, what: &str) -> Result<&'b str, Stop> {
         self.expect(what, |token| if let Token::Text(text) = token { Some(text) } else { None })
+    }
+
+    /// Passes over this text and returns true, if it is short and comes next.
+    #[inline(always)]
+    pub fn skip_short_text(&mut self, text: &str) -> bool {
+        let Some((&marker, rest)) = self.rest().split_first() else { return false };
+        let is_next = text.len() < 32 && marker == 0xa0 | text.len() as u8 && rest.starts_with(text.as_bytes());
+        self.at += if is_next { 1 + text.len() } else { 0 };
+        is_next
     }
 
     /// Passes over `count` values of any depth.
@@ -122,6 +144,13 @@ impl<'b> Cursor<'b> {
 
     /// If one of this format's extension items follows, reads its heading and returns how many values are left in it.
     pub fn extension(&mut self) -> Result<Option<u32>, Stop> {
+        /// That of a row's extras.
+        const USUAL: &[u8] = b"\x93\xa7sysmlio\x01";
+        const { assert!(super::VERSION == 1) };
+        if self.rest().starts_with(USUAL) {
+            self.at += USUAL.len();
+            return Ok(Some(1));
+        }
         let mut ahead = *self;
         let Token::Array(length @ 2..) = ahead.token()? else { return Ok(None) };
         let Token::Text(super::MARK) = ahead.token()? else { return Ok(None) };
@@ -145,7 +174,7 @@ pub(super) fn invalid(at: usize, message: &str) -> Stop {
 }
 
 /// Writes a length after the first of `markers`, for 8, 16 and 32 bits, that is present and wide enough.
-#[inline]
+#[inline(always)]
 fn write_length(out: &mut Vec<u8>, length: usize, markers: [Option<u8>; 3]) {
     match (markers, u8::try_from(length), u16::try_from(length)) {
         ([Some(marker), ..], Ok(length), _) => out.extend([marker, length]),
@@ -165,11 +194,16 @@ pub(super) fn write_map(out: &mut Vec<u8>, length: usize) {
 
 #[inline]
 pub(super) fn write_text(out: &mut Vec<u8>, text: &str) {
+    write_utf8(out, text.as_bytes());
+}
+
+#[inline(always)]
+pub(super) fn write_utf8(out: &mut Vec<u8>, text: &[u8]) {
     match text.len() {
         length @ ..32 => out.push(0xa0 | length as u8),
         length => write_length(out, length, [0xd9, 0xda, 0xdb].map(Some)),
     }
-    out.extend_from_slice(text.as_bytes());
+    out.extend_from_slice(text);
 }
 
 pub(super) fn write_binary(out: &mut Vec<u8>, bytes: &[u8]) {
@@ -178,17 +212,34 @@ pub(super) fn write_binary(out: &mut Vec<u8>, bytes: &[u8]) {
 }
 
 #[inline(always)]
-pub(super) fn write_uuid(out: &mut Vec<u8>, uuid: &[u8; 16]) {
+pub(super) fn write_uuid<K: Kernel>(kernel: K, out: &mut Vec<u8>, uuid: &[u8; 16]) {
     let mut value = [0; 18];
     value[..2].copy_from_slice(&UUID_HEADER);
-    value[2..].copy_from_slice(&super::swap_byte_order(uuid));
+    value[2..].copy_from_slice(&kernel.swap_uuid_order(uuid));
     out.extend_from_slice(&value);
 }
 
-pub(super) fn write_extension(out: &mut Vec<u8>, kind: u8, text: &str) {
+#[inline(always)]
+pub(super) fn write_extension(out: &mut Vec<u8>, kind: u8, text: &[u8]) {
     write_length(out, text.len(), [0xc7, 0xc8, 0xc9].map(Some));
     out.push(kind);
-    out.extend_from_slice(text.as_bytes());
+    out.extend_from_slice(text);
+}
+
+/// Writes an extension whose data `write` appends.
+#[inline(always)]
+pub(super) fn write_extension_with(out: &mut Vec<u8>, kind: u8, write: impl FnOnce(&mut Vec<u8>)) {
+    // It is taken to be short, and is moved if it was not.
+    let start = out.len();
+    out.extend([0xc7, 0, kind]);
+    write(out);
+    match u8::try_from(out.len() - start - 3) {
+        Ok(length) => out[start + 1] = length,
+        Err(_) => {
+            let written = out.split_off(start);
+            write_extension(out, kind, &written[3..]);
+        }
+    }
 }
 
 /// Begins an extension item that has `values` after its name and version.

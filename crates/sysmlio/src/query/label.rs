@@ -246,7 +246,7 @@ impl<T> Reference<'_, T> {
             }
             None => (self.library_name().map(Into::into))
                 .or_else(|| self.id().map(|id| id.to_string()))
-                .unwrap_or_else(|| self.model.store.ids.json(self.link).unwrap_or_default().into()),
+                .unwrap_or_else(|| self.model.store.ids.json(self.link).unwrap_or_default()),
         }
     }
 

@@ -5,6 +5,10 @@ use crate::Error;
 use crate::json::JsonDecoder;
 use crate::msgpack::MessagePackDecoder;
 
+/// The most that one call takes at first. The store is checked and grown once for each piece.
+pub(super) const PIECE: usize = 256 << 10;
+/// Pieces grow up to this where items are so long that much of each piece would be parsed in vain.
+const LONGEST_PIECE: usize = 4 << 20;
 /// How much of a new chunk is added to a short carry, to complete its item.
 const TOP_UP: usize = 4096;
 /// A carry up to this size is tried again whenever a JSON object may have ended.
@@ -28,19 +32,23 @@ impl Format {
 pub(super) struct Carry {
     format: Format,
     bytes: Vec<u8>,
-    /// A long item is tried again only once it has doubled, so small chunks cannot make the work quadratic.
+    /// A long item is tried again only once it has grown fourfold, so small chunks cannot make the work quadratic.
     retry_at: usize,
+    piece: usize,
 }
 
 impl Carry {
     pub fn new(format: Format) -> Self {
-        Self { format, bytes: Vec::new(), retry_at: 0 }
+        Self { format, bytes: Vec::new(), retry_at: 0, piece: PIECE }
     }
 
-    pub fn push(&mut self, intake: &mut Intake, mut chunk: &[u8]) -> Result<(), Error> {
+    /// Takes a bounded part of `chunk`, and returns its length.
+    pub fn feed(&mut self, intake: &mut Intake, chunk: &[u8]) -> Result<usize, Error> {
+        let (length, has_more) = (chunk.len().min(self.piece), chunk.len() > self.piece);
+        let mut chunk = &chunk[..length];
         while !self.bytes.is_empty() && !chunk.is_empty() {
             let carried = self.bytes.len();
-            let (added, rest) = chunk.split_at(chunk.len().min(carried.max(TOP_UP)));
+            let (added, rest) = chunk.split_at(chunk.len().min(self.retry_at.saturating_sub(carried).max(TOP_UP)));
             self.keep(added)?;
             if self.bytes.len() >= self.retry_at || (carried <= SHORT_CARRY && added.contains(&b'}')) {
                 let consumed = self.format.parse(intake, &self.bytes, false)?;
@@ -56,10 +64,17 @@ impl Carry {
         }
         if !chunk.is_empty() {
             let consumed = self.format.parse(intake, chunk, false)?;
+            if has_more && chunk.len() - consumed > self.piece / 16 {
+                self.piece = LONGEST_PIECE.min(2 * self.piece);
+            }
+            // The caller will offer the item that was cut off again, with what follows it. That saves copying it.
+            if has_more && consumed > 0 {
+                return Ok(length - (chunk.len() - consumed));
+            }
             self.keep(&chunk[consumed..])?;
             self.plan_retry(intake);
         }
-        Ok(())
+        Ok(length)
     }
 
     fn keep(&mut self, bytes: &[u8]) -> Result<(), Error> {
@@ -69,7 +84,7 @@ impl Carry {
     }
 
     fn plan_retry(&mut self, intake: &Intake) {
-        self.retry_at = (self.bytes.len() * 2).min(intake.options.limits.element_bytes.saturating_add(1));
+        self.retry_at = self.bytes.len().saturating_mul(4).min(intake.options.limits.element_bytes.saturating_add(1));
     }
 
     pub fn end(&mut self, intake: &mut Intake) -> Result<(), Error> {

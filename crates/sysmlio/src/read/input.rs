@@ -1,52 +1,54 @@
 //! One input: tells its compression, encoding and format from its first bytes, and undoes the first two.
 
 use super::Intake;
-use super::carry::{Carry, Format};
+use super::carry::{Carry, Format, PIECE};
+#[cfg(feature = "gzip")]
+use super::gzip::{self, Inflater};
 use super::utf16::Utf16;
 use crate::Error;
 use crate::json::JsonDecoder;
 use crate::msgpack::MessagePackDecoder;
 
-/// The most that one call takes. The store is checked and grown once for each piece.
-pub(super) const PIECE: usize = 256 << 10;
-
 #[derive(Default)]
 pub(super) struct Input {
+    /// Whether gzip was undone already. It is undone only once.
     is_inflated: bool,
     /// The first byte, while it is too little to tell anything by.
     first: Option<u8>,
     stage: Option<Box<Stage>>,
+    taken_bytes: u64,
 }
 
 enum Stage {
     Plain(Carry),
-    Utf16(Utf16, String, Carry),
+    /// With a buffer for the UTF-8.
+    Utf16(Utf16, Vec<u8>, Carry),
+    /// With the input that it holds.
     #[cfg(feature = "gzip")]
-    Gzip(gzip::Gzip),
+    Gzip(Inflater, Input),
 }
 
 impl Input {
     /// Takes a bounded part of `chunk`, whatever it inflates to, and returns its length.
     pub fn feed(&mut self, intake: &mut Intake, chunk: &[u8]) -> Result<usize, Error> {
-        let piece = &chunk[..chunk.len().min(PIECE)];
-        let stage = match (&mut self.stage, self.first, piece) {
+        let stage = match (&mut self.stage, self.first, chunk) {
             (_, _, []) => return Ok(0),
             (Some(stage), ..) => stage,
             (None, None, &[only]) => {
                 self.first = Some(only);
                 return Ok(1);
             }
-            (None, None, _) => self.stage.insert(Stage::detect(piece, self.is_inflated)),
+            (None, None, _) => self.stage.insert(Stage::detect(chunk, self.is_inflated)),
             (None, Some(first), &[second, ..]) => {
                 let stage = self.stage.insert(Stage::detect(&[first, second], self.is_inflated));
                 stage.feed(intake, &[first])?;
                 stage
             }
         };
-        stage.feed(intake, piece)
+        stage.feed(intake, chunk).inspect(|&length| self.taken_bytes += length as u64)
     }
 
-    #[cfg(feature = "gzip")]
+    /// Takes all of `chunk`.
     pub fn push(&mut self, intake: &mut Intake, mut chunk: &[u8]) -> Result<(), Error> {
         while !chunk.is_empty() {
             chunk = &chunk[self.feed(intake, chunk)?..];
@@ -67,7 +69,30 @@ impl Input {
             Stage::Plain(carry) => carry.end(intake),
             Stage::Utf16(utf16, _, carry) => carry.end(intake).and_then(|()| utf16.end()),
             #[cfg(feature = "gzip")]
-            Stage::Gzip(gzip) => gzip.end(intake),
+            Stage::Gzip(inflater, inner) => {
+                let ended = inflater.end();
+                inner.push(intake, inflater.batch()).and(ended)?;
+                inner.end(intake)
+            }
+        }
+    }
+
+    /// What undoes its gzip, if it has any, and the input that takes the result.
+    #[cfg(all(feature = "gzip", not(target_family = "wasm")))]
+    pub fn split_off_gzip(&mut self) -> (Option<&mut Inflater>, &mut Input) {
+        if !matches!(self.stage.as_deref(), Some(Stage::Gzip(..))) {
+            return (None, self);
+        }
+        let Some(Stage::Gzip(inflater, inner)) = self.stage.as_deref_mut() else { unreachable!("it was just seen") };
+        (Some(inflater), inner)
+    }
+
+    /// How many bytes it has parsed, counted after gzip is undone.
+    pub fn parsed_bytes(&self) -> u64 {
+        match self.stage.as_deref() {
+            #[cfg(feature = "gzip")]
+            Some(Stage::Gzip(_, inner)) => inner.parsed_bytes(),
+            _ => self.taken_bytes,
         }
     }
 }
@@ -77,91 +102,42 @@ impl Stage {
         let json = || Carry::new(Format::Json(JsonDecoder::default()));
         Box::new(match (start, is_inflated) {
             #[cfg(feature = "gzip")]
-            ([0x1f, 0x8b, ..], false) => Self::Gzip(gzip::Gzip::new(Input { is_inflated: true, ..Input::default() })),
+            (_, false) if start.starts_with(&gzip::MAGIC) => {
+                Self::Gzip(Inflater::new(), Input { is_inflated: true, ..Input::default() })
+            }
             ([0xdc | 0xdd, ..], _) => Self::Plain(Carry::new(Format::MessagePack(MessagePackDecoder::default()))),
             _ => match Utf16::detect(start) {
-                Some(utf16) => Self::Utf16(utf16, String::new(), json()),
+                Some(utf16) => Self::Utf16(utf16, Vec::new(), json()),
                 None => Self::Plain(json()),
             },
         })
     }
 
-    fn feed(&mut self, intake: &mut Intake, piece: &[u8]) -> Result<usize, Error> {
+    fn feed(&mut self, intake: &mut Intake, chunk: &[u8]) -> Result<usize, Error> {
+        let piece = &chunk[..chunk.len().min(PIECE)];
         match self {
-            Self::Plain(carry) => carry.push(intake, piece)?,
+            Self::Plain(carry) => carry.feed(intake, chunk),
             Self::Utf16(utf16, text, carry) => {
                 text.clear();
-                let decoded = utf16.decode(piece, text);
-                carry.push(intake, text.as_bytes())?;
+                let (decoded, mut rest) = (utf16.decode(piece, text), &text[..]);
+                while !rest.is_empty() {
+                    rest = &rest[carry.feed(intake, rest)?..];
+                }
                 decoded.map_err(|error| earlier_fault(carry.end(intake)).unwrap_or(error))?;
+                Ok(piece.len())
             }
             #[cfg(feature = "gzip")]
-            Self::Gzip(gzip) => return gzip.feed(intake, piece),
+            Self::Gzip(inflater, inner) => {
+                let consumed = inflater.inflate(piece, super::buffer::READ_SIZE);
+                inner.push(intake, inflater.batch())?;
+                inflater.clear_batch();
+                consumed
+            }
         }
-        Ok(piece.len())
     }
 }
 
 /// A fault in what came before a broken encoding is reported first, however the chunks fell.
 fn earlier_fault(ended: Result<(), Error>) -> Option<Error> {
     ended.err().filter(|error| error.kind() != crate::ErrorKind::Truncated && error.offset().is_some())
-}
-
-#[cfg(feature = "gzip")]
-mod gzip {
-    use std::io::Write;
-
-    use flate2::write::MultiGzDecoder;
-
-    use super::{Input, Intake};
-    use crate::{Error, ErrorKind};
-
-    /// How much is inflated before it is parsed.
-    const BATCH: usize = 128 << 10;
-
-    pub(super) struct Gzip {
-        inflater: MultiGzDecoder<Vec<u8>>,
-        inner: Input,
-        offset: u64,
-    }
-
-    impl Gzip {
-        pub fn new(inner: Input) -> Self {
-            Self { inflater: MultiGzDecoder::new(Vec::new()), inner, offset: 0 }
-        }
-
-        pub fn feed(&mut self, intake: &mut Intake, piece: &[u8]) -> Result<usize, Error> {
-            let mut consumed = 0;
-            while consumed < piece.len() && self.inflater.get_ref().len() < BATCH {
-                match self.inflater.write(&piece[consumed..]) {
-                    Ok(0) => return Err(self.error(ErrorKind::Syntax, "the gzip data is damaged")),
-                    Ok(length) => consumed += length,
-                    Err(cause) => {
-                        return Err(self.error(ErrorKind::Syntax, &format!("the gzip data is damaged ({cause})")));
-                    }
-                }
-            }
-            self.pass_on(intake).map(|()| consumed)
-        }
-
-        pub fn end(&mut self, intake: &mut Intake) -> Result<(), Error> {
-            let finished = self.inflater.try_finish();
-            self.pass_on(intake)?;
-            let message = "the gzip data ends too early or fails its checksum; the file may be cut off";
-            finished.map_err(|_| self.error(ErrorKind::Truncated, message))?;
-            self.inner.end(intake)
-        }
-
-        fn pass_on(&mut self, intake: &mut Intake) -> Result<(), Error> {
-            let inflated = self.inflater.get_mut();
-            self.offset += inflated.len() as u64;
-            let result = self.inner.push(intake, inflated);
-            inflated.clear();
-            result
-        }
-
-        fn error(&self, kind: ErrorKind, message: &str) -> Error {
-            Error::new(kind, message).at(self.offset + self.inflater.get_ref().len() as u64)
-        }
-    }
 }

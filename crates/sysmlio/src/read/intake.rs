@@ -3,7 +3,8 @@
 use crate::json::Templates;
 use crate::model::anchors;
 use crate::msgpack::RowShapes;
-use crate::store::{Deferred, Draft, Key, Link, Row, TypeTag};
+use crate::simd::Kernel;
+use crate::store::{Deferred, Draft, Key, Link, Locality, Row, ShapeId, TypeTag};
 use crate::{Element, Error, ErrorKind, FindingKind, Id, Model, ReadOptions, Record};
 
 pub(crate) struct Intake {
@@ -18,6 +19,8 @@ pub(crate) struct Intake {
     /// Rows from here on belong to the present change set, so replacing one is no update.
     first_row: usize,
     count: u64,
+    #[cfg(feature = "test-hooks")]
+    pub items_on_general_path: u64,
 }
 
 impl Intake {
@@ -31,6 +34,8 @@ impl Intake {
             templates: None,
             row_shapes: RowShapes::default(),
             count: 0,
+            #[cfg(feature = "test-hooks")]
+            items_on_general_path: 0,
         }
     }
 
@@ -61,6 +66,12 @@ impl Intake {
         Ok(())
     }
 
+    /// Like [`Intake::count_one`], for a caller that has looked at the limit already.
+    #[inline(always)]
+    pub fn count_below_limit(&mut self) {
+        self.count += 1;
+    }
+
     /// Refuses at once an input that announces too many elements.
     pub fn check_claim(&self, elements: u64) -> Result<(), Error> {
         if elements > self.options.limits.elements - self.count { Err(self.too_many()) } else { Ok(()) }
@@ -79,6 +90,7 @@ impl Intake {
     }
 
     /// Whether the value under `key` is dropped whatever else the element holds.
+    #[inline]
     pub fn skips(&self, tag: TypeTag, key: Key) -> bool {
         self.options.skip_derived
             && key.property().and_then(|own| tag.reading().effective(own)).is_some_and(anchors::is_never_essential)
@@ -98,31 +110,36 @@ impl Intake {
     }
 
     /// Adds the deferred rows, which were counted already.
-    #[inline(never)]
-    pub fn place_deferred(&mut self) {
-        let mut deferred = std::mem::take(&mut self.deferred);
-        deferred.resolve(&mut self.model.store).for_each(|(row, is_change)| self.place(row, is_change));
-        self.deferred = deferred;
+    #[inline(always)]
+    pub fn place_deferred<K: Kernel>(&mut self, kernel: K) {
+        kernel.out_of_line(
+            #[inline(always)]
+            || {
+                let mut deferred = std::mem::take(&mut self.deferred);
+                for (row, is_change) in deferred.resolve(kernel, &mut self.model.store, Locality::Clustered) {
+                    self.place(row, is_change);
+                }
+                self.deferred = deferred;
+            },
+        );
     }
 
     /// Adds a row that was counted already.
     #[inline(always)]
     pub fn place(&mut self, row: Row, is_change: bool) {
         let store = &mut self.model.store;
-        match store.ids.row(row.id) {
-            Some(index) => self.replace(index as usize, row, is_change),
-            None => {
-                // A batch links nothing, so that what a stream shows does not depend on its chunks.
-                if !self.model.is_batch {
-                    store.ids.set_row(row.id, Some(store.rows.len() as u32));
-                }
-                store.rows.push(row);
-            }
+        // A batch links nothing, so that what a stream shows does not depend on its chunks.
+        let earlier = if self.model.is_batch { None } else { store.ids.claim_row(row.id, store.rows.len() as u32) };
+        match earlier {
+            // In parts, since a row that is handed over whole would be copied through memory on both branches.
+            Some(index) => self.replace(index as usize, row.id, row.shape, row.start, is_change),
+            None => store.rows.push(row),
         }
     }
 
     #[cold]
-    fn replace(&mut self, index: usize, row: Row, is_change: bool) {
+    fn replace(&mut self, index: usize, id: Link, shape: ShapeId, start: u32, is_change: bool) {
+        let row = Row { id, shape, start };
         self.model.superseded += 1;
         if !is_change || index >= self.first_row {
             self.model.store.rows.push(row);
@@ -132,7 +149,7 @@ impl Intake {
             match (is_repeat, is_fuller) {
                 (true, _) => return,
                 (false, true) => {}
-                (false, false) => self.model.note(FindingKind::DuplicateId, row, None),
+                (false, false) => _ = self.model.note(FindingKind::DuplicateId, row, None),
             }
         }
         self.model.store.rows[index] = row;

@@ -3,20 +3,13 @@
 use std::io::Read;
 
 use super::Intake;
-use super::buffer::Buffer;
-use super::input::{Input, PIECE};
-use crate::store::Fill;
+use super::buffer::{Buffer, READ_SIZE};
+use super::forecast::Forecast;
+use super::input::Input;
 use crate::{Error, ErrorKind, Model, ReadOptions};
 
-/// An input of known size, whose start foretells what the store will need for the rest.
-struct Forecast {
-    total: u64,
-    consumed: u64,
-    /// When to look again.
-    due: u64,
-    start: Fill,
-    first_count: u64,
-}
+/// A second thread starts only after this much has been parsed, so that a small input never pays for one.
+const PIPELINE_AFTER: u64 = 1 << 20;
 
 /// Builds a [`Model`] from any number of inputs, each pushed in chunks of any size.
 ///
@@ -33,7 +26,7 @@ struct Forecast {
 /// # Ok::<(), sysmlio::Error>(())
 /// ```
 pub struct Loader {
-    intake: Intake,
+    pub(super) intake: Intake,
     input: Option<Input>,
     failure: Option<ErrorKind>,
     forecast: Option<Forecast>,
@@ -74,8 +67,7 @@ impl Loader {
 
     /// Says how many bytes are to come in the present input, which makes a load a little faster.
     pub fn expect_bytes(&mut self, bytes: u64) {
-        let (start, first_count) = (self.intake.model.store.fill(), self.intake.count());
-        self.forecast = Some(Forecast { total: bytes, consumed: 0, due: bytes / 16, start, first_count });
+        self.forecast = Some(Forecast::new(&self.intake, bytes));
     }
 
     /// Takes the next chunk of the present input.
@@ -93,13 +85,7 @@ impl Loader {
     pub fn push_some(&mut self, chunk: &[u8]) -> Result<usize, Error> {
         let length = self.attempt(|input, intake| input.feed(intake, chunk))?;
         if let Some(forecast) = &mut self.forecast {
-            forecast.consumed += length as u64;
-            if forecast.consumed > forecast.due && forecast.consumed < forecast.total {
-                forecast.due = forecast.consumed * 4;
-                let factor = (forecast.total - forecast.consumed) as f64 / forecast.consumed as f64;
-                let elements = (self.intake.count() - forecast.first_count) as usize;
-                self.intake.model.store.forecast(forecast.start, elements, factor, PIECE);
-            }
+            forecast.advance(&mut self.intake, length);
         }
         Ok(length)
     }
@@ -127,24 +113,62 @@ impl Loader {
             }
         }
         (model.log, self.input, self.failure) = (log, None, None);
+        // They may count their repairs under warnings that were just taken back.
+        self.intake.templates = None;
     }
 
     /// Reads a whole input from memory.
     pub fn read_slice(&mut self, bytes: &[u8]) -> Result<(), Error> {
         self.expect_bytes(bytes.len() as u64);
+        #[cfg(feature = "gzip")]
+        if bytes.starts_with(&super::gzip::MAGIC) {
+            return self.read(bytes);
+        }
         self.push(bytes)?;
         self.end_input()
     }
 
-    /// Reads a whole input, which needs no buffering.
+    /// Reads a whole input, which needs no buffering. A large one may be parsed on a second thread: see
+    /// [`ReadOptions::threads`].
     pub fn read(&mut self, mut reader: impl Read) -> Result<(), Error> {
-        let mut buffer = Buffer::new();
+        let (mut buffer, mut pipeline_at) = (Buffer::new(), PIPELINE_AFTER);
         loop {
-            match self.attempt(|_, _| Ok(buffer.fill(&mut reader)?))? {
-                [] => return self.end_input(),
-                chunk => self.push(chunk)?,
+            let chunk = self.attempt(|_, _| Ok(buffer.fill(&mut reader)?))?;
+            if chunk.is_empty() {
+                return self.end_input();
+            }
+            self.push(chunk)?;
+            let is_source_ahead = chunk.len() == READ_SIZE;
+            if !is_source_ahead || self.parsed_bytes() >= pipeline_at {
+                if is_source_ahead {
+                    self.read_in_pipeline(&mut reader)?;
+                }
+                pipeline_at = self.parsed_bytes() + PIPELINE_AFTER;
             }
         }
+    }
+
+    fn parsed_bytes(&self) -> u64 {
+        self.input.as_ref().map_or(0, Input::parsed_bytes)
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn read_in_pipeline(&mut self, reader: &mut impl Read) -> Result<(), Error> {
+        if self.intake.options.threads == 0 {
+            self.intake.options.threads = std::thread::available_parallelism().map_or(1, usize::from);
+        }
+        if self.intake.options.threads == 1 {
+            return Ok(());
+        }
+        let mut forecast = self.forecast.take();
+        let result = self.attempt(|input, intake| super::pipeline::run(reader, input, intake, &mut forecast));
+        self.forecast = forecast;
+        result
+    }
+
+    #[cfg(target_family = "wasm")]
+    fn read_in_pipeline(&mut self, _: &mut impl Read) -> Result<(), Error> {
+        Ok(())
     }
 
     /// Reads a whole file. An error names it.

@@ -2,11 +2,18 @@
 
 pub(crate) mod buffer;
 mod carry;
+mod forecast;
+#[cfg(feature = "gzip")]
+mod gzip;
 mod input;
 mod intake;
 mod loader;
 mod options;
+#[cfg(not(target_family = "wasm"))]
+mod pipeline;
 mod stream;
+#[cfg(feature = "test-hooks")]
+mod test_hooks;
 mod utf16;
 
 pub(crate) use self::intake::Intake;

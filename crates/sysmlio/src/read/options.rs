@@ -36,6 +36,9 @@ impl Limits {
     }
 }
 
+/// More than real exports have, unless their keys stand in no fixed order.
+const MANY_SHAPES: usize = 2048;
+
 /// How to read.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -44,12 +47,26 @@ pub struct ReadOptions {
     pub(crate) skip_derived: bool,
     pub(crate) scalar: bool,
     pub(crate) seed: u64,
+    /// 0 leaves it to the number of cores.
+    pub(crate) threads: usize,
+    /// Whether the fast path for JSON is used.
+    pub(crate) learns: bool,
+    /// From how many templates on that path learns single members too.
+    pub(crate) many_shapes: usize,
 }
 
 impl Default for ReadOptions {
     fn default() -> Self {
         let seed = RandomState::new().hash_one(0u8);
-        Self { limits: Limits::default(), skip_derived: false, scalar: simd::scalar_by_default(), seed }
+        Self {
+            limits: Limits::default(),
+            skip_derived: false,
+            scalar: simd::scalar_by_default(),
+            seed,
+            threads: 0,
+            learns: true,
+            many_shapes: MANY_SHAPES,
+        }
     }
 }
 
@@ -62,6 +79,14 @@ impl ReadOptions {
     /// Checks derived values and drops them, but for those that may be the only trace of a stored one.
     pub fn skip_derived(self, skip_derived: bool) -> Self {
         Self { skip_derived, ..self }
+    }
+
+    /// How many threads a load may use. 1 keeps all work on the calling thread. With more, a large input is read and
+    /// inflated on the calling thread and parsed on a second. The default, 0, does that where there are two cores.
+    ///
+    /// The result is the same either way. Chunks that are pushed, streams and WebAssembly always use one thread.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
     }
 
     /// Uses no vector instructions. The environment variable `SYSMLIO_SCALAR=1` makes this the default.

@@ -9,7 +9,7 @@ use super::input::Input;
 use crate::store::Store;
 use crate::{Element, Error, ErrorKind, Finding, Model, ReadOptions, Record};
 
-/// When an input has made this many bytes of shapes and keys, they are forgotten and learned anew.
+/// When an input has made this many bytes of shapes, keys and patterns, they are forgotten and learned anew.
 const MAX_SHAPE_BYTES: usize = 2 << 20;
 
 /// A push decoder that hands over each element and forgets it.
@@ -84,10 +84,10 @@ impl Decoder {
         let batch = &mut self.intake.model;
         batch.log_oddities();
         batch.store.clear();
-        if batch.store.shapes.size() > MAX_SHAPE_BYTES {
+        if batch.store.shapes.size() + batch.store.ids.decorations.pattern_size() > MAX_SHAPE_BYTES {
             batch.store = Store::new(batch.store.seed());
             self.intake.templates = None;
-            self.intake.row_shapes.clear();
+            self.intake.row_shapes = Default::default();
         }
         if self.is_closed {
             return Err(Error::new(ErrorKind::Io, "this stream has ended or failed"));

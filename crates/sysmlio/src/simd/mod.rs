@@ -15,15 +15,26 @@ pub(crate) use self::scalar::Scalar;
 /// How many bytes a kernel looks at in one step.
 pub(crate) const BLOCK: usize = 32;
 pub(crate) type Block = [u8; BLOCK];
+/// Two blocks, which are compared at once where most runs of bytes would need a second step.
+pub(crate) const LINE: usize = 2 * BLOCK;
+pub(crate) type Line = [u8; LINE];
 /// A UUID in its hyphenated form.
 pub(crate) type UuidText = [u8; 36];
+
+/// The case of a UUID's letters. Each variant's value is its first letter.
+#[derive(Clone, Copy)]
+#[repr(u8)]
+pub(crate) enum Case {
+    Lower = b'a',
+    Upper = b'A',
+}
 
 /// Holding a value of such a type proves that the CPU has its instructions.
 pub(crate) trait Kernel: Copy {
     const NAME: &'static str;
 
-    /// Decodes a UUID, in lower case only.
-    fn parse_uuid(self, text: &UuidText) -> Option<[u8; 16]>;
+    /// Decodes a UUID whose letters all have this case.
+    fn parse_uuid(self, text: &UuidText, case: Case) -> Option<[u8; 16]>;
     fn format_uuid(self, uuid: &[u8; 16]) -> UuidText;
     /// How many leading bytes are equal.
     fn equal_prefix(self, a: &Block, b: &Block) -> usize;
@@ -33,6 +44,13 @@ pub(crate) trait Kernel: Copy {
     fn space_prefix(self, block: &Block) -> usize;
     fn newlines(self, block: &Block) -> u32;
 
+    /// Runs `work` as a function of its own that still has this kernel's instructions, which keeps rare cases from
+    /// crowding a hot loop. The closure must be `#[inline(always)]`.
+    #[inline(never)]
+    fn out_of_line<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
     /// A hint that this address is about to be read. It may be any address.
     #[inline(always)]
     fn prefetch(self, _address: *const u8) {}
@@ -40,6 +58,37 @@ pub(crate) trait Kernel: Copy {
     #[inline(always)]
     fn equal(self, a: &Block, b: &Block) -> bool {
         self.equal_prefix(a, b) == BLOCK
+    }
+
+    /// How many leading bytes are one of these.
+    #[inline(always)]
+    fn prefix_among(self, block: &Block, bytes: [u8; 4]) -> usize {
+        block.iter().take_while(|byte| bytes.contains(byte)).count()
+    }
+
+    /// Turns a UUID into .NET's byte order, or back.
+    #[inline(always)]
+    fn swap_uuid_order(self, uuid: &[u8; 16]) -> [u8; 16] {
+        let bits = u128::from_le_bytes(*uuid);
+        let head = (bits as u64).swap_bytes();
+        let head = head >> 32 | (head >> 16 & 0xffff) << 32 | head << 48;
+        (bits >> 64 << 64 | u128::from(head)).to_le_bytes()
+    }
+
+    #[inline(always)]
+    fn equal_lines(self, a: &Line, b: &Line) -> bool {
+        let (a, b) = (a.as_chunks().0, b.as_chunks().0);
+        self.equal(&a[0], &b[0]) & self.equal(&a[1], &b[1])
+    }
+
+    /// Whether the first `length` bytes are equal. It is less than a line.
+    #[inline(always)]
+    fn lines_begin_alike(self, a: &Line, b: &Line, length: usize) -> bool {
+        let (a, b) = (a.as_chunks().0, b.as_chunks().0);
+        match length.checked_sub(BLOCK) {
+            None => self.equal_prefix(&a[0], &b[0]) >= length,
+            Some(rest) => self.equal(&a[0], &b[0]) && self.equal_prefix(&a[1], &b[1]) >= rest,
+        }
     }
 
     #[inline(always)]
@@ -61,10 +110,32 @@ pub(crate) trait Kernel: Copy {
         at + bytes[at..].iter().take_while(|&&byte| scalar::is_plain(byte)).count()
     }
 
+    /// Like [`Kernel::skip_plain`], and appends the bytes that it passes to `out`.
+    #[inline(always)]
+    fn copy_plain(self, bytes: &[u8], mut at: usize, out: &mut String) -> usize {
+        // SAFETY: `out` keeps only the bytes that `plain_prefix` or `is_plain` found to be ASCII. Between appending a
+        // whole block and cutting it back to those, nothing can panic.
+        let out = unsafe { out.as_mut_vec() };
+        while let Some(block) = chunk_at(bytes, at) {
+            let plain = self.plain_prefix(block);
+            let length = out.len() + plain;
+            out.extend_from_slice(block);
+            out.truncate(length);
+            at += plain;
+            if plain < BLOCK {
+                return at;
+            }
+        }
+        let end = self.skip_plain(bytes, at);
+        out.extend_from_slice(&bytes[at..end]);
+        end
+    }
+
     /// The first position from `at` that is not JSON white space.
     #[inline(always)]
     fn skip_whitespace(self, bytes: &[u8], mut at: usize) -> usize {
-        while let Some(b' ' | b'\n' | b'\r' | b'\t') = bytes.get(at) {
+        // The first comparison settles it for compact JSON.
+        while bytes.get(at).is_some_and(|&byte| byte <= b' ' && matches!(byte, b' ' | b'\n' | b'\r' | b'\t')) {
             at += 1;
             if let Some(block) = chunk_at(bytes, at) {
                 at += self.space_prefix(block);
@@ -83,6 +154,11 @@ pub(crate) trait Kernel: Copy {
         count
     }
 }
+
+/// Tells the compiler that a branch is rarely taken, so that it keeps registers for the others.
+#[cold]
+#[inline(always)]
+pub(crate) fn rarely() {}
 
 #[inline(always)]
 pub(crate) fn chunk_at<const N: usize>(bytes: &[u8], at: usize) -> Option<&[u8; N]> {
@@ -132,7 +208,7 @@ pub(crate) fn scalar_by_default() -> bool {
 }
 
 #[inline(always)]
-fn has_hyphens(text: &UuidText) -> bool {
+pub(crate) fn has_hyphens(text: &UuidText) -> bool {
     (text[8] == b'-') & (text[13] == b'-') & (text[18] == b'-') & (text[23] == b'-')
 }
 

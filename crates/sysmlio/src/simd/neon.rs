@@ -3,7 +3,7 @@
 use std::arch::aarch64::*;
 use std::mem::transmute;
 
-use super::{Block, HEX_DIGITS, Kernel, UuidText, has_hyphens, hyphenate};
+use super::{Block, Case, HEX_DIGITS, Kernel, UuidText, has_hyphens, hyphenate};
 
 #[derive(Clone, Copy)]
 pub(super) struct Neon;
@@ -28,7 +28,7 @@ impl Kernel for Neon {
     const NAME: &'static str = "neon";
 
     #[inline(always)]
-    fn parse_uuid(self, text: &UuidText) -> Option<[u8; 16]> {
+    fn parse_uuid(self, text: &UuidText, case: Case) -> Option<[u8; 16]> {
         // Indexes into bytes 0..16, 16..32 and 20..36.
         const HIGH: [u8; 16] = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 44, 46];
         // SAFETY: NEON is part of aarch64. Nothing here touches memory, and any 16 bytes are a valid array.
@@ -38,7 +38,7 @@ impl Kernel for Neon {
                 // Each range is moved so that only its own characters land below 16.
                 let digits = vqtbl3q_u8(table, indexes);
                 let decimal = vsubq_u8(vqsubq_u8(vaddq_u8(digits, vdupq_n_u8(0xc6)), vdupq_n_u8(6)), vdupq_n_u8(0xf0));
-                vminq_u8(decimal, vqaddq_u8(vsubq_u8(digits, vdupq_n_u8(b'a')), vdupq_n_u8(10)))
+                vminq_u8(decimal, vqaddq_u8(vsubq_u8(digits, vdupq_n_u8(case as u8)), vdupq_n_u8(10)))
             };
             let (high, low) = (nibbles(vector(&HIGH, 0)), nibbles(vaddq_u8(vector(&HIGH, 0), vdupq_n_u8(1))));
             let valid = vmaxvq_u8(vorrq_u8(high, low)) < 16 && has_hyphens(text);
@@ -63,6 +63,16 @@ impl Kernel for Neon {
         // SAFETY: NEON is part of aarch64.
         let equal = |at| unsafe { vceqq_u8(vector(a, at), vector(b, at)) };
         leading(equal(0), equal(16))
+    }
+
+    #[inline(always)]
+    fn prefix_among(self, block: &Block, bytes: [u8; 4]) -> usize {
+        // SAFETY: NEON is part of aarch64.
+        let among = |at| unsafe {
+            let [a, b, c, d] = bytes.map(|byte| vceqq_u8(vector(block, at), vdupq_n_u8(byte)));
+            vorrq_u8(vorrq_u8(a, b), vorrq_u8(c, d))
+        };
+        leading(among(0), among(16))
     }
 
     #[inline(always)]

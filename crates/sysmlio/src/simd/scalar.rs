@@ -1,6 +1,6 @@
 //! The portable twin of every kernel.
 
-use super::{Block, HEX_DIGITS, Kernel, UuidText, has_hyphens, hyphenate};
+use super::{Block, Case, HEX_DIGITS, Kernel, UuidText, has_hyphens, hyphenate};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Scalar;
@@ -9,15 +9,19 @@ pub(crate) struct Scalar;
 const DIGIT_PAIRS: [usize; 16] = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34];
 
 const NOT_HEX: u8 = 0xff;
-static NIBBLES: [u8; 256] = {
+static LOWER_CASE_NIBBLES: [u8; 256] = nibbles(&HEX_DIGITS);
+static UPPER_CASE_NIBBLES: [u8; 256] = nibbles(b"0123456789ABCDEF");
+
+/// The value of each byte as one of these digits.
+const fn nibbles(digits: &[u8; 16]) -> [u8; 256] {
     let mut table = [NOT_HEX; 256];
     let mut value = 0;
     while value < 16 {
-        table[HEX_DIGITS[value] as usize] = value as u8;
+        table[digits[value] as usize] = value as u8;
         value += 1;
     }
     table
-};
+}
 
 pub(super) fn is_plain(byte: u8) -> bool {
     matches!(byte, 0x20..0x80) && byte != b'"' && byte != b'\\'
@@ -27,10 +31,14 @@ impl Kernel for Scalar {
     const NAME: &'static str = "scalar";
 
     #[inline]
-    fn parse_uuid(self, text: &UuidText) -> Option<[u8; 16]> {
+    fn parse_uuid(self, text: &UuidText, case: Case) -> Option<[u8; 16]> {
+        let nibbles = match case {
+            Case::Lower => &LOWER_CASE_NIBBLES,
+            Case::Upper => &UPPER_CASE_NIBBLES,
+        };
         let mut seen = 0;
         let uuid = DIGIT_PAIRS.map(|at| {
-            let (high, low) = (NIBBLES[usize::from(text[at])], NIBBLES[usize::from(text[at + 1])]);
+            let (high, low) = (nibbles[usize::from(text[at])], nibbles[usize::from(text[at + 1])]);
             seen |= high | low;
             high << 4 | low
         });

@@ -3,7 +3,7 @@
 use std::arch::wasm32::*;
 use std::mem::transmute;
 
-use super::{Block, HEX_DIGITS, Kernel, UuidText, has_hyphens, hyphenate};
+use super::{Block, Case, HEX_DIGITS, Kernel, UuidText, has_hyphens, hyphenate};
 
 #[derive(Clone, Copy)]
 pub(super) struct Simd128;
@@ -22,9 +22,9 @@ fn mask(first: v128, second: v128) -> u32 {
 
 /// Each range is moved so that only its own characters land below 16.
 #[inline(always)]
-fn nibbles(digits: v128) -> v128 {
+fn nibbles(digits: v128, case: Case) -> v128 {
     let decimal = u8x16_sub(u8x16_sub_sat(u8x16_add(digits, u8x16_splat(0xc6)), u8x16_splat(6)), u8x16_splat(0xf0));
-    u8x16_min(decimal, u8x16_add_sat(u8x16_sub(digits, u8x16_splat(b'a')), u8x16_splat(10)))
+    u8x16_min(decimal, u8x16_add_sat(u8x16_sub(digits, u8x16_splat(case as u8)), u8x16_splat(10)))
 }
 
 #[inline(always)]
@@ -36,12 +36,12 @@ impl Kernel for Simd128 {
     const NAME: &'static str = "simd128";
 
     #[inline(always)]
-    fn parse_uuid(self, text: &UuidText) -> Option<[u8; 16]> {
+    fn parse_uuid(self, text: &UuidText, case: Case) -> Option<[u8; 16]> {
         let head =
             u8x16_shuffle::<0, 1, 2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 14, 15, 30, 31>(vector(text, 0), vector(text, 2));
         let tail =
             u8x16_shuffle::<0, 1, 2, 3, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 31>(vector(text, 19), vector(text, 20));
-        let (head, tail) = (nibbles(head), nibbles(tail));
+        let (head, tail) = (nibbles(head, case), nibbles(tail, case));
         if v128_any_true(v128_and(v128_or(head, tail), u8x16_splat(0xf0))) || !has_hyphens(text) {
             return None;
         }
@@ -70,6 +70,15 @@ impl Kernel for Simd128 {
     fn equal(self, a: &Block, b: &Block) -> bool {
         let different = |at| v128_xor(vector(a, at), vector(b, at));
         !v128_any_true(v128_or(different(0), different(16)))
+    }
+
+    #[inline(always)]
+    fn prefix_among(self, block: &Block, bytes: [u8; 4]) -> usize {
+        let among = |at| {
+            let [a, b, c, d] = bytes.map(|byte| u8x16_eq(vector(block, at), u8x16_splat(byte)));
+            v128_or(v128_or(a, b), v128_or(c, d))
+        };
+        mask(among(0), among(16)).trailing_ones() as usize
     }
 
     #[inline(always)]

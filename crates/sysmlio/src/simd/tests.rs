@@ -13,12 +13,29 @@ impl Task for AgreesWithScalar {
             let mut text = original;
             text[position] = byte;
             let expected = uuid::Uuid::try_parse_ascii(&text).ok().filter(|_| !byte.is_ascii_uppercase());
-            assert_eq!(Scalar.parse_uuid(&text), expected.map(uuid::Uuid::into_bytes));
-            assert_eq!(kernel.parse_uuid(&text), Scalar.parse_uuid(&text));
+            assert_eq!(Scalar.parse_uuid(&text, Case::Lower), expected.map(uuid::Uuid::into_bytes));
+            assert_eq!(kernel.parse_uuid(&text, Case::Lower), Scalar.parse_uuid(&text, Case::Lower));
+            let mut upper = original.map(|letter| letter.to_ascii_uppercase());
+            upper[position] = byte;
+            let from_upper = uuid::Uuid::try_parse_ascii(&upper).ok().filter(|_| !byte.is_ascii_lowercase());
+            assert_eq!(Scalar.parse_uuid(&upper, Case::Upper), from_upper.map(uuid::Uuid::into_bytes));
+            assert_eq!(kernel.parse_uuid(&upper, Case::Upper), Scalar.parse_uuid(&upper, Case::Upper));
+            let (mut copy, plain) = (String::from("é"), if scalar::is_plain(byte) { 36 } else { position });
+            assert_eq!((kernel.copy_plain(&text, 0, &mut copy), &copy.as_bytes()[2..]), (plain, &text[..plain]));
             assert_eq!(kernel.same_uuid(&text, &original), text == original);
             if let Some(uuid) = expected {
                 assert_eq!(kernel.format_uuid(uuid.as_bytes()), text);
+                assert_eq!(kernel.swap_uuid_order(uuid.as_bytes()), uuid.to_bytes_le());
+                assert_eq!(Scalar.swap_uuid_order(uuid.as_bytes()), uuid.to_bytes_le());
                 assert_eq!(Scalar.format_uuid(uuid.as_bytes()), text);
+            }
+            for place in [position, position + 28] {
+                let (mut line, plain) = ([b'a'; LINE], [b'a'; LINE]);
+                line[place] = byte;
+                assert_eq!(kernel.equal_lines(&line, &plain), line == plain);
+                for length in 0..LINE {
+                    assert_eq!(kernel.lines_begin_alike(&line, &plain, length), line[..length] == plain[..length]);
+                }
             }
             for fill in [b' ', b'\n', b'a'] {
                 let mut block = [fill; BLOCK];
@@ -27,6 +44,7 @@ impl Task for AgreesWithScalar {
                 assert_eq!(kernel.equal(&block, &[fill; BLOCK]), byte == fill);
                 assert_eq!(kernel.plain_prefix(&block), Scalar.plain_prefix(&block));
                 assert_eq!(kernel.space_prefix(&block), Scalar.space_prefix(&block));
+                assert_eq!(kernel.prefix_among(&block, *b"a \xc0\x90"), Scalar.prefix_among(&block, *b"a \xc0\x90"));
                 assert_eq!(kernel.newlines(&block), Scalar.newlines(&block));
             }
         }

@@ -1,25 +1,28 @@
 //! Growing the store. Fresh pages cost about as much as parsing, so each arena should be allocated once.
 
-use super::Store;
+use super::{Link, Store};
 use crate::{Error, ErrorKind};
 
 /// Every arena is indexed by 30 bits, which leaves two for tags.
 const CAPACITY: usize = 1 << 30;
 /// A forecast reserves no more items than this in any arena, since an input's start may mislead.
 const MAX_FORECAST: f64 = (32 << 20) as f64;
+/// Nor more than this beyond what it expects. Large blocks grow without being copied.
+const MAX_SPARE: usize = 2 << 20;
 
 /// How much the arenas that grow with an input hold.
 #[derive(Clone, Copy)]
-pub(crate) struct Fill([usize; 4]);
+pub(crate) struct Fill([usize; 6]);
 
 impl Store {
     /// Refuses `bytes` more input if an index could then overflow, and reserves what such input usually needs, so
     /// that running out of memory is an error and no abort. No arena grows by more items than the input has bytes.
     pub fn make_room(&mut self, bytes: usize) -> Result<(), Error> {
         let lengths = [self.rows.len(), self.words.len(), self.lists.len(), self.numbers.len(), self.texts.ends.len()];
-        let fullest = lengths.into_iter().chain([self.texts.text.len() / 4, self.ids.len(), self.shapes.len()]).max();
-        if fullest.unwrap_or(0).saturating_add(bytes) >= CAPACITY {
-            let message = "the model is past the store's capacity (2^30 values or ids, or 4 GiB of text)";
+        let fullest = lengths.into_iter().chain([self.texts.text.len() / 4, self.shapes.len()]).max();
+        let is_full = |used: usize, capacity: usize| used.saturating_add(bytes) >= capacity;
+        if is_full(fullest.unwrap_or(0), CAPACITY) || is_full(self.ids.fullness(), Link::LIMIT) {
+            let message = "the model is past the store's capacity (2^30 values, 2^29 ids, or 4 GiB of text)";
             return Err(Error::new(ErrorKind::Limit, message));
         }
         self.rows.try_reserve(bytes / 32)?;
@@ -33,7 +36,14 @@ impl Store {
     }
 
     pub fn fill(&self) -> Fill {
-        Fill([self.words.len(), self.lists.len(), self.texts.ends.len(), self.texts.text.len()])
+        Fill([
+            self.words.len(),
+            self.lists.len(),
+            self.texts.ends.len(),
+            self.texts.text.len(),
+            self.rows.len(),
+            self.ids.handles(),
+        ])
     }
 
     /// Sizes the store for `factor` times what it gained since `start`, which was `elements` elements. `piece` is the
@@ -42,9 +52,9 @@ impl Store {
         let more = |gained: usize| (gained as f64 * factor).min(MAX_FORECAST) as usize;
         // What is reserved and never touched costs nothing, but a size that falls short costs a copy.
         let ample = |gained: usize, needed: usize, free: usize| {
-            if more(gained) + needed > free { more(gained) * 3 / 2 + needed } else { 0 }
+            if more(gained) + needed > free { more(gained) + (more(gained) / 2).min(MAX_SPARE) + needed } else { 0 }
         };
-        let [words, lists, texts, text] =
+        let [words, lists, texts, text, placed, handles] =
             std::array::from_fn(|arena| self.fill().0[arena].saturating_sub(start.0[arena]));
         // MessagePack's rows are all still to come.
         let rows = ample(
@@ -66,7 +76,11 @@ impl Store {
                 self.texts.text.capacity() - self.texts.text.len(),
             )));
         if reserved.is_ok() && self.ids.reserve(rows).is_ok() {
-            self.ids.expect(self.rows.len().max(elements) + more(elements));
+            let by_elements = (self.rows.len().max(elements) + more(elements)).saturating_sub(self.ids.handles());
+            // Some files mostly refer to elements that they lack. MessagePack, which places no row before its end,
+            // mentions most of its ids early on, so there the rate says nothing.
+            let by_rate = if placed > 0 { more(handles) * 7 / 8 } else { 0 };
+            self.ids.expect(by_elements.max(by_rate));
         }
     }
 

@@ -59,6 +59,7 @@ impl Store {
         match (a, b) {
             (Cell::Link(a), Cell::Link(b)) => a == b,
             (Cell::Links(a), Cell::Links(b)) => a == b,
+            (Cell::OwnId(a), Cell::OwnId(b)) => a.text(&mut [0; 36]) == b.text(&mut [0; 36]),
             (Cell::OwnId(id), Cell::Text(text)) | (Cell::Text(text), Cell::OwnId(id)) => id.text(&mut [0; 36]) == text,
             _ => self.same_cell(a, b),
         }

@@ -26,6 +26,7 @@ impl Draft {
     }
 
     /// Adds a field. It replaces an earlier one with its key.
+    #[inline(always)]
     pub fn put(&mut self, field: Field) {
         let key = field.key();
         if self.places.len() <= key.index() {
@@ -52,33 +53,36 @@ impl Draft {
         store.words.push(word);
     }
 
+    #[cfg(feature = "edit")]
     pub fn text(&mut self, store: &mut Store, key: Key, code: Code, text: &str) {
         let word = store.texts.push(text);
         self.word(store, key, code, word);
     }
 
+    #[cfg(feature = "edit")]
     pub fn number(&mut self, store: &mut Store, key: Key, code: Code, bits: u64) {
         let word = store.push_number(bits);
         self.word(store, key, code, word);
     }
 
+    /// Adds a field whose word, if it has one, was the last to be pushed.
+    #[inline(always)]
+    pub fn put_pushed(&mut self, store: &Store, field: Field) {
+        let (key, code) = (field.key(), field.code());
+        self.put(if code.has_word() { Field::new(key, code, store.words.len() - 1 - self.start) } else { field });
+    }
+
+    #[cfg(feature = "edit")]
     pub fn link(&mut self, store: &mut Store, key: Key, link: Link) {
-        match link {
-            Link::NIL => self.constant(key, Code::NilLink),
-            _ => self.word(store, key, Code::Link, link.0),
-        }
+        let code = store.push_link(link);
+        self.put_pushed(store, Field::constant(key, code));
     }
 
     /// Adds a list of links or of texts.
+    #[cfg(feature = "edit")]
     pub fn list(&mut self, store: &mut Store, key: Key, code: Code, items: &[u32]) {
-        match *items {
-            [] => self.constant(key, Code::EmptyList),
-            [only] if code == Code::Links && Link(only) == Link::NIL => self.constant(key, Code::NilList),
-            [first, ref rest @ ..] => {
-                self.word(store, key, code, first);
-                rest.iter().for_each(|&item| store.extend_last_list(item));
-            }
-        }
+        let code = store.push_list(code, items);
+        self.put_pushed(store, Field::constant(key, code));
     }
 
     /// Adds a field of another row of this store. The two rows share its value.
@@ -113,6 +117,7 @@ impl Draft {
                 let item = match code {
                     Code::Link | Code::Links => store.ids.adopt(&source.ids, Link(item)).0,
                     Code::Integer | Code::Real => store.push_number(source.numbers[item as usize]),
+                    _ if key.property().is_none() => store.texts.push_shared(source.texts.get(item)),
                     _ => store.texts.push(source.texts.get(item)),
                 };
                 if place == 0 { self.word(store, key, code, item) } else { store.extend_last_list(item) }

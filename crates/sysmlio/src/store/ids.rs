@@ -1,180 +1,111 @@
-//! Interning of ids. An id gets its number when first seen, as an element or as a reference, so that forward
-//! references need no second pass.
+//! Interning of ids. An id gets its number, its *handle*, when it is first seen, as an element or as a reference, so
+//! that forward references need no second pass.
+//!
+//! All spellings of one UUID have one handle. Handle 0 is the nil UUID, which has no row.
 
 use foldhash::fast::FixedState;
 use uuid::Uuid;
 
-use super::{Map, Texts};
+use super::decorations::{Decorations, ID_MARK};
+use super::index_table::{IndexTable, Vacancy};
+use super::texts::TextSet;
+use super::{Form, Link, Locality};
+use crate::id::Spelling;
+use crate::simd::{Kernel, UuidText};
 use crate::{Error, Id};
 
-/// One mention of an id: a handle, or an index into the spellings when it is no plain lower-case UUID.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub(crate) struct Link(pub u32);
-
-impl Link {
-    /// The nil UUID, which stands for "unset".
-    pub const NIL: Link = Link(0);
-    const SPELLED: u32 = 1 << 30;
-
-    #[inline(always)]
-    pub fn is_plain(self) -> bool {
-        self.0 & Self::SPELLED == 0
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Spelling {
-    handle: u32,
-    /// The id as written, unless that is its plain form.
-    text: Option<u32>,
-    /// The whole reference, when it has more to it than `@id`.
-    json: Option<u32>,
-}
-
 const NO_ROW: u32 = u32::MAX;
-/// Not zero, because a page of zeroes that is first read and then written faults twice.
-const FREE: u32 = u32::MAX;
-const FIRST_TABLE_SIZE: usize = 1 << 10;
+const FIRST_CAPACITY: usize = 1 << 9;
 
 #[derive(Clone)]
 pub(crate) struct Ids {
-    /// By handle. Zero for the nil UUID and for ids that are no UUIDs.
-    uuids: Vec<[u8; 16]>,
+    pub(super) uuids: Uuids,
+    /// By handle.
     rows: Vec<u32>,
-    /// Open addressing. An entry is a handle, with hash bits above it that spare most comparisons.
-    table: Vec<u32>,
-    seeds: [u64; 2],
-    spellings: Vec<Spelling>,
-    texts: Texts,
-    by_text: Map<Box<str>, Link>,
+    /// The ids that are no UUIDs, or UUIDs in neither lower nor upper case.
+    pub(super) spellings: TextSet,
+    /// By spelling.
+    spelled_handles: Vec<u32>,
+    pub decorations: Decorations,
 }
 
 impl Ids {
     pub fn new(seed: u64) -> Self {
         let hasher = FixedState::with_seed(seed);
         Self {
-            uuids: vec![[0; 16]],
+            uuids: Uuids::new(&hasher),
             rows: vec![NO_ROW],
-            table: vec![FREE; FIRST_TABLE_SIZE],
-            seeds: [1u64, 2].map(|salt| std::hash::BuildHasher::hash_one(&hasher, salt)),
-            spellings: Vec::new(),
-            texts: Texts::default(),
-            by_text: Map::with_hasher(hasher),
+            spellings: TextSet::new(hasher.clone()),
+            spelled_handles: Vec::new(),
+            decorations: Decorations::new(hasher),
         }
     }
 
     /// One more than the highest handle.
     pub fn handles(&self) -> usize {
-        self.uuids.len()
+        self.rows.len()
     }
 
-    pub fn len(&self) -> usize {
-        self.uuids.len().max(self.spellings.len()).max(self.texts.text.len() / 4)
+    /// The highest index that a link has, or a measure of the ids' text if that is nearer to its limit.
+    pub(super) fn fullness(&self) -> usize {
+        let text_bytes = self.spellings.bytes().max(self.decorations.pattern_size());
+        self.handles().max(self.spellings.len()).max(self.decorations.len()).max(text_bytes / 8)
     }
 
-    pub fn all_plain(&self) -> bool {
-        self.spellings.is_empty()
+    /// By handle, whether it belongs to an element or is that of the nil UUID.
+    pub(super) fn settled(&self) -> Vec<bool> {
+        let mut settled: Vec<_> = self.rows.iter().map(|&row| row != NO_ROW).collect();
+        settled[0] = true;
+        settled
     }
 
-    pub fn all_have_rows(&self) -> bool {
-        !self.rows[1..].contains(&NO_ROW)
+    #[inline]
+    pub fn intern_uuid(&mut self, uuid: &[u8; 16]) -> Link {
+        if *uuid == [0; 16] {
+            return Link::NIL;
+        }
+        self.uuids.make_room(1);
+        let hash = self.uuids.hash(uuid);
+        let handle = intern(&mut self.uuids.table, &mut self.uuids.by_handle, uuid, hash);
+        self.cover_new_handles();
+        Link::new(Form::Plain, handle)
     }
 
-    #[inline(always)]
-    pub fn hash(&self, uuid: &[u8; 16]) -> u32 {
-        let bits = u128::from_le_bytes(*uuid);
-        let (low, high) = (bits as u64 ^ self.seeds[0], (bits >> 64) as u64 ^ self.seeds[1]);
-        // WebAssembly has no 128-bit product.
-        let mixed = if cfg!(target_pointer_width = "64") {
-            let product = u128::from(low) * u128::from(high);
-            product as u64 ^ (product >> 64) as u64
-        } else {
-            let cross = |a: u64, b: u64| (a & 0xffff_ffff) * (b >> 32);
-            (cross(low, high) ^ cross(high, low).rotate_left(32)).wrapping_add(low ^ high.rotate_left(17))
-        };
-        (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
+    /// Gives each handle that was added to `uuids` its entry in `rows`.
+    #[inline]
+    pub(super) fn cover_new_handles(&mut self) {
+        self.rows.resize(self.uuids.by_handle.len(), NO_ROW);
     }
 
-    /// Where the search for an id with this hash begins.
-    #[inline(always)]
-    pub fn home(&self, hash: u32) -> *const u8 {
-        self.table.as_ptr().wrapping_add(hash as usize & (self.table.len() - 1)).cast()
-    }
-
-    pub fn intern(&mut self, uuid: [u8; 16]) -> Link {
-        let mut link = Link::NIL;
-        self.intern_all([(&uuid, self.hash(&uuid), ())].into_iter(), |(), found| link = found);
-        link
-    }
-
-    /// Interns ids whose hashes are known, and gives each one's link to `put`.
-    #[inline(always)]
-    pub fn intern_all<'a, T>(
-        &mut self,
-        mut ids: impl ExactSizeIterator<Item = (&'a [u8; 16], u32, T)>,
-        mut put: impl FnMut(T, Link),
-    ) {
-        while ids.len() > 0 {
-            self.grow_for(1);
-            let (table, uuids) = (&mut self.table[..], &mut self.uuids);
-            for (uuid, hash, destination) in ids.by_ref().take(table.len() / 2 - uuids.len()) {
-                let link = probe(table, uuids, uuid, hash).unwrap_or_else(|(place, tag)| {
-                    if *uuid == [0; 16] {
-                        return Link::NIL;
-                    }
-                    table[place] = tag | uuids.len() as u32;
-                    uuids.push(*uuid);
-                    Link(uuids.len() as u32 - 1)
-                });
-                put(destination, link);
+    #[inline]
+    pub fn intern_id(&mut self, id: Id<'_>) -> Link {
+        match id.spelling() {
+            Spelling::LowerCase(uuid) => self.intern_uuid(uuid.as_bytes()),
+            Spelling::UpperCase(uuid) => Link::new(Form::UpperCase, self.intern_uuid(uuid.as_bytes()).index()),
+            Spelling::MixedCase(text) | Spelling::Text(text) => {
+                self.intern_spelling(text, self.spellings.hash(text), || id.uuid())
             }
         }
-        self.rows.resize(self.uuids.len(), NO_ROW);
     }
 
-    /// Keeps the table at most half full.
+    /// Interns an id that is known to be no UUID in lower or upper case. `uuid` is asked only about a new one.
     #[inline(always)]
-    fn grow_for(&mut self, more: usize) {
-        if (self.uuids.len() + more) * 2 > self.table.len() {
-            self.rebuild(self.table.len() * 2);
+    pub(super) fn intern_spelling(&mut self, text: &str, hash: u32, uuid: impl FnOnce() -> Option<Uuid>) -> Link {
+        let index = self.spellings.intern(text, hash);
+        if index as usize == self.spelled_handles.len() {
+            let handle = match uuid() {
+                Some(uuid) => self.intern_uuid(uuid.as_bytes()).index(),
+                None => self.push_handle_without_uuid(),
+            };
+            self.spelled_handles.push(handle);
         }
+        Link::new(Form::Spelled, index)
     }
 
     fn push_handle_without_uuid(&mut self) -> u32 {
-        self.grow_for(1);
-        self.uuids.push([0; 16]);
+        self.uuids.by_handle.push([0; 16]);
         self.rows.push(NO_ROW);
-        self.uuids.len() as u32 - 1
-    }
-
-    #[cold]
-    fn rebuild(&mut self, size: usize) {
-        self.table.clear();
-        self.table.resize(size, FREE);
-        let mask = size as u32 - 1;
-        for (handle, uuid) in (0..).zip(&self.uuids).filter(|(_, uuid)| **uuid != [0; 16]) {
-            let hash = self.hash(uuid);
-            let mut place = hash & mask;
-            while self.table[place as usize] != FREE {
-                place = (place + 1) & mask;
-            }
-            self.table[place as usize] = hash & !mask | handle;
-        }
-    }
-
-    pub fn intern_id(&mut self, id: Id<'_>) -> Link {
-        let Some(text) = id.spelling() else { return self.intern(id.uuid().unwrap_or_default().into_bytes()) };
-        if let Some(&link) = self.by_text.get(text) {
-            return link;
-        }
-        let handle = match id.uuid() {
-            Some(uuid) => self.intern(uuid.into_bytes()).0,
-            None => self.push_handle_without_uuid(),
-        };
-        let spelling = Spelling { handle, text: Some(self.texts.push(text)), json: None };
-        let link = self.push_spelling(spelling);
-        self.by_text.insert(text.into(), link);
-        link
+        self.rows.len() as u32 - 1
     }
 
     /// The id of an element, for which the nil UUID is an id like any other.
@@ -182,66 +113,105 @@ impl Ids {
         self.intern_id(id.as_own())
     }
 
-    /// A link to the same element that also keeps the reference's whole JSON text.
-    pub fn decorate(&mut self, link: Link, json: &str) -> Link {
-        let spelling = Spelling { json: Some(self.texts.push(json)), ..self.spelling(link) };
-        self.push_spelling(spelling)
-    }
-
-    fn push_spelling(&mut self, spelling: Spelling) -> Link {
-        self.spellings.push(spelling);
-        Link(Link::SPELLED | (self.spellings.len() as u32 - 1))
-    }
-
     /// Interns a link of another store.
     pub fn adopt(&mut self, other: &Ids, link: Link) -> Link {
-        let own = self.intern_id(other.id(link));
-        other.json(link).map_or(own, |json| self.decorate(own, json))
-    }
-
-    #[inline(always)]
-    fn spelling(&self, link: Link) -> Spelling {
-        if link.is_plain() {
-            Spelling { handle: link.0, text: None, json: None }
-        } else {
-            self.spellings[(link.0 ^ Link::SPELLED) as usize]
-        }
+        let target = self.intern_id(other.id(link));
+        let Some(pattern) = other.decorations.pattern(link) else { return target };
+        let pattern = self.decorations.intern_pattern(other.decorations.text(pattern));
+        self.decorations.decorate(target, pattern)
     }
 
     /// The same number for every spelling of one id, and 0 for none.
     #[inline(always)]
     pub fn handle(&self, link: Link) -> u32 {
-        self.spelling(link).handle
+        if link.index_is_handle() {
+            return link.index();
+        }
+        let target = self.decorations.target(link);
+        if target.form() == Form::Spelled { self.spelled_handles[target.index() as usize] } else { target.index() }
+    }
+
+    /// The UUID with this handle, or zeroes for an id that is none.
+    #[inline(always)]
+    pub fn uuid(&self, handle: u32) -> &[u8; 16] {
+        &self.uuids.by_handle[handle as usize]
     }
 
     #[inline(always)]
-    pub fn plain_uuid(&self, link: Link) -> &[u8; 16] {
-        &self.uuids[link.0 as usize]
-    }
-
-    #[inline]
     pub fn id(&self, link: Link) -> Id<'_> {
-        let spelling = self.spelling(link);
-        let uuid = Uuid::from_bytes(self.uuids[spelling.handle as usize]);
-        let is_uuid = !uuid.is_nil() || spelling.handle == 0;
-        Id::from_parts(is_uuid.then_some(uuid), spelling.text.map(|index| self.texts.get(index)))
+        let target = self.decorations.target(link);
+        let uuid = || Uuid::from_bytes(*self.uuid(target.index()));
+        Id::spelled(match target.form() {
+            Form::Plain | Form::Decorated => Spelling::LowerCase(uuid()),
+            Form::UpperCase => Spelling::UpperCase(uuid()),
+            Form::Spelled if *self.uuid(self.handle(target)) == [0; 16] => {
+                Spelling::Text(self.spellings.get(target.index()))
+            }
+            Form::Spelled => Spelling::MixedCase(self.spellings.get(target.index())),
+        })
     }
 
-    pub fn json(&self, link: Link) -> Option<&str> {
-        self.spelling(link).json.map(|index| self.texts.get(index))
+    /// The whole reference as compact JSON, if it has more to it than `@id`.
+    pub fn json(&self, link: Link) -> Option<String> {
+        let pattern = self.decorations.text(self.decorations.pattern(link)?);
+        Some(pattern.replace(ID_MARK, self.id(link).text(&mut [0; 36])))
+    }
+
+    /// Appends what [`Ids::json`] gives, without allocating.
+    #[inline(always)]
+    pub fn write_json<K: Kernel>(&self, kernel: K, link: Link, out: &mut Vec<u8>) {
+        let Some(pattern) = self.decorations.pattern(link) else { return };
+        let mut buffer = [0; 36];
+        let id = self.text(kernel, link, &mut buffer);
+        // Patterns are short, where this beats a search that is made for long texts.
+        let mut pieces = self.decorations.text(pattern).as_bytes().split(|&byte| byte == ID_MARK as u8);
+        out.extend_from_slice(pieces.next().unwrap_or_default());
+        for piece in pieces {
+            out.extend_from_slice(id);
+            out.extend_from_slice(piece);
+        }
+    }
+
+    /// The link's id as it was written, for the writers' hot loops.
+    #[inline(always)]
+    pub fn text<'a, K: Kernel>(&'a self, kernel: K, link: Link, buffer: &'a mut UuidText) -> &'a [u8] {
+        let target = self.decorations.target(link);
+        if target.form() == Form::Spelled {
+            return self.spellings.get(target.index()).as_bytes();
+        }
+        *buffer = kernel.format_uuid(self.uuid(target.index()));
+        if target.form() == Form::UpperCase {
+            buffer.make_ascii_uppercase();
+        }
+        buffer
     }
 
     pub fn find(&self, id: Id<'_>) -> Option<Link> {
         let id = id.as_own();
-        match id.uuid() {
-            Some(uuid) => probe(&self.table, &self.uuids, uuid.as_bytes(), self.hash(uuid.as_bytes())).ok(),
-            None => self.by_text.get(id.spelling()?).copied(),
+        match (id.uuid(), id.spelling()) {
+            (Some(uuid), _) => self.uuids.search(uuid.as_bytes(), self.uuids.hash(uuid.as_bytes())).ok().map(Link),
+            (None, Spelling::Text(text)) => self.spellings.find(text).map(|index| Link::new(Form::Spelled, index)),
+            (None, _) => None,
         }
     }
 
     #[inline(always)]
     pub fn row(&self, link: Link) -> Option<u32> {
         Some(self.rows[self.handle(link) as usize]).filter(|&row| row != NO_ROW)
+    }
+
+    /// Gives the id this row and returns `None`, unless it has a row already.
+    #[inline(always)]
+    pub fn claim_row(&mut self, link: Link, row: u32) -> Option<u32> {
+        let handle = self.handle(link);
+        let known = &mut self.rows[handle as usize];
+        if *known != NO_ROW {
+            return Some(*known);
+        }
+        if handle != 0 {
+            *known = row;
+        }
+        None
     }
 
     #[inline(always)]
@@ -253,59 +223,157 @@ impl Ids {
     }
 
     pub fn reserve(&mut self, more: usize) -> Result<(), Error> {
-        self.uuids.try_reserve(more)?;
+        self.uuids.by_handle.try_reserve(more)?;
         self.rows.try_reserve(more)?;
-        let size = ((self.uuids.len() + more) * 2).next_power_of_two();
-        Ok(self.table.try_reserve_exact(size.saturating_sub(self.table.len()))?)
+        Ok(self.uuids.table.reserve(self.handles() + more)?)
     }
 
-    /// Grows the table at once for this many ids in all, if there is room for it.
-    pub fn expect(&mut self, ids: usize) {
-        let size = (ids * 2).next_power_of_two();
-        if size > self.table.len() && self.table.try_reserve_exact(size - self.table.len()).is_ok() {
-            self.rebuild(size);
+    /// Grows the tables at once for this many more handles, if there is room. They are taken to be UUIDs or other
+    /// texts in the same proportion as so far.
+    pub fn expect(&mut self, more: usize) {
+        let growth = more as f64 / self.handles() as f64;
+        let [spellings, bytes] =
+            [self.spellings.len(), self.spellings.bytes()].map(|now| (now as f64 * growth) as usize);
+        self.spellings.forecast(spellings, bytes);
+        let capacity = self.handles() + more;
+        let has_uuids = self.spellings.len() + 1 < self.handles();
+        if self.reserve(more + more / 4).is_ok() && has_uuids && capacity > self.uuids.table.capacity() {
+            self.uuids.rebuild(capacity);
         }
     }
 
+    /// Forgets every id, and keeps the patterns.
     pub fn clear(&mut self) {
-        self.uuids.truncate(1);
+        self.uuids.by_handle.truncate(1);
+        self.uuids.table.clear();
         self.rows.truncate(1);
-        self.table.fill(FREE);
         self.spellings.clear();
-        self.texts.truncate(0);
-        self.by_text.clear();
+        self.spelled_handles.clear();
+        self.decorations.truncate(0);
     }
 
     pub fn shrink_to_fit(&mut self) {
-        self.uuids.shrink_to_fit();
-        self.rows.shrink_to_fit();
-        let enough = (self.uuids.len() * 2).next_power_of_two().max(FIRST_TABLE_SIZE);
-        if self.table.len() > enough * 2 {
-            self.rebuild(enough);
+        let enough = self.handles().max(FIRST_CAPACITY);
+        if self.uuids.table.capacity() > enough * 5 {
+            self.uuids.rebuild(enough);
         }
-        self.table.shrink_to_fit();
+        self.uuids.by_handle.shrink_to_fit();
+        self.uuids.table.shrink_to_fit();
+        self.rows.shrink_to_fit();
+        self.spellings.shrink_to_fit();
+        self.spelled_handles.shrink_to_fit();
+        self.decorations.shrink_to_fit();
     }
 
     pub fn size(&self) -> usize {
-        let spelled = size_of_val(&self.spellings[..]) + 2 * self.texts.text.len() + 32 * self.by_text.len();
-        20 * self.uuids.len() + 4 * self.table.len() + spelled
+        let spelled = self.spellings.size() + 4 * self.spelled_handles.len();
+        let decorated = 8 * self.decorations.len() + self.decorations.pattern_size();
+        20 * self.handles() + self.uuids.table.size() + spelled + decorated
     }
 }
 
-/// The link, or else the free place in the table and the hash bits to put there.
+/// The UUID of each handle, and the handle of each UUID.
+#[derive(Clone)]
+pub(super) struct Uuids {
+    /// Zero for the nil UUID and for ids that are no UUIDs. Those are not in the table.
+    by_handle: Vec<[u8; 16]>,
+    table: IndexTable,
+    /// Random, so that no input can be made to collide.
+    seeds: [u64; 2],
+}
+
+impl Uuids {
+    fn new(hasher: &FixedState) -> Self {
+        let seeds = [1u64, 2].map(|salt| std::hash::BuildHasher::hash_one(hasher, salt));
+        Self { by_handle: vec![[0; 16]], table: IndexTable::new(FIRST_CAPACITY), seeds }
+    }
+
+    #[inline(always)]
+    fn hash(&self, uuid: &[u8; 16]) -> u32 {
+        hash(self.seeds, uuid)
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self, more: usize) {
+        if self.by_handle.len() + more > self.table.capacity() {
+            self.rebuild(self.by_handle.len() + more);
+        }
+    }
+
+    /// Interns UUIDs that are not nil, and puts each one's handle into `handles`.
+    #[inline(always)]
+    pub fn intern_all<K: Kernel, T>(
+        &mut self,
+        kernel: K,
+        mentions: &[([u8; 16], T)],
+        handles: &mut [u32],
+        locality: Locality,
+    ) {
+        self.make_room(mentions.len());
+        let (table, seeds) = (&self.table, self.seeds);
+        for ((uuid, _), hash_of_uuid) in mentions.iter().zip(&mut *handles) {
+            *hash_of_uuid = hash(seeds, uuid);
+            kernel.prefetch(table.home(*hash_of_uuid));
+        }
+        if locality == Locality::Scattered {
+            for &hash in &handles[..mentions.len()] {
+                kernel.prefetch(self.by_handle.as_ptr().wrapping_add(table.first_guess(hash) as usize).cast());
+            }
+        }
+        intern_hashed(&mut self.table, &mut self.by_handle, mentions, handles);
+    }
+
+    #[inline(always)]
+    fn search(&self, uuid: &[u8; 16], hash: u32) -> Result<u32, Vacancy> {
+        self.table.find(hash, |handle| self.by_handle.get(handle as usize) == Some(uuid))
+    }
+
+    #[cold]
+    fn rebuild(&mut self, capacity: usize) {
+        let real = (0..).zip(&self.by_handle).filter(|(_, uuid)| **uuid != [0; 16]);
+        self.table.rebuild(capacity, real.map(|(handle, uuid)| (handle, hash(self.seeds, uuid))));
+    }
+}
+
+/// Replaces each hash by its UUID's handle. As a function of its own, it can keep its arguments in registers.
+#[inline(never)]
+fn intern_hashed<T>(
+    table: &mut IndexTable,
+    by_handle: &mut Vec<[u8; 16]>,
+    mentions: &[([u8; 16], T)],
+    hashes: &mut [u32],
+) {
+    for ((uuid, _), hash) in mentions.iter().zip(hashes) {
+        *hash = intern(table, by_handle, uuid, *hash);
+    }
+}
+
+/// The table must have room, and the UUID must not be nil.
 #[inline(always)]
-fn probe(table: &[u32], uuids: &[[u8; 16]], uuid: &[u8; 16], hash: u32) -> Result<Link, (usize, u32)> {
-    let mask = table.len() as u32 - 1;
-    let (mut place, tag) = (hash & mask, hash & !mask);
-    loop {
-        let entry = table[place as usize];
-        // With other hash bits, this is no handle.
-        if uuids.get((entry ^ tag) as usize).is_some_and(|own| own == uuid) {
-            return Ok(Link(entry ^ tag));
+fn intern(table: &mut IndexTable, by_handle: &mut Vec<[u8; 16]>, uuid: &[u8; 16], hash: u32) -> u32 {
+    match table.find(hash, |handle| by_handle.get(handle as usize) == Some(uuid)) {
+        Ok(handle) => handle,
+        Err(vacancy) => {
+            let handle = by_handle.len() as u32;
+            table.fill(vacancy, handle);
+            by_handle.push(*uuid);
+            handle
         }
-        if entry == FREE {
-            return Err((place as usize, tag));
-        }
-        place = (place + 1) & mask;
+    }
+}
+
+#[inline(always)]
+fn hash(seeds: [u64; 2], uuid: &[u8; 16]) -> u32 {
+    let bits = u128::from_le_bytes(*uuid);
+    let (low, high) = (bits as u64 ^ seeds[0], (bits >> 64) as u64 ^ seeds[1]);
+    // WebAssembly has no 128-bit product.
+    if cfg!(target_pointer_width = "64") {
+        let product = u128::from(low) * u128::from(high);
+        let folded = product as u64 ^ (product >> 64) as u64;
+        folded as u32 ^ (folded >> 32) as u32
+    } else {
+        let cross = |a: u64, b: u64| (a & 0xffff_ffff) * (b >> 32);
+        let mixed = (cross(low, high) ^ cross(high, low).rotate_left(32)).wrapping_add(low ^ high.rotate_left(17));
+        (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
     }
 }

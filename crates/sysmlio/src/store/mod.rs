@@ -5,17 +5,25 @@
 
 mod capacity;
 mod cell;
+mod decorations;
 mod deferred;
 mod draft;
 mod ids;
+mod index_table;
+mod link;
 mod shapes;
+mod texts;
 
 pub(crate) use self::capacity::Fill;
 pub(crate) use self::cell::{Cell, exact_real};
-pub(crate) use self::deferred::Deferred;
+pub(crate) use self::decorations::{ID_MARK, Pattern};
+pub(crate) use self::deferred::{Deferred, Gap, Locality};
 pub(crate) use self::draft::Draft;
-pub(crate) use self::ids::{Ids, Link};
+pub(crate) use self::ids::Ids;
+pub(crate) use self::link::{Form, Link};
 pub(crate) use self::shapes::{Code, Field, Key, ShapeId, Shapes, TypeTag};
+pub(crate) use self::texts::Texts;
+use crate::Id;
 
 pub(crate) type Map<K, V> = std::collections::HashMap<K, V, foldhash::fast::FixedState>;
 pub(crate) type Set<K> = std::collections::HashSet<K, foldhash::fast::FixedState>;
@@ -55,7 +63,10 @@ pub(crate) struct Store {
 
 /// The lengths of the value arenas, to return to when an element is abandoned.
 #[derive(Clone, Copy)]
-pub(crate) struct Mark([usize; 4]);
+pub(crate) struct Mark([usize; 5]);
+
+/// A list of several items that is still growing.
+pub(crate) struct OpenList(usize);
 
 impl Store {
     pub fn new(seed: u64) -> Self {
@@ -81,20 +92,21 @@ impl Store {
 
     #[inline(always)]
     pub fn mark(&self) -> Mark {
-        Mark([self.words.len(), self.lists.len(), self.numbers.len(), self.texts.ends.len()])
+        Mark([self.words.len(), self.lists.len(), self.numbers.len(), self.texts.len(), self.ids.decorations.len()])
     }
 
-    pub fn rewind(&mut self, Mark([words, lists, numbers, texts]): Mark) {
+    pub fn rewind(&mut self, Mark([words, lists, numbers, texts, decorations]): Mark) {
         self.words.truncate(words);
         self.lists.truncate(lists);
         self.numbers.truncate(numbers);
         self.texts.truncate(texts);
+        self.ids.decorations.truncate(decorations);
     }
 
     /// Forgets every element and keeps the shapes and the allocations.
     pub fn clear(&mut self) {
         self.rows.clear();
-        self.rewind(Mark([0; 4]));
+        self.rewind(Mark([0; 5]));
         self.ids.clear();
     }
 
@@ -108,6 +120,53 @@ impl Store {
     pub fn push_number(&mut self, bits: u64) -> u32 {
         self.numbers.push(bits);
         self.numbers.len() as u32 - 1
+    }
+
+    /// Pushes the word of a reference, unless it is the nil UUID. Returns the code for its field.
+    #[inline(always)]
+    pub fn push_link(&mut self, link: Link) -> Code {
+        if link == Link::NIL {
+            return Code::NilLink;
+        }
+        self.words.push(link.0);
+        Code::Link
+    }
+
+    /// Pushes the word of a list of links or of texts, unless it is a constant. Returns the code for its field.
+    pub fn push_list(&mut self, code: Code, items: &[u32]) -> Code {
+        match *items {
+            [] => return Code::EmptyList,
+            [only] if code == Code::Links && Link(only) == Link::NIL => return Code::NilList,
+            [only] => self.words.push(only),
+            _ => {
+                let list = self.open_list();
+                self.lists.extend_from_slice(items);
+                self.close_list(list);
+            }
+        }
+        code
+    }
+
+    /// Pushes the word of a list whose items follow through [`Store::push_item`].
+    #[inline(always)]
+    pub fn open_list(&mut self) -> OpenList {
+        let start = self.lists.len();
+        self.words.push(LONG_LIST | start as u32);
+        self.lists.push(0);
+        OpenList(start)
+    }
+
+    #[inline(always)]
+    pub fn push_item(&mut self, item: u32) {
+        self.lists.push(item);
+    }
+
+    /// Returns how many items the list has.
+    #[inline(always)]
+    pub fn close_list(&mut self, OpenList(start): OpenList) -> u32 {
+        let length = (self.lists.len() - start - 1) as u32;
+        self.lists[start] = length;
+        length
     }
 
     /// Adds an item to the list that is the last word, which must have been the last list to grow.
@@ -151,43 +210,43 @@ impl Store {
         &self.lists[start + 1..][..self.lists[start] as usize]
     }
 
+    /// Each id that is referred to and has no row, as it is first spelled.
+    pub fn unresolved(&self) -> Vec<Id<'_>> {
+        let mut is_settled = self.ids.settled();
+        let missing = is_settled.iter().filter(|&&is_settled| !is_settled).count();
+        if missing == 0 {
+            return Vec::new();
+        }
+        // Each link is written here, and stays if it is a first mention. A branch on that could not be predicted.
+        let (mut firsts, mut found) = (vec![0; missing + 1], 0);
+        // By shape, the part of `link_words` that lists its words with references. Most of its fields have none.
+        let (mut by_shape, mut link_words) = (vec![None; self.shapes.count()], Vec::new());
+        for row in self.rows.iter().filter(|row| !row.is_removed()) {
+            let (first, end) = *by_shape[row.shape as usize].get_or_insert_with(|| {
+                let (first, fields) = (link_words.len(), self.shapes.fields(row.shape));
+                link_words
+                    .extend(fields.iter().filter(|field| field.code().is_linking()).map(|field| field.word() as u32));
+                (first as u32, link_words.len() as u32)
+            });
+            for &word in &link_words[first as usize..end as usize] {
+                for &link in self.list((row.start + word) as usize) {
+                    let is_settled = &mut is_settled[self.ids.handle(Link(link)) as usize];
+                    firsts[found] = link;
+                    found += usize::from(!std::mem::replace(is_settled, true));
+                }
+            }
+            if found == missing {
+                break;
+            }
+        }
+        firsts[..found].iter().map(|&link| self.ids.id(Link(link))).collect()
+    }
+
     /// Every reference that `row` holds, with its field.
     pub fn links(&self, row: Row) -> impl Iterator<Item = (Field, Link)> + '_ {
         let linking = self.shapes.fields(row.shape).iter().filter(|field| field.code().is_linking());
         linking.flat_map(move |&field| {
             self.list(row.start as usize + field.word()).iter().map(move |&word| (field, Link(word)))
         })
-    }
-}
-
-/// All strings, end to end.
-#[derive(Clone, Default)]
-pub(crate) struct Texts {
-    /// A string is written here and then closed with [`Texts::end`].
-    pub text: String,
-    ends: Vec<u32>,
-}
-
-impl Texts {
-    pub fn push(&mut self, text: &str) -> u32 {
-        self.text.push_str(text);
-        self.end()
-    }
-
-    #[inline]
-    pub fn end(&mut self) -> u32 {
-        self.ends.push(self.text.len() as u32);
-        self.ends.len() as u32 - 1
-    }
-
-    #[inline]
-    pub fn get(&self, index: u32) -> &str {
-        let start = index.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
-        &self.text[start as usize..self.ends[index as usize] as usize]
-    }
-
-    fn truncate(&mut self, count: usize) {
-        self.ends.truncate(count);
-        self.text.truncate(self.ends.last().map_or(0, |&end| end as usize));
     }
 }

@@ -1,6 +1,6 @@
 //! Shapes: a metaclass, the keys that were present in their order, and the kind or constant under each.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
 
 use foldhash::fast::FixedState;
@@ -100,25 +100,31 @@ impl Code {
     }
 
     /// Whether this is the kind of value that `declaration` takes.
+    #[inline]
     pub fn fits(self, declaration: &Declaration) -> bool {
-        match (self, declaration.value_type()) {
-            (Self::Null, _) => true,
-            (Self::EmptyList, _) => declaration.is_many(),
-            (Self::False | Self::True, ValueType::Boolean) | (Self::Literal, ValueType::Enumeration(_)) => true,
-            (Self::Text | Self::OwnId, ValueType::String) | (Self::Link | Self::NilLink, ValueType::Reference(_)) => {
-                !declaration.is_many()
-            }
-            (Self::Texts, ValueType::String) | (Self::Links | Self::NilList, ValueType::Reference(_)) => {
-                declaration.is_many()
-            }
-            (Self::Integer | Self::Digits | Self::QuotedDigits, ValueType::Integer | ValueType::Real) => true,
-            (Self::Real, ValueType::Real) => true,
-            _ => false,
+        use Code::*;
+        // Sets of bits, since a branch on the code could not be predicted.
+        macro_rules! set {
+            ($($code:ident)*) => { 0u32 $(| 1 << $code as u32)* };
         }
+        let for_one = match declaration.value_type() {
+            ValueType::Boolean => set!(False True),
+            ValueType::Enumeration(_) => set!(Literal),
+            ValueType::String => set!(Text OwnId),
+            ValueType::Reference(_) => set!(Link NilLink),
+            ValueType::Integer => set!(Integer Digits QuotedDigits),
+            ValueType::Real => set!(Real Integer Digits QuotedDigits),
+        };
+        // Only strings and references come in lists.
+        let for_many = if declaration.value_type() == ValueType::String { set!(Texts) } else { set!(Links NilList) };
+        let fitting = set!(Null) | if declaration.is_many() { for_many | set!(EmptyList) } else { for_one };
+        fitting >> self as u32 & 1 != 0
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+/// Its parts keep their order, so that it is read as one number.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(crate) struct Field {
     key: [u8; 3],
     code: Code,
@@ -132,6 +138,7 @@ impl Field {
     /// Keys and words are numbered below this.
     pub const LIMIT: usize = 1 << 24;
 
+    #[inline(always)]
     pub fn new(key: Key, code: Code, word: usize) -> Self {
         let pack = |value: u32| [value as u8, (value >> 8) as u8, (value >> 16) as u8];
         Self { key: pack(key.0), code, word: pack(word as u32), slot: NONE }
@@ -173,9 +180,32 @@ impl Field {
         Some(self.slot).filter(|&slot| slot != NONE)
     }
 
+    /// All that tells it from other fields, which is all but its slot.
+    #[inline(always)]
+    fn bits(&self) -> u64 {
+        let ([a, b, c], [d, e, f]) = (self.key, self.word);
+        u64::from_le_bytes([a, b, c, self.code as u8, d, e, f, 0])
+    }
+
     /// The same value under another key.
     pub fn renamed(self, key: Key) -> Self {
         Self::new(key, self.code, self.word())
+    }
+}
+
+impl PartialEq for Field {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        (self.bits() == other.bits()) & (self.slot == other.slot)
+    }
+}
+
+impl Eq for Field {}
+
+impl Hash for Field {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.bits());
     }
 }
 
@@ -195,6 +225,7 @@ impl TypeTag {
     }
 
     /// The declaration of `key` under that very name.
+    #[inline(always)]
     pub fn declaration(self, key: Key) -> Option<&'static Declaration> {
         self.reading().declaration(key.property()?)
     }
@@ -264,6 +295,7 @@ impl Shapes {
         Property::from_name(name).map(Key::from).or_else(|| self.keys.get(name).copied())
     }
 
+    #[inline]
     pub fn name(&self, key: Key) -> &str {
         key.property().map_or_else(|| &*self.names[key.index() - Property::ALL.len()], |property| property.name())
     }
@@ -320,16 +352,10 @@ impl Shapes {
 
     pub fn intern(&mut self, tag: TypeTag, fields: &[Field]) -> ShapeId {
         let bare = |field: &Field| Field { slot: NONE, ..*field };
-        let mut hasher = self.shared.hasher().build_hasher();
-        std::hash::Hash::hash(&tag, &mut hasher);
-        for field in fields {
-            let bits = u64::from(field.key().0) << 32 | (field.word() as u64) << 8 | field.code as u64;
-            std::hash::Hasher::write_u64(&mut hasher, bits);
-        }
-        let hash = std::hash::Hasher::finish(&hasher);
+        let hash = self.shared.hasher().hash_one((tag, fields));
         if let Some(&shape) = self.shared.get(&hash)
             && self.get(shape).tag == tag
-            && self.fields(shape).iter().map(bare).eq(fields.iter().map(bare))
+            && self.fields(shape).iter().map(Field::bits).eq(fields.iter().map(Field::bits))
         {
             return shape;
         }
@@ -373,23 +399,28 @@ impl Shapes {
 /// Returns whether anything is not understood.
 fn assign_slots(tag: TypeTag, fields: &mut [Field]) -> bool {
     let mut is_odd = tag.class.is_none();
-    let mut chosen = [(u8::MAX, 0u32); 256];
+    // By slot, the distance of the best field so far.
+    let mut nearest = [u8::MAX; 256];
     for index in 0..fields.len() {
         let field = fields[index];
         let found = field.key().property().and_then(|property| {
             let slot = tag.reading().slot(property)?;
-            let mut chain = (0..).zip(tag.reading().declaration_at(slot).chain());
-            let (distance, declaration) = chain.find(|(_, declaration)| declaration.property() == property)?;
+            let effective = tag.reading().declaration_at(slot);
+            let (distance, declaration) =
+                if effective.property() == property { (0, effective) } else { effective.redefined(property)? };
             field.code.fits(declaration).then_some((slot, distance))
         });
         is_odd |= found.is_none() || matches!(field.code, Code::Digits | Code::QuotedDigits);
         let Some((slot, distance)) = found.filter(|_| !field.code.is_empty()) else { continue };
-        let best = &mut chosen[usize::from(slot)];
-        if distance < best.0 {
-            if best.0 != u8::MAX {
-                fields[best.1 as usize].slot = NONE;
+        let best = &mut nearest[usize::from(slot)];
+        if distance < *best {
+            if *best != u8::MAX {
+                fields[..index]
+                    .iter_mut()
+                    .filter(|earlier| earlier.slot == slot)
+                    .for_each(|earlier| earlier.slot = NONE);
             }
-            *best = (distance, index as u32);
+            *best = distance;
             fields[index].slot = slot;
         }
     }

@@ -233,3 +233,27 @@ fn the_same_id_twice() {
     reads(json!([old, {"declaredName": "old", "@id": "p", "@type": "Package"}]), json!([old]), &[]);
     assert_eq!(reads(json!([old, new]), json!([new]), &["duplicate-id"]).warnings()[0].elements(), ["p"]);
 }
+
+#[test]
+fn a_real_where_an_integer_belongs_is_kept_even_if_it_equals_the_default() {
+    keeps(json!([{"@type": "LiteralInteger", "@id": "l", "value": 0.0}]), &["wrong-kind"]);
+}
+
+#[test]
+fn elements_without_an_id_do_not_use_up_a_warnings_examples() {
+    let element = |id: Option<&str>| json!({"@type": "Package", "@id": id, "x": 1});
+    let model = model([None; 6].into_iter().chain([Some("p")]).map(element).collect());
+    let unknown = model.warnings().pop().unwrap();
+    assert_eq!((unknown.kind().code(), unknown.count(), unknown.elements()), ("unknown-key", 7, &["p".to_owned()][..]));
+}
+
+#[test]
+fn an_unknown_key_that_repeats_the_id_is_text_like_any_other() {
+    let element = |id: &str| json!({"@type": "Package", "@id": id, "declaredName": "p", "identifier": id});
+    let [old, new] = [A, "other"].map(|id| keeps(json!([element(id)]), &["unknown-key"]));
+    assert_eq!(old.at(0).unwrap().entry("identifier"), Some(Value::Text(A.into())));
+    let diff = sysmlio::Diff::new(&old, &new, sysmlio::Matching::Name);
+    assert_eq!(diff.changed()[0].properties()[0].name(), "identifier");
+    let upper = element(&A.to_uppercase());
+    reads(json!([element(A), upper]), json!([upper]), &["duplicate-id", "unknown-key"]);
+}

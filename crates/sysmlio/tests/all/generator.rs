@@ -23,15 +23,15 @@ const TEXTS: [&str; 10] = [
 const REALS: [f64; 8] = [0.1, -0.0, 1.0, 1e21, 5e-324, f64::MAX, 0.300_000_000_000_000_04, -2.5e-7];
 const INTEGERS: [i64; 8] = [0, -1, 127, 128, -33, 1 << 32, i64::MAX, i64::MIN];
 
-struct Dice(u64);
+pub struct Dice(pub u64);
 
 impl Dice {
-    fn below(&mut self, bound: usize) -> usize {
+    pub fn below(&mut self, bound: usize) -> usize {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) as usize % bound
     }
 
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())]
     }
 }

@@ -90,7 +90,7 @@ pub fn outcome(input: &[u8], chunk: usize, options: ReadOptions) -> String {
         .and_then(|()| loader.end_input())
         .and_then(|()| loader.finish())
     {
-        Ok(model) => format!("{} {:?}", text(&model), model.warnings()),
+        Ok(model) => format!("{} {:?} {:?}", text(&model), model.warnings(), model.unresolved()),
         Err(error) => format!("{error:?}"),
     }
 }

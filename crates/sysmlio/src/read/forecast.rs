@@ -1,0 +1,31 @@
+//! Sizes the store for an input of known length, from what its start has needed.
+
+use super::Intake;
+use super::carry::PIECE;
+use crate::store::Fill;
+
+pub(super) struct Forecast {
+    total: u64,
+    consumed: u64,
+    /// When to look again.
+    due: u64,
+    start: Fill,
+    first_count: u64,
+}
+
+impl Forecast {
+    pub fn new(intake: &Intake, total: u64) -> Self {
+        Self { total, consumed: 0, due: total / 16, start: intake.model.store.fill(), first_count: intake.count() }
+    }
+
+    /// Notes that `length` more bytes of the input, counted before gzip is undone, have been parsed.
+    pub fn advance(&mut self, intake: &mut Intake, length: usize) {
+        self.consumed += length as u64;
+        if self.consumed > self.due && self.consumed < self.total {
+            self.due = self.consumed * 4;
+            let factor = (self.total - self.consumed) as f64 / self.consumed as f64;
+            let elements = (intake.count() - self.first_count) as usize;
+            intake.model.store.forecast(self.start, elements, factor, PIECE);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! A link is one mention of an id in 32 bits: how the id was written, and a number that leads to it.
+//!
+//! Bit 31 is always clear, because a word uses it to mark a list. Bits 30 and 29 hold the [`Form`].
+
+/// One mention of an id. Equal links are written the same way. Links that differ may still name one element.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub(crate) struct Link(pub u32);
+
+/// How an id was written, which also says what a link's index counts.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Form {
+    /// A UUID in lower case. The index is its handle.
+    Plain,
+    /// A UUID in upper case. The index is its handle.
+    UpperCase,
+    /// Any other text. The index is that of the text.
+    Spelled,
+    /// A reference with more keys than `@id`. The index is that of its decoration.
+    Decorated,
+}
+
+const INDEX_BITS: u32 = 29;
+const INDEX_MASK: u32 = (1 << INDEX_BITS) - 1;
+
+impl Link {
+    /// The nil UUID, which stands for "unset".
+    pub const NIL: Link = Link(0);
+    /// Every index is below this. As an index it marks a pending link.
+    pub const LIMIT: usize = INDEX_MASK as usize;
+
+    #[inline(always)]
+    pub fn new(form: Form, index: u32) -> Self {
+        debug_assert!((index as usize) < Self::LIMIT);
+        Self((form as u32) << INDEX_BITS | index)
+    }
+
+    /// A link whose index [`Deferred`](super::Deferred) is yet to fill in.
+    #[inline(always)]
+    pub fn pending(form: Form) -> Self {
+        Self((form as u32) << INDEX_BITS | INDEX_MASK)
+    }
+
+    #[inline(always)]
+    pub fn is_pending(self) -> bool {
+        self.index() == INDEX_MASK
+    }
+
+    /// A pending link with its index.
+    #[inline(always)]
+    pub fn settled(self, index: u32) -> Self {
+        debug_assert!(self.is_pending());
+        Self(self.0 & (index | !INDEX_MASK))
+    }
+
+    #[inline(always)]
+    pub fn form(self) -> Form {
+        match self.0 >> INDEX_BITS & 3 {
+            0 => Form::Plain,
+            1 => Form::UpperCase,
+            2 => Form::Spelled,
+            _ => Form::Decorated,
+        }
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> u32 {
+        self.0 & INDEX_MASK
+    }
+
+    #[inline(always)]
+    pub fn index_is_handle(self) -> bool {
+        self.0 < (Form::Spelled as u32) << INDEX_BITS
+    }
+
+    #[inline(always)]
+    pub fn is_plain(self) -> bool {
+        self.form() == Form::Plain
+    }
+}
