@@ -19,15 +19,21 @@ pub fn text(model: &Model) -> String {
     String::from_utf8(written(model, WriteOptions::default())).expect("JSON is UTF-8")
 }
 
-/// Reads `input` whole and in chunks, with vectors and without, and requires the same model or the same error.
+/// Reads `input` whole and in chunks, with vectors and without, with templates and without, and
+/// requires the same model or the same error.
 pub fn read_every_way(input: &[u8]) -> Result<Model, Error> {
     let describe = |result: &Result<Model, Error>| match result {
-        Ok(model) => format!("{} {:?}", text(model), model.warnings()),
+        Ok(model) => format!("{} {:?} {:?}", text(model), model.warnings(), model.unresolved()),
         Err(error) => format!("{error:?}"),
     };
     let (whole, chunk) = (load(input, usize::MAX, ReadOptions::default()), 1 + input.len() % 61);
     assert_eq!(describe(&whole), describe(&load(input, chunk, ReadOptions::default().scalar(true))));
+    for options in [ReadOptions::default().without_templates(), ReadOptions::default().with_member_templates()] {
+        assert_eq!(describe(&whole), describe(&load(input, usize::MAX, options)));
+    }
     let skipping = load(input, usize::MAX, ReadOptions::default().skip_derived(true));
+    let general = load(input, usize::MAX, ReadOptions::default().skip_derived(true).without_templates());
+    assert_eq!(describe(&skipping), describe(&general));
     let mut decoder = Decoder::new();
     let streamed = decoder.push(input, |element| drop(element.label())).and_then(|()| decoder.finish(|_| {}));
     if let Ok(model) = &whole {

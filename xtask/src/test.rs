@@ -60,7 +60,7 @@ fn lint() -> Result<()> {
     let clippy = |scope: &[&str]| execute(cargo(["clippy"]).args(scope).args(["--", "-D", "warnings"]));
     clippy(&["--workspace", "--all-targets", "--all-features"])?;
     clippy(&["-p", "sysmlio", "--no-default-features"])?;
-    clippy(&[fuzz[0], fuzz[1], "--no-default-features", "--target-dir", "target"])
+    clippy(&[fuzz[0], fuzz[1], "--no-default-features", "--bins", "--examples", "--target-dir", "target"])
 }
 
 fn rust() -> Result<()> {

@@ -1,0 +1,33 @@
+//! Fills `fuzz/corpus/` with a small input in every shape, as JSON and as MessagePack. With `SYSMLIO_DATA` set, that
+//! includes the shapes of real exports.
+
+use std::error::Error;
+use std::fs;
+use std::path::Path;
+
+use sysmlio::{Format, Model, WriteOptions};
+use sysmlio_shapes::{EXPORTS, Shape, variations};
+
+/// Enough for the fast path to learn from the first copies and to take the last.
+const COPIES: usize = 4;
+const ITEMS: usize = 3;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let example = Shape::of_export("example", include_bytes!("../../examples/drone.json"))?;
+    let mut shapes = variations(&example.elements());
+    if let Some(data) = std::env::var_os("SYSMLIO_DATA") {
+        for (name, path) in EXPORTS {
+            shapes.push(Shape::of_export(name, &fs::read(Path::new(&data).join("corpus").join(path))?)?);
+        }
+    }
+    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus");
+    for (number, shape) in shapes.into_iter().enumerate() {
+        let (json, mut packed) = (shape.with_shortest(ITEMS).with_copies(COPIES), Vec::new());
+        Model::from_slice(&json)?.write(&mut packed, &WriteOptions::new(Format::MessagePack))?;
+        for (target, seed) in [("json", json), ("message_pack", packed)] {
+            fs::create_dir_all(corpus.join(target))?;
+            fs::write(corpus.join(target).join(format!("shape-{number}")), seed)?;
+        }
+    }
+    Ok(())
+}
