@@ -39,7 +39,7 @@ pub struct Reading {
     /// Drop the derived values that an input supplies
     #[arg(long)]
     skip_derived: bool,
-    /// Use at most this many threads; 1 turns off reading beside parsing [default: 2, where there are two cores]
+    /// Use at most this many threads; 1 turns off reading beside parsing [default: 2 for a large file]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
     /// Refuse deeper nesting [default: 256]

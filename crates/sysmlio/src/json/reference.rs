@@ -31,7 +31,7 @@ pub(super) fn place_of_id(value: Node, id: Node) -> Option<Range<usize>> {
     Some(start..start + id.len())
 }
 
-/// A link to `target` that keeps all of `reference`, whose `@id` is `id`. `pattern` is only a buffer.
+/// A link to `target` that keeps all of `reference`. `pattern` is only a buffer.
 pub(crate) fn decorate(ids: &mut Ids, target: Link, reference: Node, pattern: &mut String) -> Link {
     let id = id_of(reference);
     pattern.clear();

@@ -249,8 +249,12 @@ impl Tape {
 
     #[cold]
     fn is_change(&self, bytes: &[u8], index: usize) -> bool {
-        let text = str::from_utf8(&bytes[..self.tokens[index].end as usize]).unwrap_or_default();
-        Heading::of(Node::new(&self.tokens[index..], text)).is_change()
+        // Only its own bytes are looked at, or an item with many such lists would take quadratic time.
+        let Token { start, end, .. } = self.tokens[index];
+        let moved = |token: &Token| Token { start: token.start - start, end: token.end - start, ..*token };
+        let tokens: Vec<_> = self.tokens[index..].iter().map(moved).collect();
+        let text = str::from_utf8(&bytes[start as usize..end as usize]).unwrap_or_default();
+        Heading::of(Node::new(&tokens, text)).is_change()
     }
 
     /// The id and the key that were being read when a scan failed.

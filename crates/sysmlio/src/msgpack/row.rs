@@ -54,7 +54,7 @@ impl RowReader {
     pub fn read<K: Kernel>(&mut self, kernel: K, cursor: &mut Cursor, intake: &mut Intake) -> Result<(), Stop> {
         let (store, deferred) = (&mut intake.model.store, &mut intake.deferred);
         let (row_start, start) = (cursor.at, store.words.len());
-        let Some(extras) = (cursor.array("a row")? as usize).checked_sub(self.positions.len() + 1) else {
+        let Some(trailing_items) = (cursor.array("a row")? as usize).checked_sub(self.positions.len() + 1) else {
             return Err(invalid(row_start, &format!("a row of {} has too few fields", self.class)));
         };
         let Some((uuid, after)) = value::uuid(kernel, cursor.rest()) else {
@@ -66,7 +66,9 @@ impl RowReader {
 
         let signature = self.positions.signature();
         let row = match self.recent.get(slot(signature)) {
-            Some(&Some((ref known, shape))) if kernel.equal(known, signature) && extras == 0 && uuid != NIL_UUID => {
+            Some(&Some((ref known, shape)))
+                if kernel.equal(known, signature) && trailing_items == 0 && uuid != NIL_UUID =>
+            {
                 let id = deferred.mention_uuid(uuid, Form::Plain, Gap::next_row_id(deferred));
                 Row { id, shape, start: start as u32 }
             }
@@ -76,7 +78,7 @@ impl RowReader {
                 let (heading, mut rest) = (Heading { tag: self.class.into(), id, start }, *cursor);
                 let row = kernel.out_of_line(
                     #[inline(always)]
-                    || self.finish(kernel, &mut rest, intake, heading, extras),
+                    || self.finish(kernel, &mut rest, intake, heading, trailing_items),
                 )?;
                 cursor.at = rest.at;
                 row
@@ -95,11 +97,11 @@ impl RowReader {
         cursor: &mut Cursor<'b>,
         intake: &mut Intake,
         mut heading: Heading<'b>,
-        extras: usize,
+        trailing_items: usize,
     ) -> Result<Row, Stop> {
         let (signature, mut has_foreign) = (*self.positions.signature(), false);
         self.maps.fields.clear();
-        for _ in 0..extras {
+        for _ in 0..trailing_items {
             match cursor.extension()? {
                 Some(1) => {
                     self.maps.read(kernel, cursor, &mut intake.model.store, &mut intake.deferred, &mut heading)?
@@ -109,7 +111,7 @@ impl RowReader {
             }
         }
         let shape = self.shape(intake, &heading, signature)?;
-        if extras == 0 {
+        if trailing_items == 0 {
             self.recent.resize(RECENT, None);
             self.recent[slot(&signature)] = Some((signature, shape));
         }

@@ -18,6 +18,11 @@ impl Forecast {
         Self { total, consumed: 0, due: total / 16, start: intake.model.store.fill(), first_count: intake.count() }
     }
 
+    #[cfg(not(target_family = "wasm"))]
+    pub fn has_more(&self) -> bool {
+        self.consumed < self.total
+    }
+
     /// Notes that `length` more bytes of the input, counted before gzip is undone, have been parsed.
     pub fn advance(&mut self, intake: &mut Intake, length: usize) {
         self.consumed += length as u64;

@@ -49,6 +49,7 @@ impl Input {
     }
 
     /// Takes all of `chunk`.
+    #[cfg(any(feature = "gzip", not(target_family = "wasm")))]
     pub fn push(&mut self, intake: &mut Intake, mut chunk: &[u8]) -> Result<(), Error> {
         while !chunk.is_empty() {
             chunk = &chunk[self.feed(intake, chunk)?..];

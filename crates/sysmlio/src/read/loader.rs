@@ -65,7 +65,8 @@ impl Loader {
         }
     }
 
-    /// Says how many bytes are to come in the present input, which makes a load a little faster.
+    /// Says how many bytes are to come in the present input, which makes a load a little faster, and lets
+    /// [`Loader::read`] use a second thread.
     pub fn expect_bytes(&mut self, bytes: u64) {
         self.forecast = Some(Forecast::new(&self.intake, bytes));
     }
@@ -154,10 +155,15 @@ impl Loader {
 
     #[cfg(not(target_family = "wasm"))]
     fn read_in_pipeline(&mut self, reader: &mut impl Read) -> Result<(), Error> {
-        if self.intake.options.threads == 0 {
-            self.intake.options.threads = std::thread::available_parallelism().map_or(1, usize::from);
-        }
-        if self.intake.options.threads == 1 {
+        static CORES: std::sync::LazyLock<usize> =
+            std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let threads = match self.intake.options.threads {
+            // An input of unknown size may stall, and would hold back an error that the parser has found.
+            0 if !self.forecast.as_ref().is_some_and(Forecast::has_more) => 1,
+            0 => *CORES,
+            threads => threads,
+        };
+        if threads == 1 {
             return Ok(());
         }
         let mut forecast = self.forecast.take();

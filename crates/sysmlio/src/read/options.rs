@@ -47,7 +47,8 @@ pub struct ReadOptions {
     pub(crate) skip_derived: bool,
     pub(crate) scalar: bool,
     pub(crate) seed: u64,
-    /// 0 leaves it to the number of cores.
+    /// 0 leaves it to the input and the number of cores.
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub(crate) threads: usize,
     /// Whether the fast path for JSON is used.
     pub(crate) learns: bool,
@@ -82,7 +83,8 @@ impl ReadOptions {
     }
 
     /// How many threads a load may use. 1 keeps all work on the calling thread. With more, a large input is read and
-    /// inflated on the calling thread and parsed on a second. The default, 0, does that where there are two cores.
+    /// inflated on the calling thread and parsed on a second. The default, 0, does that where there are two cores and
+    /// the input's size is known, as for files and slices. A source that stalls would delay an error of the parser.
     ///
     /// The result is the same either way. Chunks that are pushed, streams and WebAssembly always use one thread.
     pub fn threads(self, threads: usize) -> Self {

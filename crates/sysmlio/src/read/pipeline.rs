@@ -3,8 +3,9 @@
 //! The calling thread keeps the reader, which may not be able to leave it, and hands blocks to a second thread that
 //! parses them in order. So the result is that of one thread, errors included.
 //!
-//! A thread that waits in `read` cannot be told that parsing has failed. So the pipeline reads ahead only for as long
-//! as each read is full, which shows that the source is ahead too, and ends at the first short one.
+//! A thread that waits in `read` cannot be told that parsing has failed, and reports that only once the read returns. So
+//! by default the pipeline is used only for inputs of known size, and it ends at the first short read, which is the
+//! usual sign of a source that is about to wait.
 
 use std::io::Read;
 use std::sync::mpsc::{self, Receiver, Sender};

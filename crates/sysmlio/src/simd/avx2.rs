@@ -163,6 +163,11 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
+    fn fetch(self, slot: &u32) {
+        self.prefetch(std::ptr::from_ref(slot).cast());
+    }
+
+    #[inline(always)]
     fn prefetch(self, address: *const u8) {
         // SAFETY: every x86-64 has this instruction, which reads nothing and cannot fault.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }

@@ -51,6 +51,14 @@ pub(crate) trait Kernel: Copy {
         work()
     }
 
+    /// Brings a slot of a table into the cache. Without an instruction for that, it is read: a CPU overlaps reads whose
+    /// values nothing waits for.
+    #[inline(always)]
+    fn fetch(self, slot: &u32) {
+        // SAFETY: it comes from a reference.
+        unsafe { std::ptr::read_volatile(slot) };
+    }
+
     /// A hint that this address is about to be read. It may be any address.
     #[inline(always)]
     fn prefetch(self, _address: *const u8) {}

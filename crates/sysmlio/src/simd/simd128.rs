@@ -3,7 +3,7 @@
 use std::arch::wasm32::*;
 use std::mem::transmute;
 
-use super::{Block, Case, HEX_DIGITS, Kernel, UuidText, has_hyphens, hyphenate};
+use super::{Block, Case, HEX_DIGITS, Kernel, Line, UuidText, has_hyphens, hyphenate};
 
 #[derive(Clone, Copy)]
 pub(super) struct Simd128;
@@ -70,6 +70,19 @@ impl Kernel for Simd128 {
     fn equal(self, a: &Block, b: &Block) -> bool {
         let different = |at| v128_xor(vector(a, at), vector(b, at));
         !v128_any_true(v128_or(different(0), different(16)))
+    }
+
+    #[inline(always)]
+    fn equal_lines(self, a: &Line, b: &Line) -> bool {
+        let different = |at| v128_xor(vector(a, at), vector(b, at));
+        !v128_any_true(v128_or(v128_or(different(0), different(16)), v128_or(different(32), different(48))))
+    }
+
+    #[inline(always)]
+    fn lines_begin_alike(self, a: &Line, b: &Line, length: usize) -> bool {
+        let equal = |at| u8x16_eq(vector(a, at), vector(b, at));
+        let lanes = u64::from(mask(equal(32), equal(48))) << 32 | u64::from(mask(equal(0), equal(16)));
+        lanes.trailing_ones() as usize >= length
     }
 
     #[inline(always)]

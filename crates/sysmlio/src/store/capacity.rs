@@ -3,7 +3,7 @@
 use super::{Link, Store};
 use crate::{Error, ErrorKind};
 
-/// Every arena is indexed by 30 bits, which leaves two for tags.
+/// The arenas of values are indexed by 30 bits, which leaves two for tags. Ids have one bit less.
 const CAPACITY: usize = 1 << 30;
 /// A forecast reserves no more items than this in any arena, since an input's start may mislead.
 const MAX_FORECAST: f64 = (32 << 20) as f64;
@@ -16,12 +16,13 @@ pub(crate) struct Fill([usize; 6]);
 
 impl Store {
     /// Refuses `bytes` more input if an index could then overflow, and reserves what such input usually needs, so
-    /// that running out of memory is an error and no abort. No arena grows by more items than the input has bytes.
+    /// that running out of memory is an error and no abort. No arena grows by more items than the input has bytes,
+    /// and no id takes less than two.
     pub fn make_room(&mut self, bytes: usize) -> Result<(), Error> {
         let lengths = [self.rows.len(), self.words.len(), self.lists.len(), self.numbers.len(), self.texts.ends.len()];
         let fullest = lengths.into_iter().chain([self.texts.text.len() / 4, self.shapes.len()]).max();
         let is_full = |used: usize, capacity: usize| used.saturating_add(bytes) >= capacity;
-        if is_full(fullest.unwrap_or(0), CAPACITY) || is_full(self.ids.fullness(), Link::LIMIT) {
+        if is_full(fullest.unwrap_or(0), CAPACITY) || is_full(2 * self.ids.fullness(), 2 * Link::LIMIT) {
             let message = "the model is past the store's capacity (2^30 values, 2^29 ids, or 4 GiB of text)";
             return Err(Error::new(ErrorKind::Limit, message));
         }
@@ -80,7 +81,7 @@ impl Store {
             // Some files mostly refer to elements that they lack. MessagePack, which places no row before its end,
             // mentions most of its ids early on, so there the rate says nothing.
             let by_rate = if placed > 0 { more(handles) * 7 / 8 } else { 0 };
-            self.ids.expect(by_elements.max(by_rate));
+            self.ids.forecast(by_elements.max(by_rate));
         }
     }
 

@@ -53,7 +53,7 @@ impl Gap {
     fn fill(self, arenas: &mut [&mut [u32]; 4], index: u32) {
         let (arena, position) = (self.0 >> Self::POSITION_BITS, self.0 & ((1 << Self::POSITION_BITS) - 1));
         let word = &mut arenas[arena as usize][position as usize];
-        *word = Link(*word).settled(index).0;
+        *word = Link(*word).with_index(index).0;
     }
 }
 
@@ -75,7 +75,7 @@ struct TextMention {
 #[derive(Default)]
 pub(crate) struct Deferred {
     uuids: Vec<([u8; 16], Gap)>,
-    /// Room for the hashes of part of a batch.
+    /// Room for the hashes of part of a batch, which then give way to the handles.
     hashes: Vec<u32>,
     spellings: Vec<TextMention>,
     /// The ids of `spellings`, end to end. The next is written here, and then mentioned or discarded.
@@ -173,7 +173,7 @@ impl Deferred {
             let mut ahead = start;
             for (mention, hash) in mentions.iter().zip(&mut *hashes) {
                 *hash = ids.spellings.hash(text(&mut ahead, mention.end));
-                kernel.prefetch(ids.spellings.home(*hash));
+                kernel.fetch(ids.spellings.home(*hash));
             }
             for (mention, &hash) in mentions.iter().zip(&*hashes) {
                 let text = text(&mut start, mention.end);

@@ -53,10 +53,10 @@ impl Ids {
     }
 
     /// By handle, whether it belongs to an element or is that of the nil UUID.
-    pub(super) fn settled(&self) -> Vec<bool> {
-        let mut settled: Vec<_> = self.rows.iter().map(|&row| row != NO_ROW).collect();
-        settled[0] = true;
-        settled
+    pub(super) fn is_resolved_by_handle(&self) -> Vec<bool> {
+        let mut is_resolved: Vec<_> = self.rows.iter().map(|&row| row != NO_ROW).collect();
+        is_resolved[0] = true;
+        is_resolved
     }
 
     #[inline]
@@ -230,7 +230,7 @@ impl Ids {
 
     /// Grows the tables at once for this many more handles, if there is room. They are taken to be UUIDs or other
     /// texts in the same proportion as so far.
-    pub fn expect(&mut self, more: usize) {
+    pub fn forecast(&mut self, more: usize) {
         let growth = more as f64 / self.handles() as f64;
         let [spellings, bytes] =
             [self.spellings.len(), self.spellings.bytes()].map(|now| (now as f64 * growth) as usize);
@@ -313,7 +313,7 @@ impl Uuids {
         let (table, seeds) = (&self.table, self.seeds);
         for ((uuid, _), hash_of_uuid) in mentions.iter().zip(&mut *handles) {
             *hash_of_uuid = hash(seeds, uuid);
-            kernel.prefetch(table.home(*hash_of_uuid));
+            kernel.fetch(table.home(*hash_of_uuid));
         }
         if locality == Locality::Scattered {
             for &hash in &handles[..mentions.len()] {

@@ -31,10 +31,10 @@ impl IndexTable {
         self.slots.len() / 8 * 5
     }
 
-    /// The address at which the search for this hash begins, for a prefetch.
+    /// The slot at which the search for this hash begins.
     #[inline(always)]
-    pub fn home(&self, hash: u32) -> *const u8 {
-        self.slots.as_ptr().wrapping_add(hash as usize & (self.slots.len() - 1)).cast()
+    pub fn home(&self, hash: u32) -> &u32 {
+        &self.slots[hash as usize & (self.slots.len() - 1)]
     }
 
     /// The index in the first slot for this hash, whoever it belongs to. For a free slot it is 0.

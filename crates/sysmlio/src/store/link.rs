@@ -47,7 +47,7 @@ impl Link {
 
     /// A pending link with its index.
     #[inline(always)]
-    pub fn settled(self, index: u32) -> Self {
+    pub fn with_index(self, index: u32) -> Self {
         debug_assert!(self.is_pending());
         Self(self.0 & (index | !INDEX_MASK))
     }

@@ -212,8 +212,8 @@ impl Store {
 
     /// Each id that is referred to and has no row, as it is first spelled.
     pub fn unresolved(&self) -> Vec<Id<'_>> {
-        let mut is_settled = self.ids.settled();
-        let missing = is_settled.iter().filter(|&&is_settled| !is_settled).count();
+        let mut is_accounted_for = self.ids.is_resolved_by_handle();
+        let missing = is_accounted_for.iter().filter(|&&is_accounted_for| !is_accounted_for).count();
         if missing == 0 {
             return Vec::new();
         }
@@ -230,9 +230,9 @@ impl Store {
             });
             for &word in &link_words[first as usize..end as usize] {
                 for &link in self.list((row.start + word) as usize) {
-                    let is_settled = &mut is_settled[self.ids.handle(Link(link)) as usize];
+                    let is_accounted_for = &mut is_accounted_for[self.ids.handle(Link(link)) as usize];
                     firsts[found] = link;
-                    found += usize::from(!std::mem::replace(is_settled, true));
+                    found += usize::from(!std::mem::replace(is_accounted_for, true));
                 }
             }
             if found == missing {

@@ -122,7 +122,7 @@ impl TextSet {
 
     /// Where the search for a string with this hash begins.
     #[inline(always)]
-    pub fn home(&self, hash: u32) -> *const u8 {
+    pub fn home(&self, hash: u32) -> &u32 {
         self.table.home(hash)
     }
 

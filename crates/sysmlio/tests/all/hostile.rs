@@ -40,6 +40,12 @@ fn a_different_unknown_key_on_each_element_is_kept() {
 }
 
 #[test]
+fn a_great_many_lists_that_might_hold_changes_are_each_looked_at_once() {
+    let model = load(format!(r#"[{{"@type":"Package","@id":"p"{}}}]"#, r#","change":[{"é":1}]"#.repeat(5 * MANY)));
+    assert_eq!(model.warnings()[0].count(), 5 * MANY as u64 - 1);
+}
+
+#[test]
 fn shuffled_keys_are_read_rightly() {
     let keys = [
         "isAbstract",

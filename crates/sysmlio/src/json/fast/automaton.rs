@@ -9,7 +9,7 @@ use super::run;
 use crate::simd::{Kernel, LINE, Line};
 use crate::store::Map;
 
-// An input that never repeats itself must not fill the memory. Together these come to about 20 MB.
+// An input that never repeats itself must not fill the memory. These come to about 20 MB for one automaton.
 const MAX_EDGES: usize = 1 << 18;
 const MAX_SWITCHES: usize = 1 << 14;
 const MAX_LINES: usize = (6 << 20) / LINE;
@@ -110,8 +110,11 @@ impl Automaton {
     }
 
     /// Adds a template below `root`, and returns the detail of its last edge, which is the earlier one if the template
-    /// was known. Fails on a conflict, which is always found before anything has been added, or when it is full.
+    /// was known. Fails on a conflict or a run that is too long, before anything has been added, or when it is full.
     pub fn insert(&mut self, root: &mut Target, steps: &[Step]) -> Option<u16> {
+        if steps.iter().any(|step| step.run.len() >= u16::MAX.into()) {
+            return None;
+        }
         let (mut place, mut detail, mut marked) = (Place::Root, None, Vec::new());
         for step in steps {
             marked.clear();
@@ -195,7 +198,7 @@ impl Automaton {
     }
 
     fn add_edge(&mut self, marked_run: &[u8], step: &Step) -> Option<Target> {
-        if self.is_full() || marked_run.len() > u16::MAX.into() {
+        if self.is_full() {
             return None;
         }
         let hash = std::hash::BuildHasher::hash_one(self.runs.hasher(), marked_run);

@@ -2,7 +2,7 @@
 //!
 //! Bytes that stay in a run are always safe, because equal bytes are read equally. A value must become a hole if it
 //! takes a word, and should if it is likely to vary. Each hole is chosen so that all content which it accepts would
-//! have had the same [`Outcome`]. Where no special hole can promise that, [`Action::Value`] asks the general path.
+//! have given the same value. Where no special hole can promise that, [`Action::Value`] asks the general path.
 
 use std::ops::Range;
 
@@ -17,7 +17,7 @@ use crate::metamodel::ValueType;
 use crate::store::{Code, Field};
 use crate::{FindingKind, Property};
 
-const MAX_VALUE_HOLES: usize = 1024;
+const MAX_VALUE_HOLES: usize = 512;
 const MAX_SAMPLE_BYTES: usize = 16 << 10;
 /// Up to this many nulls at the start of a list stay in the run. More would make a template for each length.
 const FIXED_NULLS: usize = 2;

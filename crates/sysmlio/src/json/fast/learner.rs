@@ -10,6 +10,8 @@ use crate::json::node::Node;
 /// Within this many bytes of an input's start, a shape is learned only when it comes a second time. Learning costs
 /// about as much as reading, which a shape that never comes again does not repay.
 const SMALL_INPUT: u64 = 64 << 10;
+/// Bounds the memory that the templates' lists of warnings take.
+const MAX_WARNINGS: usize = 1 << 20;
 
 /// An item, and how the general path read it.
 pub(in crate::json) struct Lesson<'a> {
@@ -35,7 +37,7 @@ impl Lesson<'_> {
 impl Templates {
     /// Learns from the item as far as that is worth it and within the limits.
     pub(in crate::json) fn learn(&mut self, lesson: &Lesson) {
-        if self.known.automaton.is_full() {
+        if self.known.automaton.is_full() || self.known.warnings.len() >= MAX_WARNINGS {
             return;
         }
         self.known.depth = self.known.depth.max(lesson.depth);

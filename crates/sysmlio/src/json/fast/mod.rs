@@ -11,9 +11,11 @@
 //! general path gave, here one for the quoted `"true"`. Matching a later item means comparing each run, and letting
 //! each hole check its content and push its word. Keys, booleans, white space and envelopes cost only that comparison.
 //!
-//! **Invariant:** an item that matches gives the same row and the same warnings as on the general path. Equal runs
+//! **Invariant:** an item that matches gives the same values and the same warnings as on the general path. Equal runs
 //! are read equally, and a hole refuses any content that the general path would read in another way. Whatever does not
-//! match is left to the general path, which also gives every error.
+//! match is left to the general path, which also gives every error. (Only storage may differ: an unknown key that
+//! happens to repeat the id is `Code::OwnId` on the general path and may be plain text here. All readers treat the two
+//! alike.)
 //!
 //! Templates that begin alike share their beginning in an [`Automaton`]. Two of them *conflict* where the bytes so far
 //! cannot tell which hole comes next, such as an `elementId` that repeats the id in one element and not in another.
