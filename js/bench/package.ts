@@ -10,6 +10,7 @@ import { load } from "sysmlio";
 import { serve, type Routes } from "../tools/server.js";
 import { median, megabytes, printTable } from "./figures.js";
 import type { Run } from "./page.js";
+import { repeatedExport } from "./shapes.js";
 
 const ROUNDS = 11;
 const WARM_UP = 3;
@@ -50,14 +51,17 @@ async function repeat(rounds: number, warmUp: number, ...kinds: (() => Promise<R
 }
 
 export async function benchLoad(browser: Browser, stdlib: Buffer): Promise<void> {
-  const warm = await onPage(browser, stdlib, (page) =>
-    repeat(
-      ROUNDS,
-      WARM_UP,
-      () => runLoad(page),
-      () => runParse(page),
-    ),
-  );
+  const runWarm = (input: Buffer): Promise<Run[][]> =>
+    onPage(browser, input, (page) =>
+      repeat(
+        ROUNDS,
+        WARM_UP,
+        () => runLoad(page),
+        () => runParse(page),
+      ),
+    );
+  const warm = await runWarm(stdlib);
+  const ansys = await runWarm(repeatedExport("ansys-sam/2026-07_uppercase_ids.json"));
   const first = await repeat(
     ROUNDS,
     0,
@@ -69,9 +73,13 @@ export async function benchLoad(browser: Browser, stdlib: Buffer): Promise<void>
     return [name, time(loads), time(parses), ratio, gap(loads), worstGap(loads)];
   };
   printTable(
-    `stdlib.json from memory, in ms, medians of ${ROUNDS}`,
+    `From memory, in ms, medians of ${ROUNDS}`,
     ["Run", "load", "decode + JSON.parse", "Faster", "Longest gap", "Longest gap, worst run"],
-    [row("Warm", warm), row("A new page's first, with start-up", first)],
+    [
+      row("stdlib.json, warm", warm),
+      row("stdlib.json, a new page's first, with start-up", first),
+      row("Ansys SAM, upper-case ids, warm", ansys),
+    ],
   );
 }
 

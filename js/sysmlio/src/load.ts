@@ -29,9 +29,11 @@ export interface LoadOptions {
 }
 
 /** The most that one call parses. Short calls also let a browser swap in optimised code early. */
-const STEP_BYTES = 64 << 10;
-/** Steps begin this short and double, since a browser compiles each function when it is first called. */
+const STEP_BYTES = 128 << 10;
+/** Steps begin this short, since a browser compiles each function when it is first called. */
 const FIRST_STEP_BYTES = 16;
+/** A step that is quicker than this doubles the next, and a slower one halves it. Code is slow until it is optimised. */
+const STEP_MS = 1;
 
 /**
  * Loads one model from one source or several, while their bytes arrive and without holding up the event loop.
@@ -93,9 +95,10 @@ async function feed(engine: Engine, loader: wasm.Loader, inputs: Input[], option
     const { read, isInflated } = await abortable(() => inflate(input, (taken) => (bytes += taken)), signal);
     for (let chunk = await abortable(read, signal); chunk; chunk = await abortable(read, signal)) {
       for (let start = 0; start < chunk.length;) {
-        const piece = chunk.subarray(start, start + step);
-        step = Math.min(2 * step, STEP_BYTES);
+        const [piece, began] = [chunk.subarray(start, start + step), performance.now()];
         const taken = engine.run(() => loader.pushSome(piece));
+        const isQuick = performance.now() - began <= STEP_MS;
+        step = isQuick ? Math.min(2 * step, STEP_BYTES) : Math.max(step >> 1, FIRST_STEP_BYTES);
         start += taken;
         bytes += isInflated ? 0 : taken;
         if (pacer.isDue) await pause();

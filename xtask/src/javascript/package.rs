@@ -14,7 +14,8 @@ use crate::shell::{cargo, output, root, run};
 const BUILD_FOLDER: &str = "target/wasm";
 const BINDGEN: [&str; 4] =
     ["--manifest-path", "crates/sysmlio-wasm/bindgen/Cargo.toml", "--target-dir", "target/bindgen"];
-/// Small, since a browser downloads it. The parser's hot loops are inlined all the same, so they lose little.
+/// Chosen for the speed of a load. The hot loops are inlined at any level, so level 3 gains little once a page is warm,
+/// and its longer functions slow the first load, since a browser takes longer to optimise them.
 const PROFILE: [&str; 5] = [
     "profile.release.lto='fat'",
     "profile.release.panic='abort'",
@@ -22,13 +23,10 @@ const PROFILE: [&str; 5] = [
     "profile.release.opt-level='s'",
     "profile.release.package.sysmlio-wasm.opt-level='z'",
 ];
-const COMPILER_FLAGS: [&str; 3] =
-    ["-Ctarget-feature=+simd128", "-Cllvm-args=--inline-threshold=10", "-Cllvm-args=--inlinehint-threshold=50"];
-/// For the size after gzip, which the skipped passes and the inlining of large functions would raise.
-const OPTIMIZER_FLAGS: [&str; 9] = [
-    "-Oz",
-    "--gufa",
-    "-Oz",
+const COMPILER_FLAGS: [&str; 1] = ["-Ctarget-feature=+simd128"];
+/// For the same reason, no function is inlined into its one caller.
+const OPTIMIZER_FLAGS: [&str; 7] = [
+    "-O2",
     "--one-caller-inline-max-function-size=0",
     "--low-memory-unused",
     "--skip-pass=merge-similar-functions",

@@ -145,7 +145,8 @@ impl ElementReader {
         intake.model.store.shapes.tag(name)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn key(&mut self, intake: &mut Intake, tag: TypeTag, name: &str) -> Result<Key, Error> {
         if let Some(property) = Property::from_name(name) {
             return Ok(property.into());
@@ -163,7 +164,8 @@ impl ElementReader {
         intake.model.store.shapes.key(name)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn member(&mut self, intake: &mut Intake, tag: TypeTag, key: Key, value: Node, id: Option<&str>) -> Outcome {
         // Some tools repeat the id under a key of their own, such as `identifier`.
         let may_repeat_id = key.property().is_none_or(|property| property == Property::ElementId);

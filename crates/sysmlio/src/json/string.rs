@@ -4,7 +4,8 @@ use super::{Stop, byte_at, syntax};
 use crate::simd::Kernel;
 
 /// Checks the string whose content begins at `at`. Returns where its closing quote is, and whether it has escapes.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+#[cfg_attr(target_family = "wasm", inline(never))]
 pub(super) fn scan<K: Kernel>(kernel: K, bytes: &[u8], mut at: usize) -> Result<(usize, bool), Stop> {
     let mut escaped = false;
     loop {
@@ -66,7 +67,8 @@ pub(super) fn unescapes_to(raw: &[u8], text: &str) -> bool {
 
 /// Checks the string whose content `bytes` begin with, and appends that content in the same pass. Returns where its
 /// closing quote is. Fails where [`scan`] or [`unescape`] would, and may then have appended a part.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+#[cfg_attr(target_family = "wasm", inline(never))]
 pub(super) fn copy<K: Kernel>(kernel: K, bytes: &[u8], out: &mut String) -> Option<usize> {
     let mut at = 0;
     loop {

@@ -185,7 +185,8 @@ impl Tape {
     }
 
     /// Takes `{"@id":"…"}` in one step, since most values are that. Returns its end.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn compact_reference<K: Kernel>(&mut self, kernel: K, bytes: &[u8], at: usize) -> Result<Option<usize>, Stop> {
         const OPENING: &[u8] = br#"{"@id":""#;
         if !bytes[at..].starts_with(OPENING) {
@@ -226,7 +227,8 @@ impl Tape {
     }
 
     /// Returns the token's end.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn push(&mut self, kind: Kind, span: Range<usize>, size: u32) -> Result<usize, Stop> {
         if self.tokens.len() == self.tokens.capacity() {
             self.grow()?;
@@ -240,7 +242,8 @@ impl Tape {
         Ok(self.tokens.try_reserve(64)?)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn last_key_is(&self, bytes: &[u8], name: &str) -> bool {
         let Some(key) = self.tokens.last() else { return false };
         let content = &bytes[key.start as usize + 1..key.end as usize - 1];

@@ -46,7 +46,8 @@ pub(super) struct ValueReader {
 
 impl ValueReader {
     /// `expected` is `None` under an unknown key. The field's word is yet to be set.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn read(&mut self, store: &mut Store, key: Key, expected: Option<Expected>, value: Node) -> Field {
         self.repairs.clear();
         let understood = match expected {

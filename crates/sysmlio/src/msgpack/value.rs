@@ -69,7 +69,8 @@ pub(super) fn uuid<K: Kernel>(kernel: K, bytes: &[u8]) -> Option<([u8; 16], &[u8
 }
 
 /// One reference. `codes` are its code, and the one for the nil UUID.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+#[cfg_attr(target_family = "wasm", inline(never))]
 fn link<'b, K: Kernel>(
     kernel: K,
     bytes: &'b [u8],
@@ -87,7 +88,8 @@ fn link<'b, K: Kernel>(
 }
 
 /// A list of two references or more.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+#[cfg_attr(target_family = "wasm", inline(never))]
 fn links<'b, K: Kernel>(
     kernel: K,
     bytes: &'b [u8],
@@ -113,7 +115,8 @@ fn links<'b, K: Kernel>(
 }
 
 /// The link for `id`, which may be pending and must then be stored at `gap`.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+#[cfg_attr(target_family = "wasm", inline(never))]
 pub(super) fn mention(store: &mut Store, deferred: &mut Deferred, id: Id, gap: Gap) -> Link {
     match id.spelling() {
         Spelling::LowerCase(uuid) if !uuid.is_nil() => deferred.mention_uuid(uuid.into_bytes(), Form::Plain, gap),
@@ -210,7 +213,8 @@ impl ValueReader {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn list<K: Kernel>(
         &mut self,
         kernel: K,

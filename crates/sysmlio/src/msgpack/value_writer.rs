@@ -29,7 +29,8 @@ pub(super) fn write(out: &mut Vec<u8>, store: &Store, cell: Cell) {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+#[cfg_attr(target_family = "wasm", inline(never))]
 pub(super) fn write_link<K: Kernel>(kernel: K, out: &mut Vec<u8>, store: &Store, link: Link) {
     match link.form() {
         Form::Plain => wire::write_uuid(kernel, out, store.ids.uuid(link.index())),

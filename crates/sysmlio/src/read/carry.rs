@@ -35,11 +35,13 @@ pub(super) struct Carry {
     /// A long item is tried again only once it has grown fourfold, so small chunks cannot make the work quadratic.
     retry_at: usize,
     piece: usize,
+    /// The most that was carried of one item.
+    longest: usize,
 }
 
 impl Carry {
     pub fn new(format: Format) -> Self {
-        Self { format, bytes: Vec::new(), retry_at: 0, piece: PIECE }
+        Self { format, bytes: Vec::new(), retry_at: 0, piece: PIECE, longest: 0 }
     }
 
     /// Takes a bounded part of `chunk`, and returns its length.
@@ -84,7 +86,13 @@ impl Carry {
     }
 
     fn plan_retry(&mut self, intake: &Intake) {
-        self.retry_at = self.bytes.len().saturating_mul(4).min(intake.options.limits.element_bytes.saturating_add(1));
+        let carried = self.bytes.len();
+        self.longest = self.longest.max(carried);
+        // Each try parses the last item in vain. Where items are long, gathering several keeps that share small.
+        let gathers = carried > SHORT_CARRY && !intake.is_stream();
+        let several = if gathers { self.longest.saturating_mul(6).min(LONGEST_PIECE) } else { 0 };
+        let limit = intake.options.limits.element_bytes.saturating_add(1);
+        self.retry_at = carried.saturating_mul(4).max(several).min(limit);
     }
 
     pub fn end(&mut self, intake: &mut Intake) -> Result<(), Error> {

@@ -1,4 +1,8 @@
 //! Vector kernels behind safe functions, each with a scalar twin. All of the crate's `unsafe` is here.
+//!
+//! Native code inlines all that a hot loop calls, because only then does it get the kernel's instructions. WebAssembly
+//! has them everywhere, and wants the opposite: a browser runs each function slowly until it has optimised it, which
+//! takes some milliseconds for every kilobyte. So larger helpers throughout the crate are inlined only natively.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -141,9 +145,15 @@ pub(crate) trait Kernel: Copy {
 
     /// The first position from `at` that is not JSON white space.
     #[inline(always)]
-    fn skip_whitespace(self, bytes: &[u8], mut at: usize) -> usize {
-        // The first comparison settles it for compact JSON.
-        while bytes.get(at).is_some_and(|&byte| byte <= b' ' && matches!(byte, b' ' | b'\n' | b'\r' | b'\t')) {
+    fn skip_whitespace(self, bytes: &[u8], at: usize) -> usize {
+        // One comparison settles it for compact JSON.
+        if bytes.get(at).is_some_and(|&byte| byte > b' ') { at } else { self.skip_any_whitespace(bytes, at) }
+    }
+
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    fn skip_any_whitespace(self, bytes: &[u8], mut at: usize) -> usize {
+        while let Some(b' ' | b'\n' | b'\r' | b'\t') = bytes.get(at) {
             at += 1;
             if let Some(block) = chunk_at(bytes, at) {
                 at += self.space_prefix(block);

@@ -20,16 +20,36 @@ fn mask(first: v128, second: v128) -> u32 {
     u32::from(u8x16_bitmask(first)) | u32::from(u8x16_bitmask(second)) << 16
 }
 
-/// Each range is moved so that only its own characters land below 16.
+/// A vector with these two bytes in turn, read from memory. V8 would build a constant anew at each use, in four
+/// instructions.
 #[inline(always)]
-fn nibbles(digits: v128, case: Case) -> v128 {
-    let decimal = u8x16_sub(u8x16_sub_sat(u8x16_add(digits, u8x16_splat(0xc6)), u8x16_splat(6)), u8x16_splat(0xf0));
-    u8x16_min(decimal, u8x16_add_sat(u8x16_sub(digits, u8x16_splat(case as u8)), u8x16_splat(10)))
+fn loaded<const EVEN: u8, const ODD: u8>() -> v128 {
+    let constant: &'static v128 = const { &alternating(EVEN, ODD) };
+    // SAFETY: it comes from a reference.
+    unsafe { std::ptr::read_volatile(constant) }
 }
 
+const fn alternating(even: u8, odd: u8) -> v128 {
+    let lane = u16::from_le_bytes([even, odd]);
+    u16x8(lane, lane, lane, lane, lane, lane, lane, lane)
+}
+
+/// The values of the hexadecimal digits in both vectors. Each range is moved so that only its own characters land
+/// below 16.
 #[inline(always)]
-fn pairs(nibbles: v128) -> v128 {
-    u16x8_shr(i16x8_mul(nibbles, u16x8_splat(0x1001)), 8)
+fn nibbles(head: v128, tail: v128, case: Case) -> (v128, v128) {
+    let (to_top, six, sixteen, ten) =
+        (loaded::<0xc6, 0xc6>(), loaded::<6, 6>(), loaded::<16, 16>(), loaded::<10, 10>());
+    let first_letter = match case {
+        Case::Lower => loaded::<b'a', b'a'>(),
+        Case::Upper => loaded::<b'A', b'A'>(),
+    };
+    let decimals = (u8x16_add(head, to_top), u8x16_add(tail, to_top));
+    let decimals =
+        (u8x16_add(u8x16_sub_sat(decimals.0, six), sixteen), u8x16_add(u8x16_sub_sat(decimals.1, six), sixteen));
+    let letters =
+        (u8x16_add_sat(u8x16_sub(head, first_letter), ten), u8x16_add_sat(u8x16_sub(tail, first_letter), ten));
+    (u8x16_min(decimals.0, letters.0), u8x16_min(decimals.1, letters.1))
 }
 
 impl Kernel for Simd128 {
@@ -37,16 +57,17 @@ impl Kernel for Simd128 {
 
     #[inline(always)]
     fn parse_uuid(self, text: &UuidText, case: Case) -> Option<[u8; 16]> {
-        let head =
-            u8x16_shuffle::<0, 1, 2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 14, 15, 30, 31>(vector(text, 0), vector(text, 2));
-        let tail =
-            u8x16_shuffle::<0, 1, 2, 3, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 31>(vector(text, 19), vector(text, 20));
-        let (head, tail) = (nibbles(head, case), nibbles(tail, case));
-        if v128_any_true(v128_and(v128_or(head, tail), u8x16_splat(0xf0))) || !has_hyphens(text) {
+        // The digits stand in groups of four, which is cheaper to load than to shuffle.
+        let group = |at: usize| u32::from_le_bytes([text[at], text[at + 1], text[at + 2], text[at + 3]]);
+        let head = u32x4(group(0), group(4), group(9), group(14));
+        let (head, tail) = nibbles(head, u32x4(group(19), group(24), group(28), group(32)), case);
+        if v128_any_true(v128_and(v128_or(head, tail), loaded::<0xf0, 0xf0>())) || !has_hyphens(text) {
             return None;
         }
+        let factor = loaded::<0x01, 0x10>();
+        let bytes = u8x16_narrow_i16x8(u16x8_shr(i16x8_mul(head, factor), 8), u16x8_shr(i16x8_mul(tail, factor), 8));
         // SAFETY: any 16 bytes are a valid array.
-        Some(unsafe { transmute::<v128, [u8; 16]>(u8x16_narrow_i16x8(pairs(head), pairs(tail))) })
+        Some(unsafe { transmute::<v128, [u8; 16]>(bytes) })
     }
 
     #[inline(always)]

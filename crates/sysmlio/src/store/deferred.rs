@@ -6,7 +6,7 @@
 //!
 //! Nothing may read a row's links, or add a row in another way, until [`Deferred::resolve`] has given the row up.
 
-use super::{Form, Link, Row, Store};
+use super::{Form, Ids, Link, Row, Store};
 use crate::Id;
 use crate::simd::Kernel;
 
@@ -167,24 +167,39 @@ impl Deferred {
         }
         ids.cover_new_handles();
 
-        let mut start = 0;
-        for mentions in self.spellings.chunks(hashes.len()) {
-            let text = |start: &mut usize, end: u32| &self.texts[std::mem::replace(start, end as usize)..end as usize];
-            let mut ahead = start;
-            for (mention, hash) in mentions.iter().zip(&mut *hashes) {
-                *hash = ids.spellings.hash(text(&mut ahead, mention.end));
-                kernel.fetch(ids.spellings.home(*hash));
-            }
-            for (mention, &hash) in mentions.iter().zip(&*hashes) {
-                let text = text(&mut start, mention.end);
-                let link = ids.intern_spelling(text, hash, || Id::from(text).uuid());
-                mention.gap.fill(&mut arenas, link.index());
-            }
+        if !self.spellings.is_empty() {
+            intern_spellings(kernel, ids, &self.spellings, &self.texts, hashes, &mut arenas);
         }
 
         ids.decorations.targets = targets;
         self.complete = (0, 0);
         self.abandon_row();
         self.rows.drain(..).map(|[id, shape, start, is_change]| (Row { id: Link(id), shape, start }, is_change != 0))
+    }
+}
+
+/// `texts` are the ids of `spellings`, and `hashes` is a buffer.
+#[inline(never)]
+fn intern_spellings<K: Kernel>(
+    kernel: K,
+    ids: &mut Ids,
+    spellings: &[TextMention],
+    texts: &str,
+    hashes: &mut [u32],
+    arenas: &mut [&mut [u32]; 4],
+) {
+    let mut start = 0;
+    for mentions in spellings.chunks(hashes.len()) {
+        let text = |start: &mut usize, end: u32| &texts[std::mem::replace(start, end as usize)..end as usize];
+        let mut ahead = start;
+        for (mention, hash) in mentions.iter().zip(&mut *hashes) {
+            *hash = ids.spellings.hash(text(&mut ahead, mention.end));
+            kernel.fetch(ids.spellings.home(*hash));
+        }
+        for (mention, &hash) in mentions.iter().zip(&*hashes) {
+            let text = text(&mut start, mention.end);
+            let link = ids.intern_spelling(text, hash, || Id::from(text).uuid());
+            mention.gap.fill(arenas, link.index());
+        }
     }
 }

@@ -158,7 +158,8 @@ impl Ids {
     }
 
     /// Appends what [`Ids::json`] gives, without allocating.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn write_json<K: Kernel>(&self, kernel: K, link: Link, out: &mut Vec<u8>) {
         let Some(pattern) = self.decorations.pattern(link) else { return };
         let mut buffer = [0; 36];
@@ -173,7 +174,8 @@ impl Ids {
     }
 
     /// The link's id as it was written, for the writers' hot loops.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn text<'a, K: Kernel>(&'a self, kernel: K, link: Link, buffer: &'a mut UuidText) -> &'a [u8] {
         let target = self.decorations.target(link);
         if target.form() == Form::Spelled {

@@ -55,9 +55,9 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
                 });
             }
             rarely();
-            if let Some(uuid) = kernel.parse_uuid(text, Case::Upper) {
+            if let Some(link) = upper_case_id(kernel, self.deferred, text, gap) {
                 self.rest = after;
-                return Some(self.deferred.mention_uuid(uuid, Form::UpperCase, gap));
+                return Some(link);
             }
         }
         rarely();
@@ -96,20 +96,39 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
     pub fn links(
         &mut self,
         separator: &Separator,
-        mut read: impl FnMut(&mut Self, Gap) -> Option<Link>,
+        mut read: impl FnMut(&mut Cursor<'_, 'b, K>, Gap) -> Option<Link>,
     ) -> Option<u32> {
         let first = read(self, Gap::next_word(self.store))?;
         if !self.separator(separator) {
             return Some(self.push_link(first).into());
         }
-        let list = self.store.open_list();
-        self.deferred.redirect(first, Gap::next_item(self.store));
-        self.store.push_item(first.0);
+        let copy = Cursor { store: &mut *self.store, deferred: &mut *self.deferred, ..*self };
+        let count;
+        (count, self.rest, self.newlines) = copy.long_list(first, separator, read)?;
+        Some(count)
+    }
+
+    /// Goes on with a list whose first separator has been passed. Returns its length, and the cursor's new `rest` and
+    /// `newlines`.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    fn long_list(
+        self,
+        first: Link,
+        separator: &Separator,
+        mut read: impl FnMut(&mut Cursor<'_, 'b, K>, Gap) -> Option<Link>,
+    ) -> Option<(u32, &'b [u8], u64)> {
+        // Unlike an argument, a cursor of its own can stay in registers.
+        let mut cursor = Cursor { store: &mut *self.store, deferred: &mut *self.deferred, ..self };
+        let list = cursor.store.open_list();
+        cursor.deferred.redirect(first, Gap::next_item(cursor.store));
+        cursor.store.push_item(first.0);
         loop {
-            let link = read(self, Gap::next_item(self.store))?;
-            self.store.push_item(link.0);
-            if !self.separator(separator) {
-                return Some(self.store.close_list(list));
+            let gap = Gap::next_item(cursor.store);
+            let link = read(&mut cursor, gap)?;
+            cursor.store.push_item(link.0);
+            if !cursor.separator(separator) {
+                return Some((cursor.store.close_list(list), cursor.rest, cursor.newlines));
             }
         }
     }
@@ -218,7 +237,8 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
         Some(false)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn texts(&mut self, separator: &Separator) -> Option<()> {
         let mut list = None;
         loop {
@@ -240,7 +260,8 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
     }
 
     /// Returns whether it is a real.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn number(&mut self) -> Option<bool> {
         let (number, length) = number::read(self.rest)?;
         let (bits, is_real) = match number {
@@ -254,7 +275,8 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
         Some(is_real)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn value(
         &mut self,
         (hole, sample): &(ValueHole, Option<Sample>),
@@ -294,6 +316,12 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
         self.newlines += self.kernel.count_newlines(passed);
         Some(())
     }
+}
+
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+#[cfg_attr(target_family = "wasm", inline(never))]
+fn upper_case_id<K: Kernel>(kernel: K, deferred: &mut Deferred, text: &UuidText, gap: Gap) -> Option<Link> {
+    Some(deferred.mention_uuid(kernel.parse_uuid(text, Case::Upper)?, Form::UpperCase, gap))
 }
 
 /// Reads an id that is not written as a UUID in lower or upper case. Returns its link and its length in `bytes`.

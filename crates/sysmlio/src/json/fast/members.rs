@@ -142,7 +142,8 @@ impl MemberTemplates {
     }
 
     /// Fills `draft`, and returns the element's type and id.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn match_element<'b, K: Kernel>(
         &self,
         cursor: &mut Cursor<'_, 'b, K>,

@@ -52,7 +52,8 @@ impl ReferenceTemplates {
 
 impl<'b, K: Kernel> Cursor<'_, 'b, K> {
     /// Reads a reference from just after its opening brace. `bytes` end as `rest` does.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub(super) fn reference(&mut self, workspace: &mut Workspace, bytes: &'b [u8], gap: Gap) -> Option<Link> {
         let (rest, newlines, mentions) = (self.rest, self.newlines, self.deferred.mark());
         if let Some(link) = self.known_reference(&workspace.references, gap) {

@@ -1,0 +1,27 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+
+import { launch } from "../build/tools/browser.js";
+import { serve } from "../build/tools/server.js";
+import { drone, DRONE_SIZE } from "./support.js";
+
+test("a page that loads and reads a model downloads at most 300 KB of the package, gzipped", async (context) => {
+  const site = await serve({ "/index.html": "<link rel=icon href=data:,>", "/p/": "sysmlio/dist", "/drone": drone });
+  const browser = await launch();
+  context.after(() => browser.close().finally(() => site.close()));
+  const [page, files] = [await browser.newPage(), []];
+  page.on("request", (request) => files.push(...(request.url().match(/(?<=\/p\/).+/) ?? [])));
+  await page.goto(site.url);
+  const read = await page.evaluate(async () => {
+    const model = await (await import("/p/index.js")).load(await fetch("/drone"));
+    return [model.size, model.lookup("rotors").label];
+  });
+
+  assert.deepEqual(read, [DRONE_SIZE, "part rotors : Rotor [4]"]);
+  assert.ok(files.includes("sysmlio.wasm"), files.join());
+  const bytes = files.reduce((sum, file) => sum + gzipSync(readFileSync(`sysmlio/dist/${file}`)).length, 0);
+  context.diagnostic(`${files.join(", ")}: ${bytes} bytes`);
+  assert.ok(bytes <= 300_000, `${bytes} bytes`);
+});
