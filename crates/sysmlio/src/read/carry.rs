@@ -21,6 +21,7 @@ pub(super) enum Format {
 
 impl Format {
     fn parse(&mut self, intake: &mut Intake, bytes: &[u8], is_last: bool) -> Result<usize, Error> {
+        intake.longest_piece = intake.longest_piece.max(bytes.len().min(LONGEST_PIECE));
         intake.model.store.make_room(bytes.len())?;
         match self {
             Self::Json(decoder) => decoder.parse(intake, bytes, is_last),
@@ -44,10 +45,10 @@ impl Carry {
         Self { format, bytes: Vec::new(), retry_at: 0, piece: PIECE, longest: 0 }
     }
 
-    /// Takes a bounded part of `chunk`, and returns its length.
-    pub fn feed(&mut self, intake: &mut Intake, chunk: &[u8]) -> Result<usize, Error> {
-        let (length, has_more) = (chunk.len().min(self.piece), chunk.len() > self.piece);
-        let mut chunk = &chunk[..length];
+    /// Takes a bounded part of `whole`, and returns its length.
+    pub fn feed(&mut self, intake: &mut Intake, whole: &[u8]) -> Result<usize, Error> {
+        let (length, has_more) = (whole.len().min(self.piece), whole.len() > self.piece);
+        let mut chunk = &whole[..length];
         while !self.bytes.is_empty() && !chunk.is_empty() {
             let carried = self.bytes.len();
             let (added, rest) = chunk.split_at(chunk.len().min(self.retry_at.saturating_sub(carried).max(TOP_UP)));
@@ -66,12 +67,15 @@ impl Carry {
         }
         if !chunk.is_empty() {
             let consumed = self.format.parse(intake, chunk, false)?;
-            if has_more && chunk.len() - consumed > self.piece / 16 {
-                self.piece = LONGEST_PIECE.min(2 * self.piece);
+            let (left, may_grow) = (chunk.len() - consumed, has_more && self.piece < LONGEST_PIECE);
+            if may_grow && left > self.piece / 16 {
+                self.piece *= 2;
             }
             // The caller will offer the item that was cut off again, with what follows it. That saves copying it.
-            if has_more && consumed > 0 {
-                return Ok(length - (chunk.len() - consumed));
+            if has_more && left < length {
+                return Ok(length - left);
+            } else if may_grow {
+                return self.feed(intake, whole);
             }
             self.keep(&chunk[consumed..])?;
             self.plan_retry(intake);

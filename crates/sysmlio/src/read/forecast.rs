@@ -1,7 +1,6 @@
 //! Sizes the store for an input of known length, from what its start has needed.
 
 use super::Intake;
-use super::carry::PIECE;
 use crate::store::Fill;
 
 pub(super) struct Forecast {
@@ -30,7 +29,7 @@ impl Forecast {
             self.due = self.consumed * 4;
             let factor = (self.total - self.consumed) as f64 / self.consumed as f64;
             let elements = (intake.count() - self.first_count) as usize;
-            intake.model.store.forecast(self.start, elements, factor, PIECE);
+            intake.model.store.forecast(self.start, elements, factor, intake.longest_piece);
         }
     }
 }

@@ -19,6 +19,8 @@ pub(crate) struct Intake {
     /// Rows from here on belong to the present change set, so replacing one is no update.
     first_row: usize,
     count: u64,
+    /// The most that was parsed at once, which the store always needs room for.
+    pub longest_piece: usize,
     #[cfg(feature = "test-hooks")]
     pub items_on_general_path: u64,
 }
@@ -34,6 +36,7 @@ impl Intake {
             templates: None,
             row_shapes: RowShapes::default(),
             count: 0,
+            longest_piece: super::carry::PIECE,
             #[cfg(feature = "test-hooks")]
             items_on_general_path: 0,
         }

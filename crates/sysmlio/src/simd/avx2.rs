@@ -47,6 +47,7 @@ const Z: u8 = 0x80;
 
 impl Kernel for Avx2 {
     const NAME: &'static str = "avx2";
+    const CAN_PREFETCH: bool = true;
 
     #[inline(always)]
     fn out_of_line<R>(self, work: impl FnOnce() -> R) -> R {
@@ -163,8 +164,8 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn fetch(self, slot: &u32) {
-        self.prefetch(std::ptr::from_ref(slot).cast());
+    fn fetch<T: Copy>(self, value: &T) {
+        self.prefetch(std::ptr::from_ref(value).cast());
     }
 
     #[inline(always)]

@@ -36,6 +36,8 @@ pub(crate) enum Case {
 /// Holding a value of such a type proves that the CPU has its instructions.
 pub(crate) trait Kernel: Copy {
     const NAME: &'static str;
+    /// Whether [`Kernel::prefetch`] does anything.
+    const CAN_PREFETCH: bool = false;
 
     /// Decodes a UUID whose letters all have this case.
     fn parse_uuid(self, text: &UuidText, case: Case) -> Option<[u8; 16]>;
@@ -55,12 +57,12 @@ pub(crate) trait Kernel: Copy {
         work()
     }
 
-    /// Brings a slot of a table into the cache. Without an instruction for that, it is read: a CPU overlaps reads whose
+    /// Brings a value into the cache. Without an instruction for that, it is read: a CPU overlaps reads whose
     /// values nothing waits for.
     #[inline(always)]
-    fn fetch(self, slot: &u32) {
+    fn fetch<T: Copy>(self, value: &T) {
         // SAFETY: it comes from a reference.
-        unsafe { std::ptr::read_volatile(slot) };
+        unsafe { std::ptr::read_volatile(value) };
     }
 
     /// A hint that this address is about to be read. It may be any address.
@@ -114,10 +116,11 @@ pub(crate) trait Kernel: Copy {
     fn skip_plain(self, bytes: &[u8], mut at: usize) -> usize {
         while let Some(block) = chunk_at(bytes, at) {
             let plain = self.plain_prefix(block);
-            at += plain;
             if plain < BLOCK {
-                return at;
+                return at + plain;
             }
+            // Not `plain`, or reading the next block would wait for this one.
+            at += BLOCK;
         }
         at + bytes[at..].iter().take_while(|&&byte| scalar::is_plain(byte)).count()
     }
@@ -132,11 +135,11 @@ pub(crate) trait Kernel: Copy {
             let plain = self.plain_prefix(block);
             let length = out.len() + plain;
             out.extend_from_slice(block);
-            out.truncate(length);
-            at += plain;
             if plain < BLOCK {
-                return at;
+                out.truncate(length);
+                return at + plain;
             }
+            at += BLOCK;
         }
         let end = self.skip_plain(bytes, at);
         out.extend_from_slice(&bytes[at..end]);

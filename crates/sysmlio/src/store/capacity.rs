@@ -1,5 +1,7 @@
 //! Growing the store. Fresh pages cost about as much as parsing, so each arena should be allocated once.
 
+use std::collections::TryReserveError;
+
 use super::{Link, Store};
 use crate::{Error, ErrorKind};
 
@@ -26,12 +28,16 @@ impl Store {
             let message = "the model is past the store's capacity (2^30 values, 2^29 ids, or 4 GiB of text)";
             return Err(Error::new(ErrorKind::Limit, message));
         }
-        self.rows.try_reserve(bytes / 32)?;
-        self.words.try_reserve(bytes / 16)?;
-        self.lists.try_reserve(bytes / 16)?;
-        self.numbers.try_reserve(bytes / 64)?;
-        self.texts.ends.try_reserve(bytes / 16)?;
-        self.texts.text.try_reserve(bytes)?;
+        reserve(&mut self.rows, bytes / 32)?;
+        reserve(&mut self.words, bytes / 16)?;
+        reserve(&mut self.lists, bytes / 16)?;
+        reserve(&mut self.numbers, bytes / 64)?;
+        reserve(&mut self.texts.ends, bytes / 16)?;
+        let text = &mut self.texts.text;
+        if text.capacity() - text.len() < bytes {
+            text.shrink_to_fit();
+            text.try_reserve(with_margin(bytes))?;
+        }
         self.shapes.reserve(bytes / 16)?;
         self.ids.reserve(bytes / 32)
     }
@@ -76,12 +82,12 @@ impl Store {
                 piece,
                 self.texts.text.capacity() - self.texts.text.len(),
             )));
-        if reserved.is_ok() && self.ids.reserve(rows).is_ok() {
+        if reserved.is_ok() {
             let by_elements = (self.rows.len().max(elements) + more(elements)).saturating_sub(self.ids.handles());
             // Some files mostly refer to elements that they lack. MessagePack, which places no row before its end,
             // mentions most of its ids early on, so there the rate says nothing.
             let by_rate = if placed > 0 { more(handles) * 7 / 8 } else { 0 };
-            self.ids.forecast(by_elements.max(by_rate));
+            self.ids.forecast(by_elements.max(by_rate), piece / 32);
         }
     }
 
@@ -95,6 +101,21 @@ impl Store {
         self.ids.shrink_to_fit();
         self.shapes.shrink_to_fit();
     }
+}
+
+/// Makes room for `more` items. An arena that must grow first gives up the room that it has not used, which the
+/// allocator would otherwise copy too.
+pub(super) fn reserve<T>(arena: &mut Vec<T>, more: usize) -> Result<(), TryReserveError> {
+    if arena.capacity() - arena.len() >= more {
+        return Ok(());
+    }
+    arena.shrink_to_fit();
+    arena.try_reserve(with_margin(more))
+}
+
+/// A little more than is asked for, so that the next request need not grow the arena again.
+fn with_margin(items: usize) -> usize {
+    items + items.min(MAX_SPARE)
 }
 
 #[cfg(test)]

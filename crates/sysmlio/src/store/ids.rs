@@ -6,6 +6,7 @@
 use foldhash::fast::FixedState;
 use uuid::Uuid;
 
+use super::capacity::reserve;
 use super::decorations::{Decorations, ID_MARK};
 use super::index_table::{IndexTable, Vacancy};
 use super::texts::TextSet;
@@ -225,21 +226,26 @@ impl Ids {
     }
 
     pub fn reserve(&mut self, more: usize) -> Result<(), Error> {
-        self.uuids.by_handle.try_reserve(more)?;
-        self.rows.try_reserve(more)?;
+        reserve(&mut self.uuids.by_handle, more)?;
+        reserve(&mut self.rows, more)?;
         Ok(self.uuids.table.reserve(self.handles() + more)?)
     }
 
     /// Grows the tables at once for this many more handles, if there is room. They are taken to be UUIDs or other
-    /// texts in the same proportion as so far.
-    pub fn forecast(&mut self, more: usize) {
+    /// texts in the same proportion as so far. `spare` is the most that [`Ids::reserve`] will be asked for.
+    pub fn forecast(&mut self, more: usize, spare: usize) {
         let growth = more as f64 / self.handles() as f64;
         let [spellings, bytes] =
             [self.spellings.len(), self.spellings.bytes()].map(|now| (now as f64 * growth) as usize);
         self.spellings.forecast(spellings, bytes);
         let capacity = self.handles() + more;
         let has_uuids = self.spellings.len() + 1 < self.handles();
-        if self.reserve(more + more / 4).is_ok() && has_uuids && capacity > self.uuids.table.capacity() {
+        let room = more + more / 4 + spare;
+        let reserved = self.uuids.by_handle.try_reserve(room).and(self.rows.try_reserve(room));
+        if reserved.and(self.uuids.table.reserve(capacity)).is_ok()
+            && has_uuids
+            && capacity > self.uuids.table.capacity()
+        {
             self.uuids.rebuild(capacity);
         }
     }
@@ -315,11 +321,13 @@ impl Uuids {
         let (table, seeds) = (&self.table, self.seeds);
         for ((uuid, _), hash_of_uuid) in mentions.iter().zip(&mut *handles) {
             *hash_of_uuid = hash(seeds, uuid);
-            kernel.fetch(table.home(*hash_of_uuid));
+            kernel.prefetch(std::ptr::from_ref(table.home(*hash_of_uuid)).cast());
         }
-        if locality == Locality::Scattered {
+        // Reading the slots in a short loop has many under way at once even without a prefetch, and tells where the
+        // known UUIDs are.
+        if locality == Locality::Scattered || !K::CAN_PREFETCH {
             for &hash in &handles[..mentions.len()] {
-                kernel.prefetch(self.by_handle.as_ptr().wrapping_add(table.first_guess(hash) as usize).cast());
+                kernel.fetch(&self.by_handle[table.first_guess(hash) as usize][0]);
             }
         }
         intern_hashed(&mut self.table, &mut self.by_handle, mentions, handles);

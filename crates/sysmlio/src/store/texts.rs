@@ -1,6 +1,6 @@
 //! Strings, stored end to end and known by their number. A string never changes, so any number of rows may share one.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 use std::ops::Range;
 
 use foldhash::fast::FixedState;
@@ -184,7 +184,15 @@ impl TextSet {
 
 #[inline(always)]
 fn hash(hasher: &FixedState, text: &str) -> u32 {
-    let mut state = hasher.build_hasher();
-    std::hash::Hasher::write(&mut state, text.as_bytes());
-    std::hash::Hasher::finish(&state) as u32
+    let (mut state, bytes) = (hasher.build_hasher(), text.as_bytes());
+    // Most ids are a few times 16 bytes, which go in as whole numbers without a call. The last may overlap.
+    match bytes.last_chunk() {
+        Some(&last) => {
+            let whole = bytes[..bytes.len() - 1].as_chunks().0.iter();
+            whole.chain([&last]).for_each(|&part| state.write_u128(u128::from_le_bytes(part)));
+            state.write_usize(bytes.len());
+        }
+        None => state.write(bytes),
+    }
+    state.finish() as u32
 }

@@ -321,6 +321,9 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 #[cfg_attr(target_family = "wasm", inline(never))]
 fn upper_case_id<K: Kernel>(kernel: K, deferred: &mut Deferred, text: &UuidText, gap: Gap) -> Option<Link> {
+    if text[8] != b'-' {
+        return None;
+    }
     Some(deferred.mention_uuid(kernel.parse_uuid(text, Case::Upper)?, Form::UpperCase, gap))
 }
 
