@@ -16,6 +16,8 @@ use crate::simd::{Kernel, UuidText};
 use crate::{Error, Id};
 
 const NO_ROW: u32 = u32::MAX;
+/// A larger table is mostly outside the fast caches.
+const CACHED_TABLE_BYTES: usize = 1 << 20;
 const FIRST_CAPACITY: usize = 1 << 9;
 
 #[derive(Clone)]
@@ -318,10 +320,13 @@ impl Uuids {
         locality: Locality,
     ) {
         self.make_room(mentions.len());
+        if K::CAN_PREFETCH && locality == Locality::Clustered && self.table.size() > CACHED_TABLE_BYTES {
+            return intern_while_fetching(kernel, &mut self.table, &mut self.by_handle, self.seeds, mentions, handles);
+        }
         let (table, seeds) = (&self.table, self.seeds);
         for ((uuid, _), hash_of_uuid) in mentions.iter().zip(&mut *handles) {
             *hash_of_uuid = hash(seeds, uuid);
-            kernel.prefetch(std::ptr::from_ref(table.home(*hash_of_uuid)).cast());
+            kernel.prefetch(table.home_address(*hash_of_uuid));
         }
         // Reading the slots in a short loop has many under way at once even without a prefetch, and tells where the
         // known UUIDs are.
@@ -355,6 +360,34 @@ fn intern_hashed<T>(
 ) {
     for ((uuid, _), hash) in mentions.iter().zip(hashes) {
         *hash = intern(table, by_handle, uuid, *hash);
+    }
+}
+
+/// For a large table, asking for all slots at once would leave the CPU idle. This asks for each a little ahead of its
+/// turn instead.
+#[inline(never)]
+fn intern_while_fetching<K: Kernel, T>(
+    kernel: K,
+    table: &mut IndexTable,
+    by_handle: &mut Vec<[u8; 16]>,
+    seeds: [u64; 2],
+    mentions: &[([u8; 16], T)],
+    handles: &mut [u32],
+) {
+    const AHEAD: usize = 16;
+    // Until a UUID has its handle, its place holds its hash.
+    let handles = &mut handles[..mentions.len()];
+    for ((uuid, _), hash_of_uuid) in mentions.iter().zip(&mut *handles) {
+        *hash_of_uuid = hash(seeds, uuid);
+    }
+    handles.iter().take(AHEAD).for_each(|&hash| kernel.prefetch(table.home_address(hash)));
+    for (index, (uuid, _)) in mentions.iter().enumerate() {
+        if let Some(&later) = handles.get(index + AHEAD) {
+            kernel.prefetch(table.home_address(later));
+            // A search may run on into the next line of the cache.
+            kernel.prefetch(table.home_address(later).wrapping_add(16));
+        }
+        handles[index] = intern(table, by_handle, uuid, handles[index]);
     }
 }
 

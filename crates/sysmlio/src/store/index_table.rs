@@ -37,6 +37,12 @@ impl IndexTable {
         &self.slots[hash as usize & (self.slots.len() - 1)]
     }
 
+    /// The same for a prefetch, which needs no check.
+    #[inline(always)]
+    pub fn home_address(&self, hash: u32) -> *const u8 {
+        self.slots.as_ptr().wrapping_add(hash as usize & (self.slots.len() - 1)).cast()
+    }
+
     /// The index in the first slot for this hash, whoever it belongs to. For a free slot it is 0.
     #[inline(always)]
     pub fn first_guess(&self, hash: u32) -> u32 {
