@@ -251,3 +251,14 @@ fn every_command_has_an_example_and_completions() {
         );
     }
 }
+
+#[test]
+fn a_large_file_reads_the_same_on_one_thread_and_on_two() {
+    let folder = Folder::new();
+    let element = |number| json!({"@type": "Comment", "@id": format!("c{number}"), "body": "words ".repeat(50)});
+    folder.write("large.json", (0..9000).map(element).collect::<Value>());
+    for flags in ["", "--threads 1", "--threads 2"] {
+        assert_eq!(folder.run(format!("info --json large.json {flags}").trim()).json()["elements"], 9000);
+    }
+    assert_eq!(folder.run("info large.json --threads 0").code, 2);
+}

@@ -143,3 +143,12 @@ def test_the_standard_library_has_owners_and_qualified_names(models):
     assert sorted(own.id for own in sysmlio.iter_elements(models / "stdlib.msgpack.gz")) == sorted(
         own.id for own in model
     )
+
+
+@pytest.mark.parametrize("threads", [None, 1, 2])
+def test_a_large_file_loads_whole_on_any_number_of_threads(tmp_path, threads):
+    elements = [{"@type": "Comment", "@id": f"c{number}", "body": "words " * 50} for number in range(9000)]
+    path = tmp_path / "large.json"
+    path.write_text(json.dumps(elements))
+    for source in [path, io.BytesIO(path.read_bytes())]:
+        assert [element.to_dict() for element in sysmlio.load(source, threads=threads)] == elements
