@@ -8,17 +8,14 @@ use uuid::Uuid;
 
 use super::capacity::reserve;
 use super::decorations::{Decorations, ID_MARK};
-use super::index_table::{IndexTable, Vacancy};
 use super::texts::TextSet;
-use super::{Form, Link, Locality};
+use super::uuids::Uuids;
+use super::{Form, Link};
 use crate::id::Spelling;
 use crate::simd::{Kernel, UuidText};
 use crate::{Error, Id};
 
 const NO_ROW: u32 = u32::MAX;
-/// A larger table is mostly outside the fast caches.
-const CACHED_TABLE_BYTES: usize = 1 << 20;
-const FIRST_CAPACITY: usize = 1 << 9;
 
 #[derive(Clone)]
 pub(crate) struct Ids {
@@ -67,9 +64,7 @@ impl Ids {
         if *uuid == [0; 16] {
             return Link::NIL;
         }
-        self.uuids.make_room(1);
-        let hash = self.uuids.hash(uuid);
-        let handle = intern(&mut self.uuids.table, &mut self.uuids.by_handle, uuid, hash);
+        let handle = self.uuids.intern(uuid);
         self.cover_new_handles();
         Link::new(Form::Plain, handle)
     }
@@ -194,7 +189,7 @@ impl Ids {
     pub fn find(&self, id: Id<'_>) -> Option<Link> {
         let id = id.as_own();
         match (id.uuid(), id.spelling()) {
-            (Some(uuid), _) => self.uuids.search(uuid.as_bytes(), self.uuids.hash(uuid.as_bytes())).ok().map(Link),
+            (Some(uuid), _) => self.uuids.find(uuid.as_bytes()).map(Link),
             (None, Spelling::Text(text)) => self.spellings.find(text).map(|index| Link::new(Form::Spelled, index)),
             (None, _) => None,
         }
@@ -263,12 +258,7 @@ impl Ids {
     }
 
     pub fn shrink_to_fit(&mut self) {
-        let enough = self.handles().max(FIRST_CAPACITY);
-        if self.uuids.table.capacity() > enough * 5 {
-            self.uuids.rebuild(enough);
-        }
-        self.uuids.by_handle.shrink_to_fit();
-        self.uuids.table.shrink_to_fit();
+        self.uuids.shrink_to_fit();
         self.rows.shrink_to_fit();
         self.spellings.shrink_to_fit();
         self.spelled_handles.shrink_to_fit();
@@ -279,144 +269,5 @@ impl Ids {
         let spelled = self.spellings.size() + 4 * self.spelled_handles.len();
         let decorated = 8 * self.decorations.len() + self.decorations.pattern_size();
         20 * self.handles() + self.uuids.table.size() + spelled + decorated
-    }
-}
-
-/// The UUID of each handle, and the handle of each UUID.
-#[derive(Clone)]
-pub(super) struct Uuids {
-    /// Zero for the nil UUID and for ids that are no UUIDs. Those are not in the table.
-    by_handle: Vec<[u8; 16]>,
-    table: IndexTable,
-    /// Random, so that no input can be made to collide.
-    seeds: [u64; 2],
-}
-
-impl Uuids {
-    fn new(hasher: &FixedState) -> Self {
-        let seeds = [1u64, 2].map(|salt| std::hash::BuildHasher::hash_one(hasher, salt));
-        Self { by_handle: vec![[0; 16]], table: IndexTable::new(FIRST_CAPACITY), seeds }
-    }
-
-    #[inline(always)]
-    fn hash(&self, uuid: &[u8; 16]) -> u32 {
-        hash(self.seeds, uuid)
-    }
-
-    #[inline(always)]
-    fn make_room(&mut self, more: usize) {
-        if self.by_handle.len() + more > self.table.capacity() {
-            self.rebuild(self.by_handle.len() + more);
-        }
-    }
-
-    /// Interns UUIDs that are not nil, and puts each one's handle into `handles`.
-    #[inline(always)]
-    pub fn intern_all<K: Kernel, T>(
-        &mut self,
-        kernel: K,
-        mentions: &[([u8; 16], T)],
-        handles: &mut [u32],
-        locality: Locality,
-    ) {
-        self.make_room(mentions.len());
-        if K::CAN_PREFETCH && locality == Locality::Clustered && self.table.size() > CACHED_TABLE_BYTES {
-            return intern_while_fetching(kernel, &mut self.table, &mut self.by_handle, self.seeds, mentions, handles);
-        }
-        let (table, seeds) = (&self.table, self.seeds);
-        for ((uuid, _), hash_of_uuid) in mentions.iter().zip(&mut *handles) {
-            *hash_of_uuid = hash(seeds, uuid);
-            kernel.prefetch(table.home_address(*hash_of_uuid));
-        }
-        // Reading the slots in a short loop has many under way at once even without a prefetch, and tells where the
-        // known UUIDs are.
-        if locality == Locality::Scattered || !K::CAN_PREFETCH {
-            for &hash in &handles[..mentions.len()] {
-                kernel.fetch(&self.by_handle[table.first_guess(hash) as usize][0]);
-            }
-        }
-        intern_hashed(&mut self.table, &mut self.by_handle, mentions, handles);
-    }
-
-    #[inline(always)]
-    fn search(&self, uuid: &[u8; 16], hash: u32) -> Result<u32, Vacancy> {
-        self.table.find(hash, |handle| self.by_handle.get(handle as usize) == Some(uuid))
-    }
-
-    #[cold]
-    fn rebuild(&mut self, capacity: usize) {
-        let real = (0..).zip(&self.by_handle).filter(|(_, uuid)| **uuid != [0; 16]);
-        self.table.rebuild(capacity, real.map(|(handle, uuid)| (handle, hash(self.seeds, uuid))));
-    }
-}
-
-/// Replaces each hash by its UUID's handle. As a function of its own, it can keep its arguments in registers.
-#[inline(never)]
-fn intern_hashed<T>(
-    table: &mut IndexTable,
-    by_handle: &mut Vec<[u8; 16]>,
-    mentions: &[([u8; 16], T)],
-    hashes: &mut [u32],
-) {
-    for ((uuid, _), hash) in mentions.iter().zip(hashes) {
-        *hash = intern(table, by_handle, uuid, *hash);
-    }
-}
-
-/// For a large table, asking for all slots at once would leave the CPU idle. This asks for each a little ahead of its
-/// turn instead.
-#[inline(never)]
-fn intern_while_fetching<K: Kernel, T>(
-    kernel: K,
-    table: &mut IndexTable,
-    by_handle: &mut Vec<[u8; 16]>,
-    seeds: [u64; 2],
-    mentions: &[([u8; 16], T)],
-    handles: &mut [u32],
-) {
-    const AHEAD: usize = 16;
-    // Until a UUID has its handle, its place holds its hash.
-    let handles = &mut handles[..mentions.len()];
-    for ((uuid, _), hash_of_uuid) in mentions.iter().zip(&mut *handles) {
-        *hash_of_uuid = hash(seeds, uuid);
-    }
-    handles.iter().take(AHEAD).for_each(|&hash| kernel.prefetch(table.home_address(hash)));
-    for (index, (uuid, _)) in mentions.iter().enumerate() {
-        if let Some(&later) = handles.get(index + AHEAD) {
-            kernel.prefetch(table.home_address(later));
-            // A search may run on into the next line of the cache.
-            kernel.prefetch(table.home_address(later).wrapping_add(16));
-        }
-        handles[index] = intern(table, by_handle, uuid, handles[index]);
-    }
-}
-
-/// The table must have room, and the UUID must not be nil.
-#[inline(always)]
-fn intern(table: &mut IndexTable, by_handle: &mut Vec<[u8; 16]>, uuid: &[u8; 16], hash: u32) -> u32 {
-    match table.find(hash, |handle| by_handle.get(handle as usize) == Some(uuid)) {
-        Ok(handle) => handle,
-        Err(vacancy) => {
-            let handle = by_handle.len() as u32;
-            table.fill(vacancy, handle);
-            by_handle.push(*uuid);
-            handle
-        }
-    }
-}
-
-#[inline(always)]
-fn hash(seeds: [u64; 2], uuid: &[u8; 16]) -> u32 {
-    let bits = u128::from_le_bytes(*uuid);
-    let (low, high) = (bits as u64 ^ seeds[0], (bits >> 64) as u64 ^ seeds[1]);
-    // WebAssembly has no 128-bit product.
-    if cfg!(target_pointer_width = "64") {
-        let product = u128::from(low) * u128::from(high);
-        let folded = product as u64 ^ (product >> 64) as u64;
-        folded as u32 ^ (folded >> 32) as u32
-    } else {
-        let cross = |a: u64, b: u64| (a & 0xffff_ffff) * (b >> 32);
-        let mixed = (cross(low, high) ^ cross(high, low).rotate_left(32)).wrapping_add(low ^ high.rotate_left(17));
-        (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
     }
 }

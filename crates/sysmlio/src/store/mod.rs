@@ -13,6 +13,7 @@ mod index_table;
 mod link;
 mod shapes;
 mod texts;
+mod uuids;
 
 pub(crate) use self::capacity::Fill;
 pub(crate) use self::cell::{Cell, exact_real};

@@ -1,0 +1,161 @@
+//! The table of UUIDs. It is the largest that a load searches, so most of this is about not waiting for memory.
+
+use foldhash::fast::FixedState;
+
+use super::Locality;
+use super::index_table::IndexTable;
+use crate::simd::Kernel;
+
+/// A larger table is mostly outside the fast caches.
+const CACHED_TABLE_BYTES: usize = 1 << 20;
+const FIRST_CAPACITY: usize = 1 << 9;
+
+/// The UUID of each handle, and the handle of each UUID.
+#[derive(Clone)]
+pub(super) struct Uuids {
+    /// Zero for the nil UUID and for ids that are no UUIDs. Those are not in the table.
+    pub by_handle: Vec<[u8; 16]>,
+    pub table: IndexTable,
+    /// Random, so that no input can be made to collide.
+    seeds: [u64; 2],
+}
+
+impl Uuids {
+    pub fn new(hasher: &FixedState) -> Self {
+        let seeds = [1u64, 2].map(|salt| std::hash::BuildHasher::hash_one(hasher, salt));
+        Self { by_handle: vec![[0; 16]], table: IndexTable::new(FIRST_CAPACITY), seeds }
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self, more: usize) {
+        if self.by_handle.len() + more > self.table.capacity() {
+            self.rebuild(self.by_handle.len() + more);
+        }
+    }
+
+    /// Interns a UUID that is not nil, and returns its handle.
+    #[inline]
+    pub fn intern(&mut self, uuid: &[u8; 16]) -> u32 {
+        self.make_room(1);
+        intern(&mut self.table, &mut self.by_handle, uuid, hash(self.seeds, uuid))
+    }
+
+    /// Interns UUIDs that are not nil, and puts each one's handle into `handles`.
+    #[inline(always)]
+    pub fn intern_all<K: Kernel, T>(
+        &mut self,
+        kernel: K,
+        mentions: &[([u8; 16], T)],
+        handles: &mut [u32],
+        locality: Locality,
+    ) {
+        self.make_room(mentions.len());
+        if K::CAN_PREFETCH && locality == Locality::Clustered && self.table.size() > CACHED_TABLE_BYTES {
+            return intern_while_fetching(kernel, &mut self.table, &mut self.by_handle, self.seeds, mentions, handles);
+        }
+        let (table, seeds) = (&self.table, self.seeds);
+        for ((uuid, _), hash_of_uuid) in mentions.iter().zip(&mut *handles) {
+            *hash_of_uuid = hash(seeds, uuid);
+            kernel.prefetch(table.home_address(*hash_of_uuid));
+        }
+        // Reading the slots in a short loop has many under way at once even without a prefetch, and tells where the
+        // known UUIDs are.
+        if locality == Locality::Scattered || !K::CAN_PREFETCH {
+            for &hash in &handles[..mentions.len()] {
+                kernel.fetch(&self.by_handle[table.first_guess(hash) as usize][0]);
+            }
+        }
+        intern_hashed(&mut self.table, &mut self.by_handle, mentions, handles);
+    }
+
+    #[inline]
+    pub fn find(&self, uuid: &[u8; 16]) -> Option<u32> {
+        self.table.find(hash(self.seeds, uuid), |handle| self.by_handle.get(handle as usize) == Some(uuid)).ok()
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        let enough = self.by_handle.len().max(FIRST_CAPACITY);
+        if self.table.capacity() > enough * 5 {
+            self.rebuild(enough);
+        }
+        self.by_handle.shrink_to_fit();
+        self.table.shrink_to_fit();
+    }
+
+    #[cold]
+    pub fn rebuild(&mut self, capacity: usize) {
+        let real = (0..).zip(&self.by_handle).filter(|(_, uuid)| **uuid != [0; 16]);
+        self.table.rebuild(capacity, real.map(|(handle, uuid)| (handle, hash(self.seeds, uuid))));
+    }
+}
+
+/// Replaces each hash by its UUID's handle. As a function of its own, it can keep its arguments in registers.
+#[inline(never)]
+fn intern_hashed<T>(
+    table: &mut IndexTable,
+    by_handle: &mut Vec<[u8; 16]>,
+    mentions: &[([u8; 16], T)],
+    hashes: &mut [u32],
+) {
+    for ((uuid, _), hash) in mentions.iter().zip(hashes) {
+        *hash = intern(table, by_handle, uuid, *hash);
+    }
+}
+
+/// For a large table, asking for all slots at once would leave the CPU idle. This asks for each a little ahead of its
+/// turn instead.
+#[inline(never)]
+fn intern_while_fetching<K: Kernel, T>(
+    kernel: K,
+    table: &mut IndexTable,
+    by_handle: &mut Vec<[u8; 16]>,
+    seeds: [u64; 2],
+    mentions: &[([u8; 16], T)],
+    handles: &mut [u32],
+) {
+    const AHEAD: usize = 16;
+    // Until a UUID has its handle, its place holds its hash.
+    let handles = &mut handles[..mentions.len()];
+    for ((uuid, _), hash_of_uuid) in mentions.iter().zip(&mut *handles) {
+        *hash_of_uuid = hash(seeds, uuid);
+    }
+    handles.iter().take(AHEAD).for_each(|&hash| kernel.prefetch(table.home_address(hash)));
+    for (index, (uuid, _)) in mentions.iter().enumerate() {
+        if let Some(&later) = handles.get(index + AHEAD) {
+            kernel.prefetch(table.home_address(later));
+            // A search may run on into the next line of the cache.
+            kernel.prefetch(table.home_address(later).wrapping_add(16));
+        }
+        handles[index] = intern(table, by_handle, uuid, handles[index]);
+    }
+}
+
+/// The table must have room, and the UUID must not be nil.
+#[inline(always)]
+fn intern(table: &mut IndexTable, by_handle: &mut Vec<[u8; 16]>, uuid: &[u8; 16], hash: u32) -> u32 {
+    match table.find(hash, |handle| by_handle.get(handle as usize) == Some(uuid)) {
+        Ok(handle) => handle,
+        Err(vacancy) => {
+            let handle = by_handle.len() as u32;
+            table.fill(vacancy, handle);
+            by_handle.push(*uuid);
+            handle
+        }
+    }
+}
+
+#[inline(always)]
+fn hash(seeds: [u64; 2], uuid: &[u8; 16]) -> u32 {
+    let bits = u128::from_le_bytes(*uuid);
+    let (low, high) = (bits as u64 ^ seeds[0], (bits >> 64) as u64 ^ seeds[1]);
+    // WebAssembly has no 128-bit product.
+    if cfg!(target_pointer_width = "64") {
+        let product = u128::from(low) * u128::from(high);
+        let folded = product as u64 ^ (product >> 64) as u64;
+        folded as u32 ^ (folded >> 32) as u32
+    } else {
+        let cross = |a: u64, b: u64| (a & 0xffff_ffff) * (b >> 32);
+        let mixed = (cross(low, high) ^ cross(high, low).rotate_left(32)).wrapping_add(low ^ high.rotate_left(17));
+        (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
+    }
+}
