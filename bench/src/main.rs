@@ -34,11 +34,12 @@ const JSON_JOBS: &[Job] = &[
     Check,
 ];
 const MESSAGE_PACK_JOBS: &[Job] = &[Load, LoadFresh, ReadBytes, RmpSkip, WriteMessagePack];
+const ZIPPED_JOBS: &[Job] = &[Load, Inflate, Info, InfoOneThread, InfoBaseline];
 
 /// Time sysmlio beside other parsers, from memory and interleaved in one run
 ///
-/// simdjson takes part if its C++ library is installed, on the system or under SIMDJSON_PREFIX. The suite also
-/// times the `sysmlio` command, beside another build of it if SYSMLIO_BASELINE names one.
+/// simdjson takes part if its C++ library is installed, on the system or under SIMDJSON_PREFIX. The suite and gzipped files also
+/// time the `sysmlio` command, beside another build of it if SYSMLIO_BASELINE names one.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench")]
 struct Arguments {
@@ -74,6 +75,9 @@ fn main() -> Result<()> {
         let bytes = workload::read(file)?;
         let jobs = if bytes.starts_with(&[0xdc]) { MESSAGE_PACK_JOBS } else { JSON_JOBS };
         race.add(&file.display().to_string(), bytes, jobs)?;
+        if file.extension().is_some_and(|extension| extension == "gz") {
+            race.add(&format!("{}, zipped", file.display()), std::fs::read(file)?, ZIPPED_JOBS)?;
+        }
     }
     race.run(arguments.rounds);
     println!(

@@ -8,7 +8,7 @@ use crate::job::Job::{self, *};
 use crate::race::Race;
 use crate::targets::Bound::{AtLeast, AtMost};
 use crate::targets::{ratio, row};
-use crate::{JSON_JOBS, MESSAGE_PACK_JOBS, workload};
+use crate::{JSON_JOBS, MESSAGE_PACK_JOBS, ZIPPED_JOBS, workload};
 
 const BASE: &str = "stdlib.json";
 const ZIPPED: &str = "stdlib.json.gz";
@@ -26,7 +26,7 @@ pub fn add(race: &mut Race, data: &Path) -> Result<()> {
     let with = |more: &[Job]| [&few, more].concat();
     let commands = [Info, InfoOneThread, InfoBaseline];
     race.add(BASE, base.clone(), &[JSON_JOBS, &commands].concat())?;
-    race.add(ZIPPED, std::fs::read(data.join("models").join(ZIPPED))?, &[&[Load, Inflate], &commands[..]].concat())?;
+    race.add(ZIPPED, std::fs::read(data.join("models").join(ZIPPED))?, ZIPPED_JOBS)?;
     race.add(PACKED, model(PACKED)?, &[MESSAGE_PACK_JOBS, &commands].concat())?;
     race.add(OWN_PACKED, workload::message_pack(&base)?, &[Load, RmpSkip])?;
     let shapes = [workload::pretty, workload::reversed, workload::enveloped, workload::sorted];

@@ -43,9 +43,8 @@ fn main() -> Result<()> {
         Task::Test(arguments) => test::run(&arguments),
         Task::Codegen { uml, library } => codegen::run(uml.as_deref(), library.as_deref()),
         Task::Bench { arguments } => {
-            if arguments.iter().any(|argument| argument == "--suite") {
-                shell::run(&mut shell::cargo(["build", "--release", "-p", "sysmlio-cli"]))?;
-            }
+            // It times the command too.
+            shell::run(&mut shell::cargo(["build", "--release", "-p", "sysmlio-cli"]))?;
             shell::run(shell::cargo(["run", "--release", "-p", "sysmlio-bench", "--"]).args(arguments).current_dir("."))
         }
         Task::JavaScript(task) => task.run(),
