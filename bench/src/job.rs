@@ -66,7 +66,10 @@ impl Job {
     }
 
     pub fn keeps_result(self) -> bool {
-        matches!(self, Self::Load | Self::SerdeValue | Self::Sonic | Self::SimdJsonRs | Self::Interchange)
+        matches!(
+            self,
+            Self::Load | Self::SerdeValue | Self::Sonic | Self::SimdJsonRs | Self::Interchange
+        )
     }
 
     /// Runs it here. Work on a model starts from one that was just loaded, so no index is there yet.
@@ -78,9 +81,13 @@ impl Job {
         match self {
             Self::Load => timed(|| load(bytes, ReadOptions::default())),
             Self::LoadScalar => timed(|| load(bytes, ReadOptions::default().scalar(true))),
-            Self::ReadBytes => {
-                timed(|| Ok(bytes.as_chunks().0.iter().fold(0, |sum, &word| sum ^ u64::from_le_bytes(word))))
-            }
+            Self::ReadBytes => timed(|| {
+                Ok(bytes
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .fold(0, |sum, &word| sum ^ u64::from_le_bytes(word)))
+            }),
             Self::SerdeSkip => timed(|| Ok(serde_json::from_slice::<IgnoredAny>(bytes)?)),
             Self::SerdeValue => timed(|| Ok(serde_json::from_slice::<serde_json::Value>(bytes)?)),
             Self::Sonic => timed(|| Ok(sonic_rs::from_slice::<sonic_rs::Value>(bytes)?)),
@@ -89,7 +96,9 @@ impl Job {
                 let text = &mut copy[..];
                 timed(move || Ok(simd_json::to_borrowed_value(text)?))
             }
-            Self::Interchange => timed(|| sysml_interchange::read_json(bytes).map_err(|error| anyhow!("{error}"))),
+            Self::Interchange => {
+                timed(|| sysml_interchange::read_json(bytes).map_err(|error| anyhow!("{error}")))
+            }
             Self::RmpSkip => {
                 let mut corrected = bytes.to_vec();
                 // SysML2.NET's header says 167 where 168 items follow.
@@ -117,7 +126,10 @@ impl Job {
                 timed(|| Ok(model.check()))
             }
             Self::Inflate => timed(|| {
-                let mut inflated = BufReader::with_capacity(128 << 10, flate2::bufread::MultiGzDecoder::new(bytes));
+                let mut inflated = BufReader::with_capacity(
+                    128 << 10,
+                    flate2::bufread::MultiGzDecoder::new(bytes),
+                );
                 Ok(std::io::copy(&mut inflated, &mut Discard)?)
             }),
             Self::LoadFresh
@@ -132,32 +144,65 @@ impl Job {
     /// Times `sysmlio info`. Our own command lies beside this program.
     pub fn run_command(self, file: &Path) -> Result<Sample> {
         let program = match self {
-            Self::InfoBaseline => std::env::var_os("SYSMLIO_BASELINE").context("SYSMLIO_BASELINE is not set")?.into(),
-            _ => std::env::current_exe()?.with_file_name(format!("sysmlio{}", std::env::consts::EXE_SUFFIX)),
+            Self::InfoBaseline => std::env::var_os("SYSMLIO_BASELINE")
+                .context("SYSMLIO_BASELINE is not set")?
+                .into(),
+            _ => std::env::current_exe()?
+                .with_file_name(format!("sysmlio{}", std::env::consts::EXE_SUFFIX)),
         };
-        let flags = if self == Self::InfoOneThread { &["--threads", "1"][..] } else { &[] };
+        let flags = if self == Self::InfoOneThread {
+            &["--threads", "1"][..]
+        } else {
+            &[]
+        };
         timed(|| {
-            let output = Command::new(program).arg("info").args(flags).arg(file).output()?;
-            ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+            let output = Command::new(program)
+                .arg("info")
+                .args(flags)
+                .arg(file)
+                .output()?;
+            ensure!(
+                output.status.success(),
+                "{}",
+                String::from_utf8_lossy(&output.stderr)
+            );
             Ok(())
         })
     }
 
     /// Runs it as the first thing that a new process does after reading the file.
     pub fn run_fresh(self, file: &Path) -> Result<Sample> {
-        let output =
-            Command::new(std::env::current_exe()?).args(["--once", &format!("{self:?}")]).arg(file).output()?;
-        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let output = Command::new(std::env::current_exe()?)
+            .args(["--once", &format!("{self:?}")])
+            .arg(file)
+            .output()?;
+        ensure!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         let text = String::from_utf8(output.stdout)?;
         let (seconds, resident) = text.trim().split_once(' ').context("no sample")?;
-        Ok(Sample { seconds: seconds.parse()?, resident: resident.parse()? })
+        Ok(Sample {
+            seconds: seconds.parse()?,
+            resident: resident.parse()?,
+        })
     }
 }
 
 /// The other end of [`Job::run_fresh`].
 pub fn run_once(name: &str, file: &Path) -> Result<()> {
-    let jobs = [Job::Load, Job::SerdeValue, Job::Sonic, Job::SimdJsonRs, Job::Interchange];
-    let job = jobs.into_iter().find(|job| format!("{job:?}") == name).context("no such job")?;
+    let jobs = [
+        Job::Load,
+        Job::SerdeValue,
+        Job::Sonic,
+        Job::SimdJsonRs,
+        Job::Interchange,
+    ];
+    let job = jobs
+        .into_iter()
+        .find(|job| format!("{job:?}") == name)
+        .context("no such job")?;
     let Sample { seconds, resident } = job.run(&std::fs::read(file)?)?;
     println!("{seconds} {resident}");
     Ok(())
@@ -183,7 +228,10 @@ fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<Sample> {
     let resident = || memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);
     let (before, start) = (resident(), Instant::now());
     let _result = black_box(work()?);
-    Ok(Sample { seconds: start.elapsed().as_secs_f64(), resident: resident().saturating_sub(before) })
+    Ok(Sample {
+        seconds: start.elapsed().as_secs_f64(),
+        resident: resident().saturating_sub(before),
+    })
 }
 
 struct Discard;

@@ -73,10 +73,18 @@ fn main() -> Result<()> {
     }
     for file in &arguments.files {
         let bytes = workload::read(file)?;
-        let jobs = if bytes.starts_with(&[0xdc]) { MESSAGE_PACK_JOBS } else { JSON_JOBS };
+        let jobs = if bytes.starts_with(&[0xdc]) {
+            MESSAGE_PACK_JOBS
+        } else {
+            JSON_JOBS
+        };
         race.add(&file.display().to_string(), bytes, jobs)?;
         if file.extension().is_some_and(|extension| extension == "gz") {
-            race.add(&format!("{}, zipped", file.display()), std::fs::read(file)?, ZIPPED_JOBS)?;
+            race.add(
+                &format!("{}, zipped", file.display()),
+                std::fs::read(file)?,
+                ZIPPED_JOBS,
+            )?;
         }
     }
     race.run(arguments.rounds);
@@ -85,7 +93,11 @@ fn main() -> Result<()> {
         cpu().unwrap_or(std::env::consts::ARCH.into()),
         sysmlio::ReadOptions::default().kernel()
     );
-    println!("simdjson: {}\nMedians of {} rounds", race.simdjson_version().unwrap_or("not found"), arguments.rounds);
+    println!(
+        "simdjson: {}\nMedians of {} rounds",
+        race.simdjson_version().unwrap_or("not found"),
+        arguments.rounds
+    );
     race.print();
     if let Some(data) = &arguments.suite {
         let names = shapes::run(&mut race, data, arguments.rounds)?;
@@ -99,5 +111,11 @@ fn main() -> Result<()> {
 
 fn cpu() -> Option<String> {
     let info = std::fs::read_to_string("/proc/cpuinfo").ok()?;
-    Some(info.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'))?.1.trim().to_owned())
+    Some(
+        info.lines()
+            .find_map(|line| line.strip_prefix("model name")?.split_once(':'))?
+            .1
+            .trim()
+            .to_owned(),
+    )
 }

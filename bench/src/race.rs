@@ -31,21 +31,41 @@ pub struct Race {
 impl Race {
     pub fn new() -> Result<Self> {
         let folder = tempfile::tempdir()?;
-        Ok(Self { entries: Vec::new(), simdjson: simdjson::build(folder.path()), simdjson_version: None, folder })
+        Ok(Self {
+            entries: Vec::new(),
+            simdjson: simdjson::build(folder.path()),
+            simdjson_version: None,
+            folder,
+        })
     }
 
     pub fn add(&mut self, name: &str, bytes: Vec<u8>, jobs: &[Job]) -> Result<()> {
         let file = self.folder.path().join(self.entries.len().to_string());
         let is_simdjson = |job: &Job| matches!(job, Job::SimdjsonFresh | Job::SimdjsonReused);
-        let elements = Model::from_slice(&bytes).with_context(|| name.to_owned())?.len();
+        let elements = Model::from_slice(&bytes)
+            .with_context(|| name.to_owned())?
+            .len();
         std::fs::write(&file, &bytes)?;
-        let program = self.simdjson.as_deref().filter(|_| jobs.iter().any(is_simdjson));
-        let simdjson = program.map(|program| Simdjson::start(program, &as_utf8(&bytes, &file)?)).transpose()?;
-        self.simdjson_version = simdjson.as_ref().map(|peer| peer.version.clone()).or(self.simdjson_version.take());
-        let samples =
-            jobs.iter().filter(|job| simdjson.is_some() || !is_simdjson(job)).map(|&job| (job, Vec::new())).collect();
+        let program = self
+            .simdjson
+            .as_deref()
+            .filter(|_| jobs.iter().any(is_simdjson));
+        let simdjson = program
+            .map(|program| Simdjson::start(program, &as_utf8(&bytes, &file)?))
+            .transpose()?;
+        self.simdjson_version = simdjson
+            .as_ref()
+            .map(|peer| peer.version.clone())
+            .or(self.simdjson_version.take());
+        let samples = jobs
+            .iter()
+            .filter(|job| simdjson.is_some() || !is_simdjson(job))
+            .map(|&job| (job, Vec::new()))
+            .collect();
         let kept = jobs.iter().filter(|job| job.keeps_result());
-        let resident = kept.filter_map(|&job| Some((job, job.run_fresh(&file).ok()?.resident))).collect();
+        let resident = kept
+            .filter_map(|&job| Some((job, job.run_fresh(&file).ok()?.resident)))
+            .collect();
         self.entries.push(Entry {
             name: name.into(),
             size: bytes.len(),
@@ -62,12 +82,29 @@ impl Race {
     /// Times the entries that were added since the last call, and lets their inputs go. Every job runs once a round, so
     /// that noise falls on all alike. A peer that refuses an input drops out.
     pub fn run(&mut self, rounds: usize) {
-        let mut waiting: Vec<_> = self.entries.iter_mut().filter(|entry| !entry.bytes.is_empty()).collect();
+        let mut waiting: Vec<_> = self
+            .entries
+            .iter_mut()
+            .filter(|entry| !entry.bytes.is_empty())
+            .collect();
         for _ in 0..rounds {
-            for Entry { name, bytes, file, simdjson, samples, .. } in &mut waiting {
+            for Entry {
+                name,
+                bytes,
+                file,
+                simdjson,
+                samples,
+                ..
+            } in &mut waiting
+            {
                 samples.retain_mut(|(job, seconds)| {
-                    let timed = time(*job, bytes, file, simdjson.as_mut()).map(|taken| seconds.push(taken));
-                    timed.inspect_err(|error| eprintln!("{} cannot read {name}: {error}", job.name())).is_ok()
+                    let timed =
+                        time(*job, bytes, file, simdjson.as_mut()).map(|taken| seconds.push(taken));
+                    timed
+                        .inspect_err(|error| {
+                            eprintln!("{} cannot read {name}: {error}", job.name())
+                        })
+                        .is_ok()
                 });
             }
         }
@@ -83,7 +120,13 @@ impl Race {
     }
 
     pub fn seconds(&self, name: &str, job: Job) -> Option<f64> {
-        let mut seconds = self.entry(name)?.samples.iter().find(|(own, _)| *own == job)?.1.clone();
+        let mut seconds = self
+            .entry(name)?
+            .samples
+            .iter()
+            .find(|(own, _)| *own == job)?
+            .1
+            .clone();
         seconds.sort_by(f64::total_cmp);
         seconds.get(seconds.len() / 2).copied()
     }
@@ -93,7 +136,13 @@ impl Race {
     }
 
     pub fn resident(&self, name: &str, job: Job) -> Option<f64> {
-        Some(self.entry(name)?.resident.iter().find(|(own, _)| *own == job)?.1 as f64)
+        Some(
+            self.entry(name)?
+                .resident
+                .iter()
+                .find(|(own, _)| *own == job)?
+                .1 as f64,
+        )
     }
 
     pub fn bytes_per_element(&self, name: &str, job: Job) -> Option<f64> {
@@ -106,15 +155,36 @@ impl Race {
 
     /// Prints a table for each entry so far.
     pub fn print(&self) {
-        for Entry { name, size, elements, samples, .. } in &self.entries {
-            println!("\n{name}: {:.1} MB, {elements} elements\n", *size as f64 / 1e6);
-            println!("| {:<24} |       ms |   GB/s | × sysmlio | bytes/element |", "");
-            println!("|{:-<26}|---------:|-------:|----------:|--------------:|", "");
+        for Entry {
+            name,
+            size,
+            elements,
+            samples,
+            ..
+        } in &self.entries
+        {
+            println!(
+                "\n{name}: {:.1} MB, {elements} elements\n",
+                *size as f64 / 1e6
+            );
+            println!(
+                "| {:<24} |       ms |   GB/s | × sysmlio | bytes/element |",
+                ""
+            );
+            println!(
+                "|{:-<26}|---------:|-------:|----------:|--------------:|",
+                ""
+            );
             for &(job, _) in samples {
-                let (Some(seconds), Some(own)) = (self.seconds(name, job), self.seconds(name, Job::Load)) else {
+                let (Some(seconds), Some(own)) =
+                    (self.seconds(name, job), self.seconds(name, Job::Load))
+                else {
                     continue;
                 };
-                let memory = self.bytes_per_element(name, job).map(|bytes| format!("{bytes:.0}")).unwrap_or_default();
+                let memory = self
+                    .bytes_per_element(name, job)
+                    .map(|bytes| format!("{bytes:.0}"))
+                    .unwrap_or_default();
                 let (milliseconds, speed) = (seconds * 1e3, *size as f64 / seconds / 1e9);
                 println!(
                     "| {:<24} | {milliseconds:8.1} | {speed:6.2} | {:9.2} | {memory:>13} |",
@@ -128,8 +198,15 @@ impl Race {
 
 /// The file for simdjson, which reads only UTF-8. For UTF-16 that is a copy, so converting costs it nothing.
 fn as_utf8(bytes: &[u8], file: &Path) -> Result<PathBuf> {
-    let Some(utf16) = bytes.strip_prefix(&[0xff, 0xfe]) else { return Ok(file.into()) };
-    let units: Vec<_> = utf16.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect();
+    let Some(utf16) = bytes.strip_prefix(&[0xff, 0xfe]) else {
+        return Ok(file.into());
+    };
+    let units: Vec<_> = utf16
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&pair| u16::from_le_bytes(pair))
+        .collect();
     let copy = file.with_extension("utf8");
     std::fs::write(&copy, String::from_utf16(&units)?)?;
     Ok(copy)
@@ -140,7 +217,9 @@ fn time(job: Job, bytes: &[u8], file: &Path, simdjson: Option<&mut Simdjson>) ->
         (Job::SimdjsonReused, Some(peer)) => peer.time("reused"),
         (Job::SimdjsonFresh, Some(peer)) => peer.time("fresh"),
         (Job::LoadFresh, _) => Ok(Job::Load.run_fresh(file)?.seconds),
-        (Job::Info | Job::InfoOneThread | Job::InfoBaseline, _) => Ok(job.run_command(file)?.seconds),
+        (Job::Info | Job::InfoOneThread | Job::InfoBaseline, _) => {
+            Ok(job.run_command(file)?.seconds)
+        }
         _ => Ok(job.run(bytes)?.seconds),
     }
 }

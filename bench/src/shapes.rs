@@ -18,11 +18,23 @@ const HARD: [&str; 2] = ["shuffled keys", "UTF-16"];
 
 /// Times one shape after another, since all together would take gigabytes. Returns their names.
 pub fn run(race: &mut Race, data: &Path, rounds: usize) -> Result<Vec<&'static str>> {
-    let export = |name, path| anyhow::Ok(Shape::of_export(name, &workload::read(&data.join("corpus").join(path))?)?);
-    let mut shapes = EXPORTS.into_iter().map(|(name, path)| export(name, path)).collect::<Result<Vec<_>>>()?;
+    let export = |name, path| {
+        anyhow::Ok(Shape::of_export(
+            name,
+            &workload::read(&data.join("corpus").join(path))?,
+        )?)
+    };
+    let mut shapes = EXPORTS
+        .into_iter()
+        .map(|(name, path)| export(name, path))
+        .collect::<Result<Vec<_>>>()?;
     shapes.extend(variations(&export("", BASE_EXPORT)?.elements()));
     for shape in &shapes {
-        race.add(shape.name, shape.of_size(SIZE), &[&[Load, SimdjsonReused, LoadFresh], &AFTER_THE_LOAD[..]].concat())?;
+        race.add(
+            shape.name,
+            shape.of_size(SIZE),
+            &[&[Load, SimdjsonReused, LoadFresh], &AFTER_THE_LOAD[..]].concat(),
+        )?;
         race.run(rounds);
     }
     Ok(shapes.iter().map(|shape| shape.name).collect())
@@ -37,23 +49,47 @@ fn share_of_file(race: &Race, name: &str) -> Option<f64> {
 }
 
 pub fn print(race: &Race, names: &[&str]) {
-    println!("\n| Shape | Load, ms | Fresh pages, ms | simdjson ÷ load | Model ÷ file | JSON | MessagePack | Diff |");
+    println!(
+        "\n| Shape | Load, ms | Fresh pages, ms | simdjson ÷ load | Model ÷ file | JSON | MessagePack | Diff |"
+    );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     for name in names {
-        let cell =
-            |value: Option<f64>, digits: usize| value.map(|value| format!("{value:.digits$}")).unwrap_or_default();
-        let times = [Load, LoadFresh].map(|job| cell(race.seconds(name, job).map(|seconds| seconds * 1e3), 0));
-        let ratios = [to_load(race, name, SimdjsonReused), share_of_file(race, name)].map(|value| cell(value, 2));
+        let cell = |value: Option<f64>, digits: usize| {
+            value
+                .map(|value| format!("{value:.digits$}"))
+                .unwrap_or_default()
+        };
+        let times = [Load, LoadFresh]
+            .map(|job| cell(race.seconds(name, job).map(|seconds| seconds * 1e3), 0));
+        let ratios = [
+            to_load(race, name, SimdjsonReused),
+            share_of_file(race, name),
+        ]
+        .map(|value| cell(value, 2));
         let after = AFTER_THE_LOAD.map(|job| cell(to_load(race, name, job), 1));
-        println!("| {name} | {} |", [&times[..], &ratios, &after].concat().join(" | "));
+        println!(
+            "| {name} | {} |",
+            [&times[..], &ratios, &after].concat().join(" | ")
+        );
     }
 }
 
 pub fn print_targets(race: &Race, names: &[&str]) {
     // Each target has a row for every shape that misses it, or else one for the shape that comes nearest to that.
-    let judge = |what: &str, names: &[&str], measure: &dyn Fn(&str) -> Option<f64>, limit: f64, is_floor: bool| {
-        let margin =
-            |name: &str| measure(name).map_or(0.0, |value| if is_floor { value - limit } else { limit - value });
+    let judge = |what: &str,
+                 names: &[&str],
+                 measure: &dyn Fn(&str) -> Option<f64>,
+                 limit: f64,
+                 is_floor: bool| {
+        let margin = |name: &str| {
+            measure(name).map_or(0.0, |value| {
+                if is_floor {
+                    value - limit
+                } else {
+                    limit - value
+                }
+            })
+        };
         let mut worst_first = names.to_vec();
         worst_first.sort_by(|a, b| margin(a).total_cmp(&margin(b)));
         let misses = worst_first.iter().filter(|name| margin(name) < 0.0).count();
@@ -61,7 +97,11 @@ pub fn print_targets(race: &Race, names: &[&str]) {
             row(
                 format!("{what}, at worst: {name}"),
                 measure(name),
-                if is_floor { AtLeast(limit) } else { AtMost(limit) },
+                if is_floor {
+                    AtLeast(limit)
+                } else {
+                    AtMost(limit)
+                },
             );
         }
     };
@@ -71,9 +111,25 @@ pub fn print_targets(race: &Race, names: &[&str]) {
     judge("simdjson ÷ load, hard shapes", &hard, &speed, 0.33, true);
     let logarithms: Option<f64> = names.iter().map(|name| speed(name).map(f64::ln)).sum();
     let mean = logarithms.map(|sum| (sum / names.len() as f64).exp());
-    row("simdjson ÷ load, geometric mean of all shapes".into(), mean, AtLeast(1.5));
-    judge("model ÷ file", names, &|name| share_of_file(race, name), 0.5, false);
+    row(
+        "simdjson ÷ load, geometric mean of all shapes".into(),
+        mean,
+        AtLeast(1.5),
+    );
+    judge(
+        "model ÷ file",
+        names,
+        &|name| share_of_file(race, name),
+        0.5,
+        false,
+    );
     for job in AFTER_THE_LOAD {
-        judge(&format!("{} ÷ load", job.name()), names, &|name| to_load(race, name, job), 3.0, false);
+        judge(
+            &format!("{} ÷ load", job.name()),
+            names,
+            &|name| to_load(race, name, job),
+            3.0,
+            false,
+        );
     }
 }

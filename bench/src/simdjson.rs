@@ -11,11 +11,23 @@ pub fn build(folder: &Path) -> Option<PathBuf> {
     let (source, program) = (folder.join("simdjson.cpp"), folder.join("simdjson"));
     std::fs::write(&source, include_str!("simdjson.cpp")).ok()?;
     let mut compiler = Command::new("c++");
-    compiler.args(["-O3", "-DNDEBUG", "-std=c++17", "-o"]).args([&program, &source]);
+    compiler
+        .args(["-O3", "-DNDEBUG", "-std=c++17", "-o"])
+        .args([&program, &source]);
     if let Ok(prefix) = std::env::var("SIMDJSON_PREFIX") {
-        compiler.args([format!("-I{prefix}/include"), format!("-L{prefix}/lib"), format!("-Wl,-rpath,{prefix}/lib")]);
+        compiler.args([
+            format!("-I{prefix}/include"),
+            format!("-L{prefix}/lib"),
+            format!("-Wl,-rpath,{prefix}/lib"),
+        ]);
     }
-    compiler.arg("-lsimdjson").output().ok()?.status.success().then_some(program)
+    compiler
+        .arg("-lsimdjson")
+        .output()
+        .ok()?
+        .status
+        .success()
+        .then_some(program)
 }
 
 pub struct Simdjson {
@@ -26,9 +38,17 @@ pub struct Simdjson {
 
 impl Simdjson {
     pub fn start(program: &Path, file: &Path) -> Result<Self> {
-        let mut process = Command::new(program).arg(file).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let mut process = Command::new(program)
+            .arg(file)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()?;
         let replies = BufReader::new(process.stdout.take().context("no pipe")?);
-        let mut peer = Self { process, replies, version: String::new() };
+        let mut peer = Self {
+            process,
+            replies,
+            version: String::new(),
+        };
         peer.version = peer.reply()?;
         Ok(peer)
     }

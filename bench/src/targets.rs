@@ -10,7 +10,10 @@ pub fn ratio(a: Option<f64>, b: Option<f64>) -> Option<f64> {
 }
 
 pub fn print_heading() {
-    println!("\n| {:<72} | Measured | Target |        |\n|{:-<74}|---------:|-------:|--------|", "", "");
+    println!(
+        "\n| {:<72} | Measured | Target |        |\n|{:-<74}|---------:|-------:|--------|",
+        "", ""
+    );
 }
 
 pub fn row(what: String, measured: Option<f64>, bound: Bound) {
@@ -19,6 +22,8 @@ pub fn row(what: String, measured: Option<f64>, bound: Bound) {
         Bound::AtMost(most) => (format!("≤ {most}"), measured.map(|value| value <= most)),
     };
     let verdict = is_met.map_or("absent", |is_met| if is_met { "met" } else { "missed" });
-    let measured = measured.map(|value| format!("{value:.2}")).unwrap_or_default();
+    let measured = measured
+        .map(|value| format!("{value:.2}"))
+        .unwrap_or_default();
     println!("| {what:<72} | {measured:>8} | {target:>6} | {verdict:<6} |");
 }

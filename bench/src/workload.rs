@@ -23,8 +23,14 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 /// The example model with every stored property, repeated to the size of the standard library.
 pub fn synthetic() -> Result<Vec<u8>> {
     let example = include_bytes!("../../examples/drone.json");
-    let stored = convert(example, WriteOptions::default().properties(PropertySet::Stored))?;
-    Ok(repeat(&stored, SYNTHETIC_ELEMENTS / Model::from_slice(example)?.len()))
+    let stored = convert(
+        example,
+        WriteOptions::default().properties(PropertySet::Stored),
+    )?;
+    Ok(repeat(
+        &stored,
+        SYNTHETIC_ELEMENTS / Model::from_slice(example)?.len(),
+    ))
 }
 
 pub fn convert(input: &[u8], options: WriteOptions) -> Result<Vec<u8>> {
@@ -41,14 +47,22 @@ pub fn message_pack(input: &[u8]) -> Result<Vec<u8>> {
 pub fn repeat(array: &[u8], copies: usize) -> Vec<u8> {
     let array = array.trim_ascii();
     let items = array[1..array.len() - 1].trim_ascii_end();
-    let is_id = |text: &[u8]| text[0] == b'"' && uuid::Uuid::try_parse_ascii(&text[1..]).is_ok_and(|id| !id.is_nil());
-    let ids: Vec<_> = items.windows(37).enumerate().filter(|(_, text)| is_id(text)).map(|(at, _)| at + 1).collect();
+    let is_id = |text: &[u8]| {
+        text[0] == b'"' && uuid::Uuid::try_parse_ascii(&text[1..]).is_ok_and(|id| !id.is_nil())
+    };
+    let ids: Vec<_> = items
+        .windows(37)
+        .enumerate()
+        .filter(|(_, text)| is_id(text))
+        .map(|(at, _)| at + 1)
+        .collect();
     let mut all = Vec::with_capacity(copies * array.len());
     for copy in 0..copies {
         all.push(if copy == 0 { b'[' } else { b',' });
         let (start, mark) = (all.len(), format!("{copy:04x}"));
         all.extend_from_slice(items);
-        ids.iter().for_each(|id| all[start + id..][..4].copy_from_slice(&mark.as_bytes()[..4]));
+        ids.iter()
+            .for_each(|id| all[start + id..][..4].copy_from_slice(&mark.as_bytes()[..4]));
     }
     all.push(b']');
     all
@@ -57,8 +71,15 @@ pub fn repeat(array: &[u8], copies: usize) -> Vec<u8> {
 type Object = Map<String, Value>;
 
 fn reshaped(array: &[u8], pretty: bool, change: impl Fn(Object) -> Value) -> Result<Vec<u8>> {
-    let items: Vec<_> = serde_json::from_slice::<Vec<Object>>(array)?.into_iter().map(change).collect();
-    Ok(if pretty { serde_json::to_vec_pretty(&items)? } else { serde_json::to_vec(&items)? })
+    let items: Vec<_> = serde_json::from_slice::<Vec<Object>>(array)?
+        .into_iter()
+        .map(change)
+        .collect();
+    Ok(if pretty {
+        serde_json::to_vec_pretty(&items)?
+    } else {
+        serde_json::to_vec(&items)?
+    })
 }
 
 pub fn pretty(array: &[u8]) -> Result<Vec<u8>> {
@@ -74,7 +95,9 @@ pub fn sorted(array: &[u8]) -> Result<Vec<u8>> {
 }
 
 pub fn reversed(array: &[u8]) -> Result<Vec<u8>> {
-    reshaped(array, false, |element| element.into_iter().rev().collect::<Object>().into())
+    reshaped(array, false, |element| {
+        element.into_iter().rev().collect::<Object>().into()
+    })
 }
 
 /// The reference implementation's export: `@type` in the middle, and the id only after the payload.

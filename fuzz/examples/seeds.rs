@@ -17,7 +17,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut shapes = variations(&example.elements());
     if let Some(data) = std::env::var_os("SYSMLIO_DATA") {
         for (name, path) in EXPORTS {
-            shapes.push(Shape::of_export(name, &fs::read(Path::new(&data).join("corpus").join(path))?)?);
+            shapes.push(Shape::of_export(
+                name,
+                &fs::read(Path::new(&data).join("corpus").join(path))?,
+            )?);
         }
     }
     let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus");

@@ -11,9 +11,18 @@ pub use self::variations::variations;
 
 /// The exports in the reference data's `corpus/` that stand for each tool, under the name that the tables use.
 pub const EXPORTS: [(&str, &str); 16] = [
-    ("Ansys SAM, requirements", "ansys-sam/2026-05_requirements.json"),
-    ("Ansys SAM, upper-case ids", "ansys-sam/2026-07_uppercase_ids.json"),
-    ("Ansys SAM, not derived", "ansys-sam/2026-08_not_derived.json"),
+    (
+        "Ansys SAM, requirements",
+        "ansys-sam/2026-05_requirements.json",
+    ),
+    (
+        "Ansys SAM, upper-case ids",
+        "ansys-sam/2026-07_uppercase_ids.json",
+    ),
+    (
+        "Ansys SAM, not derived",
+        "ansys-sam/2026-08_not_derived.json",
+    ),
     ("API server 2021", "api-services/2021-05_flashlight.json"),
     ("API server 2023", "api-services/2023-01_elements.json"),
     ("API server 2025", "api-services/2025-06_dump.json"),
@@ -69,22 +78,31 @@ impl Shape {
 
     /// The shape of an export that is an array or a commit.
     pub fn of_export(name: &'static str, export: &[u8]) -> serde_json::Result<Self> {
-        let export: Value = serde_json::from_slice(export.strip_prefix(b"\xef\xbb\xbf").unwrap_or(export))?;
+        let export: Value =
+            serde_json::from_slice(export.strip_prefix(b"\xef\xbb\xbf").unwrap_or(export))?;
         Ok(match export.get("change") {
-            Some(changes) => Self { wrapper: COMMIT, ..Self::new(name, serde_json::from_value(changes.clone())?) },
+            Some(changes) => Self {
+                wrapper: COMMIT,
+                ..Self::new(name, serde_json::from_value(changes.clone())?)
+            },
             None => Self::new(name, serde_json::from_value(export)?),
         })
     }
 
     /// Its elements, out of their envelopes.
     pub fn elements(&self) -> Vec<Value> {
-        self.items.iter().map(|item| item.get("payload").unwrap_or(item).clone()).collect()
+        self.items
+            .iter()
+            .map(|item| item.get("payload").unwrap_or(item).clone())
+            .collect()
     }
 
     /// The same shape with only its shortest items that refer to another.
     pub fn with_shortest(mut self, count: usize) -> Self {
         let lacks_reference = |text: &str| text.matches("\"@id\"").count() < 2;
-        self.items.sort_by_cached_key(|item| (lacks_reference(&item.to_string()), item.to_string().len()));
+        self.items.sort_by_cached_key(|item| {
+            (lacks_reference(&item.to_string()), item.to_string().len())
+        });
         self.items.truncate(count);
         self
     }
@@ -97,19 +115,33 @@ impl Shape {
     pub fn with_copies(&self, copies: usize) -> Vec<u8> {
         let mut random = Random(1);
         let (mut template, mut text) = (self.template(&mut random), String::from(self.wrapper.0));
-        let has_named_ids = self.elements().iter().all(|element| is_named(&element["@id"]));
+        let has_named_ids = self
+            .elements()
+            .iter()
+            .all(|element| is_named(&element["@id"]));
         for copy in 0..copies {
             if self.is_shuffled {
                 template = self.template(&mut random);
             }
             let renamed = template.with_new_uuids(self.spell, &mut random);
             let prefixed = |text: String, key| text.replace(key, &format!("{key}Copy{copy}__"));
-            let keys = if has_named_ids { &[r#""@id":""#, r#""elementId":""#][..] } else { &[] };
-            text.extend([if copy > 0 { "," } else { "" }, &keys.iter().copied().fold(renamed, prefixed)]);
+            let keys = if has_named_ids {
+                &[r#""@id":""#, r#""elementId":""#][..]
+            } else {
+                &[]
+            };
+            text.extend([
+                if copy > 0 { "," } else { "" },
+                &keys.iter().copied().fold(renamed, prefixed),
+            ]);
         }
         text.push_str(self.wrapper.1);
         if self.is_utf16 {
-            return "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+            return "\u{feff}"
+                .encode_utf16()
+                .chain(text.encode_utf16())
+                .flat_map(u16::to_le_bytes)
+                .collect();
         }
         text.into_bytes()
     }
@@ -117,10 +149,20 @@ impl Shape {
     fn template(&self, random: &mut Random) -> Template {
         let mut items = Value::from(self.items.clone());
         if self.is_shuffled {
-            items.as_array_mut().into_iter().flatten().for_each(|item| shuffle_keys(item, random));
+            items
+                .as_array_mut()
+                .into_iter()
+                .flatten()
+                .for_each(|item| shuffle_keys(item, random));
         }
-        let array = if self.is_indented { format!("{items:#}") } else { items.to_string() };
-        Template::new((self.rewrite)(array[1..array.len() - 1].trim_end().to_owned()))
+        let array = if self.is_indented {
+            format!("{items:#}")
+        } else {
+            items.to_string()
+        };
+        Template::new((self.rewrite)(
+            array[1..array.len() - 1].trim_end().to_owned(),
+        ))
     }
 }
 
@@ -143,20 +185,42 @@ struct Template {
 
 impl Template {
     fn new(text: String) -> Self {
-        let candidates = text.as_bytes().windows(UUID_LENGTH).enumerate().filter(|(_, window)| window[8] == b'-');
-        let uuids = candidates.filter_map(|(at, window)| Some((at, Uuid::try_parse_ascii(window).ok()?)));
-        Self { uuids: uuids.filter(|(_, uuid)| !uuid.is_nil()).collect(), text }
+        let candidates = text
+            .as_bytes()
+            .windows(UUID_LENGTH)
+            .enumerate()
+            .filter(|(_, window)| window[8] == b'-');
+        let uuids =
+            candidates.filter_map(|(at, window)| Some((at, Uuid::try_parse_ascii(window).ok()?)));
+        Self {
+            uuids: uuids.filter(|(_, uuid)| !uuid.is_nil()).collect(),
+            text,
+        }
     }
 
     /// Each UUID is replaced by the same new one wherever it stands, and keeps its case.
     fn with_new_uuids(&self, spell: fn(String) -> String, random: &mut Random) -> String {
         let (mut replacements, mut text, mut end) = (HashMap::new(), String::new(), 0);
         for &(at, old) in &self.uuids {
-            let Some(before) = self.text.get(end..at) else { continue };
-            let new = replacements.entry(old).or_insert_with(|| random.uuid()).to_string();
+            let Some(before) = self.text.get(end..at) else {
+                continue;
+            };
+            let new = replacements
+                .entry(old)
+                .or_insert_with(|| random.uuid())
+                .to_string();
             end = at + UUID_LENGTH;
-            let is_upper_case = self.text[at..end].bytes().any(|byte| byte.is_ascii_uppercase());
-            text.extend([before, &spell(if is_upper_case { new.to_uppercase() } else { new })]);
+            let is_upper_case = self.text[at..end]
+                .bytes()
+                .any(|byte| byte.is_ascii_uppercase());
+            text.extend([
+                before,
+                &spell(if is_upper_case {
+                    new.to_uppercase()
+                } else {
+                    new
+                }),
+            ]);
         }
         text + &self.text[end..]
     }
@@ -174,6 +238,7 @@ impl Random {
     }
 
     fn uuid(&mut self) -> Uuid {
-        uuid::Builder::from_random_bytes(Uuid::from_u64_pair(self.next(), self.next()).into_bytes()).into_uuid()
+        uuid::Builder::from_random_bytes(Uuid::from_u64_pair(self.next(), self.next()).into_bytes())
+            .into_uuid()
     }
 }

@@ -10,14 +10,18 @@ pub fn variations(elements: &[Value]) -> Vec<Shape> {
     let changed = |name, change: &dyn Fn(&mut Value, String)| {
         let mut random = Random(2);
         let mut items = elements.to_vec();
-        items.iter_mut().for_each(|item| change(item, random.uuid().to_string()));
+        items
+            .iter_mut()
+            .for_each(|item| change(item, random.uuid().to_string()));
         Shape::new(name, items)
     };
-    let with_references =
-        |name, write: &dyn Fn(&str) -> Value| changed(name, &|item, _| rewrite_references(item, write));
+    let with_references = |name, write: &dyn Fn(&str) -> Value| {
+        changed(name, &|item, _| rewrite_references(item, write))
+    };
     let with_context = |name, context: Value| {
         changed(name, &|item, _| {
-            item.as_object_mut().map(|members| members.shift_insert(0, "@context".into(), context.clone()));
+            item.as_object_mut()
+                .map(|members| members.shift_insert(0, "@context".into(), context.clone()));
         })
     };
     let beyond_ascii = |name| {
@@ -31,32 +35,68 @@ pub fn variations(elements: &[Value]) -> Vec<Shape> {
         wrapper: COMMIT,
         ..changed(name, &|item, uuid| *item = envelope(item, uuid))
     };
-    let target = |id: &str| elements.iter().find(|element| element["@id"] == id).unwrap_or(&Value::Null);
+    let target = |id: &str| {
+        elements
+            .iter()
+            .find(|element| element["@id"] == id)
+            .unwrap_or(&Value::Null)
+    };
 
     vec![
         plain("plain"),
-        Shape { spell: |uuid| uuid.to_uppercase(), ..plain("upper-case UUIDs") },
-        Shape { spell: |uuid| format!("_19_0_3_{}", &uuid.replace('-', "")[..28]), ..plain("ids that are no UUIDs") },
-        with_references("@uri in references", &|id| json!({"@id": id, "@uri": format!("lib.json#{id}")})),
-        with_references("@type in references", &|id| json!({"@id": id, "@type": "Element"})),
+        Shape {
+            spell: |uuid| uuid.to_uppercase(),
+            ..plain("upper-case UUIDs")
+        },
+        Shape {
+            spell: |uuid| format!("_19_0_3_{}", &uuid.replace('-', "")[..28]),
+            ..plain("ids that are no UUIDs")
+        },
+        with_references(
+            "@uri in references",
+            &|id| json!({"@id": id, "@uri": format!("lib.json#{id}")}),
+        ),
+        with_references(
+            "@type in references",
+            &|id| json!({"@id": id, "@type": "Element"}),
+        ),
         with_references(
             "target's type and name in references",
             &|id| json!({"@type": target(id)["@type"], "@id": id, "name": target(id)["declaredName"]}),
         ),
         with_references("bare ids", &|id| id.into()),
-        changed("quoted boolean", &|item, _| item["isImpliedIncluded"] = "false".into()),
-        changed("unknown scalars", &|item, _| (item["toolColour"], item["toolX"]) = ("red".into(), 12.into())),
+        changed("quoted boolean", &|item, _| {
+            item["isImpliedIncluded"] = "false".into()
+        }),
+        changed("unknown scalars", &|item, _| {
+            (item["toolColour"], item["toolX"]) = ("red".into(), 12.into())
+        }),
         changed("unknown object", &|item, _| item["tool"] = json!({"x": 1})),
         changed("filled aliasIds", &|item, _| {
             item["aliasIds"] = json!([format!("x{}", item["@id"].as_str().unwrap_or_default())]);
         }),
-        changed("elementId differs", &|item, uuid| item["elementId"] = uuid.into()),
+        changed("elementId differs", &|item, uuid| {
+            item["elementId"] = uuid.into()
+        }),
         with_context("@context string", "https://example.com/c.jsonld".into()),
-        with_context("@context object", json!({"@vocab": "http://omg.org/ns/sysml#"})),
-        Shape { wrapper: (r#"{"@context":{"@vocab":"x"},"@graph":["#, "]}"), ..plain("@graph") },
+        with_context(
+            "@context object",
+            json!({"@vocab": "http://omg.org/ns/sysml#"}),
+        ),
+        Shape {
+            wrapper: (r#"{"@context":{"@vocab":"x"},"@graph":["#, "]}"),
+            ..plain("@graph")
+        },
         beyond_ascii("names beyond ASCII"),
-        Shape { rewrite: escape_beyond_ascii, ..beyond_ascii("the same, escaped") },
-        Shape { is_indented: true, rewrite: |text| text.replace('\n', "\r\n"), ..plain("indented, CRLF") },
+        Shape {
+            rewrite: escape_beyond_ascii,
+            ..beyond_ascii("the same, escaped")
+        },
+        Shape {
+            is_indented: true,
+            rewrite: |text| text.replace('\n', "\r\n"),
+            ..plain("indented, CRLF")
+        },
         in_commit("commit", &|element, uuid| {
             let identity = json!({"@type": "DataIdentity", "@id": element["@id"]});
             json!({"@type": "DataVersion", "@id": uuid, "identity": identity, "payload": element})
@@ -65,13 +105,23 @@ pub fn variations(elements: &[Value]) -> Vec<Shape> {
             let identity = json!({"@id": element["@id"]});
             json!({"@type": "DataVersion", "commit": {"@id": uuid}, "identity": identity, "payload": element})
         }),
-        Shape { is_shuffled: true, ..plain("shuffled keys") },
-        Shape { is_utf16: true, ..plain("UTF-16") },
+        Shape {
+            is_shuffled: true,
+            ..plain("shuffled keys")
+        },
+        Shape {
+            is_utf16: true,
+            ..plain("UTF-16")
+        },
     ]
 }
 
 fn rewrite_references(element: &mut Value, write: &dyn Fn(&str) -> Value) {
-    for value in element.as_object_mut().into_iter().flat_map(|members| members.values_mut()) {
+    for value in element
+        .as_object_mut()
+        .into_iter()
+        .flat_map(|members| members.values_mut())
+    {
         let items = match value {
             Value::Array(items) => &mut items[..],
             single => std::slice::from_mut(single),

@@ -44,8 +44,17 @@ fn main() -> Result<()> {
         Task::Codegen { uml, library } => codegen::run(uml.as_deref(), library.as_deref()),
         Task::Bench { arguments } => {
             // It times the command too.
-            shell::run(&mut shell::cargo(["build", "--release", "-p", "sysmlio-cli"]))?;
-            shell::run(shell::cargo(["run", "--release", "-p", "sysmlio-bench", "--"]).args(arguments).current_dir("."))
+            shell::run(&mut shell::cargo([
+                "build",
+                "--release",
+                "-p",
+                "sysmlio-cli",
+            ]))?;
+            shell::run(
+                shell::cargo(["run", "--release", "-p", "sysmlio-bench", "--"])
+                    .args(arguments)
+                    .current_dir("."),
+            )
         }
         Task::JavaScript(task) => task.run(),
         Task::Python(task) => task.run(),

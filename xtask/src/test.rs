@@ -31,7 +31,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if std::env::var_os("SYSMLIO_DATA").is_none() {
         skipped.push("the tests on real models, because SYSMLIO_DATA is not set".to_owned());
     }
-    for &part in if arguments.parts.is_empty() { Part::value_variants() } else { &arguments.parts } {
+    for &part in if arguments.parts.is_empty() {
+        Part::value_variants()
+    } else {
+        &arguments.parts
+    } {
         let (lacks, test): (_, fn() -> Result<()>) = match part {
             Part::Lint => (None, lint),
             Part::Rust => (None, rust),
@@ -57,14 +61,32 @@ fn lint() -> Result<()> {
     let fuzz = ["--manifest-path", "fuzz/Cargo.toml"];
     execute(&mut cargo(["fmt", "--all", "--check"]))?;
     execute(cargo(["fmt", "--check"]).args(fuzz))?;
-    let clippy = |scope: &[&str]| execute(cargo(["clippy"]).args(scope).args(["--", "-D", "warnings"]));
+    let clippy =
+        |scope: &[&str]| execute(cargo(["clippy"]).args(scope).args(["--", "-D", "warnings"]));
     clippy(&["--workspace", "--all-targets", "--all-features"])?;
     clippy(&["-p", "sysmlio", "--no-default-features"])?;
-    clippy(&[fuzz[0], fuzz[1], "--no-default-features", "--bins", "--examples", "--target-dir", "target"])
+    clippy(&[
+        fuzz[0],
+        fuzz[1],
+        "--no-default-features",
+        "--bins",
+        "--examples",
+        "--target-dir",
+        "target",
+    ])
 }
 
 fn rust() -> Result<()> {
-    let mut test = cargo(["test", "--all-features", "-p", "sysmlio", "-p", "sysmlio-cli", "-p", "xtask"]);
+    let mut test = cargo([
+        "test",
+        "--all-features",
+        "-p",
+        "sysmlio",
+        "-p",
+        "sysmlio-cli",
+        "-p",
+        "xtask",
+    ]);
     // Each crate's tests run in its own folder.
     if let Some(data) = std::env::var_os("SYSMLIO_DATA") {
         test.env("SYSMLIO_DATA", std::path::absolute(data)?);

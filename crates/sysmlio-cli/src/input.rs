@@ -56,9 +56,15 @@ pub struct Reading {
 impl Reading {
     pub fn options(&self) -> ReadOptions {
         let mut limits = Limits::default();
-        limits = self.max_depth.map_or(limits, |depth| limits.max_depth(depth));
-        limits = self.max_element_bytes.map_or(limits, |bytes| limits.max_element_bytes(bytes));
-        limits = self.max_elements.map_or(limits, |elements| limits.max_elements(elements));
+        limits = self
+            .max_depth
+            .map_or(limits, |depth| limits.max_depth(depth));
+        limits = self
+            .max_element_bytes
+            .map_or(limits, |bytes| limits.max_element_bytes(bytes));
+        limits = self
+            .max_elements
+            .map_or(limits, |elements| limits.max_elements(elements));
         ReadOptions::default()
             .limits(limits)
             .skip_derived(self.skip_derived)
@@ -68,7 +74,11 @@ impl Reading {
     pub fn load(&self, paths: &[PathBuf]) -> Result<Model> {
         let mut loader = Loader::with_options(self.options());
         for path in paths {
-            let name = if is_standard(path) { "standard input".into() } else { path.display().to_string() };
+            let name = if is_standard(path) {
+                "standard input".into()
+            } else {
+                path.display().to_string()
+            };
             read(&mut loader, path, &name).map_err(|error| error.in_input(&name))?;
         }
         Ok(loader.finish()?)
@@ -95,6 +105,9 @@ pub fn warning_count(model: &Model) -> u64 {
 
 pub fn mention_warnings(count: u64) {
     if count > 0 {
-        note(format_args!("{} while reading; `sysmlio check` lists them", counted(count, "warning")));
+        note(format_args!(
+            "{} while reading; `sysmlio check` lists them",
+            counted(count, "warning")
+        ));
     }
 }

@@ -18,7 +18,11 @@ use self::commands::{Outcome, check, convert, diff, info, server, show, table, t
 /// Inputs are JSON or MessagePack, gzipped or not, and `-` is standard input. The exit code is 0 when all is fine,
 /// 1 for findings or differences, and 2 when the command could not run or read.
 #[derive(Parser)]
-#[command(name = "sysmlio", version, after_help = "Example:\n  sysmlio tree model.json")]
+#[command(
+    name = "sysmlio",
+    version,
+    after_help = "Example:\n  sysmlio tree model.json"
+)]
 enum Command {
     Info(info::Arguments),
     Tree(tree::Arguments),
@@ -30,7 +34,9 @@ enum Command {
     #[command(flatten)]
     Server(server::Command),
     /// Print a completion script for a shell
-    #[command(after_help = "Example:\n  sysmlio completions bash > ~/.local/share/bash-completion/completions/sysmlio")]
+    #[command(
+        after_help = "Example:\n  sysmlio completions bash > ~/.local/share/bash-completion/completions/sysmlio"
+    )]
     Completions {
         shell: clap_complete::Shell,
     },

@@ -42,12 +42,18 @@ impl Output {
     pub fn options(&self) -> Result<WriteOptions> {
         let options = if is_standard(&self.path) {
             let is_binary = self.to == Some(Format::MessagePack);
-            ensure!(!(is_binary && io::stdout().is_terminal()), "MessagePack is binary; send it to a file or a pipe");
+            ensure!(
+                !(is_binary && io::stdout().is_terminal()),
+                "MessagePack is binary; send it to a file or a pipe"
+            );
             WriteOptions::new(self.to.unwrap_or_default())
         } else {
             WriteOptions::for_path(&self.path, self.to)?
         };
-        Ok(options.properties(self.properties).pretty(self.pretty).sort(self.sort))
+        Ok(options
+            .properties(self.properties)
+            .pretty(self.pretty)
+            .sort(self.sort))
     }
 
     pub fn write(&self, model: &Model) -> Result<()> {

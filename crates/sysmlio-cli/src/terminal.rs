@@ -18,7 +18,9 @@ pub fn print(write: impl FnOnce(&mut Out) -> Result<()>) -> Result<()> {
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let cause = error.downcast_ref::<io::Error>().or_else(|| error.downcast_ref::<sysmlio::Error>()?.io_error());
+    let cause = error
+        .downcast_ref::<io::Error>()
+        .or_else(|| error.downcast_ref::<sysmlio::Error>()?.io_error());
     cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 

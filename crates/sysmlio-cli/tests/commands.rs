@@ -52,7 +52,11 @@ impl Folder {
         child.stdin.take().unwrap().write_all(input).unwrap();
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+        Ran {
+            code: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 
     fn run(&self, line: &str) -> Ran {
@@ -65,12 +69,25 @@ fn info_counts_a_file_or_standard_input() {
     let folder = Folder::new();
     let info = folder.run("info drone.json --json").json();
     assert_eq!(
-        [&info["elements"], &info["classes"]["PartUsage"], &info["unresolved"], &info["warnings"], &info["records"]],
+        [
+            &info["elements"],
+            &info["classes"]["PartUsage"],
+            &info["unresolved"],
+            &info["warnings"],
+            &info["records"]
+        ],
         [258, 7, 2, 0, 0]
     );
-    assert_eq!(folder.pipe("info - --json", EXAMPLE.as_bytes()).json(), info);
+    assert_eq!(
+        folder.pipe("info - --json", EXAMPLE.as_bytes()).json(),
+        info
+    );
     let readable = folder.run("info drone.json");
-    assert!(readable.out.contains("258") && readable.out.contains("OwningMembership") && readable.err.is_empty());
+    assert!(
+        readable.out.contains("258")
+            && readable.out.contains("OwningMembership")
+            && readable.err.is_empty()
+    );
 }
 
 #[test]
@@ -78,17 +95,27 @@ fn what_cannot_be_read_exits_with_2_and_names_the_file_and_place() {
     let folder = Folder::new();
     folder.write("cut.json", &EXAMPLE[..300]);
     for (line, words) in [
-        ("info drone.json cut.json", "cut.json: the JSON ends too early"),
+        (
+            "info drone.json cut.json",
+            "cut.json: the JSON ends too early",
+        ),
         ("info cut.json", "line 3"),
         ("tree absent.json", "absent.json"),
         ("info drone.json --max-elements 5", "max-elements"),
-        ("table drone.json --class PartUsag", "did you mean `PartUsage`"),
+        (
+            "table drone.json --class PartUsag",
+            "did you mean `PartUsage`",
+        ),
         ("table drone.json --columns nme", "did you mean `name`"),
         ("show drone.json --element Baterry", "did you mean"),
         ("convert drone.json -o out.txt", ".msgpack"),
     ] {
         let ran = folder.run(line);
-        assert!(ran.code == 2 && ran.out.is_empty() && ran.err.contains(words), "{line}: {}", ran.err);
+        assert!(
+            ran.code == 2 && ran.out.is_empty() && ran.err.contains(words),
+            "{line}: {}",
+            ran.err
+        );
     }
 }
 
@@ -96,12 +123,32 @@ fn what_cannot_be_read_exits_with_2_and_names_the_file_and_place() {
 fn convert_goes_through_every_format_and_back() {
     let folder = Folder::new();
     let expected = folder.run("convert drone.json -o -").out;
-    for name in ["a.json", "a.jsonl", "a.msgpack", "a.json.gz", "a.jsonl.gz", "a.msgpack.gz"] {
+    for name in [
+        "a.json",
+        "a.jsonl",
+        "a.msgpack",
+        "a.json.gz",
+        "a.jsonl.gz",
+        "a.msgpack.gz",
+    ] {
         assert_eq!(folder.run(&format!("convert drone.json -o {name}")).code, 0);
-        assert_eq!(folder.read(name).starts_with(&[0x1f, 0x8b]), name.ends_with(".gz"));
-        assert_eq!(folder.pipe("convert - -o -", &folder.read(name)).out, expected);
+        assert_eq!(
+            folder.read(name).starts_with(&[0x1f, 0x8b]),
+            name.ends_with(".gz")
+        );
+        assert_eq!(
+            folder.pipe("convert - -o -", &folder.read(name)).out,
+            expected
+        );
     }
-    assert_eq!(folder.run("convert drone.json -o - --to jsonl").out.lines().count(), 258);
+    assert_eq!(
+        folder
+            .run("convert drone.json -o - --to jsonl")
+            .out
+            .lines()
+            .count(),
+        258
+    );
     assert!(
         folder
             .run("convert drone.json -o - --pretty --sort --properties stored")
@@ -114,9 +161,15 @@ fn convert_goes_through_every_format_and_back() {
 fn a_bad_input_leaves_the_output_whole_also_in_place() {
     let folder = Folder::new();
     folder.write("bad.json", "[{");
-    assert_eq!(folder.run("convert drone.json bad.json -o drone.json").code, 2);
+    assert_eq!(
+        folder.run("convert drone.json bad.json -o drone.json").code,
+        2
+    );
     assert_eq!(folder.read("drone.json"), EXAMPLE.as_bytes());
-    assert_eq!(folder.run("convert drone.json -o drone.json --pretty").code, 0);
+    assert_eq!(
+        folder.run("convert drone.json -o drone.json --pretty").code,
+        0
+    );
     assert_eq!(folder.run("info drone.json --json").json()["elements"], 258);
 }
 
@@ -125,13 +178,29 @@ fn a_closed_pipe_ends_quietly() {
     let folder = Folder::new();
     folder.write(
         "large.json",
-        (0..30_000).map(|id| json!({"@type": "Package", "@id": format!("id {id}")})).collect::<Value>(),
+        (0..30_000)
+            .map(|id| json!({"@type": "Package", "@id": format!("id {id}")}))
+            .collect::<Value>(),
     );
-    for line in ["convert large.json -o -", "tree large.json", "table large.json", "diff drone.json large.json"] {
+    for line in [
+        "convert large.json -o -",
+        "tree large.json",
+        "table large.json",
+        "diff drone.json large.json",
+    ] {
         let mut child = folder.command(line).spawn().unwrap();
-        child.stdout.take().unwrap().read_exact(&mut [0; 1]).unwrap();
+        child
+            .stdout
+            .take()
+            .unwrap()
+            .read_exact(&mut [0; 1])
+            .unwrap();
         let output = child.wait_with_output().unwrap();
-        assert!(output.stderr.is_empty() && output.status.code() == Some(line.starts_with("diff").into()), "{line}");
+        assert!(
+            output.stderr.is_empty()
+                && output.status.code() == Some(line.starts_with("diff").into()),
+            "{line}"
+        );
     }
 }
 
@@ -143,8 +212,13 @@ fn check_fails_on_errors_and_when_strict_on_warnings() {
         json!({"@type": "Membership", "@id": "m", "visibility": "PUBLIC", "memberElement": {"@id": "m"}}),
     );
     folder.write("error.json", json!({"@type": "Element", "@id": "e"}));
-    let codes = ["drone.json --strict", "warning.json", "warning.json --strict", "error.json"]
-        .map(|rest| folder.run(&format!("check {rest}")).code);
+    let codes = [
+        "drone.json --strict",
+        "warning.json",
+        "warning.json --strict",
+        "error.json",
+    ]
+    .map(|rest| folder.run(&format!("check {rest}")).code);
     assert_eq!(codes, [0, 0, 1, 1]);
     let finding = &folder.run("check warning.json --json").json()["findings"][0];
     assert_eq!(
@@ -156,9 +230,12 @@ fn check_fails_on_errors_and_when_strict_on_warnings() {
 
 #[test]
 fn tree_begins_at_a_root_and_stops_at_a_depth() {
-    let tree = Folder::new().run("tree drone.json --root Interfaces --depth 1").out;
+    let tree = Folder::new()
+        .run("tree drone.json --root Interfaces --depth 1")
+        .out;
     assert!(
-        tree.starts_with("package Interfaces\n├─ port def PowerPort (+1)\n") && tree.lines().count() == 5,
+        tree.starts_with("package Interfaces\n├─ port def PowerPort (+1)\n")
+            && tree.lines().count() == 5,
         "{tree}"
     );
 }
@@ -167,20 +244,46 @@ fn tree_begins_at_a_root_and_stops_at_a_depth() {
 fn show_names_references_in_both_directions() {
     let folder = Folder::new();
     let text = folder.run("show drone.json --element voltage").out;
-    assert!(text.contains("ScalarValues::Real") && text.contains("Referred to by") && text.contains("Not available"));
-    let shown = folder.run("show drone.json --element SurveyDrone::Components::Camera --json").json();
-    assert_eq!(shown["properties"]["owner"]["name"], "SurveyDrone::Components");
-    assert!(shown["incoming"].as_array().unwrap().iter().any(|own| own["property"] == "type"));
+    assert!(
+        text.contains("ScalarValues::Real")
+            && text.contains("Referred to by")
+            && text.contains("Not available")
+    );
+    let shown = folder
+        .run("show drone.json --element SurveyDrone::Components::Camera --json")
+        .json();
+    assert_eq!(
+        shown["properties"]["owner"]["name"],
+        "SurveyDrone::Components"
+    );
+    assert!(
+        shown["incoming"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|own| own["property"] == "type")
+    );
 }
 
 #[test]
 fn table_gives_names_in_csv_and_references_in_json_lines() {
     let folder = Folder::new();
-    let csv = folder.run("table drone.json --class RequirementUsage --columns reqId,owner,feature").out;
-    assert!(csv.starts_with("reqId,owner,feature\nR1,SurveyDrone::Requirements,(not available)\n"), "{csv}");
-    let lines = folder.run("table drone.json --class PortDefinition --columns name,owner,feature --format jsonl").out;
+    let csv = folder
+        .run("table drone.json --class RequirementUsage --columns reqId,owner,feature")
+        .out;
+    assert!(
+        csv.starts_with("reqId,owner,feature\nR1,SurveyDrone::Requirements,(not available)\n"),
+        "{csv}"
+    );
+    let lines = folder
+        .run("table drone.json --class PortDefinition --columns name,owner,feature --format jsonl")
+        .out;
     let row: Value = serde_json::from_str(lines.lines().next().unwrap()).unwrap();
-    assert!(row["name"] == "PowerPort" && row["owner"]["@id"].is_string() && row.get("feature").is_none());
+    assert!(
+        row["name"] == "PowerPort"
+            && row["owner"]["@id"].is_string()
+            && row.get("feature").is_none()
+    );
 }
 
 #[test]
@@ -203,12 +306,20 @@ fn no_command_prints_a_files_control_characters() {
     for line in ["info", "check", "show --element c", "diff drone.json"]
         .iter()
         .flat_map(|line| [format!("{line} a.json"), format!("{line} a.json --json")])
-        .chain(["tree a.json", "table a.json --columns @type,body", "table a.json --format jsonl"].map(Into::into))
+        .chain(
+            [
+                "tree a.json",
+                "table a.json --columns @type,body",
+                "table a.json --format jsonl",
+            ]
+            .map(Into::into),
+        )
     {
         let ran = folder.run(&line);
         assert!(
             ran.code < 2
-                && !(ran.out + &ran.err).contains(|own: char| own != '\n' && own.is_control() || own == '\u{202e}'),
+                && !(ran.out + &ran.err)
+                    .contains(|own: char| own != '\n' && own.is_control() || own == '\u{202e}'),
             "{line}"
         );
     }
@@ -220,32 +331,68 @@ fn a_diff_as_a_commit_turns_one_model_into_the_other() {
     folder.write("new.json", EXAMPLE.replace("\"fieldUnit\"", "\"spare\""));
     let diff = folder.run("diff drone.json new.json");
     assert!(diff.code == 1 && diff.out.contains("declaredName: \"fieldUnit\" → \"spare\""));
-    assert_eq!(folder.run("diff drone.json new.json --json").json()["changed"][0]["properties"][0]["after"], "spare");
     assert_eq!(
-        folder.run("diff drone.json new.json --match name --json").json()["added"][0]["@type"],
+        folder.run("diff drone.json new.json --json").json()["changed"][0]["properties"][0]["after"],
+        "spare"
+    );
+    assert_eq!(
+        folder
+            .run("diff drone.json new.json --match name --json")
+            .json()["added"][0]["@type"],
         "OwningMembership"
     );
-    folder.write("commit.json", folder.run("diff drone.json new.json --to commit").out);
-    assert!(folder.run("convert drone.json commit.json -o applied.msgpack").err.is_empty());
+    folder.write(
+        "commit.json",
+        folder.run("diff drone.json new.json --to commit").out,
+    );
+    assert!(
+        folder
+            .run("convert drone.json commit.json -o applied.msgpack")
+            .err
+            .is_empty()
+    );
     assert_eq!(folder.run("diff applied.msgpack new.json").code, 0);
 }
 
 #[test]
 fn a_diff_of_long_lists_names_what_went_and_came() {
     let folder = Folder::new();
-    for (name, ids) in [("a.json", ["p", "q", "r", "s"]), ("b.json", ["p", "r", "s", "t"])] {
-        folder.write(name, json!({"@type": "Dependency", "@id": "d", "client": ids.map(|id| json!({"@id": id}))}));
+    for (name, ids) in [
+        ("a.json", ["p", "q", "r", "s"]),
+        ("b.json", ["p", "r", "s", "t"]),
+    ] {
+        folder.write(
+            name,
+            json!({"@type": "Dependency", "@id": "d", "client": ids.map(|id| json!({"@id": id}))}),
+        );
     }
-    assert!(folder.run("diff a.json b.json").out.contains("client: - q, + t\n"));
+    assert!(
+        folder
+            .run("diff a.json b.json")
+            .out
+            .contains("client: - q, + t\n")
+    );
 }
 
 #[test]
 fn every_command_has_an_example_and_completions() {
     let folder = Folder::new();
     let script = folder.run("completions bash").out;
-    for name in ["info", "tree", "show", "table", "check", "diff", "convert", "completions"] {
+    for name in [
+        "info",
+        "tree",
+        "show",
+        "table",
+        "check",
+        "diff",
+        "convert",
+        "completions",
+    ] {
         assert!(
-            folder.run(&format!("{name} --help")).out.contains(&format!("\n  sysmlio {name} "))
+            folder
+                .run(&format!("{name} --help"))
+                .out
+                .contains(&format!("\n  sysmlio {name} "))
                 && script.contains(name),
             "{name}"
         );
@@ -258,7 +405,12 @@ fn a_large_file_reads_the_same_on_one_thread_and_on_two() {
     let element = |number| json!({"@type": "Comment", "@id": format!("c{number}"), "body": "words ".repeat(50)});
     folder.write("large.json", (0..9000).map(element).collect::<Value>());
     for flags in ["", "--threads 1", "--threads 2"] {
-        assert_eq!(folder.run(format!("info --json large.json {flags}").trim()).json()["elements"], 9000);
+        assert_eq!(
+            folder
+                .run(format!("info --json large.json {flags}").trim())
+                .json()["elements"],
+            9000
+        );
     }
     assert_eq!(folder.run("info large.json --threads 0").code, 2);
 }

@@ -20,20 +20,42 @@ pub fn diff(old: &Bound<'_, Model>, new: &Bound<'_, Model>, r#match: &str) -> Py
     let states = [old.get().state(), new.get().state()];
     let found = py.detach(|| sysmlio::Diff::new(&states[0], &states[1], matching));
     let property = |own: &sysmlio::PropertyChange| {
-        let (before, after) = (to_python(old, own.before().clone())?, to_python(new, own.after().clone())?);
-        Ok(PropertyChange { name: own.name().into(), before: before.unbind(), after: after.unbind() })
+        let (before, after) = (
+            to_python(old, own.before().clone())?,
+            to_python(new, own.after().clone())?,
+        );
+        Ok(PropertyChange {
+            name: own.name().into(),
+            before: before.unbind(),
+            after: after.unbind(),
+        })
     };
     let change = |own: &sysmlio::Change| {
         Ok(Change {
             before: Py::new(py, Element::new(old, own.before()))?,
             after: Py::new(py, Element::new(new, own.after()))?,
-            properties: PyList::new(py, own.properties().iter().map(property).collect::<PyResult<Vec<_>>>()?)?.unbind(),
+            properties: PyList::new(
+                py,
+                own.properties()
+                    .iter()
+                    .map(property)
+                    .collect::<PyResult<Vec<_>>>()?,
+            )?
+            .unbind(),
         })
     };
     Ok(Diff {
         added: PyList::new(py, Element::list(new, found.added().iter().copied()))?.unbind(),
         removed: PyList::new(py, Element::list(old, found.removed().iter().copied()))?.unbind(),
-        changed: PyList::new(py, found.changed().iter().map(change).collect::<PyResult<Vec<_>>>()?)?.unbind(),
+        changed: PyList::new(
+            py,
+            found
+                .changed()
+                .iter()
+                .map(change)
+                .collect::<PyResult<Vec<_>>>()?,
+        )?
+        .unbind(),
         is_empty: found.is_empty(),
         matching,
         states,
@@ -74,7 +96,9 @@ impl Diff {
     /// Writes the commit that turns the old model into the new one to a binary file object, as a server takes it.
     fn write_commit(&self, file: &Bound<'_, PyAny>) -> PyResult<()> {
         let writer = FileObject::for_writing(file)?;
-        file.py().detach(|| self.again().write_commit(writer, &WriteOptions::default())).or_raise()
+        file.py()
+            .detach(|| self.again().write_commit(writer, &WriteOptions::default()))
+            .or_raise()
     }
 
     fn __bool__(&self) -> bool {
@@ -82,7 +106,8 @@ impl Diff {
     }
 
     fn __repr__(&self, py: Python<'_>) -> String {
-        let [added, removed, changed] = [&self.added, &self.removed, &self.changed].map(|list| list.bind(py).len());
+        let [added, removed, changed] =
+            [&self.added, &self.removed, &self.changed].map(|list| list.bind(py).len());
         format!("<Diff added={added} removed={removed} changed={changed}>")
     }
 }
@@ -101,7 +126,11 @@ pub struct Change {
 #[pymethods]
 impl Change {
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        Ok(format!("<Change of {}: {}>", self.after.get().__repr__(), self.properties.bind(py).repr()?))
+        Ok(format!(
+            "<Change of {}: {}>",
+            self.after.get().__repr__(),
+            self.properties.bind(py).repr()?
+        ))
     }
 }
 
@@ -119,6 +148,11 @@ pub struct PropertyChange {
 #[pymethods]
 impl PropertyChange {
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        Ok(safe(format!("<{}: {} -> {}>", self.name, self.before.bind(py).repr()?, self.after.bind(py).repr()?)))
+        Ok(safe(format!(
+            "<{}: {} -> {}>",
+            self.name,
+            self.before.bind(py).repr()?,
+            self.after.bind(py).repr()?
+        )))
     }
 }

@@ -22,7 +22,10 @@ impl<'py> FromPyObject<'_, 'py> for Target<'py> {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        object.cast().map(|element| Self::Element(element.to_owned())).or_else(|_| object.extract().map(Self::Id))
+        object
+            .cast()
+            .map(|element| Self::Element(element.to_owned()))
+            .or_else(|_| object.extract().map(Self::Id))
     }
 }
 
@@ -30,10 +33,13 @@ impl Target<'_> {
     pub fn id_in(self, model: &Bound<'_, Model>) -> PyResult<OwnedId> {
         match self {
             Self::Id(id) => Ok(id),
-            Self::Element(element) if element.get().model.is(model) => present_id(model.py(), element.get()),
-            Self::Element(element) => {
-                Err(EditError::new_err(format!("{} belongs to another model", element.get().__repr__())))
+            Self::Element(element) if element.get().model.is(model) => {
+                present_id(model.py(), element.get())
             }
+            Self::Element(element) => Err(EditError::new_err(format!(
+                "{} belongs to another model",
+                element.get().__repr__()
+            ))),
         }
     }
 }
@@ -51,16 +57,25 @@ enum Given {
 }
 
 impl Given {
-    fn new(model: &Model, class: Class, property: Property, value: &Bound<'_, PyAny>) -> PyResult<Self> {
+    fn new(
+        model: &Model,
+        class: Class,
+        property: Property,
+        value: &Bound<'_, PyAny>,
+    ) -> PyResult<Self> {
         let wanted = class.effective(property).map(|own| own.value_type());
         if let Ok(element) = value.cast::<Element>() {
             present_id(value.py(), element.get()).map(Self::Reference)
         } else if let Ok(UnresolvedReference(Ok(id))) = value.cast().map(Bound::get) {
             Ok(Self::Reference(id.clone()))
-        } else if let (Some(ValueType::Reference(_)), Ok(id)) = (wanted, value.extract::<OwnedId>()) {
+        } else if let (Some(ValueType::Reference(_)), Ok(id)) = (wanted, value.extract::<OwnedId>())
+        {
             // A name in place of an id would make a reference that leads nowhere.
             if matches!(id, OwnedId::Text(_)) && model.state().get(id.borrowed()).is_none() {
-                let message = format!("`{}` is no UUID and no element's id; pass the element itself", id.borrowed());
+                let message = format!(
+                    "`{}` is no UUID and no element's id; pass the element itself",
+                    id.borrowed()
+                );
                 return Err(UnknownNameError::new_err(safe(message)));
             }
             Ok(Self::Reference(id))
@@ -71,19 +86,35 @@ impl Given {
         {
             value.extract().map(NewValue::Boolean).map(Self::Plain)
         } else {
-            let number = value.extract().map(NewValue::Integer).or_else(|_| value.extract().map(NewValue::Real));
-            let message =
-                format!("`{}` cannot hold this {}", names::snake_case(property.name()), value.get_type().name()?);
-            number.map(Self::Plain).map_err(|_| PyTypeError::new_err(message))
+            let number = value
+                .extract()
+                .map(NewValue::Integer)
+                .or_else(|_| value.extract().map(NewValue::Real));
+            let message = format!(
+                "`{}` cannot hold this {}",
+                names::snake_case(property.name()),
+                value.get_type().name()?
+            );
+            number
+                .map(Self::Plain)
+                .map_err(|_| PyTypeError::new_err(message))
         }
     }
 
     /// None is no value, and a list or tuple is several.
-    fn all(model: &Model, class: Class, property: Property, value: &Bound<'_, PyAny>) -> PyResult<Vec<Self>> {
+    fn all(
+        model: &Model,
+        class: Class,
+        property: Property,
+        value: &Bound<'_, PyAny>,
+    ) -> PyResult<Vec<Self>> {
         if value.is_none() {
             Ok(Vec::new())
         } else if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
-            value.try_iter()?.map(|item| Self::new(model, class, property, &item?)).collect()
+            value
+                .try_iter()?
+                .map(|item| Self::new(model, class, property, &item?))
+                .collect()
         } else {
             Ok(vec![Self::new(model, class, property, value)?])
         }
@@ -101,7 +132,9 @@ impl Given {
 /// The id of an element that may be edited, and the metaclass whose properties it has.
 fn editable(py: Python<'_>, element: &Element) -> PyResult<(OwnedId, Class)> {
     if element.model.get().is_streamed {
-        return Err(EditError::new_err("the elements of a stream are read-only; load the model to edit it"));
+        return Err(EditError::new_err(
+            "the elements of a stream are read-only; load the model to edit it",
+        ));
     }
     let class = element.read(py, |_, own| Ok(own.class().unwrap_or(Class::Relationship)))?;
     Ok((present_id(py, element)?, class))
@@ -109,18 +142,24 @@ fn editable(py: Python<'_>, element: &Element) -> PyResult<(OwnedId, Class)> {
 
 fn property_of(class: Class, name: &str) -> PyResult<Property> {
     let has = |property| class.effective(property).is_some();
-    let property = names::property(name).filter(|&own| has(own)).ok_or_else(|| {
-        let hint = names::suggestion(name, names::attributes(has));
-        UnknownNameError::new_err(safe(format!("`{name}` is no property of {class}{hint}")))
-    })?;
+    let property = names::property(name)
+        .filter(|&own| has(own))
+        .ok_or_else(|| {
+            let hint = names::suggestion(name, names::attributes(has));
+            UnknownNameError::new_err(safe(format!("`{name}` is no property of {class}{hint}")))
+        })?;
     not_a_derived_name(property)
 }
 
 /// The commonest slip gets a better message than the library's.
 fn not_a_derived_name(property: Property) -> PyResult<Property> {
-    let (Property::Name | Property::ShortName) = property else { return Ok(property) };
+    let (Property::Name | Property::ShortName) = property else {
+        return Ok(property);
+    };
     let name = names::snake_case(property.name());
-    Err(EditError::new_err(format!("`{name}` is derived, so set `declared_{name}`")))
+    Err(EditError::new_err(format!(
+        "`{name}` is derived, so set `declared_{name}`"
+    )))
 }
 
 pub fn set(element: &Element, property: Property, value: &Bound<'_, PyAny>) -> PyResult<()> {
@@ -153,22 +192,35 @@ pub fn add(
     if !assignments.is_empty() {
         rehearse(&model.get().state(), class, &assignments).or_raise()?;
     }
-    let id = model.get().edit(|state| create(state).and_then(|id| assign(state, &id, &assignments).map(|()| id)))?;
+    let id = model
+        .get()
+        .edit(|state| create(state).and_then(|id| assign(state, &id, &assignments).map(|()| id)))?;
     Model::__getitem__(model, id)
 }
 
-fn assign(state: &mut sysmlio::Model, id: &OwnedId, assignments: &[Assignment]) -> Result<(), Error> {
+fn assign(
+    state: &mut sysmlio::Model,
+    id: &OwnedId,
+    assignments: &[Assignment],
+) -> Result<(), Error> {
     let mut all = assignments.iter();
-    all.try_for_each(|(property, values)| state.set_all(id.borrowed(), *property, values.iter().map(Given::borrowed)))
+    all.try_for_each(|(property, values)| {
+        state.set_all(id.borrowed(), *property, values.iter().map(Given::borrowed))
+    })
 }
 
 /// Tries the assignments in an empty model, with stand-ins for the elements that they refer to.
 fn rehearse(state: &sysmlio::Model, class: Class, assignments: &[Assignment]) -> Result<(), Error> {
-    let (mut stage, id) = (sysmlio::Model::new(), OwnedId::Text(format!("new {class}").into()));
+    let (mut stage, id) = (
+        sysmlio::Model::new(),
+        OwnedId::Text(format!("new {class}").into()),
+    );
     stage.create_with_id(class, id.borrowed())?;
     for value in assignments.iter().flat_map(|(_, values)| values) {
         if let Given::Reference(target) = value
-            && let Some(class) = state.get(target.borrowed()).and_then(sysmlio::Element::class)
+            && let Some(class) = state
+                .get(target.borrowed())
+                .and_then(sysmlio::Element::class)
             && !class.is_abstract()
             && stage.get(target.borrowed()).is_none()
         {

@@ -31,7 +31,8 @@ impl OwnedId {
 
 impl From<Id<'_>> for OwnedId {
     fn from(id: Id<'_>) -> Self {
-        id.uuid().map_or_else(|| Self::Text(id.to_string().into()), Self::Uuid)
+        id.uuid()
+            .map_or_else(|| Self::Text(id.to_string().into()), Self::Uuid)
     }
 }
 
@@ -40,8 +41,13 @@ impl FromPyObject<'_, '_> for OwnedId {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        if !object.is_instance_of::<PyString>() && !object.is_instance(&object.py().import("uuid")?.getattr("UUID")?)? {
-            return Err(PyTypeError::new_err(format!("an id is a str or a UUID, not {}", object.get_type().name()?)));
+        if !object.is_instance_of::<PyString>()
+            && !object.is_instance(&object.py().import("uuid")?.getattr("UUID")?)?
+        {
+            return Err(PyTypeError::new_err(format!(
+                "an id is a str or a UUID, not {}",
+                object.get_type().name()?
+            )));
         }
         Ok(Id::from(object.str()?.to_str()?).into())
     }
@@ -60,15 +66,30 @@ pub struct Element {
 impl Element {
     pub fn new(model: &Bound<'_, Model>, element: sysmlio::Element<'_>) -> Self {
         let (id, revision) = (element.id().map(Into::into), element.model().revision());
-        Self { model: model.clone().unbind(), id, revision, index: element.index() }
+        Self {
+            model: model.clone().unbind(),
+            id,
+            revision,
+            index: element.index(),
+        }
     }
 
-    pub fn list<'m>(model: &Bound<'_, Model>, elements: impl IntoIterator<Item = sysmlio::Element<'m>>) -> Vec<Self> {
-        elements.into_iter().map(|element| Self::new(model, element)).collect()
+    pub fn list<'m>(
+        model: &Bound<'_, Model>,
+        elements: impl IntoIterator<Item = sysmlio::Element<'m>>,
+    ) -> Vec<Self> {
+        elements
+            .into_iter()
+            .map(|element| Self::new(model, element))
+            .collect()
     }
 
     pub fn find_in<'m>(&self, state: &'m sysmlio::Model) -> Option<sysmlio::Element<'m>> {
-        if state.revision() == self.revision { state.at(self.index) } else { state.get(self.id.as_ref()?.borrowed()) }
+        if state.revision() == self.revision {
+            state.at(self.index)
+        } else {
+            state.get(self.id.as_ref()?.borrowed())
+        }
     }
 
     /// Calls `reader` with the element as it is now.
@@ -80,8 +101,12 @@ impl Element {
         let state = self.model.get().state();
         let element = self.find_in(&state).ok_or_else(|| {
             RemovedElementError::new_err(match &self.id {
-                Some(id) => safe(format!("the element `{}` was removed from its model", id.borrowed())),
-                None => "an element without an id cannot be found again after an edit; get it anew".into(),
+                Some(id) => safe(format!(
+                    "the element `{}` was removed from its model",
+                    id.borrowed()
+                )),
+                None => "an element without an id cannot be found again after an edit; get it anew"
+                    .into(),
             })
         })?;
         reader(self.model.bind(py), element)
@@ -94,7 +119,9 @@ impl Element {
         reader: impl FnOnce(&Bound<'py, Model>, sysmlio::Element<'_>) -> PyResult<T>,
     ) -> PyResult<T> {
         if self.model.get().is_streamed {
-            return Err(NotAvailableError::new_err("the elements of a stream stand alone; load the model to navigate"));
+            return Err(NotAvailableError::new_err(
+                "the elements of a stream stand alone; load the model to navigate",
+            ));
         }
         self.read(py, reader)
     }
@@ -102,18 +129,30 @@ impl Element {
     /// In a stream, ids may repeat.
     fn identity(&self) -> (usize, Result<&OwnedId, (u64, usize)>) {
         let id = self.id.as_ref().filter(|_| !self.model.get().is_streamed);
-        (self.model.as_ptr() as usize, id.ok_or((self.revision, self.index)))
+        (
+            self.model.as_ptr() as usize,
+            id.ok_or((self.revision, self.index)),
+        )
     }
 
     fn no_attribute(&self, py: Python<'_>, name: &str) -> PyResult<PyErr> {
         if name.starts_with('_') {
-            return Ok(PyAttributeError::new_err(safe(format!("an element has no attribute `{name}`"))));
+            return Ok(PyAttributeError::new_err(safe(format!(
+                "an element has no attribute `{name}`"
+            ))));
         }
         self.read(py, |_, element| {
             // Scripts probe for the properties of other metaclasses in loops, and need no hint.
             let is_foreign = names::property(name).is_some_and(|property| !element.has(property));
-            let hint = if is_foreign { String::new() } else { names::suggestion(name, self.__dir__(py)?) };
-            Ok(PyAttributeError::new_err(safe(format!("{} has no attribute `{name}`{hint}", element.class_name()))))
+            let hint = if is_foreign {
+                String::new()
+            } else {
+                names::suggestion(name, self.__dir__(py)?)
+            };
+            Ok(PyAttributeError::new_err(safe(format!(
+                "{} has no attribute `{name}`{hint}",
+                element.class_name()
+            ))))
         })
     }
 }
@@ -125,7 +164,9 @@ impl Element {
     fn id(&self) -> Option<String> {
         let state = self.model.get().state();
         let as_written = self.find_in(&state).and_then(sysmlio::Element::id);
-        as_written.or_else(|| self.id.as_ref().map(OwnedId::borrowed)).map(|id| id.to_string())
+        as_written
+            .or_else(|| self.id.as_ref().map(OwnedId::borrowed))
+            .map(|id| id.to_string())
     }
 
     /// Its `@type`: the name of its metaclass, known or not.
@@ -161,19 +202,25 @@ impl Element {
     /// Its owner, if the model has it. For an owned relationship, that is the element that owns it.
     #[getter]
     fn parent(&self, py: Python<'_>) -> PyResult<Option<Self>> {
-        self.navigate(py, |model, element| Ok(element.parent().map(|parent| Self::new(model, parent))))
+        self.navigate(py, |model, element| {
+            Ok(element.parent().map(|parent| Self::new(model, parent)))
+        })
     }
 
     /// The elements that it owns, without the relationships through which it owns them.
     #[getter]
     fn children(&self, py: Python<'_>) -> PyResult<Vec<Self>> {
-        self.navigate(py, |model, element| Ok(Self::list(model, element.children())))
+        self.navigate(py, |model, element| {
+            Ok(Self::list(model, element.children()))
+        })
     }
 
     /// What an engineer would list inside it: members, imports and aliases, but not what its `label` shows.
     #[getter]
     fn outline(&self, py: Python<'_>) -> PyResult<Vec<Self>> {
-        self.navigate(py, |model, element| Ok(Self::list(model, element.outline())))
+        self.navigate(py, |model, element| {
+            Ok(Self::list(model, element.outline()))
+        })
     }
 
     /// What it directly specializes: for a usage, its types and the features that it subsets or redefines.
@@ -185,14 +232,19 @@ impl Element {
     /// Its supertypes, theirs and so on, each once and nearest first.
     #[getter]
     fn all_supertypes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        self.navigate(py, |model, element| references(model, element.all_supertypes()))
+        self.navigate(py, |model, element| {
+            references(model, element.all_supertypes())
+        })
     }
 
     /// The elements that refer to it, each with the key of its property. The first use builds an index.
     #[getter]
     fn incoming(&self, py: Python<'_>) -> PyResult<Vec<(Self, String)>> {
         self.navigate(py, |model, element| {
-            Ok(element.incoming().map(|(source, key)| (Self::new(model, source), key.into())).collect())
+            Ok(element
+                .incoming()
+                .map(|(source, key)| (Self::new(model, source), key.into()))
+                .collect())
         })
     }
 
@@ -206,11 +258,16 @@ impl Element {
     fn get<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
         self.read(py, |model, element| {
             if let Some(property) = names::property(name).filter(|&own| element.has(own)) {
-                return element.get(property).map_or_else(|_| not_available(py), |value| to_python(model, value));
+                return element
+                    .get(property)
+                    .map_or_else(|_| not_available(py), |value| to_python(model, value));
             }
             let value = element.entry(name).ok_or_else(|| {
                 let hint = names::suggestion(name, names::attributes(|own| element.has(own)));
-                UnknownNameError::new_err(safe(format!("`{name}` is no property of {}{hint}", element.class_name())))
+                UnknownNameError::new_err(safe(format!(
+                    "`{name}` is no property of {}{hint}",
+                    element.class_name()
+                )))
             })?;
             to_python(model, value)
         })
@@ -229,9 +286,9 @@ impl Element {
         let has = |property| self.read(py, |_, element| Ok(element.has(property)));
         match names::property(name).filter(|own| names::snake_case(own.name()) == name) {
             Some(property) if has(property)? => edit::set(self, property, value),
-            None if py.get_type::<Self>().hasattr(name)? => {
-                Err(PyAttributeError::new_err(format!("`{name}` of an element cannot be set")))
-            }
+            None if py.get_type::<Self>().hasattr(name)? => Err(PyAttributeError::new_err(
+                format!("`{name}` of an element cannot be set"),
+            )),
             _ => Err(self.no_attribute(py, name)?),
         }
     }
@@ -244,7 +301,9 @@ impl Element {
         let state = self.model.get().state();
         let element = self.find_in(&state);
         let mut all: Vec<String> = py.get_type::<Self>().dir()?.extract()?;
-        all.retain(|name| names::property(name).is_none_or(|own| element.is_some_and(|element| element.has(own))));
+        all.retain(|name| {
+            names::property(name).is_none_or(|own| element.is_some_and(|element| element.has(own)))
+        });
         Ok(all)
     }
 
@@ -261,11 +320,21 @@ impl Element {
     pub fn __repr__(&self) -> String {
         let state = self.model.get().state();
         let Some(element) = self.find_in(&state) else {
-            return safe(format!("<removed element {}>", self.id().unwrap_or_default()));
+            return safe(format!(
+                "<removed element {}>",
+                self.id().unwrap_or_default()
+            ));
         };
         let (class, name) = (element.class_name(), element.display_name());
         // The display name of an unnamed element has the metaclass already.
-        let is_unnamed = element.get(sysmlio::Property::Name).is_ok_and(|own| own.is_empty()) && name.contains(class);
-        safe(if is_unnamed { format!("<{name}>") } else { format!("<{class} {name}>") })
+        let is_unnamed = element
+            .get(sysmlio::Property::Name)
+            .is_ok_and(|own| own.is_empty())
+            && name.contains(class);
+        safe(if is_unnamed {
+            format!("<{name}>")
+        } else {
+            format!("<{class} {name}>")
+        })
     }
 }

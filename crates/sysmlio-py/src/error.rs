@@ -19,7 +19,9 @@ pub trait OrRaise<T> {
 
 impl<T> OrRaise<T> for Result<T, Error> {
     fn or_raise(self) -> PyResult<T> {
-        self.map_err(|error| Python::attach(|py| exception(py, &error).unwrap_or_else(|failure| failure)))
+        self.map_err(|error| {
+            Python::attach(|py| exception(py, &error).unwrap_or_else(|failure| failure))
+        })
     }
 }
 
@@ -45,19 +47,42 @@ fn exception(py: Python<'_>, error: &Error) -> PyResult<PyErr> {
         ("element", error.element()),
         ("property", error.property()),
     ];
-    texts.into_iter().try_for_each(|(name, text)| exception.setattr(name, text))?;
-    let numbers = [("offset", error.offset()), ("line", error.line()), ("column", error.column())];
-    numbers.into_iter().try_for_each(|(name, number)| exception.setattr(name, number))?;
+    texts
+        .into_iter()
+        .try_for_each(|(name, text)| exception.setattr(name, text))?;
+    let numbers = [
+        ("offset", error.offset()),
+        ("line", error.line()),
+        ("column", error.column()),
+    ];
+    numbers
+        .into_iter()
+        .try_for_each(|(name, number)| exception.setattr(name, number))?;
     Ok(PyErr::from_value(exception))
 }
 
 /// What a file object or a signal handler raised, or else what `open` would raise.
 fn system_error(py: Python<'_>, error: &Error) -> PyErr {
-    let Some(cause) = error.io_error() else { return PyOSError::new_err(error.to_string()) };
-    if let Some(raised) = cause.get_ref().and_then(|inner| inner.downcast_ref::<PyErr>()) {
+    let Some(cause) = error.io_error() else {
+        return PyOSError::new_err(error.to_string());
+    };
+    if let Some(raised) = cause
+        .get_ref()
+        .and_then(|inner| inner.downcast_ref::<PyErr>())
+    {
         return raised.clone_ref(py);
     }
-    let Some(code) = cause.raw_os_error() else { return std::io::Error::new(cause.kind(), error.to_string()).into() };
-    let text = error.message().trim_end_matches(&format!(" (os error {code})")).to_owned();
-    PyOSError::new_err((code, text, error.input().map(str::to_owned), cfg!(windows).then_some(code)))
+    let Some(code) = cause.raw_os_error() else {
+        return std::io::Error::new(cause.kind(), error.to_string()).into();
+    };
+    let text = error
+        .message()
+        .trim_end_matches(&format!(" (os error {code})"))
+        .to_owned();
+    PyOSError::new_err((
+        code,
+        text,
+        error.input().map(str::to_owned),
+        cfg!(windows).then_some(code),
+    ))
 }

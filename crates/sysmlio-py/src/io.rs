@@ -25,12 +25,19 @@ pub struct Interruptible<T> {
 
 impl<T> Interruptible<T> {
     pub fn new(inner: T) -> Self {
-        Self { inner, interval: SIGNAL_INTERVAL, last_check: Instant::now() }
+        Self {
+            inner,
+            interval: SIGNAL_INTERVAL,
+            last_check: Instant::now(),
+        }
     }
 
     /// For a pipe, which could block for ever with a signal pending.
     pub fn always_checking(inner: T) -> Self {
-        Self { interval: Duration::ZERO, ..Self::new(inner) }
+        Self {
+            interval: Duration::ZERO,
+            ..Self::new(inner)
+        }
     }
 
     pub fn step<R>(&mut self, step: impl FnOnce(&mut T) -> io::Result<R>) -> io::Result<R> {
@@ -39,7 +46,9 @@ impl<T> Interruptible<T> {
             self.last_check = Instant::now();
         }
         match step(&mut self.inner) {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => handle_signals().and(Err(error)),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {
+                handle_signals().and(Err(error))
+            }
             result => result,
         }
     }
@@ -66,14 +75,19 @@ pub struct FileObject(pub Py<PyAny>);
 
 impl FileObject {
     pub fn for_writing(file: &Bound<'_, PyAny>) -> PyResult<Self> {
-        if !file.hasattr("write")? || file.is_instance(&file.py().import("io")?.getattr("TextIOBase")?)? {
-            return Err(PyTypeError::new_err("expected a file that is open in binary mode, as by open(path, 'wb')"));
+        if !file.hasattr("write")?
+            || file.is_instance(&file.py().import("io")?.getattr("TextIOBase")?)?
+        {
+            return Err(PyTypeError::new_err(
+                "expected a file that is open in binary mode, as by open(path, 'wb')",
+            ));
         }
         Ok(Self(file.clone().unbind()))
     }
 
     fn with<T>(&self, call: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>) -> io::Result<T> {
-        Python::attach(|py| py.check_signals().and_then(|()| call(self.0.bind(py)))).map_err(io::Error::other)
+        Python::attach(|py| py.check_signals().and_then(|()| call(self.0.bind(py))))
+            .map_err(io::Error::other)
     }
 }
 
@@ -88,8 +102,10 @@ impl Read for FileObject {
             }
             let chunk: PyBackedBytes = chunk.extract()?;
             let room = buffer.get_mut(..chunk.len());
-            room.ok_or_else(|| PyValueError::new_err("read() gave more bytes than were asked for"))?
-                .copy_from_slice(&chunk);
+            room.ok_or_else(|| {
+                PyValueError::new_err("read() gave more bytes than were asked for")
+            })?
+            .copy_from_slice(&chunk);
             Ok(chunk.len())
         })
     }
@@ -97,13 +113,18 @@ impl Read for FileObject {
 
 impl Write for FileObject {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.with(|file| match file.call_method1("write", (PyBytes::new(file.py(), bytes),))?.extract::<usize>() {
-            Ok(written) => Ok(written.min(bytes.len())),
-            // From a raw file, None means that nothing was written. Many other objects just return nothing.
-            Err(_) if file.is_instance(&file.py().import("io")?.getattr("RawIOBase")?)? => {
-                Err(PyBlockingIOError::new_err("the file does not block, and is full"))
+        self.with(|file| {
+            match file
+                .call_method1("write", (PyBytes::new(file.py(), bytes),))?
+                .extract::<usize>()
+            {
+                Ok(written) => Ok(written.min(bytes.len())),
+                // From a raw file, None means that nothing was written. Many other objects just return nothing.
+                Err(_) if file.is_instance(&file.py().import("io")?.getattr("RawIOBase")?)? => Err(
+                    PyBlockingIOError::new_err("the file does not block, and is full"),
+                ),
+                Err(_) => Ok(bytes.len()),
             }
-            Err(_) => Ok(bytes.len()),
         })
     }
 

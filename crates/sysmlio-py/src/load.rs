@@ -34,10 +34,19 @@ impl Source {
         } else if object.is_instance_of::<PyString>() || object.hasattr("__fspath__")? {
             object.extract().map(Self::Path)
         } else if object.hasattr("read")? {
-            let name = object.getattr("name").and_then(|name| name.extract::<String>()).ok();
-            Ok(Self::File(FileObject(object.clone().unbind()), name.filter(|name| !name.is_empty())))
+            let name = object
+                .getattr("name")
+                .and_then(|name| name.extract::<String>())
+                .ok();
+            Ok(Self::File(
+                FileObject(object.clone().unbind()),
+                name.filter(|name| !name.is_empty()),
+            ))
         } else {
-            let message = format!("expected a path, bytes or a binary file, not {}", object.get_type().name()?);
+            let message = format!(
+                "expected a path, bytes or a binary file, not {}",
+                object.get_type().name()?
+            );
             Err(PyTypeError::new_err(message))
         }
     }
@@ -92,9 +101,13 @@ fn options(
     elements: Option<u64>,
 ) -> ReadOptions {
     let mut limits = depth.into_iter().fold(Limits::default(), Limits::max_depth);
-    limits = element_bytes.into_iter().fold(limits, Limits::max_element_bytes);
+    limits = element_bytes
+        .into_iter()
+        .fold(limits, Limits::max_element_bytes);
     limits = elements.into_iter().fold(limits, Limits::max_elements);
-    ReadOptions::default().skip_derived(skip_derived).limits(limits)
+    ReadOptions::default()
+        .skip_derived(skip_derived)
+        .limits(limits)
 }
 
 /// Loads one model from paths, bytes or binary files, or lists of them. Each may be JSON or MessagePack, gzipped or
@@ -112,20 +125,26 @@ pub fn load(
     let mut inputs = Vec::new();
     for source in sources {
         if source.is_instance_of::<PyList>() || source.is_instance_of::<PyTuple>() {
-            source.try_iter()?.try_for_each(|item| Source::new(&item?).map(|own| inputs.push(own)))?;
+            source
+                .try_iter()?
+                .try_for_each(|item| Source::new(&item?).map(|own| inputs.push(own)))?;
         } else {
             inputs.push(Source::new(&source)?);
         }
     }
     if inputs.is_empty() {
-        return Err(PyValueError::new_err("there is no source to load; Model() makes an empty model"));
+        return Err(PyValueError::new_err(
+            "there is no source to load; Model() makes an empty model",
+        ));
     }
     let options = options(skip_derived, max_depth, max_element_bytes, max_elements);
     let mut loader = Loader::with_options(options.threads(threads.map_or(0, usize::from)));
     let loaded = sources.py().detach(|| {
         for input in inputs {
             let name = input.name();
-            input.read_into(&mut loader).map_err(|error| named(error, &name))?;
+            input
+                .read_into(&mut loader)
+                .map_err(|error| named(error, &name))?;
         }
         loader.finish()
     });
@@ -145,10 +164,21 @@ pub fn iter_elements(
 ) -> PyResult<Stream> {
     let (py, source) = (source.py(), Source::new(source)?);
     let name = source.name();
-    let (reader, _) = py.detach(|| source.open()).map_err(|error| named(error, &name)).or_raise()?;
-    let stream =
-        sysmlio::Stream::with_options(reader, options(skip_derived, max_depth, max_element_bytes, max_elements));
-    Ok(Stream { name, stream: Some(stream), last_warnings: Vec::new(), batch: None, next: 0 })
+    let (reader, _) = py
+        .detach(|| source.open())
+        .map_err(|error| named(error, &name))
+        .or_raise()?;
+    let stream = sysmlio::Stream::with_options(
+        reader,
+        options(skip_derived, max_depth, max_element_bytes, max_elements),
+    );
+    Ok(Stream {
+        name,
+        stream: Some(stream),
+        last_warnings: Vec::new(),
+        batch: None,
+        next: 0,
+    })
 }
 
 /// The iterator that `iter_elements` returns.
@@ -164,7 +194,9 @@ pub struct Stream {
 }
 
 fn next_batch(stream: &mut sysmlio::Stream<Reader>) -> Result<Option<sysmlio::Model>, Error> {
-    let Some(batch) = stream.next_element()?.map(|first| first.model().clone()) else { return Ok(None) };
+    let Some(batch) = stream.next_element()?.map(|first| first.model().clone()) else {
+        return Ok(None);
+    };
     (1..batch.len()).try_for_each(|_| stream.next_element().map(drop))?;
     Ok(Some(batch))
 }
@@ -183,7 +215,9 @@ impl Stream {
                 self.next += 1;
                 return Ok(Some(Element::new(batch.bind(py), element)));
             }
-            let Some(stream) = &mut self.stream else { return Ok(None) };
+            let Some(stream) = &mut self.stream else {
+                return Ok(None);
+            };
             match py.detach(|| next_batch(stream)) {
                 Ok(Some(batch)) => {
                     let mut batch = Model::of(batch);
@@ -192,7 +226,10 @@ impl Stream {
                 }
                 ended => {
                     (self.last_warnings, self.stream) = (stream.warnings(), None);
-                    return ended.map(|_| None).map_err(|error| named(error, &self.name)).or_raise();
+                    return ended
+                        .map(|_| None)
+                        .map_err(|error| named(error, &self.name))
+                        .or_raise();
                 }
             }
         }
@@ -201,7 +238,10 @@ impl Stream {
     /// What reading has repaired so far, and what it kept without understanding.
     #[getter]
     fn warnings(&self) -> Vec<Finding> {
-        let warnings = self.stream.as_ref().map_or_else(|| self.last_warnings.clone(), sysmlio::Stream::warnings);
+        let warnings = self
+            .stream
+            .as_ref()
+            .map_or_else(|| self.last_warnings.clone(), sysmlio::Stream::warnings);
         warnings.into_iter().map(Finding).collect()
     }
 }

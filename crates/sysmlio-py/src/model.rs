@@ -31,21 +31,41 @@ pub struct Model {
 
 impl Model {
     pub fn of(state: impl Into<Arc<sysmlio::Model>>) -> Self {
-        Self { state: Mutex::new(state.into()), is_streamed: false, commit: None }
+        Self {
+            state: Mutex::new(state.into()),
+            is_streamed: false,
+            commit: None,
+        }
     }
 
     pub fn state(&self) -> Arc<sysmlio::Model> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.state
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
-    pub fn edit<T>(&self, edit: impl FnOnce(&mut sysmlio::Model) -> Result<T, sysmlio::Error>) -> PyResult<T> {
-        let result = edit(Arc::make_mut(&mut self.state.lock().unwrap_or_else(PoisonError::into_inner)));
+    pub fn edit<T>(
+        &self,
+        edit: impl FnOnce(&mut sysmlio::Model) -> Result<T, sysmlio::Error>,
+    ) -> PyResult<T> {
+        let result = edit(Arc::make_mut(
+            &mut self.state.lock().unwrap_or_else(PoisonError::into_inner),
+        ));
         result.or_raise()
     }
 }
 
-fn refined(options: WriteOptions, properties: &str, pretty: bool, sort: bool) -> PyResult<WriteOptions> {
-    Ok(options.properties(properties.parse().or_raise()?).pretty(pretty).sort(sort))
+fn refined(
+    options: WriteOptions,
+    properties: &str,
+    pretty: bool,
+    sort: bool,
+) -> PyResult<WriteOptions> {
+    Ok(options
+        .properties(properties.parse().or_raise()?)
+        .pretty(pretty)
+        .sort(sort))
 }
 
 #[pymethods]
@@ -61,41 +81,66 @@ impl Model {
 
     fn __iter__(slf: &Bound<'_, Self>) -> Elements {
         let start = slf.get().state();
-        let end = start.elements().next_back().map_or(0, |last| last.index() + 1);
-        Elements { model: slf.clone().unbind(), start, next: AtomicUsize::new(0), end }
+        let end = start
+            .elements()
+            .next_back()
+            .map_or(0, |last| last.index() + 1);
+        Elements {
+            model: slf.clone().unbind(),
+            start,
+            next: AtomicUsize::new(0),
+            end,
+        }
     }
 
     fn __contains__(slf: &Bound<'_, Self>, item: &Bound<'_, PyAny>) -> bool {
         let state = slf.get().state();
         match item.cast::<Element>().map(Bound::get) {
             Ok(element) => element.model.is(slf) && element.find_in(&state).is_some(),
-            Err(_) => item.extract::<OwnedId>().is_ok_and(|id| state.get(id.borrowed()).is_some()),
+            Err(_) => item
+                .extract::<OwnedId>()
+                .is_ok_and(|id| state.get(id.borrowed()).is_some()),
         }
     }
 
     pub fn __getitem__(slf: &Bound<'_, Self>, id: OwnedId) -> PyResult<Element> {
-        let missing = || UnknownNameError::new_err(safe(format!("no element has the id `{}`", id.borrowed())));
+        let missing = || {
+            UnknownNameError::new_err(safe(format!("no element has the id `{}`", id.borrowed())))
+        };
         Self::get(slf, id.clone()).ok_or_else(missing)
     }
 
     fn __repr__(&self) -> String {
         let count = self.__len__();
-        format!("<Model of {count} element{}>", if count == 1 { "" } else { "s" })
+        format!(
+            "<Model of {count} element{}>",
+            if count == 1 { "" } else { "s" }
+        )
     }
 
     /// The element with this id, or None.
     fn get(slf: &Bound<'_, Self>, id: OwnedId) -> Option<Element> {
-        slf.get().state().get(id.borrowed()).map(|element| Element::new(slf, element))
+        slf.get()
+            .state()
+            .get(id.borrowed())
+            .map(|element| Element::new(slf, element))
     }
 
     /// The element with this qualified name, such as `Drone::'flight controller'`, or None.
     fn find(slf: &Bound<'_, Self>, qualified_name: &str) -> Option<Element> {
-        slf.get().state().find(qualified_name).map(|element| Element::new(slf, element))
+        slf.get()
+            .state()
+            .find(qualified_name)
+            .map(|element| Element::new(slf, element))
     }
 
     /// The element with this id, qualified name or unique name. The error lists candidates, or suggests a spelling.
     fn lookup(slf: &Bound<'_, Self>, id_or_name: &str) -> PyResult<Element> {
-        slf.get().state().lookup(id_or_name).map(|element| Element::new(slf, element)).or_raise()
+        slf.get()
+            .state()
+            .lookup(id_or_name)
+            .map(|element| Element::new(slf, element))
+            .or_raise()
     }
 
     /// The elements that have `text` in their name, as their metaclass or at the start of their id, in any case.
@@ -130,7 +175,11 @@ impl Model {
     /// The distinct ids that are referred to and belong to no element of the model.
     #[getter]
     fn unresolved(&self) -> Vec<String> {
-        self.state().unresolved().iter().map(ToString::to_string).collect()
+        self.state()
+            .unresolved()
+            .iter()
+            .map(ToString::to_string)
+            .collect()
     }
 
     /// What reading repaired, and what the model keeps without understanding it.
@@ -142,7 +191,11 @@ impl Model {
     /// The projects, branches, commits and other API records, as they were read.
     #[getter]
     fn records<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        self.state().records().iter().map(|record| from_json(py, record.json())).collect()
+        self.state()
+            .records()
+            .iter()
+            .map(|record| from_json(py, record.json()))
+            .collect()
     }
 
     /// Finds what contradicts the metamodel or the model itself, beside the warnings of reading.
@@ -158,7 +211,12 @@ impl Model {
         metaclass: Option<Metaclass>,
         columns: Option<Vec<String>>,
     ) -> PyResult<Bound<'py, PyDict>> {
-        crate::table::columns(py, &self.state(), metaclass.map_or(Class::Element, |own| own.0), columns)
+        crate::table::columns(
+            py,
+            &self.state(),
+            metaclass.map_or(Class::Element, |own| own.0),
+            columns,
+        )
     }
 
     /// Replaces the file in one step, or leaves it as it was. Its name tells the format, and whether to gzip.
@@ -172,9 +230,15 @@ impl Model {
         pretty: bool,
         sort: bool,
     ) -> PyResult<()> {
-        let options = WriteOptions::for_path(&path, format.map(str::parse).transpose().or_raise()?).or_raise()?;
+        let options = WriteOptions::for_path(&path, format.map(str::parse).transpose().or_raise()?)
+            .or_raise()?;
         let (options, state) = (refined(options, properties, pretty, sort)?, self.state());
-        py.detach(|| sysmlio::save_atomically(&path, |file| state.write(Interruptible::new(file), &options))).or_raise()
+        py.detach(|| {
+            sysmlio::save_atomically(&path, |file| {
+                state.write(Interruptible::new(file), &options)
+            })
+        })
+        .or_raise()
     }
 
     /// Writes the model to a binary file object.
@@ -188,14 +252,24 @@ impl Model {
         sort: bool,
         gzip: bool,
     ) -> PyResult<()> {
-        let options = refined(WriteOptions::new(format.parse().or_raise()?).gzip(gzip), properties, pretty, sort)?;
+        let options = refined(
+            WriteOptions::new(format.parse().or_raise()?).gzip(gzip),
+            properties,
+            pretty,
+            sort,
+        )?;
         let (writer, state) = (FileObject::for_writing(file)?, self.state());
-        file.py().detach(|| state.write(writer, &options)).or_raise()
+        file.py()
+            .detach(|| state.write(writer, &options))
+            .or_raise()
     }
 
     /// A model with the same elements, which is edited apart from this one.
     fn copy(&self) -> Self {
-        Self { commit: self.commit.clone(), ..Self::of(self.state()) }
+        Self {
+            commit: self.commit.clone(),
+            ..Self::of(self.state())
+        }
     }
 
     fn __copy__(&self) -> Self {
@@ -206,10 +280,20 @@ impl Model {
         self.copy()
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Bound<'py, PyBytes>,))> {
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyAny>, (Bound<'py, PyBytes>,))> {
         let mut packed = Vec::new();
-        py.detach(|| self.state().write(&mut packed, &WriteOptions::new(Format::MessagePack))).or_raise()?;
-        Ok((py.import("sysmlio")?.getattr("load")?, (PyBytes::new(py, &packed),)))
+        py.detach(|| {
+            self.state()
+                .write(&mut packed, &WriteOptions::new(Format::MessagePack))
+        })
+        .or_raise()?;
+        Ok((
+            py.import("sysmlio")?.getattr("load")?,
+            (PyBytes::new(py, &packed),),
+        ))
     }
 
     /// Adds an element that nothing owns, with a new random id unless one is given.
@@ -220,9 +304,16 @@ impl Model {
         id: Option<&Bound<'_, PyAny>>,
         properties: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Element> {
-        let id = id.map(|id| id.extract::<OwnedId>().and_then(|_| id.str()?.extract::<String>())).transpose()?;
+        let id = id
+            .map(|id| {
+                id.extract::<OwnedId>()
+                    .and_then(|_| id.str()?.extract::<String>())
+            })
+            .transpose()?;
         edit::add(slf, metaclass.0, properties, |state| match &id {
-            Some(id) => state.create_with_id(metaclass.0, id).map(|()| sysmlio::Id::from(id).into()),
+            Some(id) => state
+                .create_with_id(metaclass.0, id)
+                .map(|()| sysmlio::Id::from(id).into()),
             None => state.create(metaclass.0).map(OwnedId::Uuid),
         })
     }
@@ -239,10 +330,12 @@ impl Model {
     ) -> PyResult<Element> {
         let namespace = namespace.id_in(slf)?;
         edit::add(slf, metaclass.0, properties, |state| match through {
-            Some(membership) => {
-                state.add_member_through(namespace.borrowed(), membership.0, metaclass.0).map(OwnedId::Uuid)
-            }
-            None => state.add_member(namespace.borrowed(), metaclass.0).map(OwnedId::Uuid),
+            Some(membership) => state
+                .add_member_through(namespace.borrowed(), membership.0, metaclass.0)
+                .map(OwnedId::Uuid),
+            None => state
+                .add_member(namespace.borrowed(), metaclass.0)
+                .map(OwnedId::Uuid),
         })
     }
 
@@ -256,14 +349,25 @@ impl Model {
     ) -> PyResult<Element> {
         let source = source.id_in(slf)?;
         edit::add(slf, metaclass.0, properties, |state| {
-            state.add_relationship(source.borrowed(), metaclass.0).map(OwnedId::Uuid)
+            state
+                .add_relationship(source.borrowed(), metaclass.0)
+                .map(OwnedId::Uuid)
         })
     }
 
     /// Adds a value to the end of a stored, many-valued property.
     #[pyo3(signature = (element, property, value, /))]
-    fn append(slf: &Bound<'_, Self>, element: Target<'_>, property: &str, value: &Bound<'_, PyAny>) -> PyResult<()> {
-        edit::append(&Self::__getitem__(slf, element.id_in(slf)?)?, property, value)
+    fn append(
+        slf: &Bound<'_, Self>,
+        element: Target<'_>,
+        property: &str,
+        value: &Bound<'_, PyAny>,
+    ) -> PyResult<()> {
+        edit::append(
+            &Self::__getitem__(slf, element.id_in(slf)?)?,
+            property,
+            value,
+        )
     }
 
     /// Removes an element with all that it owns and with its owning membership, and returns how many went.
@@ -292,10 +396,14 @@ impl Elements {
     fn __next__(&self, py: Python<'_>) -> Option<Element> {
         let now = self.model.get().state();
         let indexes = std::iter::repeat_with(|| self.next.fetch_add(1, Ordering::Relaxed));
-        let mut earlier = indexes.take_while(|&index| index < self.end).filter_map(|index| self.start.at(index));
+        let mut earlier = indexes
+            .take_while(|&index| index < self.end)
+            .filter_map(|index| self.start.at(index));
         let found = match self.start.revision() == now.revision() {
             true => earlier.next(),
-            false => earlier.find_map(|element| element.id().map_or(Some(element), |id| now.get(id))),
+            false => {
+                earlier.find_map(|element| element.id().map_or(Some(element), |id| now.get(id)))
+            }
         };
         found.map(|element| Element::new(self.model.bind(py), element))
     }

@@ -36,26 +36,49 @@ pub fn pull(
     skip_derived: bool,
 ) -> PyResult<Model> {
     if [&branch, &tag, &commit].into_iter().flatten().count() > 1 {
-        return Err(PyValueError::new_err("give only one of branch, tag and commit"));
+        return Err(PyValueError::new_err(
+            "give only one of branch, tag and commit",
+        ));
     }
     if page_size == Some(0) || timeout.is_some_and(|seconds| seconds.is_nan() || seconds <= 0.0) {
-        return Err(PyValueError::new_err("page_size and timeout must be above 0"));
+        return Err(PyValueError::new_err(
+            "page_size and timeout must be above 0",
+        ));
     }
-    let timeout = timeout.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
-    let mut options = ClientOptions::default().read_options(ReadOptions::default().skip_derived(skip_derived));
-    options = token.into_iter().fold(options.token_from_env(), ClientOptions::token);
-    options = page_size.into_iter().fold(options, ClientOptions::page_size);
+    let timeout =
+        timeout.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
+    let mut options =
+        ClientOptions::default().read_options(ReadOptions::default().skip_derived(skip_derived));
+    options = token
+        .into_iter()
+        .fold(options.token_from_env(), ClientOptions::token);
+    options = page_size
+        .into_iter()
+        .fold(options, ClientOptions::page_size);
     options = timeout.into_iter().fold(options, ClientOptions::timeout);
     options = retries.into_iter().fold(options, ClientOptions::retries);
 
     let client = Client::with_options(url, options).or_raise()?;
     let pulled = interruptibly(py, client, move |client| {
-        let named = branch.as_deref().map(Version::Branch).or(tag.as_deref().map(Version::Tag));
-        client.pull(&project, named.or(commit.as_deref().map(Version::Commit)).unwrap_or_default())
+        let named = branch
+            .as_deref()
+            .map(Version::Branch)
+            .or(tag.as_deref().map(Version::Tag));
+        client.pull(
+            &project,
+            named
+                .or(commit.as_deref().map(Version::Commit))
+                .unwrap_or_default(),
+        )
     })?;
     let pulled = pulled.or_raise()?;
     if let Some(warning) = pulled.warning() {
-        PyErr::warn(py, &py.get_type::<IncompleteModelWarning>(), &CString::new(warning)?, 1)?;
+        PyErr::warn(
+            py,
+            &py.get_type::<IncompleteModelWarning>(),
+            &CString::new(warning)?,
+            1,
+        )?;
     }
     let commit = pulled.commit().to_owned();
     let mut model = Model::of(pulled.into_model());

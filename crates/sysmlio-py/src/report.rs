@@ -99,6 +99,10 @@ impl Report {
     }
 
     fn __repr__(&self) -> String {
-        format!("<Report errors={} warnings={}>", self.errors(), self.warnings())
+        format!(
+            "<Report errors={} warnings={}>",
+            self.errors(),
+            self.warnings()
+        )
     }
 }

@@ -37,10 +37,15 @@ pub fn columns<'py>(
             "class_name" => "@type",
             other => names::property(other).map_or(other, |property| property.name()),
         };
-        let cells = py.detach(|| Table::new(model, class, &[key]).map(|own| own.rows().flatten().collect::<Vec<_>>()));
+        let cells = py.detach(|| {
+            Table::new(model, class, &[key]).map(|own| own.rows().flatten().collect::<Vec<_>>())
+        });
         let cells = cells.or_raise()?;
         let kind = common_kind(&cells);
-        let column = cells.into_iter().map(|cell| convert(py, cell, kind)).collect::<PyResult<Vec<_>>>()?;
+        let column = cells
+            .into_iter()
+            .map(|cell| convert(py, cell, kind))
+            .collect::<PyResult<Vec<_>>>()?;
         table.set_item(&title, PyList::new(py, column)?)?;
     }
     Ok(table)
@@ -61,7 +66,9 @@ fn common_kind(cells: &[Cell<'_>]) -> Kind {
         _ => Kind::Text,
     });
     let is_large = |cell: &Cell<'_>| matches!(cell, Ok(Value::Integer(own)) if own.unsigned_abs() > EXACT_IN_FLOAT);
-    common.filter(|&kind| kind != Kind::Real || !cells.iter().any(is_large)).unwrap_or(Kind::Text)
+    common
+        .filter(|&kind| kind != Kind::Real || !cells.iter().any(is_large))
+        .unwrap_or(Kind::Text)
 }
 
 fn convert<'py>(py: Python<'py>, cell: Cell<'_>, kind: Kind) -> PyResult<Bound<'py, PyAny>> {
@@ -70,7 +77,10 @@ fn convert<'py>(py: Python<'py>, cell: Cell<'_>, kind: Kind) -> PyResult<Bound<'
         (Ok(value @ (Value::Null | Value::Text(_))), _) => plain(py, value),
         (Ok(value), Kind::Text) => value.to_string().into_bound_py_any(py),
         (Ok(Value::Integer(whole)), Kind::Real) => (whole as f64).into_bound_py_any(py),
-        (Ok(Value::References(own)), _) => own.map(Reference::name).collect::<Vec<_>>().into_bound_py_any(py),
+        (Ok(Value::References(own)), _) => own
+            .map(Reference::name)
+            .collect::<Vec<_>>()
+            .into_bound_py_any(py),
         (Ok(value), _) => plain(py, value),
     }
 }

@@ -38,16 +38,26 @@ pub fn plain<'py>(py: Python<'py>, value: Value<'_>) -> PyResult<Bound<'py, PyAn
     }
 }
 
-pub fn references<'py>(model: &Bound<'py, Model>, references: References<'_>) -> PyResult<Bound<'py, PyList>> {
-    PyList::new(model.py(), references.map(|own| reference(model, own)).collect::<PyResult<Vec<_>>>()?)
+pub fn references<'py>(
+    model: &Bound<'py, Model>,
+    references: References<'_>,
+) -> PyResult<Bound<'py, PyList>> {
+    PyList::new(
+        model.py(),
+        references
+            .map(|own| reference(model, own))
+            .collect::<PyResult<Vec<_>>>()?,
+    )
 }
 
-fn reference<'py>(model: &Bound<'py, Model>, reference: Reference<'_>) -> PyResult<Bound<'py, PyAny>> {
+fn reference<'py>(
+    model: &Bound<'py, Model>,
+    reference: Reference<'_>,
+) -> PyResult<Bound<'py, PyAny>> {
     match (reference.element(), reference.id()) {
         (Some(element), _) => Element::new(model, element).into_bound_py_any(model.py()),
-        (_, id) => {
-            UnresolvedReference(id.map(Into::into).ok_or_else(|| reference.name())).into_bound_py_any(model.py())
-        }
+        (_, id) => UnresolvedReference(id.map(Into::into).ok_or_else(|| reference.name()))
+            .into_bound_py_any(model.py()),
     }
 }
 
@@ -93,7 +103,9 @@ impl UnresolvedReference {
     #[getter]
     fn display_name(&self) -> String {
         match &self.0 {
-            Ok(id) => self.library_name().map_or_else(|| id.borrowed().to_string(), Into::into),
+            Ok(id) => self
+                .library_name()
+                .map_or_else(|| id.borrowed().to_string(), Into::into),
             Err(text) => text.clone(),
         }
     }

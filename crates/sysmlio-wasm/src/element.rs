@@ -29,7 +29,9 @@ impl Model {
     /// Nothing, if the element has no such property.
     pub fn property(&self, index: usize, number: usize) -> Option<String> {
         let (element, property) = (self.element(index), *Property::ALL.get(number)?);
-        element.has(property).then(|| json::value(element.get(property)))
+        element
+            .has(property)
+            .then(|| json::value(element.get(property)))
     }
 
     /// A property, or else an unknown key that the element was read with.
@@ -39,13 +41,22 @@ impl Model {
         Ok(json::value(match (known, element.entry(name)) {
             (Some(property), _) => element.get(property),
             (None, Some(value)) => Ok(value),
-            (None, None) => element.get(element.class().unwrap_or(Class::Element).property_named(name)?),
+            (None, None) => element.get(
+                element
+                    .class()
+                    .unwrap_or(Class::Element)
+                    .property_named(name)?,
+            ),
         }))
     }
 
     /// Pairs of a name and a value: the properties of its metaclass, and then its unknown keys.
     pub fn properties(&self, index: usize) -> String {
-        json::array(self.element(index).properties().map(|(name, value)| json::pair(name, json::value(value))))
+        json::array(
+            self.element(index)
+                .properties()
+                .map(|(name, value)| json::pair(name, json::value(value))),
+        )
     }
 
     pub fn json(&self, index: usize) -> String {
@@ -85,6 +96,10 @@ impl Model {
 
     /// Pairs of a property's name and the index of the element that has it.
     pub fn incoming(&self, index: usize) -> String {
-        json::array(self.element(index).incoming().map(|(source, name)| json::pair(name, source.index().to_string())))
+        json::array(
+            self.element(index)
+                .incoming()
+                .map(|(source, name)| json::pair(name, source.index().to_string())),
+        )
     }
 }

@@ -34,7 +34,11 @@ pub fn panicked() {
 /// Every property name, in the order of the numbers that `Model.property` takes.
 #[wasm_bindgen(js_name = propertyNames)]
 pub fn property_names() -> String {
-    json::array(Property::ALL.iter().map(|property| json::text(property.name())))
+    json::array(
+        Property::ALL
+            .iter()
+            .map(|property| json::text(property.name())),
+    )
 }
 
 #[wasm_bindgen(js_name = installLibrary)]

@@ -9,7 +9,10 @@ use crate::{Failure, class, json};
 pub struct Model(pub(crate) sysmlio::Model);
 
 pub fn indexes<'m>(elements: impl IntoIterator<Item = Element<'m>>) -> Vec<u32> {
-    elements.into_iter().map(|element| element.index() as u32).collect()
+    elements
+        .into_iter()
+        .map(|element| element.index() as u32)
+        .collect()
 }
 
 #[wasm_bindgen]
@@ -31,11 +34,21 @@ impl Model {
     }
 
     pub fn counts(&self) -> String {
-        json::array(self.0.counts().iter().map(|(name, count)| json::pair(name, count.to_string())))
+        json::array(
+            self.0
+                .counts()
+                .iter()
+                .map(|(name, count)| json::pair(name, count.to_string())),
+        )
     }
 
     pub fn unresolved(&self) -> String {
-        json::array(self.0.unresolved().iter().map(|id| json::text(&id.to_string())))
+        json::array(
+            self.0
+                .unresolved()
+                .iter()
+                .map(|id| json::text(&id.to_string())),
+        )
     }
 
     pub fn warnings(&self) -> String {
@@ -43,7 +56,12 @@ impl Model {
     }
 
     pub fn records(&self) -> String {
-        json::array(self.0.records().iter().map(|record| record.json().to_owned()))
+        json::array(
+            self.0
+                .records()
+                .iter()
+                .map(|record| record.json().to_owned()),
+        )
     }
 
     pub fn check(&self) -> String {
@@ -75,7 +93,9 @@ impl Model {
         let columns: Vec<_> = columns.iter().map(String::as_str).collect();
         let table = Table::new(&self.0, class(class_name)?, &columns)?;
         let heading = json::array(table.columns().map(json::text));
-        Ok(json::array([heading].into_iter().chain(table.rows().map(|row| json::array(row.map(json::value))))))
+        Ok(json::array([heading].into_iter().chain(
+            table.rows().map(|row| json::array(row.map(json::value))),
+        )))
     }
 
     pub fn diff(&self, new: &Self, matching: &str) -> Result<String, Failure> {
@@ -84,7 +104,8 @@ impl Model {
 
     pub fn commit(&self, new: &Self, matching: &str) -> Result<Vec<u8>, Failure> {
         let mut commit = Vec::new();
-        Diff::new(&self.0, &new.0, matching.parse()?).write_commit(&mut commit, &WriteOptions::default())?;
+        Diff::new(&self.0, &new.0, matching.parse()?)
+            .write_commit(&mut commit, &WriteOptions::default())?;
         Ok(commit)
     }
 }

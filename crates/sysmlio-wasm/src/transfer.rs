@@ -26,8 +26,14 @@ impl Loader {
         limits = max_depth.map_or(limits, |most| limits.max_depth(most as usize));
         limits = max_element_bytes.map_or(limits, |most| limits.max_element_bytes(most as usize));
         limits = max_elements.map_or(limits, |most| limits.max_elements(most as u64));
-        let options = ReadOptions::default().hash_seed(seed).skip_derived(skip_derived).limits(limits);
-        Self { loader: sysmlio::Loader::with_options(options), input_name: None }
+        let options = ReadOptions::default()
+            .hash_seed(seed)
+            .skip_derived(skip_derived)
+            .limits(limits);
+        Self {
+            loader: sysmlio::Loader::with_options(options),
+            input_name: None,
+        }
     }
 
     #[wasm_bindgen(js_name = expectBytes)]
@@ -42,7 +48,9 @@ impl Loader {
 
     #[wasm_bindgen(js_name = pushSome)]
     pub fn push_some(&mut self, chunk: &[u8]) -> Result<usize, Failure> {
-        self.loader.push_some(chunk).map_err(|error| self.named(error))
+        self.loader
+            .push_some(chunk)
+            .map_err(|error| self.named(error))
     }
 
     #[wasm_bindgen(js_name = endInput)]
@@ -76,9 +84,21 @@ pub struct Encoder {
 #[wasm_bindgen]
 impl Encoder {
     #[wasm_bindgen(constructor)]
-    pub fn new(model: &Model, format: &str, properties: &str, pretty: bool, sort: bool) -> Result<Self, Failure> {
-        let options = WriteOptions::new(format.parse()?).properties(properties.parse()?).pretty(pretty).sort(sort);
-        Ok(Self { encoder: sysmlio::Encoder::new(&model.0, &options), has_more: true })
+    pub fn new(
+        model: &Model,
+        format: &str,
+        properties: &str,
+        pretty: bool,
+        sort: bool,
+    ) -> Result<Self, Failure> {
+        let options = WriteOptions::new(format.parse()?)
+            .properties(properties.parse()?)
+            .pretty(pretty)
+            .sort(sort);
+        Ok(Self {
+            encoder: sysmlio::Encoder::new(&model.0, &options),
+            has_more: true,
+        })
     }
 
     /// The next bytes, until there are none.

@@ -9,7 +9,11 @@ const HEADING: &str = "# sysmlio library names 1
 # Names from the standard library of Systems-Modeling/SysML-v2-Release (EPL-2.0).";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let model = Model::open(std::env::args_os().nth(1).ok_or("name an export of the standard library")?)?;
+    let model = Model::open(
+        std::env::args_os()
+            .nth(1)
+            .ok_or("name an export of the standard library")?,
+    )?;
     let mut packages = model.outline();
     packages.sort_by_key(|package| package.declared_name());
     println!("{HEADING}");
@@ -20,7 +24,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             package.id() == Some(Uuid::new_v5(&Uuid::NAMESPACE_URL, url.as_bytes()).into())
         };
         let paths = ["KerML", "SysML"].map(|specification| format!("{specification}/{name}"));
-        println!("{}", paths.into_iter().find(hashes_to_id).ok_or(format!("{name} has no standard id"))?);
+        println!(
+            "{}",
+            paths
+                .into_iter()
+                .find(hashes_to_id)
+                .ok_or(format!("{name} has no standard id"))?
+        );
         print_members(package, 1)?;
     }
     Ok(())
@@ -29,7 +39,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 fn print_members(namespace: Element, depth: usize) -> Result<(), sysmlio::NotAvailable> {
     let indent = "\t".repeat(depth);
     for member in namespace.children() {
-        if let (Some(_), Some(name)) = (member.qualified_name()?, member.name()?.or(member.short_name()?)) {
+        if let (Some(_), Some(name)) = (
+            member.qualified_name()?,
+            member.name()?.or(member.short_name()?),
+        ) {
             println!("{indent}{name}");
             print_members(member, depth + 1)?;
         }

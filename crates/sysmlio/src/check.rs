@@ -21,7 +21,11 @@ impl Report {
 
     /// How many occurrences have this severity.
     pub fn count(&self, severity: Severity) -> u64 {
-        self.findings.iter().filter(|finding| finding.kind().severity() == severity).map(Finding::count).sum()
+        self.findings
+            .iter()
+            .filter(|finding| finding.kind().severity() == severity)
+            .map(Finding::count)
+            .sum()
     }
 
     /// How many references lead out of the model into the standard library. They are no findings.
@@ -33,14 +37,18 @@ impl Report {
 impl Model {
     /// Finds what contradicts the metamodel or the model itself, beside the [`warnings`](Self::warnings) of reading.
     pub fn check(&self) -> Report {
-        let mut checker = Checker { findings: self.findings(), library_references: 0 };
+        let mut checker = Checker {
+            findings: self.findings(),
+            library_references: 0,
+        };
         let mut missing_by_shape = vec![None; self.store.shapes.count()];
         for element in self.elements() {
             if element.class().is_some_and(Class::is_abstract) {
                 checker.note(FindingKind::AbstractClass, element, None);
             }
-            for &property in
-                missing_by_shape[element.row().shape as usize].get_or_insert_with(|| missing_values(element)).iter()
+            for &property in missing_by_shape[element.row().shape as usize]
+                .get_or_insert_with(|| missing_values(element))
+                .iter()
             {
                 checker.note(FindingKind::MissingValue, element, Some(property.into()));
             }
@@ -50,7 +58,10 @@ impl Model {
         for &row in &self.ownership().cycles {
             checker.note(FindingKind::OwnershipCycle, Element::new(self, row), None);
         }
-        Report { findings: checker.findings.into_sorted(), library_references: checker.library_references }
+        Report {
+            findings: checker.findings.into_sorted(),
+            library_references: checker.library_references,
+        }
     }
 }
 
@@ -61,7 +72,8 @@ fn missing_values(element: Element) -> Vec<Property> {
         .into_iter()
         .flat_map(Class::stored)
         .filter(|(_, own)| own.is_required() && own.property() != Property::ElementId);
-    let missing = required.filter(|(slot, _)| matches!(element.stored_cell(*slot), Cell::Null | Cell::EmptyList));
+    let missing = required
+        .filter(|(slot, _)| matches!(element.stored_cell(*slot), Cell::Null | Cell::EmptyList));
     missing.map(|(_, own)| own.property()).collect()
 }
 
@@ -73,12 +85,15 @@ struct Checker {
 impl Checker {
     fn note(&mut self, kind: FindingKind, element: Element, key: Option<Key>) {
         let property = key.map(|key| element.store().shapes.name(key));
-        self.findings.note(kind, Some(element.class_name()), property, element.id());
+        self.findings
+            .note(kind, Some(element.class_name()), property, element.id());
     }
 
     fn references(&mut self, element: Element) {
         for (field, link) in element.distinct_links() {
-            let declared = field.slot().map(|slot| element.tag().reading().declaration_at(slot).value_type());
+            let declared = field
+                .slot()
+                .map(|slot| element.tag().reading().declaration_at(slot).value_type());
             let kind = match (element.model().resolve(link).map(Element::class), declared) {
                 (Some(Some(found)), Some(ValueType::Reference(wanted))) if !found.is_a(wanted) => {
                     FindingKind::WrongTarget
@@ -99,8 +114,15 @@ impl Checker {
     fn ownership(&mut self, model: &Model) {
         let mut listers: Vec<Option<(Element, Way)>> = vec![None; model.store.rows.len()];
         let ways = [Way::Relationship, Way::RelatedElement];
-        for (owner, way) in model.elements().flat_map(|owner| ways.map(|way| (owner, way))) {
-            for owned in way.listed(owner).iter().filter_map(|&word| model.resolve(Link(word))) {
+        for (owner, way) in model
+            .elements()
+            .flat_map(|owner| ways.map(|way| (owner, way)))
+        {
+            for owned in way
+                .listed(owner)
+                .iter()
+                .filter_map(|&word| model.resolve(Link(word)))
+            {
                 if listers[owned.index()].get_or_insert((owner, way)).0 != owner {
                     self.note(FindingKind::TwoOwners, owned, None);
                 }
@@ -108,22 +130,41 @@ impl Checker {
         }
         let mut direct_owners = vec![None; listers.len()];
         for owner in model.elements() {
-            for owned in Way::Element.listed(owner).iter().filter_map(|&word| model.resolve(Link(word))) {
-                if *direct_owners[owned.index()].get_or_insert(owner) != owner && listers[owned.index()].is_none() {
+            for owned in Way::Element
+                .listed(owner)
+                .iter()
+                .filter_map(|&word| model.resolve(Link(word)))
+            {
+                if *direct_owners[owned.index()].get_or_insert(owner) != owner
+                    && listers[owned.index()].is_none()
+                {
                     self.note(FindingKind::TwoOwners, owned, None);
                 }
             }
         }
         for way in ways {
             let (list, pointer) = way.properties();
-            let (has_lists, has_pointers) =
-                [list, pointer].map(|own| model.elements().any(|element| element.supplied(own).is_some())).into();
+            let (has_lists, has_pointers) = [list, pointer]
+                .map(|own| {
+                    model
+                        .elements()
+                        .any(|element| element.supplied(own).is_some())
+                })
+                .into();
             let mentions = |element: Element, property: Property| {
-                element.fields().iter().any(|field| field.key() == property.into())
+                element
+                    .fields()
+                    .iter()
+                    .any(|field| field.key() == property.into())
             };
             for owned in model.elements() {
-                let lister = listers[owned.index()].filter(|(_, own)| *own == way).map(|(owner, _)| owner);
-                let disagrees = match (owned.supplied_link(pointer).map(|link| model.resolve(link)), lister) {
+                let lister = listers[owned.index()]
+                    .filter(|(_, own)| *own == way)
+                    .map(|(owner, _)| owner);
+                let disagrees = match (
+                    owned.supplied_link(pointer).map(|link| model.resolve(link)),
+                    lister,
+                ) {
                     (Some(owner), Some(lister)) => owner != Some(lister),
                     (Some(Some(owner)), None) => has_lists && mentions(owner, list),
                     (None, Some(_)) => has_pointers && mentions(owned, pointer),
@@ -134,7 +175,13 @@ impl Checker {
                 }
             }
         }
-        let has_both = |element: &Element| ways.iter().all(|&way| element.supplied_link(way.properties().1).is_some());
-        model.elements().filter(has_both).for_each(|element| self.note(FindingKind::TwoOwners, element, None));
+        let has_both = |element: &Element| {
+            ways.iter()
+                .all(|&way| element.supplied_link(way.properties().1).is_some())
+        };
+        model
+            .elements()
+            .filter(has_both)
+            .for_each(|element| self.note(FindingKind::TwoOwners, element, None));
     }
 }

@@ -172,13 +172,18 @@ impl fmt::Display for Error {
         }
         write!(formatter, "{}", printable(self.message()))?;
         match (self.0.line_and_column, self.offset()) {
-            (Some((line, column)), Some(offset)) => {
-                write!(formatter, " at line {line}, column {column} (byte {offset})")?
-            }
+            (Some((line, column)), Some(offset)) => write!(
+                formatter,
+                " at line {line}, column {column} (byte {offset})"
+            )?,
             (None, Some(offset)) => write!(formatter, " at byte {offset}")?,
             _ => {}
         }
-        for (label, text) in [("in element", self.element()), ("property", self.property()), ("near", self.excerpt())] {
+        for (label, text) in [
+            ("in element", self.element()),
+            ("property", self.property()),
+            ("near", self.excerpt()),
+        ] {
             if let Some(text) = text {
                 write!(formatter, ", {label} `{}`", printable(text))?;
             }
@@ -205,7 +210,10 @@ impl From<io::Error> for Error {
 
 impl From<std::collections::TryReserveError> for Error {
     fn from(_: std::collections::TryReserveError) -> Self {
-        Self::new(ErrorKind::OutOfMemory, "there is not enough memory for this model")
+        Self::new(
+            ErrorKind::OutOfMemory,
+            "there is not enough memory for this model",
+        )
     }
 }
 

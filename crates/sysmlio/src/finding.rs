@@ -152,7 +152,13 @@ pub(crate) struct Findings {
 }
 
 impl Findings {
-    pub fn note(&mut self, kind: FindingKind, class: Option<&str>, property: Option<&str>, element: Option<Id<'_>>) {
+    pub fn note(
+        &mut self,
+        kind: FindingKind,
+        class: Option<&str>,
+        property: Option<&str>,
+        element: Option<Id<'_>>,
+    ) {
         self.note_many(kind, class, property, element, 1);
     }
 
@@ -169,16 +175,31 @@ impl Findings {
     }
 
     /// Finds or begins a group, to which something must then be added.
-    pub fn group(&mut self, kind: FindingKind, class: Option<&str>, property: Option<&str>) -> Group {
+    pub fn group(
+        &mut self,
+        kind: FindingKind,
+        class: Option<&str>,
+        property: Option<&str>,
+    ) -> Group {
         let hash = self.by_hash.hasher().hash_one((kind, class, property));
-        let is_it = |group: &Finding| (group.kind, group.class(), group.property()) == (kind, class, property);
+        let is_it = |group: &Finding| {
+            (group.kind, group.class(), group.property()) == (kind, class, property)
+        };
         match self.by_hash.get(&hash) {
             Some(&index) if is_it(&self.groups[index]) => Group(index as u32),
-            _ if self.groups.len() >= MAX_GROUPS && (class, property) != (None, None) => self.group(kind, None, None),
+            _ if self.groups.len() >= MAX_GROUPS && (class, property) != (None, None) => {
+                self.group(kind, None, None)
+            }
             _ => {
                 let (class, property) = (class.map(Into::into), property.map(Into::into));
                 self.by_hash.insert(hash, self.groups.len());
-                self.groups.push(Finding { kind, class, property, count: 0, elements: Vec::new() });
+                self.groups.push(Finding {
+                    kind,
+                    class,
+                    property,
+                    count: 0,
+                    elements: Vec::new(),
+                });
                 Group(self.groups.len() as u32 - 1)
             }
         }
@@ -199,7 +220,8 @@ impl Findings {
 
     /// Errors first.
     pub fn into_sorted(mut self) -> Vec<Finding> {
-        self.groups.order_by(|a, b| (a.kind, &a.class, &a.property).cmp(&(b.kind, &b.class, &b.property)));
+        self.groups
+            .order_by(|a, b| (a.kind, &a.class, &a.property).cmp(&(b.kind, &b.class, &b.property)));
         self.groups
     }
 }

@@ -43,7 +43,10 @@ impl<'a> Id<'a> {
 
     #[inline(always)]
     pub(crate) fn parse<K: Kernel>(kernel: K, text: &'a str) -> Self {
-        let Some(bytes) = <&[u8; 36]>::try_from(text.as_bytes()).ok().filter(|bytes| has_hyphens(bytes)) else {
+        let Some(bytes) = <&[u8; 36]>::try_from(text.as_bytes())
+            .ok()
+            .filter(|bytes| has_hyphens(bytes))
+        else {
             return Self(Spelling::Text(text));
         };
         Self(if let Some(uuid) = kernel.parse_uuid(bytes, Case::Lower) {
@@ -73,7 +76,11 @@ impl<'a> Id<'a> {
 
     /// Its text, unless that follows from the UUID.
     pub(crate) fn borrowed_text(self) -> Option<&'a str> {
-        if let Spelling::MixedCase(text) | Spelling::Text(text) = self.0 { Some(text) } else { None }
+        if let Spelling::MixedCase(text) | Spelling::Text(text) = self.0 {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// As a reference the nil UUID means "unset". An element that has it as its own id keeps it as text.

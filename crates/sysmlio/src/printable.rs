@@ -10,7 +10,9 @@ use std::fmt::{self, Write};
 pub fn printable(text: &str) -> impl fmt::Display + '_ {
     fmt::from_fn(move |formatter| {
         text.chars().try_for_each(|character| match character {
-            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => write!(formatter, "{}", character.escape_unicode()),
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+                write!(formatter, "{}", character.escape_unicode())
+            }
             _ if character.is_control() => write!(formatter, "{}", character.escape_default()),
             _ => formatter.write_char(character),
         })

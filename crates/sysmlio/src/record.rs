@@ -38,7 +38,10 @@ impl RecordKind {
     }
 
     pub(crate) fn from_name(name: &str) -> Option<Self> {
-        KINDS.iter().find(|(_, own)| *own == name).map(|(kind, _)| *kind)
+        KINDS
+            .iter()
+            .find(|(_, own)| *own == name)
+            .map(|(kind, _)| *kind)
     }
 
     /// Some servers leave out `@type`, and then the keys tell.
@@ -51,7 +54,10 @@ impl RecordKind {
             ("previousCommit", Self::Commit),
             ("owningProject", Self::Commit),
         ];
-        telling.into_iter().find(|(key, _)| has(key)).map(|(_, kind)| kind)
+        telling
+            .into_iter()
+            .find(|(key, _)| has(key))
+            .map(|(_, kind)| kind)
     }
 }
 
@@ -101,7 +107,9 @@ impl Record {
 
     /// When it was made, as an RFC 3339 time. Older servers call this `timestamp`.
     pub fn created(&self) -> Option<String> {
-        self.strings("created").pop().or_else(|| self.strings("timestamp").pop())
+        self.strings("created")
+            .pop()
+            .or_else(|| self.strings("timestamp").pop())
     }
 
     /// When a branch or tag was deleted, as an RFC 3339 time.
@@ -121,7 +129,9 @@ impl Record {
 
     /// The id of a branch's head, or of the commit that a tag marks.
     pub fn commit(&self) -> Option<String> {
-        ["head", "taggedCommit", "referencedCommit"].into_iter().find_map(|key| self.strings(key).pop())
+        ["head", "taggedCommit", "referencedCommit"]
+            .into_iter()
+            .find_map(|key| self.strings(key).pop())
     }
 
     /// The ids of the commits that a commit follows.
@@ -132,10 +142,20 @@ impl Record {
     /// The strings or referenced ids under `key`, whether it holds one or an array.
     fn strings(&self, key: &str) -> Vec<String> {
         let mut tape = Tape::default();
-        let Some(value) = tape.whole(Scalar, self.json.as_bytes()).and_then(|root| root.member(key)) else {
+        let Some(value) = tape
+            .whole(Scalar, self.json.as_bytes())
+            .and_then(|root| root.member(key))
+        else {
             return Vec::new();
         };
-        let items: Vec<_> = if value.is_array() { value.items().collect() } else { vec![value] };
-        items.into_iter().filter_map(|item| item.member("@id").unwrap_or(item).text().map(Into::into)).collect()
+        let items: Vec<_> = if value.is_array() {
+            value.items().collect()
+        } else {
+            vec![value]
+        };
+        items
+            .into_iter()
+            .filter_map(|item| item.member("@id").unwrap_or(item).text().map(Into::into))
+            .collect()
     }
 }

@@ -8,11 +8,17 @@ use crate::{Element, Id, Reference, Value};
 impl Serialize for Element<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let type_name = self.store().shapes.type_name(self.tag());
-        let mut map = serializer
-            .serialize_map(Some(type_name.iter().count() + self.id().iter().count() + self.fields().len()))?;
-        type_name.map(|name| map.serialize_entry("@type", name)).transpose()?;
-        self.id().map(|id| map.serialize_entry("@id", &id)).transpose()?;
-        self.entries().try_for_each(|(key, value)| map.serialize_entry(key, &value))?;
+        let mut map = serializer.serialize_map(Some(
+            type_name.iter().count() + self.id().iter().count() + self.fields().len(),
+        ))?;
+        type_name
+            .map(|name| map.serialize_entry("@type", name))
+            .transpose()?;
+        self.id()
+            .map(|id| map.serialize_entry("@id", &id))
+            .transpose()?;
+        self.entries()
+            .try_for_each(|(key, value)| map.serialize_entry(key, &value))?;
         map.end()
     }
 }
@@ -29,7 +35,9 @@ impl Serialize for Value<'_> {
             Self::Digits(text) => text.serialize(serializer),
             Self::Texts(texts) => texts.serialize(serializer),
             Self::Reference(reference) => reference.serialize(serializer),
-            Self::References(references) => references.clone().collect::<Vec<_>>().serialize(serializer),
+            Self::References(references) => {
+                references.clone().collect::<Vec<_>>().serialize(serializer)
+            }
             Self::Json(json) => serialize_json(json, serializer),
         }
     }
@@ -51,5 +59,7 @@ impl Serialize for Id<'_> {
 }
 
 fn serialize_json<S: Serializer>(json: &str, serializer: S) -> Result<S::Ok, S::Error> {
-    serde_json::from_str::<serde_json::Value>(json).map_err(S::Error::custom)?.serialize(serializer)
+    serde_json::from_str::<serde_json::Value>(json)
+        .map_err(S::Error::custom)?
+        .serialize(serializer)
 }

@@ -24,7 +24,10 @@ impl<T> Sort<T> for [T] {
             return self.sort_unstable_by(compare);
         }
         let swaps = swaps(self.len(), &|a, b| compare(&self[a], &self[b]));
-        swaps.into_iter().enumerate().for_each(|(place, other)| self.swap(place, other));
+        swaps
+            .into_iter()
+            .enumerate()
+            .for_each(|(place, other)| self.swap(place, other));
     }
 }
 

@@ -14,19 +14,30 @@ fn input(elements: usize, format: Format) -> Vec<u8> {
     let element = |number: usize| {
         let (flag, links) = (
             ["true", "\"true\""][number % 2],
-            format!(r#"[{{"@id":"{}"}},{{"@id":"{}"}}]"#, id(number / 2), id(number + 1)),
+            format!(
+                r#"[{{"@id":"{}"}},{{"@id":"{}"}}]"#,
+                id(number / 2),
+                id(number + 1)
+            ),
         );
         format!(
             r#"{{"@type":"PartUsage","@id":"{}","declaredName":"part\n{number}","isEnd":{flag},"ownedRelationship":{links},"x":1}}"#,
             id(number)
         )
     };
-    let json = format!("[{}]", (0..elements).map(element).collect::<Vec<_>>().join(",")).into_bytes();
+    let json = format!(
+        "[{}]",
+        (0..elements).map(element).collect::<Vec<_>>().join(",")
+    )
+    .into_bytes();
     if format == Format::Json {
         return json;
     }
     let mut packed = Vec::new();
-    Model::from_slice(&json).unwrap().write(&mut packed, &WriteOptions::new(format)).unwrap();
+    Model::from_slice(&json)
+        .unwrap()
+        .write(&mut packed, &WriteOptions::new(format))
+        .unwrap();
     packed
 }
 
@@ -34,14 +45,20 @@ fn input(elements: usize, format: Format) -> Vec<u8> {
 fn measure<T>(work: impl FnOnce() -> T) -> (usize, isize) {
     let region = Region::new(ALLOCATOR);
     let (_result, change) = (work(), region.change());
-    (change.allocations + change.reallocations, change.bytes_allocated as isize - change.bytes_deallocated as isize)
+    (
+        change.allocations + change.reallocations,
+        change.bytes_allocated as isize - change.bytes_deallocated as isize,
+    )
 }
 
 fn loading_allocates_nothing_per_element(format: Format) {
     let [few, many] = [5_000, 100_000].map(|elements| input(elements, format));
     let [(few_calls, _), (many_calls, bytes)] =
         [&few, &many].map(|input| measure(|| Model::from_slice(input).unwrap()));
-    assert!(many_calls < few_calls + 500, "{format:?}: {few_calls} allocations, and then {many_calls}");
+    assert!(
+        many_calls < few_calls + 500,
+        "{format:?}: {few_calls} allocations, and then {many_calls}"
+    );
     assert!(bytes < 128 * 100_000, "{format:?}: {bytes} bytes");
 
     let stream = |input: &Vec<u8>| {
@@ -49,7 +66,8 @@ fn loading_allocates_nothing_per_element(format: Format) {
         decoder.push(input, |_| {}).unwrap();
         decoder
     };
-    let [(few_calls, few_bytes), (many_calls, many_bytes)] = [&few, &many].map(|input| measure(|| stream(input)));
+    let [(few_calls, few_bytes), (many_calls, many_bytes)] =
+        [&few, &many].map(|input| measure(|| stream(input)));
     assert!(
         many_calls < few_calls + 2000 && many_bytes < few_bytes * 2,
         "{format:?}: {many_calls} allocations, {many_bytes} bytes"
@@ -62,7 +80,9 @@ fn repeated_edits_stay_bounded() {
         let package = model.create(Class::Package).unwrap();
         for round in 0..20_000 {
             let part = model.add_member(package, Class::PartUsage).unwrap();
-            model.set(package, Property::DeclaredName, &*format!("{round:0200}")).unwrap();
+            model
+                .set(package, Property::DeclaredName, &*format!("{round:0200}"))
+                .unwrap();
             model.remove(part).unwrap();
         }
         model

@@ -29,9 +29,23 @@ fn only_a_large_input_starts_a_thread_and_only_where_that_is_allowed() {
     let before = threads_now();
     // Left to itself, with 0, it starts none for a reader of unknown size.
     // The case with a thread comes last, since the system may list that for a moment after it has ended.
-    for (bytes, allowed, started) in [(900_000, 2, 0), (4_000_000, 1, 0), (4_000_000, 0, 0), (4_000_000, 2, 1)] {
-        let mut reader = Counting { input: &shape.of_size(bytes), most_threads: 0 };
-        Loader::with_options(ReadOptions::default().threads(allowed)).read(&mut reader).unwrap();
-        assert_eq!(reader.most_threads - before, started, "{bytes} bytes, {allowed} threads allowed");
+    for (bytes, allowed, started) in [
+        (900_000, 2, 0),
+        (4_000_000, 1, 0),
+        (4_000_000, 0, 0),
+        (4_000_000, 2, 1),
+    ] {
+        let mut reader = Counting {
+            input: &shape.of_size(bytes),
+            most_threads: 0,
+        };
+        Loader::with_options(ReadOptions::default().threads(allowed))
+            .read(&mut reader)
+            .unwrap();
+        assert_eq!(
+            reader.most_threads - before,
+            started,
+            "{bytes} bytes, {allowed} threads allowed"
+        );
     }
 }

@@ -43,22 +43,38 @@ pub struct Declaration {
 impl Metamodel {
     pub fn parse(text: &str) -> Result<Self> {
         let mut metamodel = Self::default();
-        for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        for line in text
+            .lines()
+            .filter(|line| !line.is_empty() && !line.starts_with('#'))
+        {
             let owned = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
             match line.split(' ').collect::<Vec<_>>()[..] {
                 ["version", version] => metamodel.version = version.into(),
                 ["enum", name, ref literals @ ..] => {
-                    metamodel.enumerations.push(Enumeration { name: name.into(), literals: owned(literals) });
+                    metamodel.enumerations.push(Enumeration {
+                        name: name.into(),
+                        literals: owned(literals),
+                    });
                 }
                 [word @ ("class" | "abstract"), name, ref supertypes @ ..] => {
                     let is_abstract = word == "abstract";
-                    metamodel.classes.push(Class { name: name.into(), is_abstract, supertypes: owned(supertypes) });
+                    metamodel.classes.push(Class {
+                        name: name.into(),
+                        is_abstract,
+                        supertypes: owned(supertypes),
+                    });
                 }
                 ["", "", name, type_name, bounds, ref marks @ ..] => {
                     let value = |key| marks.iter().find_map(|mark| mark.strip_prefix(key));
-                    let list = |key| value(key).map(|text| text.split(',').map(Into::into).collect());
+                    let list =
+                        |key| value(key).map(|text| text.split(',').map(Into::into).collect());
                     metamodel.declarations.push(Declaration {
-                        owner: metamodel.classes.last().context("a property stands before any class")?.name.clone(),
+                        owner: metamodel
+                            .classes
+                            .last()
+                            .context("a property stands before any class")?
+                            .name
+                            .clone(),
                         name: name.into(),
                         type_name: type_name.into(),
                         required: !bounds.starts_with('0'),
@@ -77,40 +93,65 @@ impl Metamodel {
     }
 
     pub fn class_index(&self, name: &str) -> usize {
-        self.classes.iter().position(|class| class.name == name).unwrap_or_else(|| panic!("no metaclass {name}"))
+        self.classes
+            .iter()
+            .position(|class| class.name == name)
+            .unwrap_or_else(|| panic!("no metaclass {name}"))
     }
 
     pub fn enumeration(&self, name: &str) -> Option<&Enumeration> {
-        self.enumerations.iter().find(|enumeration| enumeration.name == name)
+        self.enumerations
+            .iter()
+            .find(|enumeration| enumeration.name == name)
     }
 
     /// The metaclass itself and all of its supertypes, nearest first.
     pub fn ancestors<'a>(&'a self, class: &'a str) -> Vec<&'a str> {
-        closure(class, |name| self.classes[self.class_index(name)].supertypes.iter().map(String::as_str).collect())
+        closure(class, |name| {
+            self.classes[self.class_index(name)]
+                .supertypes
+                .iter()
+                .map(String::as_str)
+                .collect()
+        })
     }
 
     /// The declaration itself and all that it redefines, nearest first.
     pub fn redefinition_chain(&self, declaration: usize) -> Vec<usize> {
-        closure(declaration, |index| self.declarations[index].redefines.iter().map(|path| self.find(path)).collect())
+        closure(declaration, |index| {
+            self.declarations[index]
+                .redefines
+                .iter()
+                .map(|path| self.find(path))
+                .collect()
+        })
     }
 
     /// The index of the declaration `Class.property`.
     pub fn find(&self, path: &str) -> usize {
         let wanted = path.split_once('.');
-        let found = self.declarations.iter().position(|own| Some((&*own.owner, &*own.name)) == wanted);
+        let found = self
+            .declarations
+            .iter()
+            .position(|own| Some((&*own.owner, &*own.name)) == wanted);
         found.unwrap_or_else(|| panic!("no property {path}"))
     }
 
     /// Every declaration that a metaclass has or inherits, redefined ones too.
     pub fn inherited(&self, class: &str) -> Vec<usize> {
         let ancestors = self.ancestors(class);
-        (0..self.declarations.len()).filter(|&index| ancestors.contains(&&*self.declarations[index].owner)).collect()
+        (0..self.declarations.len())
+            .filter(|&index| ancestors.contains(&&*self.declarations[index].owner))
+            .collect()
     }
 
     /// One declaration for each value that an element holds: those not redefined there, sorted by name.
     pub fn slots(&self, class: &str) -> Vec<usize> {
         let mut slots = self.inherited(class);
-        let redefined: BTreeSet<_> = slots.iter().flat_map(|&own| self.redefinition_chain(own).split_off(1)).collect();
+        let redefined: BTreeSet<_> = slots
+            .iter()
+            .flat_map(|&own| self.redefinition_chain(own).split_off(1))
+            .collect();
         slots.retain(|index| !redefined.contains(index));
         slots.sort_by_key(|&index| self.declarations[index].name.to_lowercase());
         slots
@@ -118,13 +159,18 @@ impl Metamodel {
 
     /// Whether the declaration is derived, here or where a subclass redefines it.
     pub fn is_ever_derived(&self, declaration: usize) -> bool {
-        let mut derived = (0..self.declarations.len()).filter(|&index| self.declarations[index].derived);
+        let mut derived =
+            (0..self.declarations.len()).filter(|&index| self.declarations[index].derived);
         derived.any(|index| self.redefinition_chain(index).contains(&declaration))
     }
 
     /// Every property name, sorted without regard to case.
     pub fn property_names(&self) -> Vec<&str> {
-        let mut names: Vec<_> = self.declarations.iter().map(|own| own.name.as_str()).collect();
+        let mut names: Vec<_> = self
+            .declarations
+            .iter()
+            .map(|own| own.name.as_str())
+            .collect();
         names.sort_by_key(|name| name.to_lowercase());
         names.dedup();
         names

@@ -12,16 +12,38 @@ use super::rust_tables::property;
 pub fn generate(metamodel: &Metamodel) -> Result<String> {
     let mut out = format!("// {NOTICE}\n\nuse super::support::*;\n\n");
     let has_accessors = |class: &str| !accessors(metamodel, class).is_empty();
-    for class in metamodel.classes.iter().filter(|class| class.name != "Element") {
-        let ancestors = metamodel.ancestors(&class.name).into_iter().filter(|name| has_accessors(name));
+    for class in metamodel
+        .classes
+        .iter()
+        .filter(|class| class.name != "Element")
+    {
+        let ancestors = metamodel
+            .ancestors(&class.name)
+            .into_iter()
+            .filter(|name| has_accessors(name));
         let traits: Vec<_> = ancestors.map(|name| format!("{name}Properties")).collect();
         writeln!(out, "view!({}: {});", class.name, traits.join(" "))?;
     }
-    writeln!(out, "\n/// The accessors of the views, as one trait for each metaclass that declares properties.")?;
+    writeln!(
+        out,
+        "\n/// The accessors of the views, as one trait for each metaclass that declares properties."
+    )?;
     writeln!(out, "pub mod properties {{\n    use super::*;")?;
-    for class in metamodel.classes.iter().filter(|class| has_accessors(&class.name)) {
-        writeln!(out, "\n    /// The properties that `{}` declares.", class.name)?;
-        writeln!(out, "    pub trait {}Properties<'m>: View<'m> {{", class.name)?;
+    for class in metamodel
+        .classes
+        .iter()
+        .filter(|class| has_accessors(&class.name))
+    {
+        writeln!(
+            out,
+            "\n    /// The properties that `{}` declares.",
+            class.name
+        )?;
+        writeln!(
+            out,
+            "    pub trait {}Properties<'m>: View<'m> {{",
+            class.name
+        )?;
         for index in accessors(metamodel, &class.name) {
             accessor(&mut out, metamodel, index)?;
         }
@@ -35,9 +57,13 @@ pub fn generate(metamodel: &Metamodel) -> Result<String> {
 fn accessors(metamodel: &Metamodel, class: &str) -> Vec<usize> {
     let declarations = &metamodel.declarations;
     let keeps_name = |own: usize| {
-        metamodel.redefinition_chain(own)[1..].iter().any(|&other| declarations[other].name == declarations[own].name)
+        metamodel.redefinition_chain(own)[1..]
+            .iter()
+            .any(|&other| declarations[other].name == declarations[own].name)
     };
-    (0..declarations.len()).filter(|&own| declarations[own].owner == class && !keeps_name(own)).collect()
+    (0..declarations.len())
+        .filter(|&own| declarations[own].owner == class && !keeps_name(own))
+        .collect()
 }
 
 fn accessor(out: &mut String, metamodel: &Metamodel, index: usize) -> Result<()> {
@@ -54,9 +80,26 @@ fn accessor(out: &mut String, metamodel: &Metamodel, index: usize) -> Result<()>
         name if own.many => format!("References<'m, {name}<'m>>"),
         name => format!("Option<Reference<'m, {name}<'m>>>"),
     };
-    let (result, reader) =
-        if computed { (format!("Result<{result}, NotAvailable>"), "derived") } else { (result, "stored") };
-    let method = if own.name == "type" { "r#type".to_owned() } else { own.name.to_snake_case() };
-    writeln!(out, "        /// `{}::{}`, {}.", own.owner, own.name, if own.derived { "derived" } else { "stored" })?;
-    Ok(writeln!(out, "        fn {method}(&self) -> {result} {{ {reader}(self.element(), {}) }}", property(&own.name))?)
+    let (result, reader) = if computed {
+        (format!("Result<{result}, NotAvailable>"), "derived")
+    } else {
+        (result, "stored")
+    };
+    let method = if own.name == "type" {
+        "r#type".to_owned()
+    } else {
+        own.name.to_snake_case()
+    };
+    writeln!(
+        out,
+        "        /// `{}::{}`, {}.",
+        own.owner,
+        own.name,
+        if own.derived { "derived" } else { "stored" }
+    )?;
+    Ok(writeln!(
+        out,
+        "        fn {method}(&self) -> {result} {{ {reader}(self.element(), {}) }}",
+        property(&own.name)
+    )?)
 }

@@ -23,24 +23,49 @@ type Names<'a> = HashMap<&'a str, String>;
 
 pub fn facts(xml: &str) -> Result<String> {
     let document = Document::parse(xml)?;
-    let (classes, enumerations) = (packaged(&document, "uml:Class"), packaged(&document, "uml:Enumeration"));
+    let (classes, enumerations) = (
+        packaged(&document, "uml:Class"),
+        packaged(&document, "uml:Enumeration"),
+    );
 
     let mut names = Names::new();
     for &owner in classes.iter().chain(&enumerations) {
         names.insert(id(owner), name(owner).to_owned());
-        names.extend(children(owner, "ownedLiteral").map(|literal| (id(literal), name(literal).to_owned())));
-        names.extend(children(owner, "ownedAttribute").map(|own| (id(own), format!("{}.{}", name(owner), name(own)))));
+        names.extend(
+            children(owner, "ownedLiteral").map(|literal| (id(literal), name(literal).to_owned())),
+        );
+        names.extend(
+            children(owner, "ownedAttribute")
+                .map(|own| (id(own), format!("{}.{}", name(owner), name(own)))),
+        );
     }
 
-    let uri = document.root_element().attribute("URI").context("the model has no URI")?;
-    let mut out = format!("{HEADER}\nversion {}\n\n", uri.rsplit('/').next().unwrap_or(uri));
+    let uri = document
+        .root_element()
+        .attribute("URI")
+        .context("the model has no URI")?;
+    let mut out = format!(
+        "{HEADER}\nversion {}\n\n",
+        uri.rsplit('/').next().unwrap_or(uri)
+    );
     for enumeration in enumerations {
         let literals: Vec<_> = children(enumeration, "ownedLiteral").map(name).collect();
         writeln!(out, "enum {} {}", name(enumeration), literals.join(" "))?;
     }
     for class in classes {
-        write!(out, "\n{} {}", if flag(class, "isAbstract") { "abstract" } else { "class" }, name(class))?;
-        for general in children(class, "generalization").filter_map(|node| node.attribute("general")) {
+        write!(
+            out,
+            "\n{} {}",
+            if flag(class, "isAbstract") {
+                "abstract"
+            } else {
+                "class"
+            },
+            name(class)
+        )?;
+        for general in
+            children(class, "generalization").filter_map(|node| node.attribute("general"))
+        {
             write!(out, " {}", names.get(general).context("unknown supertype")?)?;
         }
         out.push('\n');
@@ -55,24 +80,48 @@ pub fn facts(xml: &str) -> Result<String> {
 
 fn property(attribute: Node, names: &Names) -> Result<String> {
     let child = |tag| children(attribute, tag).next();
-    let type_name = match attribute.attributes().find(|a| a.name() == "type" && a.namespace().is_none()) {
+    let type_name = match attribute
+        .attributes()
+        .find(|a| a.name() == "type" && a.namespace().is_none())
+    {
         Some(id) => names.get(id.value()).map(String::as_str),
         None => child("type").and_then(|node| node.attribute("href")?.rsplit('#').next()),
     };
     let bound = |tag| child(tag).map_or("1", |node| node.attribute("value").unwrap_or("0"));
     let type_name = type_name.with_context(|| format!("{} has no type", name(attribute)))?;
-    let mut line = format!("{} {type_name} {}..{}", name(attribute), bound("lowerValue"), bound("upperValue"));
+    let mut line = format!(
+        "{} {type_name} {}..{}",
+        name(attribute),
+        bound("lowerValue"),
+        bound("upperValue")
+    );
     for (key, word) in [("isDerived", " derived"), ("isOrdered", " ordered")] {
         line.push_str(if flag(attribute, key) { word } else { "" });
     }
     if let Some(default) = child("defaultValue") {
-        let literal = default.attribute("instance").and_then(|id| names.get(id)).map(String::as_str);
-        write!(line, " default={}", literal.or(default.attribute("value")).unwrap_or("false"))?;
+        let literal = default
+            .attribute("instance")
+            .and_then(|id| names.get(id))
+            .map(String::as_str);
+        write!(
+            line,
+            " default={}",
+            literal.or(default.attribute("value")).unwrap_or("false")
+        )?;
     }
-    for (key, word) in [("redefinedProperty", "redefines"), ("subsettedProperty", "subsets")] {
+    for (key, word) in [
+        ("redefinedProperty", "redefines"),
+        ("subsettedProperty", "subsets"),
+    ] {
         // Ends that only an association owns are no properties of a metaclass, and have no name here.
-        let ids = attribute.attribute(key).unwrap_or_default().split_whitespace();
-        let targets: Vec<_> = ids.filter_map(|id| names.get(id)).map(String::as_str).collect();
+        let ids = attribute
+            .attribute(key)
+            .unwrap_or_default()
+            .split_whitespace();
+        let targets: Vec<_> = ids
+            .filter_map(|id| names.get(id))
+            .map(String::as_str)
+            .collect();
         if !targets.is_empty() {
             write!(line, " {word}={}", targets.join(","))?;
         }
@@ -81,7 +130,9 @@ fn property(attribute: Node, names: &Names) -> Result<String> {
 }
 
 fn packaged<'a>(document: &'a Document, kind: &str) -> Vec<Node<'a, 'a>> {
-    let wanted = |node: &Node| node.has_tag_name("packagedElement") && node.attribute((XMI, "type")) == Some(kind);
+    let wanted = |node: &Node| {
+        node.has_tag_name("packagedElement") && node.attribute((XMI, "type")) == Some(kind)
+    };
     let mut nodes: Vec<_> = document.descendants().filter(wanted).collect();
     nodes.sort_by_key(|&node| name(node).to_lowercase());
     nodes

@@ -57,14 +57,17 @@ impl Task {
 
 /// A program that the checks need and this machine lacks.
 pub fn lacks() -> Option<&'static str> {
-    let has_browser =
-        std::env::var_os("SYSMLIO_CHROMIUM").is_some() || BROWSERS.into_iter().any(|own| find(own).is_some());
+    let has_browser = std::env::var_os("SYSMLIO_CHROMIUM").is_some()
+        || BROWSERS.into_iter().any(|own| find(own).is_some());
     let needs = [
         ("node", find("node").is_some()),
         ("chromium", has_browser),
         ("rustup or micromamba", Toolchain::is_obtainable()),
     ];
-    needs.into_iter().find(|(_, is_there)| !is_there).map(|(program, _)| program)
+    needs
+        .into_iter()
+        .find(|(_, is_there)| !is_there)
+        .map(|(program, _)| program)
 }
 
 pub fn test() -> Result<()> {
@@ -75,17 +78,38 @@ pub fn test() -> Result<()> {
     build_viewer()?;
     run(&mut tool("tsc", []))?;
     run(&mut tool("tsc", ["--project", "viewer"]))?;
-    run(&mut tool("prettier", ["--check", "--log-level", "warn", "."]))?;
+    run(&mut tool(
+        "prettier",
+        ["--check", "--log-level", "warn", "."],
+    ))?;
     run(&mut tool("eslint", ["--max-warnings", "0"]))?;
 
-    let mut tests = node(["--test", "--test-reporter", "spec", "--test-concurrency", "2"])?;
+    let mut tests = node([
+        "--test",
+        "--test-reporter",
+        "spec",
+        "--test-concurrency",
+        "2",
+    ])?;
     if std::env::var_os("SYSMLIO_DATA").is_some() {
         // The packages and features of the Rust tests, dev-dependencies included, so that their build is reused.
-        let mut build = cargo(["build", "--all-features", "-p", "sysmlio", "-p", "sysmlio-cli", "-p", "xtask"]);
+        let mut build = cargo([
+            "build",
+            "--all-features",
+            "-p",
+            "sysmlio",
+            "-p",
+            "sysmlio-cli",
+            "-p",
+            "xtask",
+        ]);
         run(build.args(["--bin", "sysmlio", "--example", "library_names"]))?;
         // The command lies beside this task, wherever cargo builds.
         let name = format!("sysmlio{}", std::env::consts::EXE_SUFFIX);
-        tests.env("SYSMLIO_COMMAND", std::env::current_exe()?.with_file_name(name));
+        tests.env(
+            "SYSMLIO_COMMAND",
+            std::env::current_exe()?.with_file_name(name),
+        );
     }
     for entry in std::fs::read_dir(folder().join("test"))? {
         tests.args(Some(entry?.path()).filter(|path| path.to_string_lossy().ends_with(".test.js")));

@@ -31,8 +31,19 @@ impl Toolchain {
                 run(&mut command("rustup", ["target", "add", TARGET])).context(advice)?;
                 return Ok(Self::Present);
             }
-            let packages = [format!("rust={CONDA_VERSION}"), format!("rust-std-{TARGET}={CONDA_VERSION}")];
-            let create = ["create", "--quiet", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"];
+            let packages = [
+                format!("rust={CONDA_VERSION}"),
+                format!("rust-std-{TARGET}={CONDA_VERSION}"),
+            ];
+            let create = [
+                "create",
+                "--quiet",
+                "--yes",
+                "--override-channels",
+                "--channel",
+                "conda-forge",
+                "--prefix",
+            ];
             run(command("micromamba", create).arg(&prefix).args(packages))?;
         }
         Ok(Self::Private(prefix))
@@ -44,12 +55,27 @@ impl Toolchain {
     }
 
     pub fn cargo<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Result<Command> {
-        let Self::Private(prefix) = self else { return Ok(cargo(arguments)) };
-        let (bin, path) = (prefix.join("bin"), std::env::var_os("PATH").unwrap_or_default());
+        let Self::Private(prefix) = self else {
+            return Ok(cargo(arguments));
+        };
+        let (bin, path) = (
+            prefix.join("bin"),
+            std::env::var_os("PATH").unwrap_or_default(),
+        );
         let mut cargo = command(bin.join("cargo"), arguments);
-        cargo.env("PATH", std::env::join_paths([bin.clone()].into_iter().chain(std::env::split_paths(&path)))?);
+        cargo.env(
+            "PATH",
+            std::env::join_paths(
+                [bin.clone()]
+                    .into_iter()
+                    .chain(std::env::split_paths(&path)),
+            )?,
+        );
         // rustup sets these for the toolchain that runs this task.
-        cargo.env("RUSTC", bin.join("rustc")).env_remove("CARGO").env_remove("LD_LIBRARY_PATH");
+        cargo
+            .env("RUSTC", bin.join("rustc"))
+            .env_remove("CARGO")
+            .env_remove("LD_LIBRARY_PATH");
         Ok(cargo)
     }
 }
@@ -59,6 +85,9 @@ fn private_prefix() -> PathBuf {
 }
 
 fn present_has_target() -> Result<bool> {
-    let folder = output(&mut command("rustc", ["--print", "target-libdir", "--target", TARGET]))?;
+    let folder = output(&mut command(
+        "rustc",
+        ["--print", "target-libdir", "--target", TARGET],
+    ))?;
     Ok(Path::new(folder.trim()).is_dir())
 }

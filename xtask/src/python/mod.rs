@@ -39,7 +39,11 @@ impl Task {
                 let environment = Environment::new(&["orjson"])?;
                 run(environment.install().arg(release_wheel(&environment)?))?;
                 let script = root().join("crates/sysmlio-py/bench/load.py");
-                run(environment.python([]).arg(script).args(arguments).current_dir("."))
+                run(environment
+                    .python([])
+                    .arg(script)
+                    .args(arguments)
+                    .current_dir("."))
             }
         }
     }
@@ -47,11 +51,14 @@ impl Task {
 
 /// A program that the checks need and this machine lacks.
 pub fn lacks() -> Option<&'static str> {
-    environment::interpreter().is_none().then_some("Python 3.10 or later with venv")
+    environment::interpreter()
+        .is_none()
+        .then_some("Python 3.10 or later with venv")
 }
 
 pub fn test() -> Result<()> {
-    let environment = Environment::new(&["--requirement", "crates/sysmlio-py/requirements-test.txt"])?;
+    let environment =
+        Environment::new(&["--requirement", "crates/sysmlio-py/requirements-test.txt"])?;
     run(&mut environment.python(["-m", "ruff", "format", "--check", "--no-cache"]))?;
     run(&mut environment.python(["-m", "ruff", "check", "--no-cache"]))?;
     run(&mut environment.python(["-m", "mypy"]))?;
@@ -59,7 +66,10 @@ pub fn test() -> Result<()> {
     let wheel = build(&environment, unoptimized(&mut maturin(&environment))?)?;
     run(environment.install().arg(wheel))?;
     let tests = root().join("crates/sysmlio-py/tests");
-    run(environment.python(["-m", "pytest"]).arg(tests).current_dir(environment.folder()))?;
+    run(environment
+        .python(["-m", "pytest"])
+        .arg(tests)
+        .current_dir(environment.folder()))?;
     install_from_git(&environment)
 }
 
@@ -72,10 +82,21 @@ fn install_from_git(environment: &Environment) -> Result<()> {
     run(&mut environment.python(["-m", "pip", "uninstall", "--quiet", "--yes", "sysmlio"]))?;
     let as_url = "import pathlib; print(pathlib.Path.cwd().as_uri(), end='')";
     let url = format!("git+{}", output(&mut environment.python(["-c", as_url]))?);
-    run(unoptimized(&mut environment.install())?.env("MATURIN_PEP517_ARGS", "--profile dev").arg(url))?;
-    let mut load = environment.python(["-c", "import sys, sysmlio; print(sysmlio.load(sys.argv[1]).outline)"]);
-    let outline = output(load.arg(root().join("examples/drone.json")).current_dir(environment.folder()))?;
-    ensure!(outline.contains("SurveyDrone"), "the package from the git URL loaded {outline}");
+    run(unoptimized(&mut environment.install())?
+        .env("MATURIN_PEP517_ARGS", "--profile dev")
+        .arg(url))?;
+    let mut load = environment.python([
+        "-c",
+        "import sys, sysmlio; print(sysmlio.load(sys.argv[1]).outline)",
+    ]);
+    let outline = output(
+        load.arg(root().join("examples/drone.json"))
+            .current_dir(environment.folder()),
+    )?;
+    ensure!(
+        outline.contains("SurveyDrone"),
+        "the package from the git URL loaded {outline}"
+    );
     Ok(())
 }
 
@@ -84,9 +105,22 @@ fn install_from_git(environment: &Environment) -> Result<()> {
 fn unoptimized(command: &mut Command) -> Result<&mut Command> {
     let folder = root().join("target/python/build");
     if folder.exists() {
-        run(cargo(["clean", "--quiet", "-p", "sysmlio", "-p", "sysmlio-py", "--target-dir"]).arg(&folder))?;
+        run(cargo([
+            "clean",
+            "--quiet",
+            "-p",
+            "sysmlio",
+            "-p",
+            "sysmlio-py",
+            "--target-dir",
+        ])
+        .arg(&folder))?;
     }
-    let settings = [("CARGO_PROFILE_DEV_OPT_LEVEL", "0"), ("CARGO_PROFILE_DEV_DEBUG", "0"), ("CARGO_INCREMENTAL", "0")];
+    let settings = [
+        ("CARGO_PROFILE_DEV_OPT_LEVEL", "0"),
+        ("CARGO_PROFILE_DEV_DEBUG", "0"),
+        ("CARGO_INCREMENTAL", "0"),
+    ];
     Ok(command.env("CARGO_TARGET_DIR", folder).envs(settings))
 }
 
@@ -105,5 +139,8 @@ fn build(environment: &Environment, maturin: &mut Command) -> Result<PathBuf> {
 }
 
 fn only_file(folder: &Path) -> Result<PathBuf> {
-    Ok(fs::read_dir(folder)?.next().context("maturin made no wheel")??.path())
+    Ok(fs::read_dir(folder)?
+        .next()
+        .context("maturin made no wheel")??
+        .path())
 }

@@ -16,11 +16,13 @@ const SHORT_LIST: usize = 3;
 
 /// Show what was added, removed and changed between two models
 #[derive(clap::Args)]
-#[command(after_help = "The order of elements, absent against default, and derived values make no difference. \
+#[command(
+    after_help = "The order of elements, absent against default, and derived values make no difference. \
 The exit code is 1 when the models differ.
 
 Example:
-  sysmlio diff old.json new.msgpack --match name")]
+  sysmlio diff old.json new.msgpack --match name"
+)]
 pub struct Arguments {
     /// The old model
     a: PathBuf,
@@ -53,12 +55,23 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 }
 
 fn print_changes(out: &mut Out, diff: &Diff) -> Result<()> {
-    diff.removed().iter().try_for_each(|&element| line(out, format_args!("- {}", heading(element))))?;
-    diff.added().iter().try_for_each(|&element| line(out, format_args!("+ {}", heading(element))))?;
+    diff.removed()
+        .iter()
+        .try_for_each(|&element| line(out, format_args!("- {}", heading(element))))?;
+    diff.added()
+        .iter()
+        .try_for_each(|&element| line(out, format_args!("+ {}", heading(element))))?;
     for change in diff.changed() {
         line(out, format_args!("~ {}", heading(change.after())))?;
         for property in change.properties() {
-            line(out, format_args!("    {}: {}", property.name(), describe(property.before(), property.after())))?;
+            line(
+                out,
+                format_args!(
+                    "    {}: {}",
+                    property.name(),
+                    describe(property.before(), property.after())
+                ),
+            )?;
         }
     }
     if diff.is_empty() {
@@ -77,7 +90,11 @@ fn print_changes(out: &mut Out, diff: &Diff) -> Result<()> {
 
 fn heading(element: Element) -> String {
     let (class, name) = (element.class_name(), element.display_name());
-    if name.starts_with(&format!("{class} ")) { name } else { format!("{class} {name}") }
+    if name.starts_with(&format!("{class} ")) {
+        name
+    } else {
+        format!("{class} {name}")
+    }
 }
 
 fn describe(before: &Value, after: &Value) -> String {

@@ -22,7 +22,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let model = arguments.inputs.load_quietly()?;
-    let (classes, unresolved, warnings) = (model.counts(), model.unresolved(), warning_count(&model));
+    let (classes, unresolved, warnings) =
+        (model.counts(), model.unresolved(), warning_count(&model));
     mention_warnings(warnings);
     print(|out| {
         if arguments.json {
@@ -35,10 +36,20 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             });
             return Ok(json_line(out, &summary.to_string())?);
         }
-        let in_library = unresolved.iter().filter(|&&id| sysmlio::library::name(id).is_some()).count();
-        let of_which = if in_library > 0 { format!(" ({in_library} in the standard library)") } else { String::new() };
+        let in_library = unresolved
+            .iter()
+            .filter(|&&id| sysmlio::library::name(id).is_some())
+            .count();
+        let of_which = if in_library > 0 {
+            format!(" ({in_library} in the standard library)")
+        } else {
+            String::new()
+        };
         line(out, format_args!("elements    {}", model.len()))?;
-        line(out, format_args!("unresolved  {}{of_which}", unresolved.len()))?;
+        line(
+            out,
+            format_args!("unresolved  {}{of_which}", unresolved.len()),
+        )?;
         line(out, format_args!("warnings    {warnings}"))?;
         if !model.records().is_empty() {
             line(out, format_args!("records     {}", model.records().len()))?;

@@ -17,6 +17,10 @@ pub enum Outcome {
 
 impl Outcome {
     pub fn findings_if(condition: bool) -> Self {
-        if condition { Self::Findings } else { Self::Fine }
+        if condition {
+            Self::Findings
+        } else {
+            Self::Fine
+        }
     }
 }

@@ -77,8 +77,13 @@ struct Server {
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration.filter(|own| !own.is_zero()).ok_or("expected a number above 0")
+    let duration = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration
+        .filter(|own| !own.is_zero())
+        .ok_or("expected a number above 0")
 }
 
 impl Command {
@@ -100,11 +105,19 @@ impl Projects {
         terminal::print(|out| {
             if self.json {
                 let records: Vec<_> = projects.iter().map(Record::json).collect();
-                return Ok(terminal::json_line(out, &format!("[{}]", records.join(",")))?);
+                return Ok(terminal::json_line(
+                    out,
+                    &format!("[{}]", records.join(",")),
+                )?);
             }
             for project in &projects {
-                let day = project.created().map_or("-".into(), |time| time.chars().take(10).collect::<String>());
-                let (id, name) = (project.id().unwrap_or_default(), project.name().unwrap_or_default());
+                let day = project
+                    .created()
+                    .map_or("-".into(), |time| time.chars().take(10).collect::<String>());
+                let (id, name) = (
+                    project.id().unwrap_or_default(),
+                    project.name().unwrap_or_default(),
+                );
                 terminal::line(out, format_args!("{id}  {day:10}  {name}"))?;
             }
             Ok(())
@@ -115,8 +128,17 @@ impl Projects {
 impl Pull {
     fn run(&self) -> Result<()> {
         self.output.options().map(drop)?;
-        if let Some(folder) = self.output.path.parent().filter(|own| !own.as_os_str().is_empty()) {
-            ensure!(folder.is_dir(), "{}: there is no such folder", folder.display());
+        if let Some(folder) = self
+            .output
+            .path
+            .parent()
+            .filter(|own| !own.as_os_str().is_empty())
+        {
+            ensure!(
+                folder.is_dir(),
+                "{}: there is no such folder",
+                folder.display()
+            );
         }
         let version = match (&self.branch, &self.tag, &self.commit) {
             (Some(branch), ..) => Version::Branch(branch),
@@ -124,13 +146,28 @@ impl Pull {
             (.., Some(commit)) => Version::Commit(commit),
             _ => Version::Latest,
         };
-        let pulled = self.server.client(&self.project)?.pull(&self.project, version)?;
+        let pulled = self
+            .server
+            .client(&self.project)?
+            .pull(&self.project, version)?;
         self.output.write(pulled.model())?;
-        let warnings = pulled.model().warnings().into_iter().map(|finding| finding.to_string());
-        warnings.chain(pulled.warning()).for_each(|warning| terminal::note(format_args!("warning: {warning}")));
-        let (count, name) = (counted(pulled.model().len(), "element"), pulled.project().name());
+        let warnings = pulled
+            .model()
+            .warnings()
+            .into_iter()
+            .map(|finding| finding.to_string());
+        warnings
+            .chain(pulled.warning())
+            .for_each(|warning| terminal::note(format_args!("warning: {warning}")));
+        let (count, name) = (
+            counted(pulled.model().len(), "element"),
+            pulled.project().name(),
+        );
         let name = name.as_ref().unwrap_or(&self.project);
-        terminal::note(format_args!("pulled {count} of {name} at commit {}", pulled.commit()));
+        terminal::note(format_args!(
+            "pulled {count} of {name} at commit {}",
+            pulled.commit()
+        ));
         Ok(())
     }
 }
@@ -142,16 +179,29 @@ impl Server {
             Some(path) => {
                 // A token that was typed in place of its file's name must not be repeated.
                 let file = File::open(path).context("cannot open the token file")?;
-                let token = io::read_to_string(file.take(MAX_TOKEN_BYTES)).context("cannot read the token file")?;
+                let token = io::read_to_string(file.take(MAX_TOKEN_BYTES))
+                    .context("cannot read the token file")?;
                 ensure!(!token.trim().is_empty(), "the token file is empty");
                 ClientOptions::default().token(&token)
             }
             None => ClientOptions::default().token_from_env(),
         };
-        options = self.page_size.into_iter().fold(options, ClientOptions::page_size);
-        options = self.timeout.into_iter().fold(options, ClientOptions::timeout);
-        options = self.retries.into_iter().fold(options, ClientOptions::retries);
-        Ok(Client::with_options(&self.url, options.on_progress(reporter(name.into())))?)
+        options = self
+            .page_size
+            .into_iter()
+            .fold(options, ClientOptions::page_size);
+        options = self
+            .timeout
+            .into_iter()
+            .fold(options, ClientOptions::timeout);
+        options = self
+            .retries
+            .into_iter()
+            .fold(options, ClientOptions::retries);
+        Ok(Client::with_options(
+            &self.url,
+            options.on_progress(reporter(name.into())),
+        )?)
     }
 }
 
@@ -164,7 +214,10 @@ fn reporter(name: String) -> impl Fn(client::Progress<'_>) + Send + Sync {
             client::Progress::Received { elements, .. } => line.set(elements as u64),
             client::Progress::Retrying { cause, delay, .. } => {
                 *line = new_line();
-                terminal::note(format_args!("{cause}; trying again in {} s", delay.as_secs_f32()));
+                terminal::note(format_args!(
+                    "{cause}; trying again in {} s",
+                    delay.as_secs_f32()
+                ));
             }
             _ => {}
         }

@@ -25,7 +25,13 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let model = arguments.inputs.load()?;
     let details = Details::of(model.lookup(&arguments.element)?);
-    print(|out| if arguments.json { Ok(json_line(out, &details.to_json().to_string())?) } else { details.print(out) })?;
+    print(|out| {
+        if arguments.json {
+            Ok(json_line(out, &details.to_json().to_string())?)
+        } else {
+            details.print(out)
+        }
+    })?;
     Ok(Outcome::Fine)
 }
 
@@ -44,7 +50,11 @@ impl<'m> Details<'m> {
                 Err(_) => not_available.push(name),
             }
         }
-        Self { element, values, not_available }
+        Self {
+            element,
+            values,
+            not_available,
+        }
     }
 
     fn print(&self, out: &mut Out) -> Result<()> {
@@ -52,30 +62,50 @@ impl<'m> Details<'m> {
         line(out, element.label())?;
         let heading = [
             ("@type", element.class_name().to_owned()),
-            ("@id", element.id().map(|id| id.to_string()).unwrap_or_default()),
+            (
+                "@id",
+                element.id().map(|id| id.to_string()).unwrap_or_default(),
+            ),
         ];
-        let filled = self.values.iter().filter(|(_, value)| !value.is_empty() && *value != Value::Boolean(false));
+        let filled = self
+            .values
+            .iter()
+            .filter(|(_, value)| !value.is_empty() && *value != Value::Boolean(false));
         let rows: Vec<_> = heading
             .map(|(name, text)| (name, vec![text]))
             .into_iter()
             .chain(filled.map(|(name, value)| (*name, lines(value))))
             .collect();
-        let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0).min(32);
+        let width = rows
+            .iter()
+            .map(|(name, _)| name.chars().count())
+            .max()
+            .unwrap_or(0)
+            .min(32);
         for (name, lines) in rows {
             for (index, text) in lines.iter().enumerate() {
-                line(out, format_args!("  {:width$}  {text}", if index == 0 { name } else { "" }))?;
+                line(
+                    out,
+                    format_args!("  {:width$}  {text}", if index == 0 { name } else { "" }),
+                )?;
             }
         }
         if !self.not_available.is_empty() {
             line(out, "")?;
-            line(out, format_args!("Not available: {}", self.not_available.join(", ")))?;
+            line(
+                out,
+                format_args!("Not available: {}", self.not_available.join(", ")),
+            )?;
         }
         if element.incoming().len() > 0 {
             line(out, "")?;
             line(out, "Referred to by")?;
         }
         element.incoming().try_for_each(|(source, property)| {
-            Ok(line(out, format_args!("  {property:width$}  {}", describe(source)))?)
+            Ok(line(
+                out,
+                format_args!("  {property:width$}  {}", describe(source)),
+            )?)
         })
     }
 
@@ -103,7 +133,10 @@ impl<'m> Details<'m> {
 /// A relationship has no name, so its owner's says more than its id.
 fn describe(element: Element) -> String {
     let is_unnamed = |own: &Element| own.get(Property::Name).is_ok_and(|name| name.is_empty());
-    match element.parent().filter(|owner| is_unnamed(&element) && !is_unnamed(owner)) {
+    match element
+        .parent()
+        .filter(|owner| is_unnamed(&element) && !is_unnamed(owner))
+    {
         Some(owner) => format!("{} of {}", element.display_name(), owner.display_name()),
         None => element.display_name(),
     }
@@ -112,13 +145,19 @@ fn describe(element: Element) -> String {
 fn lines(value: &Value) -> Vec<String> {
     match value {
         Value::References(references) => references.clone().map(|own| own.name()).collect(),
-        Value::Texts(texts) => texts.iter().flat_map(|text| text.lines()).map(Into::into).collect(),
+        Value::Texts(texts) => texts
+            .iter()
+            .flat_map(|text| text.lines())
+            .map(Into::into)
+            .collect(),
         other => other.to_string().lines().map(Into::into).collect(),
     }
 }
 
 fn named_json(value: &Value) -> serde_json::Value {
-    let mut named = value.references().map(|own| json!({"@id": own.id(), "name": own.name()}));
+    let mut named = value
+        .references()
+        .map(|own| json!({"@id": own.id(), "name": own.name()}));
     match value {
         Value::Reference(_) => named.next().into(),
         Value::References(_) => named.collect(),

@@ -11,10 +11,12 @@ use crate::terminal::{Out, json_line, print};
 
 /// List elements as rows: parts lists and requirement tables
 #[derive(clap::Args)]
-#[command(after_help = "A value that is not available is left out of JSON, and is `(not available)` in CSV.
+#[command(
+    after_help = "A value that is not available is left out of JSON, and is `(not available)` in CSV.
 
 Example:
-  sysmlio table model.json --class RequirementUsage --columns reqId,name,text")]
+  sysmlio table model.json --class RequirementUsage --columns reqId,name,text"
+)]
 pub struct Arguments {
     /// Only this metaclass and its subclasses
     #[arg(long, value_name = "C", default_value = "Element")]
@@ -47,10 +49,16 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 }
 
 fn write_json_lines(out: &mut Out, table: &Table) -> Result<()> {
-    let keys: Vec<_> = table.columns().map(|name| Value::Text(name.into()).to_json()).collect();
+    let keys: Vec<_> = table
+        .columns()
+        .map(|name| Value::Text(name.into()).to_json())
+        .collect();
     for row in table.rows() {
-        let members: Vec<_> =
-            keys.iter().zip(row).filter_map(|(key, cell)| Some(format!("{key}:{}", cell.ok()?.to_json()))).collect();
+        let members: Vec<_> = keys
+            .iter()
+            .zip(row)
+            .filter_map(|(key, cell)| Some(format!("{key}:{}", cell.ok()?.to_json())))
+            .collect();
         json_line(out, &format!("{{{}}}", members.join(",")))?;
     }
     Ok(())
@@ -73,11 +81,15 @@ fn write_csv(out: &mut impl Write, table: &Table) -> Result<()> {
 fn csv_field(cell: Result<Value, NotAvailable>) -> String {
     let text = match cell {
         Err(missing) => return format!("({missing})"),
-        Ok(number @ (Value::Integer(_) | Value::Real(_) | Value::Digits(_))) => return number.to_string(),
+        Ok(number @ (Value::Integer(_) | Value::Real(_) | Value::Digits(_))) => {
+            return number.to_string();
+        }
         Ok(value) => value.to_string().replace("\r\n", "\n"),
     };
-    let is_formula =
-        text.starts_with('\t') || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    let is_formula = text.starts_with('\t')
+        || text
+            .trim_start()
+            .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     let mut field = String::from(if is_formula { "'" } else { "" });
     for piece in text.split_inclusive(['\n', '\t']) {
         let words = piece.strip_suffix(['\n', '\t']).unwrap_or(piece);

@@ -12,7 +12,9 @@ const MAX_INDENT: usize = 40;
 
 /// Show the model as an engineer thinks of it, with memberships hidden
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  sysmlio tree model.json --root SurveyDrone::Components --depth 2")]
+#[command(
+    after_help = "Example:\n  sysmlio tree model.json --root SurveyDrone::Components --depth 2"
+)]
 pub struct Arguments {
     /// Begin at this element: an id, a qualified name, or a name that is unique
     #[arg(long, value_name = "NAME")]
@@ -39,9 +41,17 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
                 continue;
             };
             let members: Vec<_> = element.outline().collect();
-            let is_cut = arguments.depth.is_some_and(|depth| levels.len() > depth) && !members.is_empty();
-            let hidden = if is_cut { format!(" (+{})", members.len()) } else { String::new() };
-            line(out, format_args!("{}{}{hidden}", branches(&levels[1..]), element.label()))?;
+            let is_cut =
+                arguments.depth.is_some_and(|depth| levels.len() > depth) && !members.is_empty();
+            let hidden = if is_cut {
+                format!(" (+{})", members.len())
+            } else {
+                String::new()
+            };
+            line(
+                out,
+                format_args!("{}{}{hidden}", branches(&levels[1..]), element.label()),
+            )?;
             levels.extend((!is_cut).then(|| members.into_iter()));
         }
         Ok(())
@@ -50,9 +60,14 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 }
 
 fn branches(levels: &[std::vec::IntoIter<Element>]) -> String {
-    let Some((own, above)) = levels.split_last() else { return String::new() };
-    let mut text: String =
-        above.iter().take(MAX_INDENT).map(|level| if level.len() > 0 { "│  " } else { "   " }).collect();
+    let Some((own, above)) = levels.split_last() else {
+        return String::new();
+    };
+    let mut text: String = above
+        .iter()
+        .take(MAX_INDENT)
+        .map(|level| if level.len() > 0 { "│  " } else { "   " })
+        .collect();
     if above.len() > MAX_INDENT {
         text += &format!("(level {}) ", levels.len());
     }

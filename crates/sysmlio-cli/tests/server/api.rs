@@ -38,9 +38,20 @@ pub fn project(id: &str, name: &str, branch: &str) -> Value {
 
 impl Api {
     pub fn new(style: Style, elements: Vec<String>) -> Self {
-        let branch = if style == Style::SysOn { PROJECT } else { "b-main" };
-        let projects = vec![project("other", "Rover", "b-none"), project(PROJECT, "Drone", branch)];
-        Self { style, elements: Arc::new(elements), projects }
+        let branch = if style == Style::SysOn {
+            PROJECT
+        } else {
+            "b-main"
+        };
+        let projects = vec![
+            project("other", "Rover", "b-none"),
+            project(PROJECT, "Drone", branch),
+        ];
+        Self {
+            style,
+            elements: Arc::new(elements),
+            projects,
+        }
     }
 
     pub fn answer(&self, request: &Request) -> Response {
@@ -55,15 +66,40 @@ impl Api {
     }
 
     fn route(&self, request: &Request) -> Response {
-        let prefix = if self.style == Style::SysOn { "/api/rest/" } else { "/" };
-        let route: Vec<_> = request.path.strip_prefix(prefix).unwrap_or_default().split('/').collect();
-        let head = if self.style == Style::SysOn { PROJECT } else { HEAD };
-        let list = |records: &[Value]| self.page(request, &records.iter().map(Value::to_string).collect::<Vec<_>>());
-        let one = |records: &[Value], id: &str| {
-            records.iter().find(|own| own["@id"] == id).map(|own| Response::new(200, own))
+        let prefix = if self.style == Style::SysOn {
+            "/api/rest/"
+        } else {
+            "/"
         };
-        let commits = [head, FIRST_COMMIT].map(|id| self.record("Commit", json!({"@id": id, "previousCommit": null})));
-        let tags = [self.record("Tag", json!({"@id": "t-1", "name": "v1", "taggedCommit": {"@id": FIRST_COMMIT}}))];
+        let route: Vec<_> = request
+            .path
+            .strip_prefix(prefix)
+            .unwrap_or_default()
+            .split('/')
+            .collect();
+        let head = if self.style == Style::SysOn {
+            PROJECT
+        } else {
+            HEAD
+        };
+        let list = |records: &[Value]| {
+            self.page(
+                request,
+                &records.iter().map(Value::to_string).collect::<Vec<_>>(),
+            )
+        };
+        let one = |records: &[Value], id: &str| {
+            records
+                .iter()
+                .find(|own| own["@id"] == id)
+                .map(|own| Response::new(200, own))
+        };
+        let commits = [head, FIRST_COMMIT]
+            .map(|id| self.record("Commit", json!({"@id": id, "previousCommit": null})));
+        let tags = [self.record(
+            "Tag",
+            json!({"@id": "t-1", "name": "v1", "taggedCommit": {"@id": FIRST_COMMIT}}),
+        )];
         let found = match route[..] {
             ["projects"] => Some(list(&self.projects)),
             ["projects", id] => one(&self.projects, id),
@@ -72,18 +108,27 @@ impl Api {
             ["projects", PROJECT, "tags"] => Some(list(&tags)),
             ["projects", PROJECT, "commits"] => Some(list(&commits)),
             ["projects", PROJECT, "commits", id] => one(&commits, id),
-            ["projects", PROJECT, "commits", id, "elements"] if id == head => Some(self.page(request, &self.elements)),
+            ["projects", PROJECT, "commits", id, "elements"] if id == head => {
+                Some(self.page(request, &self.elements))
+            }
             ["projects", PROJECT, "commits", FIRST_COMMIT, "elements"] => {
                 Some(list(&[json!({"@id": "p", "@type": "Package"})]))
             }
             _ => None,
         };
-        found.unwrap_or_else(|| Response::new(404, json!({"@type": "Error", "description": "No such thing"})))
+        found.unwrap_or_else(|| {
+            Response::new(
+                404,
+                json!({"@type": "Error", "description": "No such thing"}),
+            )
+        })
     }
 
     fn branches(&self) -> Vec<Value> {
         let branches = match self.style {
-            Style::SysOn => vec![json!({"@id": PROJECT, "name": "defaultBranch", "head": {"@id": PROJECT}})],
+            Style::SysOn => {
+                vec![json!({"@id": PROJECT, "name": "defaultBranch", "head": {"@id": PROJECT}})]
+            }
             _ => vec![
                 json!({"@id": "b-gone", "name": "old", "head": {"@id": HEAD}, "deleted": "2025-01-01T00:00:00Z"}),
                 json!({"@id": "b-main", "name": "main", "head": {"@id": HEAD}}),
@@ -91,7 +136,10 @@ impl Api {
                 json!({"@id": "b-old", "name": "old", "head": {"@id": FIRST_COMMIT}}),
             ],
         };
-        branches.into_iter().map(|branch| self.record("Branch", branch)).collect()
+        branches
+            .into_iter()
+            .map(|branch| self.record("Branch", branch))
+            .collect()
     }
 
     fn record(&self, kind: &str, mut record: Value) -> Value {
@@ -110,18 +158,39 @@ impl Api {
             Style::OldFlexo | Style::SysOn => usize::MAX,
         };
         // The cursor has characters that a second round of encoding would change.
-        let start = request.page("after").map_or(0, |own| own.strip_suffix("%2B==").unwrap().parse().unwrap());
-        let page: Vec<_> = items[start..].iter().take(size).filter(|own| !own.is_empty()).map(String::as_str).collect();
-        let (response, end) = (Response::new(200, format!("[{}]", page.join(","))), start + page.len());
+        let start = request
+            .page("after")
+            .map_or(0, |own| own.strip_suffix("%2B==").unwrap().parse().unwrap());
+        let page: Vec<_> = items[start..]
+            .iter()
+            .take(size)
+            .filter(|own| !own.is_empty())
+            .map(String::as_str)
+            .collect();
+        let (response, end) = (
+            Response::new(200, format!("[{}]", page.join(","))),
+            start + page.len(),
+        );
         match self.style {
             Style::Reference if page.len() == size => {
-                let url = format!("http://{}/internal{}", request.header("host").unwrap(), request.path);
-                let next = format!("<{url}?page[after]={end}%2B==&page[size]={size}>; rel=\"next\"");
-                response.with("Link", format!("{next}, <{url}?page[before]={start}&page[size]={size}>; rel=\"prev\""))
+                let url = format!(
+                    "http://{}/internal{}",
+                    request.header("host").unwrap(),
+                    request.path
+                );
+                let next =
+                    format!("<{url}?page[after]={end}%2B==&page[size]={size}>; rel=\"next\"");
+                response.with(
+                    "Link",
+                    format!("{next}, <{url}?page[before]={start}&page[size]={size}>; rel=\"prev\""),
+                )
             }
             Style::Flexo if end < items.len() => response.with(
                 "Link",
-                format!("<{}?page%5Bafter%5D={end}%2B==&page%5Bsize%5D={size}>; rel=\"next\"", request.path),
+                format!(
+                    "<{}?page%5Bafter%5D={end}%2B==&page%5Bsize%5D={size}>; rel=\"next\"",
+                    request.path
+                ),
             ),
             _ => response,
         }

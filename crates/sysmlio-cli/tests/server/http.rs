@@ -19,12 +19,17 @@ pub struct Request {
 
 impl Request {
     pub fn header(&self, name: &str) -> Option<&str> {
-        self.headers.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+        self.headers
+            .iter()
+            .find(|(own, _)| own.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value.as_str())
     }
 
     /// The value of `page[name]`.
     pub fn page(&self, name: &str) -> Option<&str> {
-        self.query.split('&').find_map(|parameter| parameter.strip_prefix(&format!("page%5B{name}%5D=")))
+        self.query
+            .split('&')
+            .find_map(|parameter| parameter.strip_prefix(&format!("page%5B{name}%5D=")))
     }
 }
 
@@ -54,7 +59,12 @@ pub struct Response {
 
 impl Response {
     pub fn new(status: u16, body: impl ToString) -> Self {
-        Self { status, headers: Vec::new(), body: body.to_string().into_bytes(), delivery: Delivery::Whole }
+        Self {
+            status,
+            headers: Vec::new(),
+            body: body.to_string().into_bytes(),
+            delivery: Delivery::Whole,
+        }
     }
 
     /// Sets or replaces a header.
@@ -71,7 +81,11 @@ impl Response {
     pub fn gzipped(self) -> Self {
         let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
         encoder.write_all(&self.body).unwrap();
-        Self { body: encoder.finish().unwrap(), ..self }.with("Content-Encoding", "gzip")
+        Self {
+            body: encoder.finish().unwrap(),
+            ..self
+        }
+        .with("Content-Encoding", "gzip")
     }
 
     /// Returns whether the connection stays open.
@@ -81,14 +95,20 @@ impl Response {
             return Ok(self.delivery == Silent);
         }
         let mut out = format!("HTTP/1.1 {} Status\r\n", self.status).into_bytes();
-        self.headers.iter().try_for_each(|(name, value)| write!(out, "{name}: {value}\r\n"))?;
+        self.headers
+            .iter()
+            .try_for_each(|(name, value)| write!(out, "{name}: {value}\r\n"))?;
         match self.delivery {
             Chunked | CutChunked => write!(out, "Transfer-Encoding: chunked\r\n\r\n")?,
             CutUnannounced => write!(out, "Connection: close\r\n\r\n")?,
             _ => write!(out, "Content-Length: {}\r\n\r\n", self.body.len())?,
         }
         let is_whole = matches!(self.delivery, Whole | Chunked);
-        let body = &self.body[..if is_whole { self.body.len() } else { self.body.len() / 2 }];
+        let body = &self.body[..if is_whole {
+            self.body.len()
+        } else {
+            self.body.len() / 2
+        }];
         if let Chunked | CutChunked = self.delivery {
             for chunk in body.chunks(8191).chain(is_whole.then_some(&[][..])) {
                 out.extend([format!("{:x}\r\n", chunk.len()).as_bytes(), chunk, b"\r\n"].concat());
@@ -96,7 +116,10 @@ impl Response {
         } else {
             out.extend(body);
         }
-        stream.write_all(&out).and_then(|()| stream.flush()).map(|()| is_whole || self.delivery == Stalled)
+        stream
+            .write_all(&out)
+            .and_then(|()| stream.flush())
+            .map(|()| is_whole || self.delivery == Stalled)
     }
 }
 
@@ -112,20 +135,37 @@ impl Server {
     }
 
     /// Serves HTTPS with a new certificate, which it also returns as PEM.
-    pub fn start_secure(handler: impl Fn(&Request) -> Response + Send + Sync + 'static) -> (Self, String) {
+    pub fn start_secure(
+        handler: impl Fn(&Request) -> Response + Send + Sync + 'static,
+    ) -> (Self, String) {
         let own = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
         let key = own.signing_key.serialize_der().try_into().unwrap();
         // It takes ring, as the client does.
         #[allow(deprecated)]
-        let config = ServerConfig::builder().with_no_client_auth().with_single_cert(vec![own.cert.der().clone()], key);
-        (Self::listen(Some(Arc::new(config.unwrap())), handler), own.cert.pem())
+        let config = ServerConfig::builder()
+            .with_no_client_auth()
+            .with_single_cert(vec![own.cert.der().clone()], key);
+        (
+            Self::listen(Some(Arc::new(config.unwrap())), handler),
+            own.cert.pem(),
+        )
     }
 
-    fn listen(tls: Option<Arc<ServerConfig>>, handler: impl Fn(&Request) -> Response + Send + Sync + 'static) -> Self {
+    fn listen(
+        tls: Option<Arc<ServerConfig>>,
+        handler: impl Fn(&Request) -> Response + Send + Sync + 'static,
+    ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let port = listener.local_addr().unwrap().port();
-        let url = format!("http{}://127.0.0.1:{port}", if tls.is_some() { "s" } else { "" });
-        let server = Self { port, url, log: Arc::default() };
+        let url = format!(
+            "http{}://127.0.0.1:{port}",
+            if tls.is_some() { "s" } else { "" }
+        );
+        let server = Self {
+            port,
+            url,
+            log: Arc::default(),
+        };
         let log = server.log.clone();
         let answer = Arc::new(move |request: Request| {
             log.lock().unwrap().push(request.clone());
@@ -136,7 +176,11 @@ impl Server {
                 let (answer, tls) = (answer.clone(), tls.clone());
                 stream.set_nodelay(true).unwrap();
                 std::thread::spawn(move || match tls {
-                    Some(tls) => serve(StreamOwned::new(ServerConnection::new(tls).unwrap(), stream), number, &*answer),
+                    Some(tls) => serve(
+                        StreamOwned::new(ServerConnection::new(tls).unwrap(), stream),
+                        number,
+                        &*answer,
+                    ),
                     None => serve(stream, number, &*answer),
                 });
             }
@@ -149,24 +193,47 @@ impl Server {
     }
 
     pub fn element_requests(&self) -> Vec<Request> {
-        self.requests().into_iter().filter(|request| request.path.ends_with("/elements")).collect()
+        self.requests()
+            .into_iter()
+            .filter(|request| request.path.ends_with("/elements"))
+            .collect()
     }
 
     pub fn connections(&self) -> usize {
-        self.requests().iter().map(|request| request.connection).collect::<HashSet<_>>().len()
+        self.requests()
+            .iter()
+            .map(|request| request.connection)
+            .collect::<HashSet<_>>()
+            .len()
     }
 }
 
-fn serve(stream: impl Read + Write, connection: usize, answer: &impl Fn(Request) -> Response) -> io::Result<()> {
+fn serve(
+    stream: impl Read + Write,
+    connection: usize,
+    answer: &impl Fn(Request) -> Response,
+) -> io::Result<()> {
     let mut stream = BufReader::new(stream);
     loop {
-        let lines = (&mut stream).lines().take_while(|line| !line.as_ref().is_ok_and(String::is_empty));
+        let lines = (&mut stream)
+            .lines()
+            .take_while(|line| !line.as_ref().is_ok_and(String::is_empty));
         let lines = lines.collect::<io::Result<Vec<_>>>()?;
-        let Some(target) = lines.first().and_then(|line| line.split(' ').nth(1)) else { return Ok(()) };
+        let Some(target) = lines.first().and_then(|line| line.split(' ').nth(1)) else {
+            return Ok(());
+        };
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
-        let headers =
-            lines.iter().filter_map(|line| line.split_once(": ")).map(|(a, b)| (a.into(), b.into())).collect();
-        let response = answer(Request { connection, path: path.into(), query: query.into(), headers });
+        let headers = lines
+            .iter()
+            .filter_map(|line| line.split_once(": "))
+            .map(|(a, b)| (a.into(), b.into()))
+            .collect();
+        let response = answer(Request {
+            connection,
+            path: path.into(),
+            query: query.into(),
+            headers,
+        });
         // As a proxy, it is its own far end.
         if lines[0].starts_with("CONNECT") {
             stream.get_mut().write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;

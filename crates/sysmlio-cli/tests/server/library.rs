@@ -20,11 +20,20 @@ fn it_arrives_equal_over_one_connection() {
     let api = Api::new(Style::Reference, elements_of(&source));
     for size in [100, 10_000] {
         let (server, user) = (serve(api.clone()), User::new());
-        let run = user.run(&format!("pull {} --project Drone --page-size {size} -o out.msgpack", server.url));
-        let summary = format!("sysmlio: pulled {} elements of Drone at commit {HEAD}\n", api.elements.len());
+        let run = user.run(&format!(
+            "pull {} --project Drone --page-size {size} -o out.msgpack",
+            server.url
+        ));
+        let summary = format!(
+            "sysmlio: pulled {} elements of Drone at commit {HEAD}\n",
+            api.elements.len()
+        );
         assert_eq!(run.succeeds_with("").stderr, summary);
         user.assert_has("out.msgpack", &source);
-        assert_eq!((server.element_requests().len(), server.connections()), (api.elements.len() / size + 1, 1));
+        assert_eq!(
+            (server.element_requests().len(), server.connections()),
+            (api.elements.len() / size + 1, 1)
+        );
     }
 }
 
@@ -33,24 +42,42 @@ fn it_arrives_equal_over_one_connection() {
 #[ignore = "a benchmark, for Linux"]
 fn it_peaks_below_64_mb() {
     let api = Api::new(Style::Reference, elements_of(&source().unwrap()));
-    println!("| Server | Page size | Connections | Seconds | Peak RSS, MB |\n|---|--:|--:|--:|--:|");
+    println!(
+        "| Server | Page size | Connections | Seconds | Peak RSS, MB |\n|---|--:|--:|--:|--:|"
+    );
     for (style, name, prefix, size) in [
         (Style::Reference, "reference", "", 100),
         (Style::Reference, "reference", "", 10_000),
         (Style::Flexo, "Flexo, gzip", "", 10_000),
         (Style::SysOn, "SysON, unpaged", "/api/rest", 10_000),
     ] {
-        let (server, user) =
-            (serve(Api { elements: api.elements.clone(), ..Api::new(style, Vec::new()) }), User::new());
-        let line = format!("pull {}{prefix} --project Drone --page-size {size} -o out.msgpack", server.url);
+        let (server, user) = (
+            serve(Api {
+                elements: api.elements.clone(),
+                ..Api::new(style, Vec::new())
+            }),
+            User::new(),
+        );
+        let line = format!(
+            "pull {}{prefix} --project Drone --page-size {size} -o out.msgpack",
+            server.url
+        );
         let (start, mut command, mut peak) = (Instant::now(), user.command(&line), 0.0);
-        let mut child = command.env("SYSMLIO_TOKEN", TOKEN).stderr(std::process::Stdio::null()).spawn().unwrap();
+        let mut child = command
+            .env("SYSMLIO_TOKEN", TOKEN)
+            .stderr(std::process::Stdio::null())
+            .spawn()
+            .unwrap();
         while let Some(megabytes) = high_water_mark(child.id()) {
             peak = megabytes;
             std::thread::sleep(Duration::from_millis(1));
         }
         assert!(child.wait().unwrap().success());
-        println!("| {name} | {size} | {} | {:.2} | {peak:.1} |", server.connections(), start.elapsed().as_secs_f64());
+        println!(
+            "| {name} | {size} | {} | {:.2} | {peak:.1} |",
+            server.connections(),
+            start.elapsed().as_secs_f64()
+        );
         assert!(peak > 0.0 && peak < 64.0);
     }
 }
@@ -58,6 +85,8 @@ fn it_peaks_below_64_mb() {
 /// The most memory that a process has held, while it runs.
 fn high_water_mark(process: u32) -> Option<f64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
+    let kibibytes = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
     Some(kibibytes.trim().parse::<f64>().ok()? * 1024.0 / 1e6)
 }

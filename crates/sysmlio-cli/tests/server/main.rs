@@ -21,7 +21,11 @@ fn drone_path() -> PathBuf {
 }
 
 fn elements_of(path: &Path) -> Vec<String> {
-    sysmlio::Model::open(path).unwrap().elements().map(|element| element.to_json()).collect()
+    sysmlio::Model::open(path)
+        .unwrap()
+        .elements()
+        .map(|element| element.to_json())
+        .collect()
 }
 
 fn drone(style: Style) -> Api {
@@ -33,10 +37,14 @@ fn serve(api: Api) -> Server {
 }
 
 /// Serves the drone, and lets `tamper` change each page of elements. It gets the number of the request, from 0.
-fn tampering(tamper: impl Fn(usize, &Request, Response) -> Response + Send + Sync + 'static) -> Server {
+fn tampering(
+    tamper: impl Fn(usize, &Request, Response) -> Response + Send + Sync + 'static,
+) -> Server {
     let (api, count) = (drone(Style::Reference), AtomicUsize::new(0));
     Server::start(move |request| match api.answer(request) {
-        page if request.path.ends_with("/elements") => tamper(count.fetch_add(1, Ordering::Relaxed), request, page),
+        page if request.path.ends_with("/elements") => {
+            tamper(count.fetch_add(1, Ordering::Relaxed), request, page)
+        }
         other => other,
     })
 }
@@ -55,7 +63,10 @@ struct Run {
 
 impl User {
     fn new() -> Self {
-        Self { folder: TempDir::new().unwrap(), variables: Vec::new() }
+        Self {
+            folder: TempDir::new().unwrap(),
+            variables: Vec::new(),
+        }
     }
 
     fn with(mut self, name: &'static str, value: impl ToString) -> Self {
@@ -69,10 +80,20 @@ impl User {
 
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_sysmlio"));
-        for name in ["all_proxy", "http_proxy", "https_proxy", "no_proxy", "sysmlio_token", "ssl_cert_dir"] {
+        for name in [
+            "all_proxy",
+            "http_proxy",
+            "https_proxy",
+            "no_proxy",
+            "sysmlio_token",
+            "ssl_cert_dir",
+        ] {
             command.env_remove(name).env_remove(name.to_uppercase());
         }
-        command.args(line.split_whitespace()).current_dir(self.folder.path()).envs(self.variables.clone());
+        command
+            .args(line.split_whitespace())
+            .current_dir(self.folder.path())
+            .envs(self.variables.clone());
         command
     }
 
@@ -87,14 +108,22 @@ impl User {
 
     #[track_caller]
     fn assert_has(&self, name: &str, source: &Path) {
-        Run::from(self.command(&format!("diff {name}")).arg(source).output().unwrap()).succeeds_with("");
+        Run::from(
+            self.command(&format!("diff {name}"))
+                .arg(source)
+                .output()
+                .unwrap(),
+        )
+        .succeeds_with("");
     }
 
     /// Also sees duplicates, which a diff would merge.
     #[track_caller]
     fn assert_has_drone(&self) {
         self.assert_has("out.json", &drone_path());
-        let read = |path: &Path| serde_json::from_slice::<serde_json::Value>(&std::fs::read(path).unwrap()).unwrap();
+        let read = |path: &Path| {
+            serde_json::from_slice::<serde_json::Value>(&std::fs::read(path).unwrap()).unwrap()
+        };
         assert!(read(&self.path("out.json")) == read(&drone_path()));
     }
 }
@@ -102,7 +131,11 @@ impl User {
 impl From<Output> for Run {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
@@ -125,7 +158,10 @@ impl Run {
             "{:?}, wanted `{text}`:\n{stderr}{stdout}",
             self.code
         );
-        assert!(!stderr.contains(api::TOKEN) && !stdout.contains(api::TOKEN), "the token shows:\n{stderr}");
+        assert!(
+            !stderr.contains(api::TOKEN) && !stdout.contains(api::TOKEN),
+            "the token shows:\n{stderr}"
+        );
         self
     }
 }

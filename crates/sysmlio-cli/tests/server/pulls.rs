@@ -19,11 +19,22 @@ fn every_style_gives_the_whole_model_over_one_connection() {
         (Style::OldFlexo, "", 1, HEAD),
         (Style::SysOn, "/api/rest", 1, PROJECT),
     ] {
-        let (server, user) = (serve(drone(style)), User::new().with("SYSMLIO_TOKEN", TOKEN));
-        let run = user.pull(&format!("{}{prefix}", server.url), "--page-size 50").succeeds_with("");
-        assert_eq!(run.stderr, format!("sysmlio: pulled {count} elements of Drone at commit {commit}\n"));
+        let (server, user) = (
+            serve(drone(style)),
+            User::new().with("SYSMLIO_TOKEN", TOKEN),
+        );
+        let run = user
+            .pull(&format!("{}{prefix}", server.url), "--page-size 50")
+            .succeeds_with("");
+        assert_eq!(
+            run.stderr,
+            format!("sysmlio: pulled {count} elements of Drone at commit {commit}\n")
+        );
         user.assert_has_drone();
-        assert_eq!((server.element_requests().len(), server.connections()), (pages, 1));
+        assert_eq!(
+            (server.element_requests().len(), server.connections()),
+            (pages, 1)
+        );
     }
 }
 
@@ -31,7 +42,8 @@ fn every_style_gives_the_whole_model_over_one_connection() {
 fn the_last_page_may_be_empty() {
     let (api, user) = (drone(Style::Reference), User::new());
     let (size, server) = (api.elements.len(), serve(api));
-    user.pull(&server.url, &format!("--page-size {size}")).succeeds_with(HEAD);
+    user.pull(&server.url, &format!("--page-size {size}"))
+        .succeeds_with(HEAD);
     user.assert_has_drone();
     assert_eq!(server.element_requests().len(), 2);
 }
@@ -39,27 +51,58 @@ fn the_last_page_may_be_empty() {
 #[test]
 fn the_output_takes_the_formats_of_convert() {
     let (server, user) = (serve(drone(Style::Reference)), User::new());
-    let pull = |output: &str| user.run(&format!("pull {} --project {PROJECT} -o {output}", server.url));
+    let pull = |output: &str| {
+        user.run(&format!(
+            "pull {} --project {PROJECT} -o {output}",
+            server.url
+        ))
+    };
     pull("out.txt").fails_with("cannot tell the format");
     pull("nowhere/out.json").fails_with("nowhere: there is no such folder");
     assert!(server.requests().is_empty());
 
     pull("out.msgpack.gz --properties minimal").succeeds_with(HEAD);
-    assert!(std::fs::read(user.path("out.msgpack.gz")).unwrap().starts_with(&[0x1f, 0x8b]));
+    assert!(
+        std::fs::read(user.path("out.msgpack.gz"))
+            .unwrap()
+            .starts_with(&[0x1f, 0x8b])
+    );
     user.assert_has("out.msgpack.gz", &drone_path());
-    assert_eq!(pull("- --to jsonl").succeeds_with(HEAD).stdout.lines().count(), drone(Style::Reference).elements.len());
-    assert!(server.requests().iter().all(|request| request.path != "/projects"), "an id needs no list");
+    assert_eq!(
+        pull("- --to jsonl")
+            .succeeds_with(HEAD)
+            .stdout
+            .lines()
+            .count(),
+        drone(Style::Reference).elements.len()
+    );
+    assert!(
+        server
+            .requests()
+            .iter()
+            .all(|request| request.path != "/projects"),
+        "an id needs no list"
+    );
 }
 
 #[test]
 fn a_branch_a_tag_or_a_commit_can_be_chosen() {
     for style in [Style::Reference, Style::Flexo] {
-        let (server, user) = (serve(drone(style)), User::new().with("SYSMLIO_TOKEN", TOKEN));
+        let (server, user) = (
+            serve(drone(style)),
+            User::new().with("SYSMLIO_TOKEN", TOKEN),
+        );
         let pull = |flags: &str| user.pull(&server.url, &format!("--page-size 2 {flags}"));
-        for flags in ["--branch old", "--branch b-old", "--tag v1", &format!("--commit {FIRST_COMMIT}")] {
+        for flags in [
+            "--branch old",
+            "--branch b-old",
+            "--tag v1",
+            &format!("--commit {FIRST_COMMIT}"),
+        ] {
             pull(flags).succeeds_with(&format!("1 element of Drone at commit {FIRST_COMMIT}"));
         }
-        pull("--branch mian").fails_with("no branch has the name or id `mian`; did you mean `main`?");
+        pull("--branch mian")
+            .fails_with("no branch has the name or id `mian`; did you mean `main`?");
         pull("--branch empty").fails_with("the branch `empty` (b-empty) has no commit yet");
         pull("--tag release").fails_with("choose from `v1` (t-1)");
         pull("--commit a/b").fails_with("/commits/a%2Fb: the server answered 404");
@@ -87,29 +130,58 @@ fn an_unclear_project_lists_the_candidates() {
     let mut api = drone(Style::Reference);
     api.projects.push(api::project("twin", "Drone", "b"));
     let (server, user) = (serve(api), User::new());
-    let run = user.pull(&server.url, "--page-size 1").fails_with("more than one project is named `Drone`");
-    assert!(run.stderr.contains(PROJECT) && run.stderr.contains("(twin, created 2025"), "{}", run.stderr);
-    user.run(&format!("pull {} --project Rovr -o out.json", server.url)).fails_with("did you mean `Rover`?");
-    user.run(&format!("pull {} --project {HEAD} -o out.json", server.url)).fails_with("no project has the name or id");
+    let run = user
+        .pull(&server.url, "--page-size 1")
+        .fails_with("more than one project is named `Drone`");
+    assert!(
+        run.stderr.contains(PROJECT) && run.stderr.contains("(twin, created 2025"),
+        "{}",
+        run.stderr
+    );
+    user.run(&format!("pull {} --project Rovr -o out.json", server.url))
+        .fails_with("did you mean `Rover`?");
+    user.run(&format!("pull {} --project {HEAD} -o out.json", server.url))
+        .fails_with("no project has the name or id");
 }
 
 #[test]
 fn a_project_without_a_default_branch_needs_to_have_just_one() {
-    let bare = |style| Api { projects: vec![json!({"@id": PROJECT, "name": "Drone"})], ..drone(style) };
+    let bare = |style| Api {
+        projects: vec![json!({"@id": PROJECT, "name": "Drone"})],
+        ..drone(style)
+    };
     let user = User::new();
-    user.pull(&format!("{}/api/rest", serve(bare(Style::SysOn)).url), "").succeeds_with(PROJECT);
-    user.pull(&serve(bare(Style::Reference)).url, "").fails_with("no default branch; choose from `main`");
+    user.pull(&format!("{}/api/rest", serve(bare(Style::SysOn)).url), "")
+        .succeeds_with(PROJECT);
+    user.pull(&serve(bare(Style::Reference)).url, "")
+        .fails_with("no default branch; choose from `main`");
 }
 
 #[test]
 fn projects_are_listed_from_all_pages_as_harmless_text() {
-    let projects: Vec<_> = (0..7).map(|n| api::project(&format!("p{n}"), "a\u{1b}[2J\u{9b}\n", "b")).collect();
-    let (server, user) = (serve(Api { projects: projects.clone(), ..drone(Style::Reference) }), User::new());
-    let list =
-        |flags: &str| user.run(&format!("projects {} --page-size 3 {flags}", server.url)).succeeds_with("").stdout;
-    let expected: Vec<_> = (0..7).map(|n| format!(r"p{n}  2025-06-19  a\u{{1b}}[2J\u{{9b}}\n")).collect();
+    let projects: Vec<_> = (0..7)
+        .map(|n| api::project(&format!("p{n}"), "a\u{1b}[2J\u{9b}\n", "b"))
+        .collect();
+    let (server, user) = (
+        serve(Api {
+            projects: projects.clone(),
+            ..drone(Style::Reference)
+        }),
+        User::new(),
+    );
+    let list = |flags: &str| {
+        user.run(&format!("projects {} --page-size 3 {flags}", server.url))
+            .succeeds_with("")
+            .stdout
+    };
+    let expected: Vec<_> = (0..7)
+        .map(|n| format!(r"p{n}  2025-06-19  a\u{{1b}}[2J\u{{9b}}\n"))
+        .collect();
     assert_eq!(list("").lines().collect::<Vec<_>>(), expected);
-    assert_eq!(serde_json::from_str::<Vec<Value>>(&list("--json")).unwrap(), projects);
+    assert_eq!(
+        serde_json::from_str::<Vec<Value>>(&list("--json")).unwrap(),
+        projects
+    );
     assert!(!list("--json").contains('\u{9b}'));
 }
 
@@ -120,9 +192,24 @@ fn the_library_lists_branches_tags_and_commits() {
     assert!(!format!("{options:?}").contains(TOKEN));
     let client = Client::with_options(&server.url, options).unwrap();
     let commits = client.commits(PROJECT).unwrap();
-    let found: Vec<_> = commits.iter().map(|commit| (commit.kind(), commit.id().unwrap())).collect();
-    assert_eq!(found, [HEAD, FIRST_COMMIT].map(|id| (RecordKind::Commit, id.to_owned())));
-    assert_eq!((client.branches(PROJECT).unwrap().len(), client.tags(PROJECT).unwrap().len()), (4, 1));
+    let found: Vec<_> = commits
+        .iter()
+        .map(|commit| (commit.kind(), commit.id().unwrap()))
+        .collect();
+    assert_eq!(
+        found,
+        [HEAD, FIRST_COMMIT].map(|id| (RecordKind::Commit, id.to_owned()))
+    );
+    assert_eq!(
+        (
+            client.branches(PROJECT).unwrap().len(),
+            client.tags(PROJECT).unwrap().len()
+        ),
+        (4, 1)
+    );
     client.cancel();
-    assert_eq!(client.projects().unwrap_err().message(), "the client was cancelled");
+    assert_eq!(
+        client.projects().unwrap_err().message(),
+        "the client was cancelled"
+    );
 }

@@ -34,19 +34,28 @@ impl From<ureq::Error> for Fault {
         use ureq::{Error as Cause, Timeout};
 
         match cause {
-            Cause::Timeout(Timeout::Connect | Timeout::Resolve) => Self::unreachable("connecting timed out"),
+            Cause::Timeout(Timeout::Connect | Timeout::Resolve) => {
+                Self::unreachable("connecting timed out")
+            }
             Cause::Timeout(_) => Self::Passing("the server timed out".into(), None),
             Cause::HostNotFound => Self::unreachable("the host is unknown"),
             Cause::ConnectionFailed | Cause::ConnectProxyFailed(_) => Self::unreachable(cause),
             Cause::Rustls(cause) => Self::tls(&cause),
-            Cause::Io(cause) => match (cause.get_ref().and_then(|inner| inner.downcast_ref()), cause.kind()) {
+            Cause::Io(cause) => match (
+                cause.get_ref().and_then(|inner| inner.downcast_ref()),
+                cause.kind(),
+            ) {
                 (Some(cause), _) => Self::tls(cause),
-                (_, ConnectionRefused | HostUnreachable | NetworkUnreachable) => Self::unreachable(cause),
+                (_, ConnectionRefused | HostUnreachable | NetworkUnreachable) => {
+                    Self::unreachable(cause)
+                }
                 // The resolver's errors have no kind of their own.
                 _ if cause.to_string().contains("lookup address") => Self::unreachable(cause),
                 _ => Self::Passing(format!("the connection broke ({cause})"), None),
             },
-            Cause::Protocol(_) | Cause::BodyStalled => Self::Passing(format!("the reply is broken ({cause})"), None),
+            Cause::Protocol(_) | Cause::BodyStalled => {
+                Self::Passing(format!("the reply is broken ({cause})"), None)
+            }
             _ => server_error(format!("the request failed ({cause})")).into(),
         }
     }
@@ -80,23 +89,42 @@ impl Fault {
 
     /// The decoder's excerpt is left out, since it could show part of a token that the server echoed.
     pub fn unreadable(error: Error) -> Self {
-        let place = error.offset().map(|offset| format!(" at byte {offset}")).unwrap_or_default();
+        let place = error
+            .offset()
+            .map(|offset| format!(" at byte {offset}"))
+            .unwrap_or_default();
         match error.kind() {
             ErrorKind::Truncated => Self::Passing(format!("the reply was cut off{place}"), None),
-            ErrorKind::Limit | ErrorKind::OutOfMemory => Error::new(error.kind(), error.message()).into(),
+            ErrorKind::Limit | ErrorKind::OutOfMemory => {
+                Error::new(error.kind(), error.message()).into()
+            }
             _ => server_error(format!("cannot read the reply{place}: {}", error.message())).into(),
         }
     }
 
     /// Judges a reply that is no success. `token_advice` says what to do about a 401.
-    pub fn refusal(status: StatusCode, headers: &HeaderMap, body: impl Read, token_advice: &str) -> Self {
-        let said = description(body).map(|text| format!(" ({text})")).unwrap_or_default();
-        let answer = format!("{} {}", status.as_str(), status.canonical_reason().unwrap_or_default());
+    pub fn refusal(
+        status: StatusCode,
+        headers: &HeaderMap,
+        body: impl Read,
+        token_advice: &str,
+    ) -> Self {
+        let said = description(body)
+            .map(|text| format!(" ({text})"))
+            .unwrap_or_default();
+        let answer = format!(
+            "{} {}",
+            status.as_str(),
+            status.canonical_reason().unwrap_or_default()
+        );
         let message = format!("the server answered {}{said}", answer.trim_end());
         let advised = |advice: &str| server_error(format!("{message}; {advice}"));
         match status.as_u16() {
             401 => advised(token_advice).into(),
-            403 => advised("use a token that may read this, or ask the server's administrator for access").into(),
+            403 => advised(
+                "use a token that may read this, or ask the server's administrator for access",
+            )
+            .into(),
             404 => Self::NotFound(advised(
                 "check any id, and that the URL is the API's base: the part before /projects, such as SysON's /api/rest",
             )),
@@ -111,14 +139,26 @@ fn description(body: impl Read) -> Option<String> {
     let (mut bytes, mut tape) = (Vec::new(), Tape::default());
     body.take(MAX_ERROR_BYTES).read_to_end(&mut bytes).ok()?;
     let record = tape.whole(Scalar, bytes.trim_ascii())?;
-    let text = ["description", "message"].into_iter().find_map(|key| record.member(key)?.text())?;
+    let text = ["description", "message"]
+        .into_iter()
+        .find_map(|key| record.member(key)?.text())?;
     Some(text.into_owned()).filter(|text| !text.is_empty())
 }
 
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {
     let date = |name| httpdate::parse_http_date(headers.get(name)?.to_str().ok()?).ok();
-    let seconds = headers.get(header::RETRY_AFTER)?.to_str().ok()?.trim().parse().ok();
+    let seconds = headers
+        .get(header::RETRY_AFTER)?
+        .to_str()
+        .ok()?
+        .trim()
+        .parse()
+        .ok();
     // The server's own clock, where it tells it, is the one that its date was set by.
-    let by_date = || date(header::RETRY_AFTER)?.duration_since(date(header::DATE).unwrap_or_else(SystemTime::now)).ok();
+    let by_date = || {
+        date(header::RETRY_AFTER)?
+            .duration_since(date(header::DATE).unwrap_or_else(SystemTime::now))
+            .ok()
+    };
     seconds.map(Duration::from_secs).or_else(by_date)
 }

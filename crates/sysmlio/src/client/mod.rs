@@ -41,7 +41,10 @@ impl Client {
     /// A client with these options. It makes no request yet.
     pub fn with_options(url: &str, options: ClientOptions) -> Result<Self, Error> {
         let base = Address::base(url)?;
-        Ok(Self { transport: Transport::new(&base, options)?, base })
+        Ok(Self {
+            transport: Transport::new(&base, options)?,
+            base,
+        })
     }
 
     /// All projects.
@@ -72,7 +75,10 @@ impl Client {
 
 impl fmt::Debug for Client {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_tuple("Client").field(&self.base.to_string()).finish()
+        formatter
+            .debug_tuple("Client")
+            .field(&self.base.to_string())
+            .finish()
     }
 }
 

@@ -45,7 +45,14 @@ pub struct ClientOptions {
 impl Default for ClientOptions {
     fn default() -> Self {
         let timeout = Duration::from_secs(120);
-        Self { token: None, page_size: 1000, timeout, retries: 5, read: ReadOptions::default(), observer: None }
+        Self {
+            token: None,
+            page_size: 1000,
+            timeout,
+            retries: 5,
+            read: ReadOptions::default(),
+            observer: None,
+        }
     }
 }
 
@@ -54,23 +61,36 @@ impl ClientOptions {
     /// dropped, and an empty one is none.
     pub fn token(self, token: &str) -> Self {
         let token = token.trim_start_matches('\u{feff}').trim();
-        Self { token: (!token.is_empty()).then(|| token.to_owned()), ..self }
+        Self {
+            token: (!token.is_empty()).then(|| token.to_owned()),
+            ..self
+        }
     }
 
     /// Takes the [`token`](Self::token) from the environment variable `SYSMLIO_TOKEN`.
     pub fn token_from_env(self) -> Self {
-        self.token(&std::env::var_os("SYSMLIO_TOKEN").unwrap_or_default().to_string_lossy())
+        self.token(
+            &std::env::var_os("SYSMLIO_TOKEN")
+                .unwrap_or_default()
+                .to_string_lossy(),
+        )
     }
 
     /// How many items to ask for in one request, at least 1. The default is 1,000.
     pub fn page_size(self, page_size: u32) -> Self {
-        Self { page_size: page_size.max(1), ..self }
+        Self {
+            page_size: page_size.max(1),
+            ..self
+        }
     }
 
     /// How long the server may stay silent, from a millisecond to a day. The default is 120 seconds. Connecting may
     /// take as long, but 30 seconds at most.
     pub fn timeout(self, timeout: Duration) -> Self {
-        Self { timeout: timeout.clamp(Duration::from_millis(1), Duration::from_secs(24 * 3600)), ..self }
+        Self {
+            timeout: timeout.clamp(Duration::from_millis(1), Duration::from_secs(24 * 3600)),
+            ..self
+        }
     }
 
     /// How often one request is repeated after a dropped connection, a timeout, a 429 or a 5xx. The default is 5.
@@ -85,7 +105,10 @@ impl ClientOptions {
 
     /// Calls `observer` as the work goes on.
     pub fn on_progress(self, observer: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Self {
-        Self { observer: Some(Arc::new(observer)), ..self }
+        Self {
+            observer: Some(Arc::new(observer)),
+            ..self
+        }
     }
 
     pub(super) fn report(&self, progress: Progress<'_>) {

@@ -17,7 +17,8 @@ const MAX_IDLE_PAGES: usize = 100;
 impl Client {
     pub(super) fn elements(&self, route: &[&str]) -> Result<Model, Error> {
         let options = &self.transport.options;
-        let (mut loader, mut buffer, mut bytes) = (Loader::with_options(options.read.clone()), Buffer::new(), 0);
+        let (mut loader, mut buffer, mut bytes) =
+            (Loader::with_options(options.read.clone()), Buffer::new(), 0);
         self.pages(&self.base.route(route), |reply| {
             let before = bytes;
             let result = self.stream(reply, true, &mut loader, &mut buffer, |elements, length| {
@@ -36,17 +37,27 @@ impl Client {
     pub(super) fn list(&self, route: &[&str], kind: RecordKind) -> Result<Vec<Record>, Error> {
         let (mut records, mut seen) = (Vec::new(), HashSet::new());
         self.pages(&self.base.route(route), |reply| {
-            records.extend(self.records(reply, kind)?.into_iter().filter(|record| seen.insert(record.id())));
+            records.extend(
+                self.records(reply, kind)?
+                    .into_iter()
+                    .filter(|record| seen.insert(record.id())),
+            );
             Ok(records.len())
         })?;
         Ok(records)
     }
 
     /// The inner error is a 404.
-    pub(super) fn record(&self, route: &[&str], kind: RecordKind) -> Result<Result<Record, Error>, Error> {
-        self.transport.get(&self.base.route(route), |reply| match <[_; 1]>::try_from(self.records(reply, kind)?) {
-            Ok([record]) => Ok(record),
-            Err(_) => Err(server_error(format!("the reply is not one {}", kind.name())).into()),
+    pub(super) fn record(
+        &self,
+        route: &[&str],
+        kind: RecordKind,
+    ) -> Result<Result<Record, Error>, Error> {
+        self.transport.get(&self.base.route(route), |reply| {
+            match <[_; 1]>::try_from(self.records(reply, kind)?) {
+                Ok([record]) => Ok(record),
+                Err(_) => Err(server_error(format!("the reply is not one {}", kind.name())).into()),
+            }
         })
     }
 
@@ -56,31 +67,51 @@ impl Client {
         let page = loader.finish()?;
         let mut records = page.records().to_vec();
         // A record with neither `@type` nor a telling key reads as an element. Only a commit brings real ones.
-        let untyped = page.elements().filter(|element| element.class().is_none() && element.class_name() == "Element");
+        let untyped = page
+            .elements()
+            .filter(|element| element.class().is_none() && element.class_name() == "Element");
         records.extend(untyped.map(|element| Record::new(kind, element.to_json())));
-        let has_elements = records.len() < page.records().len() + page.len() && kind != RecordKind::Commit;
+        let has_elements =
+            records.len() < page.records().len() + page.len() && kind != RecordKind::Commit;
         if has_elements || records.iter().any(|record| record.id().is_none()) {
-            let message =
-                format!("the reply holds something that is no {}; check that the URL is the API's base", kind.name());
+            let message = format!(
+                "the reply holds something that is no {}; check that the URL is the API's base",
+                kind.name()
+            );
             return Err(server_error(message).into());
         }
         // Without `@type`, the keys of one kind can look like another's. The route knows better.
-        Ok(records.into_iter().map(|record| Record::new(kind, record.json().into())).collect())
+        Ok(records
+            .into_iter()
+            .map(|record| Record::new(kind, record.json().into()))
+            .collect())
     }
 
     /// `read` takes one page, maybe again after a fault, and says how many distinct items there are so far.
-    fn pages(&self, route: &Address, mut read: impl FnMut(Reply) -> Result<usize, Fault>) -> Result<(), Error> {
+    fn pages(
+        &self,
+        route: &Address,
+        mut read: impl FnMut(Reply) -> Result<usize, Fault>,
+    ) -> Result<(), Error> {
         let (mut cursor, mut cursors, mut total, mut idle_pages) = (None, HashSet::new(), 0, 0);
         loop {
             let address = route.page(self.transport.options.page_size, cursor.as_deref());
             let (next, count) = self.transport.get(&address, |reply| {
-                let links: Vec<_> = reply.headers.get_all(header::LINK).iter().map(|own| own.as_bytes()).collect();
+                let links: Vec<_> = reply
+                    .headers
+                    .get_all(header::LINK)
+                    .iter()
+                    .map(|own| own.as_bytes())
+                    .collect();
                 let next = link::next_cursor(&links.join(&b','));
                 let count = read(reply)?;
                 Ok((next?, count))
             })??;
             let Some(next) = next else { return Ok(()) };
-            (total, idle_pages) = (total.max(count), if count > total { 0 } else { idle_pages + 1 });
+            (total, idle_pages) = (
+                total.max(count),
+                if count > total { 0 } else { idle_pages + 1 },
+            );
             let symptom = if !cursors.insert(next.clone()) {
                 format!("repeats a cursor after page {}", cursors.len() + 1)
             } else if idle_pages == MAX_IDLE_PAGES {
@@ -89,7 +120,9 @@ impl Client {
                 cursor = Some(next);
                 continue;
             };
-            let message = format!("the server {symptom}, so its paging would never end; try a larger page size");
+            let message = format!(
+                "the server {symptom}, so its paging would never end; try a larger page size"
+            );
             return Err(self.transport.located(server_error(message), route));
         }
     }

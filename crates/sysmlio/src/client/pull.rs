@@ -61,7 +61,9 @@ impl Pulled {
             1 => "1 owned element is".to_owned(),
             count => format!("{count} owned elements are"),
         };
-        Some(format!("{what} missing, so the server's paging may have stopped early; try a larger page size"))
+        Some(format!(
+            "{what} missing, so the server's paging may have stopped early; try a larger page size"
+        ))
     }
 }
 
@@ -71,8 +73,19 @@ impl Client {
     pub fn pull(&self, project: &str, version: Version<'_>) -> Result<Pulled, Error> {
         let project = self.project(project)?;
         let commit = self.commit_id(&project, version)?;
-        let model = self.elements(&["projects", &project.id().unwrap_or_default(), "commits", &commit, "elements"])?;
-        Ok(Pulled { missing: missing_owned(&model), model, project, commit })
+        let model = self.elements(&[
+            "projects",
+            &project.id().unwrap_or_default(),
+            "commits",
+            &commit,
+            "elements",
+        ])?;
+        Ok(Pulled {
+            missing: missing_owned(&model),
+            model,
+            project,
+            commit,
+        })
     }
 
     /// The project with this id, or the only one with this name. The error lists the candidates.
@@ -91,7 +104,8 @@ impl Client {
         let failure = |message: String| self.transport.located(server_error(message), &self.base);
         let pointer = match (version, project.default_branch()) {
             (Version::Commit(commit), _) => {
-                let found = self.record(&["projects", &id, "commits", commit], RecordKind::Commit)??;
+                let found =
+                    self.record(&["projects", &id, "commits", commit], RecordKind::Commit)??;
                 return Ok(found.id().unwrap_or_default());
             }
             (Version::Tag(tag), _) => self.choose(self.tags(&id)?, "tag", tag)?,
@@ -101,31 +115,54 @@ impl Client {
             }
             (Version::Latest, None) => match &existing(self.branches(&id)?)[..] {
                 [only] => only.clone(),
-                all => return Err(failure(format!("the project has no default branch; {}", on_offer(all)))),
+                all => {
+                    return Err(failure(format!(
+                        "the project has no default branch; {}",
+                        on_offer(all)
+                    )));
+                }
             },
         };
         pointer.commit().ok_or_else(|| {
-            failure(format!("the {} {} has no commit yet", pointer.kind().name().to_lowercase(), title(&pointer)))
+            failure(format!(
+                "the {} {} has no commit yet",
+                pointer.kind().name().to_lowercase(),
+                title(&pointer)
+            ))
         })
     }
 
     fn choose(&self, records: Vec<Record>, what: &str, wanted: &str) -> Result<Record, Error> {
         let records = existing(records);
-        if let Some(record) = records.iter().find(|own| own.id().is_some_and(|id| Id::from(&id) == Id::from(wanted))) {
+        if let Some(record) = records
+            .iter()
+            .find(|own| own.id().is_some_and(|id| Id::from(&id) == Id::from(wanted)))
+        {
             return Ok(record.clone());
         }
-        let named: Vec<_> = records.iter().filter(|own| own.name().as_deref() == Some(wanted)).cloned().collect();
+        let named: Vec<_> = records
+            .iter()
+            .filter(|own| own.name().as_deref() == Some(wanted))
+            .cloned()
+            .collect();
         let message = match &named[..] {
             [only] => return Ok(only.clone()),
             [] => {
                 let names: Vec<_> = records.iter().filter_map(Record::name).collect();
-                let hint = nearest(wanted, names.iter().map(String::as_str))
-                    .map_or_else(|| on_offer(&records), |best| format!("did you mean `{best}`?"));
+                let hint = nearest(wanted, names.iter().map(String::as_str)).map_or_else(
+                    || on_offer(&records),
+                    |best| format!("did you mean `{best}`?"),
+                );
                 format!("no {what} has the name or id `{wanted}`; {hint}")
             }
-            several => format!("more than one {what} is named `{wanted}`, so give an id; {}", on_offer(several)),
+            several => format!(
+                "more than one {what} is named `{wanted}`, so give an id; {}",
+                on_offer(several)
+            ),
         };
-        Err(self.transport.located(Error::new(ErrorKind::UnknownName, message), &self.base))
+        Err(self
+            .transport
+            .located(Error::new(ErrorKind::UnknownName, message), &self.base))
     }
 }
 
@@ -135,7 +172,12 @@ fn existing(mut records: Vec<Record>) -> Vec<Record> {
 }
 
 fn on_offer(records: &[Record]) -> String {
-    let shown = records.iter().take(CANDIDATES_SHOWN).map(title).collect::<Vec<_>>().join(", ");
+    let shown = records
+        .iter()
+        .take(CANDIDATES_SHOWN)
+        .map(title)
+        .collect::<Vec<_>>()
+        .join(", ");
     match records.len() {
         0 => "there is none to choose from".into(),
         1..=CANDIDATES_SHOWN => format!("choose from {shown}"),
@@ -144,14 +186,34 @@ fn on_offer(records: &[Record]) -> String {
 }
 
 fn title(record: &Record) -> String {
-    let created = record.created().map(|time| format!(", created {time}")).unwrap_or_default();
-    format!("`{}` ({}{created})", record.name().unwrap_or_default(), record.id().unwrap_or_default())
+    let created = record
+        .created()
+        .map(|time| format!(", created {time}"))
+        .unwrap_or_default();
+    format!(
+        "`{}` ({}{created})",
+        record.name().unwrap_or_default(),
+        record.id().unwrap_or_default()
+    )
 }
 
 /// How many distinct ids are listed as owned and belong to no element.
 fn missing_owned(model: &Model) -> usize {
-    let lists = [Property::OwnedRelationship, Property::OwnedRelatedElement, Property::OwnedElement];
-    let owned = model.elements().flat_map(|owner| lists.into_iter().flat_map(move |list| owner.supplied_links(list)));
-    let missing = owned.map(|&word| crate::store::Link(word)).filter(|&link| model.resolve(link).is_none());
-    missing.filter_map(|link| crate::Reference::<()>::new(model, link).id()).collect::<HashSet<_>>().len()
+    let lists = [
+        Property::OwnedRelationship,
+        Property::OwnedRelatedElement,
+        Property::OwnedElement,
+    ];
+    let owned = model.elements().flat_map(|owner| {
+        lists
+            .into_iter()
+            .flat_map(move |list| owner.supplied_links(list))
+    });
+    let missing = owned
+        .map(|&word| crate::store::Link(word))
+        .filter(|&link| model.resolve(link).is_none());
+    missing
+        .filter_map(|link| crate::Reference::<()>::new(model, link).id())
+        .collect::<HashSet<_>>()
+        .len()
 }

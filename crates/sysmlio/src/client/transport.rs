@@ -69,13 +69,22 @@ impl Transport {
             let delay = back_off.max(asked.unwrap_or_default());
             if delay > MAX_RETRY_AFTER {
                 let seconds = delay.as_secs();
-                return Err(failure(server_error(format!("{cause}, and asks to try again in {seconds} seconds"))));
+                return Err(failure(server_error(format!(
+                    "{cause}, and asks to try again in {seconds} seconds"
+                ))));
             }
             if retries == self.options.retries {
-                let tries = if retries == 0 { String::new() } else { format!("; gave up after {} tries", retries + 1) };
+                let tries = if retries == 0 {
+                    String::new()
+                } else {
+                    format!("; gave up after {} tries", retries + 1)
+                };
                 return Err(failure(server_error(cause + &tries)));
             }
-            self.options.report(Progress::Retrying { cause: &failure(server_error(cause)), delay });
+            self.options.report(Progress::Retrying {
+                cause: &failure(server_error(cause)),
+                delay,
+            });
             self.wait(delay)?;
             (retries, back_off) = (retries + 1, MAX_BACK_OFF.min(back_off * 2));
         }
@@ -89,32 +98,55 @@ impl Transport {
                 _ if address.origin != self.origin => {
                     agent::for_origin(&address.origin, self.options.timeout)?.get(address.url())
                 }
-                Some(value) => self.agent.get(address.url()).header(header::AUTHORIZATION, value),
+                Some(value) => self
+                    .agent
+                    .get(address.url())
+                    .header(header::AUTHORIZATION, value),
                 None => self.agent.get(address.url()),
             };
             let (head, body) = request.call()?.into_parts();
             self.was_reached.store(true, Relaxed);
-            if let Some(location) = head.headers.get(header::LOCATION).filter(|_| head.status.is_redirection()) {
+            if let Some(location) = head
+                .headers
+                .get(header::LOCATION)
+                .filter(|_| head.status.is_redirection())
+            {
                 address = address.follow(location.as_bytes())?;
                 continue;
             }
-            let encoding = head.headers.get(header::CONTENT_ENCODING).map(HeaderValue::as_bytes);
+            let encoding = head
+                .headers
+                .get(header::CONTENT_ENCODING)
+                .map(HeaderValue::as_bytes);
             let body: Box<dyn Read> = match encoding.map(<[u8]>::to_ascii_lowercase).as_deref() {
                 Some(b"gzip" | b"x-gzip") => Box::new(MultiGzDecoder::new(body.into_reader())),
                 _ => Box::new(body.into_reader()),
             };
             return match head.status.as_u16() {
-                200 | 203 => Ok(Reply { headers: head.headers, body }),
-                _ => Err(Fault::refusal(head.status, &head.headers, body, &self.token_advice(&address.origin))),
+                200 | 203 => Ok(Reply {
+                    headers: head.headers,
+                    body,
+                }),
+                _ => Err(Fault::refusal(
+                    head.status,
+                    &head.headers,
+                    body,
+                    &self.token_advice(&address.origin),
+                )),
             };
         }
-        Err(server_error(format!("the server redirected more than {MAX_REDIRECTS} times")).into())
+        Err(server_error(format!(
+            "the server redirected more than {MAX_REDIRECTS} times"
+        ))
+        .into())
     }
 
     fn token_advice(&self, refuser: &Origin) -> String {
         match self.authorization {
             _ if *refuser != self.origin => {
-                format!("that was after a redirect to {refuser}, which gets no token unless its URL is the one given")
+                format!(
+                    "that was after a redirect to {refuser}, which gets no token unless its URL is the one given"
+                )
             }
             Some(_) => "the token is wrong or has expired, so get a new one".into(),
             None => "set SYSMLIO_TOKEN to a bearer token".into(),
@@ -149,7 +181,11 @@ impl Transport {
     }
 
     pub fn check_cancelled(&self) -> Result<(), Error> {
-        if self.is_cancelled.load(Relaxed) { Err(server_error("the client was cancelled")) } else { Ok(()) }
+        if self.is_cancelled.load(Relaxed) {
+            Err(server_error("the client was cancelled"))
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -157,7 +193,11 @@ fn authorization(token: &str) -> Result<HeaderValue, Error> {
     let value = HeaderValue::try_from(format!("Bearer {token}")).ok();
     let mut value = value
         .filter(|_| token.bytes().all(|byte| byte.is_ascii_graphic()))
-        .ok_or_else(|| server_error("the token must be one word of printable ASCII, without `Bearer` before it"))?;
+        .ok_or_else(|| {
+            server_error(
+                "the token must be one word of printable ASCII, without `Bearer` before it",
+            )
+        })?;
     value.set_sensitive(true);
     Ok(value)
 }

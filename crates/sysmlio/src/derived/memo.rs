@@ -13,7 +13,14 @@ pub(super) struct Memo(OnceLock<Vec<AtomicU32>>);
 impl Memo {
     #[inline]
     fn cell(&self, element: Element) -> &AtomicU32 {
-        &self.0.get_or_init(|| element.store().rows.iter().map(|_| AtomicU32::new(0)).collect())[element.index()]
+        &self.0.get_or_init(|| {
+            element
+                .store()
+                .rows
+                .iter()
+                .map(|_| AtomicU32::new(0))
+                .collect()
+        })[element.index()]
     }
 
     pub fn get(&self, element: Element) -> Option<u32> {
@@ -33,14 +40,22 @@ impl Memo {
     ) -> u32 {
         let (mut current, mut passed) = (start, Vec::new());
         let answer = loop {
-            match self.get(current).map_or_else(|| step(current), ControlFlow::Break) {
+            match self
+                .get(current)
+                .map_or_else(|| step(current), ControlFlow::Break)
+            {
                 ControlFlow::Break(answer) => break answer,
                 // Comparing with the element half-way back finds any cycle.
-                ControlFlow::Continue(next) if passed.get(passed.len() / 2) == Some(&next) => break in_cycle,
+                ControlFlow::Continue(next) if passed.get(passed.len() / 2) == Some(&next) => {
+                    break in_cycle;
+                }
                 ControlFlow::Continue(next) => passed.push(std::mem::replace(&mut current, next)),
             }
         };
-        passed.into_iter().chain([current]).for_each(|element| self.set(element, answer));
+        passed
+            .into_iter()
+            .chain([current])
+            .for_each(|element| self.set(element, answer));
         answer
     }
 }

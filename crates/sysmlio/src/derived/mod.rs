@@ -38,8 +38,16 @@ impl Indexes {
     pub fn after_edit(self, declaration: &Declaration) -> Self {
         let is_reference = matches!(declaration.value_type(), ValueType::Reference(_));
         // An edit drops supplied derived values, and the forest may rest on those.
-        let still_holds = !is_reference && self.ownership.get().is_some_and(|own| !own.uses_derived);
-        if still_holds { Self { ownership: self.ownership, ..Self::default() } } else { Self::default() }
+        let still_holds =
+            !is_reference && self.ownership.get().is_some_and(|own| !own.uses_derived);
+        if still_holds {
+            Self {
+                ownership: self.ownership,
+                ..Self::default()
+            }
+        } else {
+            Self::default()
+        }
     }
 }
 
@@ -57,12 +65,18 @@ impl Declaration {
 }
 
 /// The value of a derived property by its rule, whatever the input supplied for it.
-pub(crate) fn compute<'m>(element: Element<'m>, effective: &'static Declaration) -> Known<Value<'m>> {
+pub(crate) fn compute<'m>(
+    element: Element<'m>,
+    effective: &'static Declaration,
+) -> Known<Value<'m>> {
     // A property may redefine both a subset and its superset, and cannot then be selected from itself.
-    let is_circular =
-        |rule: &Rule| matches!(rule, Rule::Select(base) if effective.chain().any(|own| own.property() == *base));
-    let mut rules = effective.chain().filter_map(|own| Some((own, rules::rule(own)?)));
-    let (declaration, rule) = rules.find(|(_, rule)| !is_circular(rule)).ok_or(NotAvailable)?;
+    let is_circular = |rule: &Rule| matches!(rule, Rule::Select(base) if effective.chain().any(|own| own.property() == *base));
+    let mut rules = effective
+        .chain()
+        .filter_map(|own| Some((own, rules::rule(own)?)));
+    let (declaration, rule) = rules
+        .find(|(_, rule)| !is_circular(rule))
+        .ok_or(NotAvailable)?;
     if element.model().is_batch && !rules::is_local(element, declaration) {
         return Err(NotAvailable);
     }
@@ -70,9 +84,14 @@ pub(crate) fn compute<'m>(element: Element<'m>, effective: &'static Declaration)
 }
 
 /// Like [`compute`], for a value that must still follow once the derived values around it are dropped.
-pub(crate) fn compute_from_stored<'m>(element: Element<'m>, effective: &'static Declaration) -> Known<Value<'m>> {
+pub(crate) fn compute_from_stored<'m>(
+    element: Element<'m>,
+    effective: &'static Declaration,
+) -> Known<Value<'m>> {
     let ends = match effective.property() {
-        Property::SourceFeature | Property::TargetFeature => features::related_features(&features::own_ends(element)?)?,
+        Property::SourceFeature | Property::TargetFeature => {
+            features::related_features(&features::own_ends(element)?)?
+        }
         Property::SourceType | Property::TargetType => return Err(NotAvailable),
         _ if is_stand_in(effective) => return compute(element, effective),
         // An ownership that the index found may rest on this very value.
@@ -82,8 +101,15 @@ pub(crate) fn compute_from_stored<'m>(element: Element<'m>, effective: &'static 
         _ => return Err(NotAvailable),
     };
     let (source, target) = ends.split_at(ends.len().min(1));
-    let links = if effective.property() == Property::SourceFeature { source } else { target };
-    Ok(Value::References(References::new(element.model(), links.to_vec())))
+    let links = if effective.property() == Property::SourceFeature {
+        source
+    } else {
+        target
+    };
+    Ok(Value::References(References::new(
+        element.model(),
+        links.to_vec(),
+    )))
 }
 
 impl<'m> Element<'m> {
@@ -96,9 +122,15 @@ impl<'m> Element<'m> {
             Property::OwningRelationship => return Ok(one(self.owning_link(Way::RelatedElement))),
             _ => {}
         }
-        let (given, effective) = (without_nil(self.supplied_links(property)), self.tag().reading().effective(property));
+        let (given, effective) = (
+            without_nil(self.supplied_links(property)),
+            self.tag().reading().effective(property),
+        );
         match effective.filter(|own| given.is_empty() && own.is_derived()) {
-            Some(effective) => Ok(compute(self, effective)?.references().map(|own| own.link.0).collect()),
+            Some(effective) => Ok(compute(self, effective)?
+                .references()
+                .map(|own| own.link.0)
+                .collect()),
             None => Ok(given),
         }
     }
@@ -155,18 +187,29 @@ fn one(link: Option<Link>) -> Links<'static> {
 
 fn without_nil(links: &[u32]) -> Links<'_> {
     if links.contains(&Link::NIL.0) {
-        links.iter().copied().filter(|&word| word != Link::NIL.0).collect()
+        links
+            .iter()
+            .copied()
+            .filter(|&word| word != Link::NIL.0)
+            .collect()
     } else {
         links.into()
     }
 }
 
 fn links_to<'m>(elements: impl IntoIterator<Item = Element<'m>>) -> Links<'m> {
-    elements.into_iter().map(|element| element.row().id.0).filter(|&word| word != Link::NIL.0).collect()
+    elements
+        .into_iter()
+        .map(|element| element.row().id.0)
+        .filter(|&word| word != Link::NIL.0)
+        .collect()
 }
 
 /// The values of `property` of each element, end to end.
-fn collect<'m>(elements: impl IntoIterator<Item = Element<'m>>, property: Property) -> Known<Links<'m>> {
+fn collect<'m>(
+    elements: impl IntoIterator<Item = Element<'m>>,
+    property: Property,
+) -> Known<Links<'m>> {
     let mut all = Vec::new();
     for element in elements {
         all.extend_from_slice(&element.links(property)?);

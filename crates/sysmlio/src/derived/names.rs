@@ -17,13 +17,23 @@ const SHADOWED: u32 = 1;
 
 /// A name as the textual notation writes it: in single quotes, unless it is a basic name.
 pub(crate) fn escape(name: &str, out: &mut String) {
-    let is_basic = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    if is_basic && name.bytes().next().is_some_and(|first| !first.is_ascii_digit()) {
+    let is_basic = name
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    if is_basic
+        && name
+            .bytes()
+            .next()
+            .is_some_and(|first| !first.is_ascii_digit())
+    {
         return out.push_str(name);
     }
     out.push('\'');
     for character in name.chars() {
-        match "\u{8}\t\n\u{c}\r'\\".chars().position(|special| special == character) {
+        match "\u{8}\t\n\u{c}\r'\\"
+            .chars()
+            .position(|special| special == character)
+        {
             Some(index) => out.extend(['\\', char::from(b"btnfr'\\"[index])]),
             None => out.push(character),
         }
@@ -34,29 +44,53 @@ pub(crate) fn escape(name: &str, out: &mut String) {
 impl<'m> Element<'m> {
     #[inline]
     pub(super) fn has_own_name(self) -> bool {
-        [Property::DeclaredName, Property::Name, Property::DeclaredShortName, Property::ShortName]
-            .into_iter()
-            .any(|property| self.supplied(property).is_some())
+        [
+            Property::DeclaredName,
+            Property::Name,
+            Property::DeclaredShortName,
+            Property::ShortName,
+        ]
+        .into_iter()
+        .any(|property| self.supplied(property).is_some())
     }
 
     /// `Name` or `ShortName`, supplied or computed.
     pub(crate) fn effective_name(self, property: Property) -> Name<'m> {
-        self.supplied_text(property).map_or_else(|| self.computed_name(property), |name| Ok(Some(name.into())))
+        self.supplied_text(property).map_or_else(
+            || self.computed_name(property),
+            |name| Ok(Some(name.into())),
+        )
     }
 
     pub(super) fn computed_name(self, property: Property) -> Name<'m> {
-        let declared = if property == Property::Name { Property::DeclaredName } else { Property::DeclaredShortName };
-        let own = |element: Element<'m>| element.supplied_text(property).or_else(|| element.supplied_text(declared));
+        let declared = if property == Property::Name {
+            Property::DeclaredName
+        } else {
+            Property::DeclaredShortName
+        };
+        let own = |element: Element<'m>| {
+            element
+                .supplied_text(property)
+                .or_else(|| element.supplied_text(declared))
+        };
         if let Some(name) = self.supplied_text(declared) {
             return Ok(Some(name.into()));
         }
         if self.is_a(Class::ConjugatedPortDefinition) && property == Property::Name {
-            return Ok(self.target(Property::OwningNamespace)?.and_then(own).map(|name| format!("~{name}").into()));
+            return Ok(self
+                .target(Property::OwningNamespace)?
+                .and_then(own)
+                .map(|name| format!("~{name}").into()));
         }
         if !self.is_a(Class::Feature) || self.has_own_name() {
             return Ok(None);
         }
-        let source = match self.model().indexes.naming.follow(self, UNNAMED, Self::naming_step) {
+        let source = match self
+            .model()
+            .indexes
+            .naming
+            .follow(self, UNNAMED, Self::naming_step)
+        {
             UNNAMED => return Ok(None),
             UNKNOWN => return Err(NotAvailable),
             row => Element::new(self.model(), row),
@@ -64,8 +98,13 @@ impl<'m> Element<'m> {
         if source.has_own_name() {
             return Ok(own(source).map(Cow::from));
         }
-        let outside = source.naming_feature()?.and_then(|link| library::entry(self.store().ids.id(link)));
-        outside.filter(|_| property == Property::Name).map(|entry| Some(entry.name.clone().into())).ok_or(NotAvailable)
+        let outside = source
+            .naming_feature()?
+            .and_then(|link| library::entry(self.store().ids.id(link)));
+        outside
+            .filter(|_| property == Property::Name)
+            .map(|entry| Some(entry.name.clone().into()))
+            .ok_or(NotAvailable)
     }
 
     /// Ends at the feature that has a name, or that takes one from outside the model.
@@ -81,40 +120,56 @@ impl<'m> Element<'m> {
     }
 
     fn naming_feature(self) -> Known<Option<Link>> {
-        let is_member_by = |class| self.container().is_some_and(|(membership, _)| membership.is_a(class));
+        let is_member_by = |class| {
+            self.container()
+                .is_some_and(|(membership, _)| membership.is_a(class))
+        };
         if self.is_a(Class::Usage) && is_member_by(Class::VariantMembership) {
             return Ok(self
                 .first_owned(Class::ReferenceSubsetting)?
                 .and_then(|own| own.supplied_link(Property::Target)));
         }
-        let is_required = self.is_a(Class::ConstraintUsage) && is_member_by(Class::RequirementConstraintMembership);
+        let is_required = self.is_a(Class::ConstraintUsage)
+            && is_member_by(Class::RequirementConstraintMembership);
         if (is_required || self.is_a(Class::PerformActionUsage))
             && let Some(referenced) = super::features::referenced_feature_target(self)?
         {
             return Ok(Some(referenced));
         }
-        Ok(self.first_owned(Class::Redefinition)?.and_then(|own| own.supplied_link(Property::Target)))
+        Ok(self
+            .first_owned(Class::Redefinition)?
+            .and_then(|own| own.supplied_link(Property::Target)))
     }
 
     /// The name, or else the short name.
     pub(crate) fn any_name(self) -> Name<'m> {
-        self.effective_name(Property::Name)?
-            .map_or_else(|| self.effective_name(Property::ShortName), |name| Ok(Some(name)))
+        self.effective_name(Property::Name)?.map_or_else(
+            || self.effective_name(Property::ShortName),
+            |name| Ok(Some(name)),
+        )
     }
 
     /// The namespace that owns it as a member. Files from before 2022 own through plain memberships.
     pub(super) fn owning_namespace_link(self) -> Known<Option<Link>> {
-        let Some(link) = self.owning_link(Way::RelatedElement) else { return Ok(self.owning_link(Way::Element)) };
+        let Some(link) = self.owning_link(Way::RelatedElement) else {
+            return Ok(self.owning_link(Way::Element));
+        };
         let membership = self.open(link)?;
-        Ok(membership.owning_link(Way::Relationship).filter(|_| membership.is_a(Class::Membership)))
+        Ok(membership
+            .owning_link(Way::Relationship)
+            .filter(|_| membership.is_a(Class::Membership)))
     }
 
     pub(super) fn computed_qualified_name(self) -> Name<'m> {
         let (mut names, mut current, mut text) = (Vec::new(), self, String::new());
         loop {
-            let Some(name) = current.any_name()? else { return Ok(None) };
+            let Some(name) = current.any_name()? else {
+                return Ok(None);
+            };
             names.push(name);
-            let Some(namespace) = current.parent_namespace()? else { break };
+            let Some(namespace) = current.parent_namespace()? else {
+                break;
+            };
             if namespace == current || current.is_shadowed(namespace) {
                 return Ok(None);
             }
@@ -143,7 +198,9 @@ impl<'m> Element<'m> {
             Some(found) => found,
         };
         match membership.container() {
-            _ if way != Way::RelatedElement || !membership.is_a(Class::Membership) => Ok(Some(self)),
+            _ if way != Way::RelatedElement || !membership.is_a(Class::Membership) => {
+                Ok(Some(self))
+            }
             None if membership.is_top() => Ok(None),
             None => Err(NotAvailable),
             Some((namespace, _)) => Ok(Some(namespace)),
@@ -151,12 +208,16 @@ impl<'m> Element<'m> {
     }
 
     pub(super) fn is_top(self) -> bool {
-        [Way::Relationship, Way::RelatedElement, Way::Element].into_iter().all(|way| self.owning_link(way).is_none())
+        [Way::Relationship, Way::RelatedElement, Way::Element]
+            .into_iter()
+            .all(|way| self.owning_link(way).is_none())
     }
 
     /// The unnamed namespace around a file's top-level elements. Some tools name it after the file.
     pub(crate) fn is_root_namespace(self) -> bool {
-        self.container().is_none() && self.is_top() && (self.class() == Some(Class::Namespace) || !self.has_own_name())
+        self.container().is_none()
+            && self.is_top()
+            && (self.class() == Some(Class::Namespace) || !self.has_own_name())
     }
 
     /// Of members with one name, only the first has a qualified name.

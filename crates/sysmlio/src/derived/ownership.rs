@@ -68,11 +68,24 @@ pub(crate) struct Ownership {
 
 impl Ownership {
     fn new(model: &Model) -> Self {
-        let unowned = Node { container: NONE, way: Way::Element, is_listed: false, has_unlisted: false };
+        let unowned = Node {
+            container: NONE,
+            way: Way::Element,
+            is_listed: false,
+            has_unlisted: false,
+        };
         let mut nodes = vec![unowned; model.store.rows.len()];
         let mut order = Vec::with_capacity(nodes.len());
-        assign(model, &[Way::Relationship, Way::RelatedElement], &mut nodes, &mut order);
-        let uses_derived = model.store.shapes.any_fills(&[Property::Owner, Property::OwnedElement]);
+        assign(
+            model,
+            &[Way::Relationship, Way::RelatedElement],
+            &mut nodes,
+            &mut order,
+        );
+        let uses_derived = model
+            .store
+            .shapes
+            .any_fills(&[Property::Owner, Property::OwnedElement]);
         if uses_derived {
             assign(model, &[Way::Element], &mut nodes, &mut order);
         }
@@ -80,7 +93,11 @@ impl Ownership {
 
         let mut starts = vec![0; nodes.len() + 2];
         for row in 0..nodes.len() {
-            let Node { container, is_listed, .. } = nodes[row];
+            let Node {
+                container,
+                is_listed,
+                ..
+            } = nodes[row];
             if container != NONE {
                 starts[container as usize + 2] += 1;
                 nodes[container as usize].has_unlisted |= !is_listed;
@@ -89,12 +106,21 @@ impl Ownership {
         }
         (2..starts.len()).for_each(|row| starts[row] += starts[row - 1]);
         let mut contents = vec![0; starts[nodes.len() + 1] as usize];
-        for row in order.into_iter().filter(|&row| nodes[row as usize].container != NONE) {
+        for row in order
+            .into_iter()
+            .filter(|&row| nodes[row as usize].container != NONE)
+        {
             let next = &mut starts[nodes[row as usize].container as usize + 1];
             contents[*next as usize] = row;
             *next += 1;
         }
-        Self { nodes, starts, contents, cycles, uses_derived }
+        Self {
+            nodes,
+            starts,
+            contents,
+            cycles,
+            uses_derived,
+        }
     }
 }
 
@@ -102,16 +128,24 @@ impl Ownership {
 fn assign(model: &Model, ways: &[Way], nodes: &mut [Node], order: &mut Vec<u32>) {
     for element in model.elements() {
         let node = &mut nodes[element.index()];
-        let found = ways.iter().find_map(|&way| Some((model.store.ids.row(way.pointer(element)?)?, way)));
+        let found = ways
+            .iter()
+            .find_map(|&way| Some((model.store.ids.row(way.pointer(element)?)?, way)));
         if let Some(found) = found.filter(|_| node.container == NONE) {
             (node.container, node.way) = found;
         }
     }
     for owner in model.elements() {
         for &way in ways {
-            for row in way.listed(owner).iter().filter_map(|&word| model.store.ids.row(Link(word))) {
+            for row in way
+                .listed(owner)
+                .iter()
+                .filter_map(|&word| model.store.ids.row(Link(word)))
+            {
                 let node = &mut nodes[row as usize];
-                if node.container == NONE || (node.container == owner.index() as u32 && !node.is_listed) {
+                if node.container == NONE
+                    || (node.container == owner.index() as u32 && !node.is_listed)
+                {
                     (node.container, node.way, node.is_listed) = (owner.index() as u32, way, true);
                     order.push(row);
                 }
@@ -153,7 +187,9 @@ impl<'m> Element<'m> {
 
     /// What it directly holds in the forest, in the order of its lists.
     pub(crate) fn contents(self) -> impl DoubleEndedIterator<Item = Element<'m>> + Clone {
-        let Ownership { starts, contents, .. } = self.model().ownership();
+        let Ownership {
+            starts, contents, ..
+        } = self.model().ownership();
         let rows = &contents[starts[self.index()] as usize..starts[self.index() + 1] as usize];
         rows.iter().map(move |&row| Element::new(self.model(), row))
     }
@@ -165,9 +201,14 @@ impl<'m> Element<'m> {
     /// Its list, and after that whatever points back at it without being listed.
     #[inline]
     pub(super) fn owned_links(self, way: Way) -> Links<'m> {
-        let (mut links, nodes) = (without_nil(way.listed(self)), &self.model().ownership().nodes);
+        let (mut links, nodes) = (
+            without_nil(way.listed(self)),
+            &self.model().ownership().nodes,
+        );
         if nodes[self.index()].has_unlisted {
-            let unlisted = self.contents().filter(|own| !nodes[own.index()].is_listed && own.way() == Some(way));
+            let unlisted = self
+                .contents()
+                .filter(|own| !nodes[own.index()].is_listed && own.way() == Some(way));
             links.to_mut().extend_from_slice(&super::links_to(unlisted));
         }
         links
@@ -175,7 +216,13 @@ impl<'m> Element<'m> {
 
     #[inline]
     pub(crate) fn owning_link(self, way: Way) -> Option<Link> {
-        let listing = || self.container().filter(|(_, own)| *own == way).map(|(owner, _)| owner.row().id);
-        way.pointer(self).or_else(listing).filter(|&link| link != Link::NIL)
+        let listing = || {
+            self.container()
+                .filter(|(_, own)| *own == way)
+                .map(|(owner, _)| owner.row().id)
+        };
+        way.pointer(self)
+            .or_else(listing)
+            .filter(|&link| link != Link::NIL)
     }
 }

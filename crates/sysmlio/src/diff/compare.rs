@@ -28,23 +28,35 @@ impl ShapePair {
         let is_same = |(a, b): (&Field, &Field)| match a.key().property() {
             Some(_) => a == b,
             None => {
-                a.renamed(b.key()) == *b && before.store().shapes.name(a.key()) == after.store().shapes.name(b.key())
+                a.renamed(b.key()) == *b
+                    && before.store().shapes.name(a.key()) == after.store().shapes.name(b.key())
             }
         };
-        let is_same_shape = (before.class(), before.class_name()) == (after.class(), after.class_name())
+        let is_same_shape = (before.class(), before.class_name())
+            == (after.class(), after.class_name())
             && before.fields().len() == after.fields().len()
             && before.fields().iter().zip(after.fields()).all(is_same);
         // An `elementId` that repeats the id makes no difference, however the elements were paired.
         let varies = |field: &Field| {
-            field.code().has_word() || (field.code() == Code::OwnId && field.key() != Property::ElementId.into())
+            field.code().has_word()
+                || (field.code() == Code::OwnId && field.key() != Property::ElementId.into())
         };
-        let varying = is_same_shape.then(|| before.fields().iter().copied().filter(varies).collect());
-        Self { new_shape: after.row().shape, varying }
+        let varying =
+            is_same_shape.then(|| before.fields().iter().copied().filter(varies).collect());
+        Self {
+            new_shape: after.row().shape,
+            varying,
+        }
     }
 }
 
 impl<'a, 'm> Comparer<'a, 'm> {
-    pub fn new(old: &'m Model, new: &'m Model, matching: Matching, partners: &'a [Option<u32>]) -> Self {
+    pub fn new(
+        old: &'m Model,
+        new: &'m Model,
+        matching: Matching,
+        partners: &'a [Option<u32>],
+    ) -> Self {
         Self {
             old,
             new,
@@ -65,27 +77,38 @@ impl<'a, 'm> Comparer<'a, 'm> {
         }
         let [old, new] = &self.cells;
         let is_same = |(a, b): (&(Key, Cell), &(Key, Cell))| {
-            let is_own_id = a.0 == Property::ElementId.into() && matches!((a.1, b.1), (Cell::OwnId(_), Cell::OwnId(_)));
+            let is_own_id = a.0 == Property::ElementId.into()
+                && matches!((a.1, b.1), (Cell::OwnId(_), Cell::OwnId(_)));
             a.0 == b.0 && a.0.property().is_some() && (is_own_id || self.is_same_cell(a.1, b.1))
         };
-        if before.class_name() == after.class_name() && old.len() == new.len() && old.iter().zip(new).all(is_same) {
+        if before.class_name() == after.class_name()
+            && old.len() == new.len()
+            && old.iter().zip(new).all(is_same)
+        {
             return Vec::new();
         }
 
         let sides = [(before, old), (after, new)].into_iter().enumerate();
         let mut all: Vec<_> = sides
             .flat_map(|(side, (own, cells))| {
-                cells.iter().map(move |&(key, cell)| (own.store().shapes.name(key), side, cell))
+                cells
+                    .iter()
+                    .map(move |&(key, cell)| (own.store().shapes.name(key), side, cell))
             })
             .collect();
         all.order_by_key(|&(name, side, _)| (name, side));
         let mut changes = Vec::new();
         if before.class_name() != after.class_name() {
             let [before, after] = [before, after].map(|own| Value::Text(own.class_name().into()));
-            changes.push(PropertyChange { name: "@type", before, after });
+            changes.push(PropertyChange {
+                name: "@type",
+                before,
+                after,
+            });
         }
-        for group in
-            all.chunk_by(|a, b| a.0 == b.0).filter(|group| self.matching == Matching::Id || group[0].0 != "elementId")
+        for group in all
+            .chunk_by(|a, b| a.0 == b.0)
+            .filter(|group| self.matching == Matching::Id || group[0].0 != "elementId")
         {
             let name = group[0].0;
             let value = |element: Element<'m>, side| match group.iter().find(|own| own.1 == side) {
@@ -98,9 +121,15 @@ impl<'a, 'm> Comparer<'a, 'm> {
             if let (Some(before), Some(after)) = (value(before, 0), value(after, 1))
                 && !self.is_same_value(&before, &after)
                 && !(name == "elementId"
-                    && before.as_str().is_some_and(|id| Some(Id::from(id)) == after.as_str().map(Id::from)))
+                    && before
+                        .as_str()
+                        .is_some_and(|id| Some(Id::from(id)) == after.as_str().map(Id::from)))
             {
-                changes.push(PropertyChange { name, before, after });
+                changes.push(PropertyChange {
+                    name,
+                    before,
+                    after,
+                });
             }
         }
         changes
@@ -110,10 +139,19 @@ impl<'a, 'm> Comparer<'a, 'm> {
     fn is_plainly_same(&mut self, before: Element<'m>, after: Element<'m>) -> bool {
         let (old, new) = (before.row(), after.row());
         let known = &mut self.shape_pairs[old.shape as usize];
-        if known.as_ref().is_none_or(|pair| pair.new_shape != new.shape) {
+        if known
+            .as_ref()
+            .is_none_or(|pair| pair.new_shape != new.shape)
+        {
             *known = Some(ShapePair::of(before, after));
         }
-        let Some(ShapePair { varying: Some(fields), .. }) = &self.shape_pairs[old.shape as usize] else { return false };
+        let Some(ShapePair {
+            varying: Some(fields),
+            ..
+        }) = &self.shape_pairs[old.shape as usize]
+        else {
+            return false;
+        };
         let (old_store, new_store) = (&self.old.store, &self.new.store);
         fields.iter().all(|&field| {
             if !field.code().is_linking() {
@@ -137,7 +175,9 @@ impl<'a, 'm> Comparer<'a, 'm> {
             | (Cell::Json(a), Cell::Json(b)) => a == b,
             (Cell::Texts(a), Cell::Texts(b)) => {
                 let (old, new) = (&self.old.store.texts, &self.new.store.texts);
-                a.iter().map(|&text| old.bytes(text)).eq(b.iter().map(|&text| new.bytes(text)))
+                a.iter()
+                    .map(|&text| old.bytes(text))
+                    .eq(b.iter().map(|&text| new.bytes(text)))
             }
             (Cell::Link(a), Cell::Link(b)) => self.is_same_link(a, b),
             (Cell::Links(a), Cell::Links(b)) => self.are_same_links(a, b),
@@ -147,7 +187,10 @@ impl<'a, 'm> Comparer<'a, 'm> {
 
     #[inline]
     fn are_same_links(&self, a: &[u32], b: &[u32]) -> bool {
-        a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| self.is_same_link(Link(a), Link(b)))
+        a.len() == b.len()
+            && a.iter()
+                .zip(b)
+                .all(|(&a, &b)| self.is_same_link(Link(a), Link(b)))
     }
 
     #[inline]
@@ -165,10 +208,12 @@ impl<'a, 'm> Comparer<'a, 'm> {
         match (a, b) {
             _ if a.is_empty() || b.is_empty() => a.is_empty() && b.is_empty(),
             (Value::Real(a), Value::Real(b)) => a.to_bits() == b.to_bits(),
-            (&Value::Integer(whole), &Value::Real(real)) | (&Value::Real(real), &Value::Integer(whole)) => {
-                exact_real(whole) == Some(real)
-            }
-            (Value::Reference(_) | Value::References(_), Value::Reference(_) | Value::References(_)) => {
+            (&Value::Integer(whole), &Value::Real(real))
+            | (&Value::Real(real), &Value::Integer(whole)) => exact_real(whole) == Some(real),
+            (
+                Value::Reference(_) | Value::References(_),
+                Value::Reference(_) | Value::References(_),
+            ) => {
                 let (a, b) = (links(a), links(b));
                 a.len() == b.len() && a.into_iter().zip(b).all(|(a, b)| self.is_same_link(a, b))
             }

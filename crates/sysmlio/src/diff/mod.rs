@@ -26,7 +26,11 @@ impl FromStr for Matching {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        choose(name, "way of matching", &[("id", Self::Id), ("name", Self::Name)])
+        choose(
+            name,
+            "way of matching",
+            &[("id", Self::Id), ("name", Self::Name)],
+        )
     }
 }
 
@@ -71,7 +75,8 @@ impl<'m> Diff<'m> {
     pub fn new(old: &'m Model, new: &'m Model, matching: Matching) -> Self {
         let partners = pairing::pair(old, new, matching);
         let mut comparer = Comparer::new(old, new, matching, &partners);
-        let (mut removed, mut changed, mut is_paired) = (Vec::new(), Vec::new(), vec![false; new.store.rows.len()]);
+        let (mut removed, mut changed, mut is_paired) =
+            (Vec::new(), Vec::new(), vec![false; new.store.rows.len()]);
         for before in old.elements() {
             let Some(after) = partners[before.index()].map(|row| Element::new(new, row)) else {
                 removed.push(before);
@@ -79,9 +84,22 @@ impl<'m> Diff<'m> {
             };
             is_paired[after.index()] = true;
             let properties = comparer.changes(before, after);
-            changed.extend((!properties.is_empty()).then_some(Change { before, after, properties }));
+            changed.extend((!properties.is_empty()).then_some(Change {
+                before,
+                after,
+                properties,
+            }));
         }
-        Self { new, matching, added: new.elements().filter(|own| !is_paired[own.index()]).collect(), removed, changed }
+        Self {
+            new,
+            matching,
+            added: new
+                .elements()
+                .filter(|own| !is_paired[own.index()])
+                .collect(),
+            removed,
+            changed,
+        }
     }
 
     /// Whether the models are equal.
@@ -107,21 +125,37 @@ impl<'m> Diff<'m> {
     /// Writes the commit that turns the old model into the new one, whatever format `options` names. A commit goes
     /// by ids, so this fails for [`Matching::Name`] and where an element without an id was removed or changed.
     pub fn write_commit(&self, writer: impl Write, options: &WriteOptions) -> Result<(), Error> {
-        let deleted: Option<Vec<_>> = self.removed.iter().map(|own| own.id().map(|id| id.to_string())).collect();
-        let Some(deleted) = deleted
-            .filter(|_| self.matching == Matching::Id && self.changed.iter().all(|own| own.after.id().is_some()))
-        else {
+        let deleted: Option<Vec<_>> = self
+            .removed
+            .iter()
+            .map(|own| own.id().map(|id| id.to_string()))
+            .collect();
+        let Some(deleted) = deleted.filter(|_| {
+            self.matching == Matching::Id && self.changed.iter().all(|own| own.after.id().is_some())
+        }) else {
             return Err(Error::new(
                 ErrorKind::InvalidEdit,
                 "a commit needs elements that have ids and are matched by them",
             ));
         };
-        let mut rows: Vec<_> =
-            self.changed.iter().map(|own| &own.after).chain(&self.added).map(|own| own.index() as u32).collect();
+        let mut rows: Vec<_> = self
+            .changed
+            .iter()
+            .map(|own| &own.after)
+            .chain(&self.added)
+            .map(|own| own.index() as u32)
+            .collect();
         rows.order();
-        let options = WriteOptions { format: Format::Commit, ..options.clone() };
-        Encoder::of(self.new, Selection::new(self.new, rows, deleted, &options), &options)
-            .write(self.new, writer, &options)
+        let options = WriteOptions {
+            format: Format::Commit,
+            ..options.clone()
+        };
+        Encoder::of(
+            self.new,
+            Selection::new(self.new, rows, deleted, &options),
+            &options,
+        )
+        .write(self.new, writer, &options)
     }
 }
 

@@ -13,20 +13,38 @@ pub(super) fn pair<'m>(old: &'m Model, new: &'m Model, matching: Matching) -> Ve
     let mut pairs = Vec::new();
     if matching == Matching::Id {
         for element in old.elements() {
-            partners[element.index()] = element.id().and_then(|id| new.get(id)).map(|own| own.index() as u32);
+            partners[element.index()] = element
+                .id()
+                .and_then(|id| new.get(id))
+                .map(|own| own.index() as u32);
         }
         let lacks_id = |element: &Element| element.id().is_none();
-        pair_in_order(old.elements().filter(lacks_id), new.elements().filter(lacks_id), Key::of, &mut pairs);
+        pair_in_order(
+            old.elements().filter(lacks_id),
+            new.elements().filter(lacks_id),
+            Key::of,
+            &mut pairs,
+        );
     } else {
         let is_top = |element: &Element| element.container().is_none();
         // The top has no order, so where names leave a choice, ids decide.
         let twin = |own: Element, other: &Model| {
-            let twin = other.get(own.id()?).filter(|twin| is_top(twin) && Key::of_top(*twin) == Key::of_top(own))?;
+            let twin = other
+                .get(own.id()?)
+                .filter(|twin| is_top(twin) && Key::of_top(*twin) == Key::of_top(own))?;
             Some(twin.index() as u32)
         };
-        pairs.extend(old.elements().filter(is_top).filter_map(|own| Some((own, Element::new(new, twin(own, new)?)))));
-        let single =
-            |model: &'m Model, other| model.elements().filter(is_top).filter(move |&own| twin(own, other).is_none());
+        pairs.extend(
+            old.elements()
+                .filter(is_top)
+                .filter_map(|own| Some((own, Element::new(new, twin(own, new)?)))),
+        );
+        let single = |model: &'m Model, other| {
+            model
+                .elements()
+                .filter(is_top)
+                .filter(move |&own| twin(own, other).is_none())
+        };
         pair_in_order(single(old, new), single(new, old), Key::of_top, &mut pairs);
     }
     while let Some((before, after)) = pairs.pop() {
@@ -50,7 +68,9 @@ enum Key<'m> {
 impl<'m> Key<'m> {
     fn of(element: Element<'m>) -> Self {
         let is_membership = element.is_a(Class::Membership);
-        let member = element.contents().find(|own| is_membership && !own.is_link());
+        let member = element
+            .contents()
+            .find(|own| is_membership && !own.is_link());
         let alias = || element.supplied_text(Property::MemberName).map(Cow::from);
         (member.and_then(name).or_else(alias).map(Self::Holder))
             .or_else(|| name(element).map(Self::Name))
@@ -94,6 +114,11 @@ fn pair_in_order<'m>(
     let mut roots = unpaired.into_iter().filter(is_root);
     if let (Some(before), None) = (roots.next(), roots.next()) {
         let mut others = waiting.into_values().flatten().filter(is_root);
-        pairs.extend(others.next().filter(|_| others.next().is_none()).map(|after| (before, after)));
+        pairs.extend(
+            others
+                .next()
+                .filter(|_| others.next().is_none())
+                .map(|after| (before, after)),
+        );
     }
 }

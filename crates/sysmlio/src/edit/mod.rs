@@ -39,14 +39,19 @@ impl Model {
             return Err(refusal(format!("{class} is abstract")));
         }
         if self.get(id).is_some() {
-            return Err(refusal(format!("there already is an element with the id `{id}`")));
+            return Err(refusal(format!(
+                "there already is an element with the id `{id}`"
+            )));
         }
-        self.store.make_room(rewrite::ROOM + id.borrowed_text().map_or(0, str::len))?;
+        self.store
+            .make_room(rewrite::ROOM + id.borrowed_text().map_or(0, str::len))?;
         let (link, mut draft) = (self.store.ids.intern_own(id), Draft::default());
         draft.begin(&self.store);
         draft.constant(Property::ElementId.into(), Code::OwnId);
         let row = draft.finish(&mut self.store, class.into(), link)?;
-        self.store.ids.set_row(link, Some(self.store.rows.len() as u32));
+        self.store
+            .ids
+            .set_row(link, Some(self.store.rows.len() as u32));
         self.store.rows.push(row);
         self.end_edit()
     }
@@ -88,19 +93,30 @@ impl Model {
         let values = [value.into()];
         let (index, declaration) = self.checked(id.into(), property, &values)?;
         if !declaration.is_many() {
-            return Err(refusal(format!("`{}` holds one value, so set it", declaration.property())));
+            return Err(refusal(format!(
+                "`{}` holds one value, so set it",
+                declaration.property()
+            )));
         }
         self.change(index, declaration, &values, true)
     }
 
     /// Adds a new element to a namespace, with its membership and all back-pointers, and returns the element's id.
     /// The membership is a `FeatureMembership` for a feature of a type, and else an `OwningMembership`.
-    pub fn add_member<'a>(&mut self, namespace: impl Into<Id<'a>>, class: Class) -> Result<Uuid, Error> {
+    pub fn add_member<'a>(
+        &mut self,
+        namespace: impl Into<Id<'a>>,
+        class: Class,
+    ) -> Result<Uuid, Error> {
         let namespace = namespace.into();
         let is_featured = class.is_featured() && self.existing(namespace)?.is_a(Class::Type);
         self.add_member_through(
             namespace,
-            if is_featured { Class::FeatureMembership } else { Class::OwningMembership },
+            if is_featured {
+                Class::FeatureMembership
+            } else {
+                Class::OwningMembership
+            },
             class,
         )
     }
@@ -120,40 +136,59 @@ impl Model {
         let membership = self.add_relationship(namespace, membership)?;
         let member = self.create(class)?;
         self.append(membership, Property::OwnedRelatedElement, member)?;
-        self.set(member, Property::OwningRelationship, membership).map(|()| member)
+        self.set(member, Property::OwningRelationship, membership)
+            .map(|()| member)
     }
 
     /// Adds a new relationship that `source` owns and is the source of, such as a `FeatureTyping`, and returns its
     /// id. Its target is left to [`set`](Self::set).
-    pub fn add_relationship<'a>(&mut self, source: impl Into<Id<'a>>, class: Class) -> Result<Uuid, Error> {
+    pub fn add_relationship<'a>(
+        &mut self,
+        source: impl Into<Id<'a>>,
+        class: Class,
+    ) -> Result<Uuid, Error> {
         let source = source.into();
-        let Some(end) = class.effective(Property::Source).filter(|_| class.is_a(Class::Relationship)) else {
+        let Some(end) = class
+            .effective(Property::Source)
+            .filter(|_| class.is_a(Class::Relationship))
+        else {
             return Err(refusal(format!("{class} is no relationship")));
         };
-        self.existing(source)?.class().map_or(Ok(()), |own| new_value::check_class(class, Property::Source, own))?;
+        self.existing(source)?.class().map_or(Ok(()), |own| {
+            new_value::check_class(class, Property::Source, own)
+        })?;
         let relationship = self.create(class)?;
         if !end.is_derived() {
             self.set(relationship, Property::Source, source)?;
         }
         self.set(relationship, Property::OwningRelatedElement, source)?;
-        self.append(source, Property::OwnedRelationship, relationship).map(|()| relationship)
+        self.append(source, Property::OwnedRelationship, relationship)
+            .map(|()| relationship)
     }
 
     /// Removes an element with all that it owns and with its owning membership, and returns how many went. Its
     /// owner's list forgets it, and other references to it become unresolved.
     pub fn remove<'a>(&mut self, id: impl Into<Id<'a>>) -> Result<usize, Error> {
         let mut top = self.existing(id.into())?;
-        if let Some((membership, Way::RelatedElement)) = top.container().filter(|(own, _)| own.is_a(Class::Membership))
+        if let Some((membership, Way::RelatedElement)) = top
+            .container()
+            .filter(|(own, _)| own.is_a(Class::Membership))
             && membership.contents().all(|own| own == top || own.is_link())
         {
             top = membership;
         }
         let (doomed, link) = (rewrite::subtree(top), top.row().id);
-        let (owner, above) = (top.container().map(|(owner, _)| owner.index()), top.parent().map(Element::index));
+        let (owner, above) = (
+            top.container().map(|(owner, _)| owner.index()),
+            top.parent().map(Element::index),
+        );
         if let Some(owner) = owner {
             self.forget_owned(owner, link)?;
         }
-        owner.into_iter().chain(above).try_for_each(|index| self.drop_derived(index))?;
+        owner
+            .into_iter()
+            .chain(above)
+            .try_for_each(|index| self.drop_derived(index))?;
         doomed.iter().for_each(|&index| self.remove_row(index));
         self.end_edit().map(|()| doomed.len())
     }
@@ -162,17 +197,27 @@ impl Model {
         for way in [Way::Relationship, Way::RelatedElement, Way::Element] {
             let (list, ids) = (way.properties().0, &self.store.ids);
             let listed = Element::new(self, owner as u32).supplied_links(list);
-            let left: Vec<_> =
-                listed.iter().copied().filter(|&word| ids.handle(Link(word)) != ids.handle(owned)).collect();
+            let left: Vec<_> = listed
+                .iter()
+                .copied()
+                .filter(|&word| ids.handle(Link(word)) != ids.handle(owned))
+                .collect();
             if left.len() < listed.len() {
-                self.rewrite(owner, Some(list), |draft, store| draft.list(store, list.into(), Code::Links, &left))?;
+                self.rewrite(owner, Some(list), |draft, store| {
+                    draft.list(store, list.into(), Code::Links, &left)
+                })?;
             }
         }
         Ok(())
     }
 
     fn existing(&self, id: Id<'_>) -> Result<Element<'_>, Error> {
-        self.get(id).ok_or_else(|| Error::new(ErrorKind::UnknownName, format!("no element has the id `{id}`")))
+        self.get(id).ok_or_else(|| {
+            Error::new(
+                ErrorKind::UnknownName,
+                format!("no element has the id `{id}`"),
+            )
+        })
     }
 
     fn checked(
@@ -184,16 +229,24 @@ impl Model {
         let element = self.existing(id)?;
         let class = element.tag().reading();
         let declaration = match class.effective(property) {
-            None => Err(refusal(format!("{} has no property `{property}`", element.class_name()))),
-            Some(own) if own.is_derived() => {
-                Err(refusal(format!("`{property}` is derived in {class}, and follows from other properties")))
-            }
-            Some(own) if values.len() > 1 && !own.is_many() => {
-                Err(refusal(format!("`{property}` holds only one value in {class}")))
-            }
-            Some(own) => values.iter().try_for_each(|value| value.check(self, class, own)).map(|()| own),
+            None => Err(refusal(format!(
+                "{} has no property `{property}`",
+                element.class_name()
+            ))),
+            Some(own) if own.is_derived() => Err(refusal(format!(
+                "`{property}` is derived in {class}, and follows from other properties"
+            ))),
+            Some(own) if values.len() > 1 && !own.is_many() => Err(refusal(format!(
+                "`{property}` holds only one value in {class}"
+            ))),
+            Some(own) => values
+                .iter()
+                .try_for_each(|value| value.check(self, class, own))
+                .map(|()| own),
         };
-        declaration.map(|own| (element.index(), own)).map_err(|error| error.about(Some(id.to_string()), None))
+        declaration
+            .map(|own| (element.index(), own))
+            .map_err(|error| error.about(Some(id.to_string()), None))
     }
 }
 

@@ -20,15 +20,31 @@ impl Model {
         values: &[NewValue],
         appends: bool,
     ) -> Result<(), Error> {
-        let text_length = |value: &NewValue| if let NewValue::Text(text) = value { text.len() } else { 0 };
-        self.store.make_room(ROOM + values.iter().map(|value| 64 + text_length(value)).sum::<usize>())?;
+        let text_length = |value: &NewValue| {
+            if let NewValue::Text(text) = value {
+                text.len()
+            } else {
+                0
+            }
+        };
+        self.store.make_room(
+            ROOM + values
+                .iter()
+                .map(|value| 64 + text_length(value))
+                .sum::<usize>(),
+        )?;
         let (property, element) = (declaration.property(), Element::new(self, index as u32));
-        let earlier = element.slot(property).and_then(|slot| element.field_at(slot)).filter(|_| appends);
+        let earlier = element
+            .slot(property)
+            .and_then(|slot| element.field_at(slot))
+            .filter(|_| appends);
         let earlier = earlier.map(|field| element.row().start as usize + field.word());
         for stale in stale_after(element, declaration) {
             self.drop_derived(stale)?;
         }
-        self.rewrite(index, Some(property), |draft, store| put(draft, store, declaration, values, earlier))?;
+        self.rewrite(index, Some(property), |draft, store| {
+            put(draft, store, declaration, values, earlier)
+        })?;
         self.drop_derived(index)?;
         let kept = std::mem::take(&mut self.indexes).after_edit(declaration);
         self.forget_indexes();
@@ -44,17 +60,36 @@ impl Model {
         add: impl FnOnce(&mut Draft, &mut Store),
     ) -> Result<(), Error> {
         let element = Element::new(self, index as u32);
-        let (row, tag, slot) = (element.row(), element.tag(), property.and_then(|own| element.slot(own)));
+        let (row, tag, slot) = (
+            element.row(),
+            element.tag(),
+            property.and_then(|own| element.slot(own)),
+        );
         // An old file's `name` would outlive the clearing of `declaredName`.
-        let old_name = [(Property::DeclaredName, Property::Name), (Property::DeclaredShortName, Property::ShortName)]
-            .into_iter()
-            .find_map(|(declared, name)| (element.slot(declared) == slot).then_some(name));
+        let old_name = [
+            (Property::DeclaredName, Property::Name),
+            (Property::DeclaredShortName, Property::ShortName),
+        ]
+        .into_iter()
+        .find_map(|(declared, name)| (element.slot(declared) == slot).then_some(name));
         let is_replaced = |field: &Field| {
             slot.is_some()
-                && field.key().property().is_some_and(|own| element.slot(own) == slot || Some(own) == old_name)
+                && field
+                    .key()
+                    .property()
+                    .is_some_and(|own| element.slot(own) == slot || Some(own) == old_name)
         };
-        let place = element.fields().iter().position(is_replaced).unwrap_or(element.fields().len());
-        let mut kept: Vec<_> = element.fields().iter().copied().filter(|field| !is_replaced(field)).collect();
+        let place = element
+            .fields()
+            .iter()
+            .position(is_replaced)
+            .unwrap_or(element.fields().len());
+        let mut kept: Vec<_> = element
+            .fields()
+            .iter()
+            .copied()
+            .filter(|field| !is_replaced(field))
+            .collect();
         if property.is_none() {
             anchors::drop_derived(tag, &mut kept);
             if kept.len() == element.fields().len() {
@@ -65,9 +100,13 @@ impl Model {
         let (mut draft, store) = (Draft::default(), &mut self.store);
         let (before, after) = kept.split_at(place.min(kept.len()));
         draft.begin(store);
-        before.iter().for_each(|&field| draft.share(store, row, field));
+        before
+            .iter()
+            .for_each(|&field| draft.share(store, row, field));
         add(&mut draft, store);
-        after.iter().for_each(|&field| draft.share(store, row, field));
+        after
+            .iter()
+            .for_each(|&field| draft.share(store, row, field));
         store.rows[index] = draft.finish(store, tag, row.id)?;
         Ok(())
     }
@@ -86,14 +125,20 @@ impl Model {
         if self.compact_size == 0 {
             self.compact_size = self.store.size();
         }
-        if self.store.size() > 2 * self.compact_size + SLACK { self.compact() } else { Ok(()) }
+        if self.store.size() > 2 * self.compact_size + SLACK {
+            self.compact()
+        } else {
+            Ok(())
+        }
     }
 }
 
 /// The rows whose supplied derived values an edit of `element` is likely to outdate.
 fn stale_after(element: Element, declaration: &Declaration) -> Vec<usize> {
     let owner = |own: &Element<'_>| {
-        [Way::RelatedElement, Way::Relationship].into_iter().find_map(|way| own.supplied_link(way.properties().1))
+        [Way::RelatedElement, Way::Relationship]
+            .into_iter()
+            .find_map(|way| own.supplied_link(way.properties().1))
     };
     let owners = std::iter::successors(Some(element), |own| element.model().resolve(owner(own)?));
     let mut stale: Vec<_> = owners.skip(1).take(2).map(Element::index).collect();
@@ -103,9 +148,15 @@ fn stale_after(element: Element, declaration: &Declaration) -> Vec<usize> {
         Property::OwningRelationship,
         Property::OwningRelatedElement,
     ];
-    let owns_anything =
-        || element.supplied(Property::OwnedRelationship).or(element.supplied(Property::OwnedRelatedElement)).is_some();
-    if declaration.chain().any(|own| naming.contains(&own.property()))
+    let owns_anything = || {
+        element
+            .supplied(Property::OwnedRelationship)
+            .or(element.supplied(Property::OwnedRelatedElement))
+            .is_some()
+    };
+    if declaration
+        .chain()
+        .any(|own| naming.contains(&own.property()))
         && owns_anything()
         && element.store().shapes.any_fills(&[Property::QualifiedName])
     {
@@ -124,14 +175,24 @@ pub(super) fn subtree(top: Element) -> Vec<usize> {
 }
 
 /// The values were checked. `earlier` is the word of the list that they extend.
-fn put(draft: &mut Draft, store: &mut Store, declaration: &Declaration, values: &[NewValue], earlier: Option<usize>) {
+fn put(
+    draft: &mut Draft,
+    store: &mut Store,
+    declaration: &Declaration,
+    values: &[NewValue],
+    earlier: Option<usize>,
+) {
     let key = Key::from(declaration.property());
     let word = |store: &mut Store, value: &NewValue| match *value {
         NewValue::Reference(id) => store.ids.intern_id(id).0,
         NewValue::Text(text) => store.texts.push(text),
         _ => 0,
     };
-    let list_code = if declaration.value_type() == ValueType::String { Code::Texts } else { Code::Links };
+    let list_code = if declaration.value_type() == ValueType::String {
+        Code::Texts
+    } else {
+        Code::Links
+    };
     match (values, declaration.value_type(), earlier) {
         ([], ..) => {}
         ([value], _, Some(earlier)) => {
@@ -143,11 +204,17 @@ fn put(draft: &mut Draft, store: &mut Store, declaration: &Declaration, values: 
             let items: Vec<_> = values.iter().map(|value| word(store, value)).collect();
             draft.list(store, key, list_code, &items);
         }
-        (&[NewValue::Boolean(value), ..], ..) => draft.constant(key, if value { Code::True } else { Code::False }),
-        (&[NewValue::Integer(whole), ..], ..) => draft.number(store, key, Code::Integer, whole as u64),
+        (&[NewValue::Boolean(value), ..], ..) => {
+            draft.constant(key, if value { Code::True } else { Code::False })
+        }
+        (&[NewValue::Integer(whole), ..], ..) => {
+            draft.number(store, key, Code::Integer, whole as u64)
+        }
         (&[NewValue::Real(real), ..], ..) => draft.number(store, key, Code::Real, real.to_bits()),
         (&[NewValue::Text(name), ..], ValueType::Enumeration(own), _) => {
-            Field::literal(key, own, name).into_iter().for_each(|field| draft.put(field))
+            Field::literal(key, own, name)
+                .into_iter()
+                .for_each(|field| draft.put(field))
         }
         (&[NewValue::Text(text), ..], ..) => draft.text(store, key, Code::Text, text),
         (&[NewValue::Reference(id), ..], ..) => {

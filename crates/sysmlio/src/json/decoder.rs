@@ -38,15 +38,29 @@ pub(crate) struct JsonDecoder {
 
 impl JsonDecoder {
     /// Consumes whole items, and returns how many bytes they took.
-    pub fn parse(&mut self, intake: &mut Intake, bytes: &[u8], is_last: bool) -> Result<usize, Error> {
+    pub fn parse(
+        &mut self,
+        intake: &mut Intake,
+        bytes: &[u8],
+        is_last: bool,
+    ) -> Result<usize, Error> {
         let (mut at, mut newlines) = (0, 0);
         loop {
-            if let Some(Progress { consumed, newlines: passed, unmatched }) = self.match_items(intake, &bytes[at..]) {
+            if let Some(Progress {
+                consumed,
+                newlines: passed,
+                unmatched,
+            }) = self.match_items(intake, &bytes[at..])
+            {
                 (at, newlines) = (at + consumed, newlines + passed);
                 self.items.saw_model |= consumed > 0;
-                let may_wait =
-                    !is_last && !intake.is_stream() && bytes.len() - at < intake.options.limits.element_bytes;
-                if may_wait && unmatched < SHORT_TAIL && (consumed > 0 || bytes.len() - at > unmatched) {
+                let may_wait = !is_last
+                    && !intake.is_stream()
+                    && bytes.len() - at < intake.options.limits.element_bytes;
+                if may_wait
+                    && unmatched < SHORT_TAIL
+                    && (consumed > 0 || bytes.len() - at > unmatched)
+                {
                     break;
                 }
             }
@@ -55,12 +69,17 @@ impl JsonDecoder {
             let is_cut = at + view.len() < bytes.len();
             match self.step(intake, view, is_last || is_cut) {
                 Ok(length) => {
-                    newlines += simd::dispatch(intake.options.scalar, CountNewlines(&view[..length]));
+                    newlines +=
+                        simd::dispatch(intake.options.scalar, CountNewlines(&view[..length]));
                     at += length;
                 }
                 Err(Stop::Failed(error)) => return Err(self.locate(error, bytes, at)),
-                Err(Stop::Incomplete) if is_cut => return Err(self.locate(intake.too_large().at(0), bytes, at)),
-                Err(Stop::Incomplete) if is_last => return self.end(bytes, at).map(|()| bytes.len()),
+                Err(Stop::Incomplete) if is_cut => {
+                    return Err(self.locate(intake.too_large().at(0), bytes, at));
+                }
+                Err(Stop::Incomplete) if is_last => {
+                    return self.end(bytes, at).map(|()| bytes.len());
+                }
                 Err(Stop::Incomplete) => break,
             }
         }
@@ -76,10 +95,22 @@ impl JsonDecoder {
     fn match_items(&self, intake: &mut Intake, bytes: &[u8]) -> Option<Progress> {
         let in_array = self.next_item_is_in_array()?;
         let mut templates = intake.templates.take()?;
-        let max_depth = intake.options.limits.depth.saturating_sub(self.frames.len());
+        let max_depth = intake
+            .options
+            .limits
+            .depth
+            .saturating_sub(self.frames.len());
         let scalar = intake.options.scalar;
-        let progress =
-            simd::dispatch(scalar, Matcher { templates: &mut templates, intake, bytes, in_array, max_depth });
+        let progress = simd::dispatch(
+            scalar,
+            Matcher {
+                templates: &mut templates,
+                intake,
+                bytes,
+                in_array,
+                max_depth,
+            },
+        );
         intake.templates = Some(templates);
         Some(progress)
     }
@@ -100,12 +131,16 @@ impl JsonDecoder {
         let first = byte_at(bytes, at)?;
         let in_array = self.next_item_is_in_array();
         match self.frames.last() {
-            Some(Frame::Wrapper { .. }) => return self.object(intake, bytes, at, Entry::WrapperTail, None),
+            Some(Frame::Wrapper { .. }) => {
+                return self.object(intake, bytes, at, Entry::WrapperTail, None);
+            }
             Some(Frame::Array { .. }) if first == b']' => {
                 self.frames.pop();
                 return Ok(at + 1);
             }
-            Some(Frame::Array { has_items: true }) if first != b',' => return Err(syntax(at, "expected `,` or `]`")),
+            Some(Frame::Array { has_items: true }) if first != b',' => {
+                return Err(syntax(at, "expected `,` or `]`"));
+            }
             Some(Frame::Array { has_items: true }) => at = Scalar.skip_whitespace(bytes, at + 1),
             Some(Frame::Array { has_items: false }) => {}
             None if matches!(first, b'[' | b'{') => {}
@@ -121,17 +156,25 @@ impl JsonDecoder {
             }
             b'n' => {
                 let end = keyword(bytes, at, b"null")?;
-                intake.model.log.note(FindingKind::NullInArray, None, None, None);
+                intake
+                    .model
+                    .log
+                    .note(FindingKind::NullInArray, None, None, None);
                 end
             }
             b'"' | b'-' | b'0'..=b'9' | b't' | b'f' => {
-                let message = "this is no SysML v2 model: its array holds something other than objects";
-                return Err(Error::new(ErrorKind::NotAModel, message).at(at as u64).into());
+                let message =
+                    "this is no SysML v2 model: its array holds something other than objects";
+                return Err(Error::new(ErrorKind::NotAModel, message)
+                    .at(at as u64)
+                    .into());
             }
             _ => return Err(unexpected(bytes, at, "a value")),
         };
         self.saw_value = true;
-        if let Some(Frame::Array { has_items }) = depth.checked_sub(1).map(|index| &mut self.frames[index]) {
+        if let Some(Frame::Array { has_items }) =
+            depth.checked_sub(1).map(|index| &mut self.frames[index])
+        {
             *has_items = true;
         }
         Ok(end)
@@ -147,7 +190,9 @@ impl JsonDecoder {
             Err(syntax(at, "expected another array or object, or the end"))
         } else {
             let message = foreign::describe(&rest[..rest.len().min(foreign::LOOKAHEAD)]);
-            Err(Error::new(ErrorKind::NotAModel, message).at(at as u64).into())
+            Err(Error::new(ErrorKind::NotAModel, message)
+                .at(at as u64)
+                .into())
         }
     }
 
@@ -160,12 +205,24 @@ impl JsonDecoder {
         in_array: Option<bool>,
     ) -> Result<usize, Stop> {
         let is_tail = entry == Entry::WrapperTail;
-        let max_depth = (intake.options.limits.depth + usize::from(is_tail)).saturating_sub(self.frames.len());
-        let scanned =
-            simd::dispatch(intake.options.scalar, Scan { tape: &mut self.tape, bytes, at, entry, max_depth })?;
+        let max_depth =
+            (intake.options.limits.depth + usize::from(is_tail)).saturating_sub(self.frames.len());
+        let scanned = simd::dispatch(
+            intake.options.scalar,
+            Scan {
+                tape: &mut self.tape,
+                bytes,
+                at,
+                entry,
+                max_depth,
+            },
+        )?;
         let object = self.tape.root(bytes);
         if let (Scanned::Whole(end), false) = (&scanned, is_tail) {
-            let added = self.items.read(intake, object).map_err(|error| error.at(at as u64))?;
+            let added = self
+                .items
+                .read(intake, object)
+                .map_err(|error| error.at(at as u64))?;
             if let (Some(added), Some(in_array)) = (added, in_array)
                 && intake.options.learns
             {
@@ -198,13 +255,18 @@ impl JsonDecoder {
         match scanned {
             Scanned::Wrapper(items) => {
                 intake.begin_change_set();
-                self.frames.extend([Frame::Wrapper { members }, Frame::Array { has_items: false }]);
+                self.frames.extend([
+                    Frame::Wrapper { members },
+                    Frame::Array { has_items: false },
+                ]);
                 Ok(items)
             }
             Scanned::Whole(end) => {
                 members.push('}');
                 if let Some(rest) = self.tape.whole(Scalar, members.as_bytes()) {
-                    self.items.wrapper(intake, rest).map_err(|error| error.moved_to(at as u64))?;
+                    self.items
+                        .wrapper(intake, rest)
+                        .map_err(|error| error.moved_to(at as u64))?;
                 }
                 Ok(end)
             }
@@ -214,19 +276,28 @@ impl JsonDecoder {
     /// Judges an input whose bytes from `at` on make no whole item.
     fn end(&self, bytes: &[u8], at: usize) -> Result<(), Error> {
         if !self.frames.is_empty() || Scalar.skip_whitespace(bytes, at) < bytes.len() {
-            let error = Error::new(ErrorKind::Truncated, "the JSON ends too early; the file may be cut off");
+            let error = Error::new(
+                ErrorKind::Truncated,
+                "the JSON ends too early; the file may be cut off",
+            );
             Err(self.locate(error.at((bytes.len() - at) as u64), bytes, at))
         } else if !self.saw_value {
             Err(Error::new(ErrorKind::NotAModel, "the input is empty"))
         } else if self.items.saw_other && !self.items.saw_model {
-            Err(Error::new(ErrorKind::NotAModel, "this JSON is no SysML v2 model: no object has a @type or an @id"))
+            Err(Error::new(
+                ErrorKind::NotAModel,
+                "this JSON is no SysML v2 model: no object has a @type or an @id",
+            ))
         } else {
             Ok(())
         }
     }
 
     fn line_start_in(&self, bytes: &[u8]) -> u64 {
-        bytes.iter().rposition(|&byte| byte == b'\n').map_or(self.line_start, |at| self.offset + at as u64 + 1)
+        bytes
+            .iter()
+            .rposition(|&byte| byte == b'\n')
+            .map_or(self.line_start, |at| self.offset + at as u64 + 1)
     }
 
     /// Completes an error whose offset counts from the item at `item`. Only that item's bytes up to the fault go
@@ -236,11 +307,22 @@ impl JsonDecoder {
         let fault = item + error.offset().unwrap_or(0) as usize;
         let line = self.newlines + Scalar.count_newlines(&bytes[..fault]) + 1;
         let column = self.offset + fault as u64 - self.line_start_in(&bytes[..fault]) + 1;
-        let shown = &bytes[fault.saturating_sub(EXCERPT_BYTES).max(item)..bytes.len().min(fault + 1)];
-        let words: Vec<_> = String::from_utf8_lossy(shown).split_ascii_whitespace().map(str::to_owned).collect();
-        let excerpt = if error.kind() == ErrorKind::NotAModel { String::new() } else { words.join(" ") };
+        let shown =
+            &bytes[fault.saturating_sub(EXCERPT_BYTES).max(item)..bytes.len().min(fault + 1)];
+        let words: Vec<_> = String::from_utf8_lossy(shown)
+            .split_ascii_whitespace()
+            .map(str::to_owned)
+            .collect();
+        let excerpt = if error.kind() == ErrorKind::NotAModel {
+            String::new()
+        } else {
+            words.join(" ")
+        };
         let (element, property) = self.tape.context(&bytes[item..]);
-        error.shifted(self.offset + item as u64).in_text(line, column, excerpt).about(element, property)
+        error
+            .shifted(self.offset + item as u64)
+            .in_text(line, column, excerpt)
+            .about(element, property)
     }
 }
 
@@ -257,7 +339,8 @@ impl Task for Scan<'_> {
 
     #[inline(always)]
     fn run<K: Kernel>(self, kernel: K) -> Self::Output {
-        self.tape.scan(kernel, self.bytes, self.at, self.entry, self.max_depth)
+        self.tape
+            .scan(kernel, self.bytes, self.at, self.entry, self.max_depth)
     }
 }
 

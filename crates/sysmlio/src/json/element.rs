@@ -38,7 +38,11 @@ pub(super) enum Outcome {
     /// It was checked and dropped.
     Dropped,
     /// `repairs` are those of its value, as positions in [`ElementReader::repairs`].
-    Stored { field: Field, expected: Option<Expected>, repairs: Range<u32> },
+    Stored {
+        field: Field,
+        expected: Option<Expected>,
+        repairs: Range<u32>,
+    },
 }
 
 /// An element that was just added to the model.
@@ -84,12 +88,19 @@ impl ElementReader {
         let decorations_before = intake.model.store.ids.decorations.len();
         let tag = self.type_tag(intake, heading.type_name)?;
         let id_node = heading.id.or_else(|| envelope?.identity_id()).or_else(|| {
-            self.repairs.extend(heading.element_id.map(|_| (FindingKind::IdFromElementId, None)));
+            self.repairs.extend(
+                heading
+                    .element_id
+                    .map(|_| (FindingKind::IdFromElementId, None)),
+            );
             heading.element_id
         });
-        let id_text = id_node.map(|node| node.text().ok_or_else(|| half_a_pair(node))).transpose()?;
+        let id_text = id_node
+            .map(|node| node.text().ok_or_else(|| half_a_pair(node)))
+            .transpose()?;
         let id = match id_text.as_deref() {
-            Some(text) => match intern_id(intake.options.scalar, &mut intake.model.store.ids, text) {
+            Some(text) => match intern_id(intake.options.scalar, &mut intake.model.store.ids, text)
+            {
                 Link::NIL => intake.model.store.ids.intern_own(text.into()),
                 link => link,
             },
@@ -99,8 +110,12 @@ impl ElementReader {
         for (key, value) in element.members() {
             let name = key.text().ok_or_else(|| half_a_pair(key))?;
             let outcome = match &*name {
-                "@type" if heading.type_name.is_some() || value.kind() == Kind::Null => Outcome::Fixed,
-                "@id" if id_node.is_some_and(|id| id.span() == value.span()) => Outcome::OwnId(None),
+                "@type" if heading.type_name.is_some() || value.kind() == Kind::Null => {
+                    Outcome::Fixed
+                }
+                "@id" if id_node.is_some_and(|id| id.span() == value.span()) => {
+                    Outcome::OwnId(None)
+                }
                 "@id" if id_node.is_some() || value.kind() == Kind::Null => Outcome::Dropped,
                 name => {
                     let key = self.key(intake, tag, name)?;
@@ -110,17 +125,30 @@ impl ElementReader {
             self.outcomes.push(outcome);
         }
 
-        self.repairs.extend(intake.draft.repeated.iter().map(|&key| (FindingKind::DuplicateKey, Some(key))));
+        self.repairs.extend(
+            intake
+                .draft
+                .repeated
+                .iter()
+                .map(|&key| (FindingKind::DuplicateKey, Some(key))),
+        );
         for (name, is_repeated) in [("@type", heading.repeats_type), ("@id", heading.repeats_id)] {
             if is_repeated {
-                self.repairs.push((FindingKind::DuplicateKey, Some(intake.model.store.shapes.key(name)?)));
+                self.repairs.push((
+                    FindingKind::DuplicateKey,
+                    Some(intake.model.store.shapes.key(name)?),
+                ));
             }
         }
         self.has_decorations = intake.model.store.ids.decorations.len() > decorations_before;
         let shapes_before = intake.model.store.shapes.count();
         let row = intake.finish_draft(tag, id)?;
         self.groups.clear();
-        self.groups.extend(self.repairs.iter().map(|&(kind, key)| intake.model.note(kind, row, key)));
+        self.groups.extend(
+            self.repairs
+                .iter()
+                .map(|&(kind, key)| intake.model.note(kind, row, key)),
+        );
         intake.add(row, envelope.is_some())?;
         Ok(Added {
             element,
@@ -132,8 +160,15 @@ impl ElementReader {
     }
 
     fn type_tag(&mut self, intake: &mut Intake, node: Option<Node>) -> Result<TypeTag, Error> {
-        let Some(node) = node else { return Ok(TypeTag { class: None, spelling: None }) };
-        let name = node.text_in(&mut self.scratch).ok_or_else(|| half_a_pair(node))?;
+        let Some(node) = node else {
+            return Ok(TypeTag {
+                class: None,
+                spelling: None,
+            });
+        };
+        let name = node
+            .text_in(&mut self.scratch)
+            .ok_or_else(|| half_a_pair(node))?;
         if let Some(class) = Class::from_name(name) {
             return Ok(class.into());
         }
@@ -155,9 +190,11 @@ impl ElementReader {
             self.scratch.clear();
             self.scratch.push_str(name);
             self.scratch[..1].make_ascii_lowercase();
-            let known = Property::from_name(&self.scratch).filter(|&property| tag.reading().slot(property).is_some());
+            let known = Property::from_name(&self.scratch)
+                .filter(|&property| tag.reading().slot(property).is_some());
             if let Some(property) = known {
-                self.repairs.push((FindingKind::KeyCase, Some(property.into())));
+                self.repairs
+                    .push((FindingKind::KeyCase, Some(property.into())));
                 return Ok(property.into());
             }
         }
@@ -166,9 +203,18 @@ impl ElementReader {
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     #[cfg_attr(target_family = "wasm", inline(never))]
-    fn member(&mut self, intake: &mut Intake, tag: TypeTag, key: Key, value: Node, id: Option<&str>) -> Outcome {
+    fn member(
+        &mut self,
+        intake: &mut Intake,
+        tag: TypeTag,
+        key: Key,
+        value: Node,
+        id: Option<&str>,
+    ) -> Outcome {
         // Some tools repeat the id under a key of their own, such as `identifier`.
-        let may_repeat_id = key.property().is_none_or(|property| property == Property::ElementId);
+        let may_repeat_id = key
+            .property()
+            .is_none_or(|property| property == Property::ElementId);
         if may_repeat_id && id.is_some_and(|id| value.is(id)) {
             intake.draft.constant(key, Code::OwnId);
             return Outcome::OwnId(Some(key));
@@ -177,23 +223,38 @@ impl ElementReader {
         if intake.skips(tag, key) && !is_text_for_other(expected, value) {
             return Outcome::Dropped;
         }
-        let field = self.values.read(&mut intake.model.store, key, expected, value);
+        let field = self
+            .values
+            .read(&mut intake.model.store, key, expected, value);
         intake.draft.put_pushed(&intake.model.store, field);
         let first_repair = self.repairs.len() as u32;
         for &kind in &self.values.repairs {
             self.repairs.push((kind, Some(key)));
         }
-        Outcome::Stored { field, expected, repairs: first_repair..self.repairs.len() as u32 }
+        Outcome::Stored {
+            field,
+            expected,
+            repairs: first_repair..self.repairs.len() as u32,
+        }
     }
 }
 
 /// Such as a `documentation` that holds its words, which nothing could compute again.
 fn is_text_for_other(expected: Option<Expected>, value: Node) -> bool {
-    let first = if value.is_array() { value.items().next() } else { Some(value) };
-    first.is_some_and(Node::is_string) && expected.is_some_and(|expected| expected.value_type != ValueType::String)
+    let first = if value.is_array() {
+        value.items().next()
+    } else {
+        Some(value)
+    };
+    first.is_some_and(Node::is_string)
+        && expected.is_some_and(|expected| expected.value_type != ValueType::String)
 }
 
 #[cold]
 fn half_a_pair(node: Node) -> Error {
-    Error::new(ErrorKind::Syntax, "a key, id or type holds half of a surrogate pair").at(node.span().start as u64)
+    Error::new(
+        ErrorKind::Syntax,
+        "a key, id or type holds half of a surrogate pair",
+    )
+    .at(node.span().start as u64)
 }

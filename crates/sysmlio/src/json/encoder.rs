@@ -37,16 +37,36 @@ impl JsonEncoder {
         };
         let printer = Printer::new(pretty && format != Format::JsonLines, depth);
         let link_separator = Run::new(&printer.between_links());
-        Self { selection, format, printer, next: 0, has_begun: false, plans: Vec::new(), link_separator }
+        Self {
+            selection,
+            format,
+            printer,
+            next: 0,
+            has_begun: false,
+            plans: Vec::new(),
+            link_separator,
+        }
     }
 
-    pub fn chunk<'a>(&'a mut self, model: &'a Model, out: &'a mut Vec<u8>) -> impl Task<Output = bool> {
-        Chunk { encoder: self, model, out }
+    pub fn chunk<'a>(
+        &'a mut self,
+        model: &'a Model,
+        out: &'a mut Vec<u8>,
+    ) -> impl Task<Output = bool> {
+        Chunk {
+            encoder: self,
+            model,
+            out,
+        }
     }
 
     /// A server takes no records in a commit.
     fn length(&self, model: &Model) -> usize {
-        let records = if self.format == Format::Commit { 0 } else { model.records().len() };
+        let records = if self.format == Format::Commit {
+            0
+        } else {
+            model.records().len()
+        };
         self.selection.deleted().len() + self.selection.len() + records
     }
 
@@ -80,7 +100,11 @@ impl JsonEncoder {
     #[inline(always)]
     fn separate(&self, out: &mut Vec<u8>) {
         if self.next > 0 {
-            out.push(if self.format == Format::JsonLines { b'\n' } else { b',' });
+            out.push(if self.format == Format::JsonLines {
+                b'\n'
+            } else {
+                b','
+            });
         }
         self.printer.new_line(out, self.item_depth());
     }
@@ -129,7 +153,14 @@ impl JsonEncoder {
     }
 
     #[inline(always)]
-    fn follow<K: Kernel>(&self, kernel: K, out: &mut Vec<u8>, plan: &Plan, store: &Store, row: Row) {
+    fn follow<K: Kernel>(
+        &self,
+        kernel: K,
+        out: &mut Vec<u8>,
+        plan: &Plan,
+        store: &Store,
+        row: Row,
+    ) {
         for (run, step) in plan {
             run.write(out);
             match *step {
@@ -144,7 +175,9 @@ impl JsonEncoder {
                 }
                 Step::Value(field) => match store.cell(row, field) {
                     Cell::Text(text) => super::string::write(kernel, text, out),
-                    Cell::Link(link) if !self.printer.is_pretty() => write_reference(kernel, out, store, link),
+                    Cell::Link(link) if !self.printer.is_pretty() => {
+                        write_reference(kernel, out, store, link)
+                    }
                     Cell::Links(links) if !self.printer.is_pretty() => {
                         for (index, &link) in links.iter().enumerate() {
                             out.push(if index == 0 { b'[' } else { b',' });
@@ -195,7 +228,11 @@ impl Task for Chunk<'_> {
 
     #[inline(always)]
     fn run<K: Kernel>(self, kernel: K) -> bool {
-        let Self { encoder, model, out } = self;
+        let Self {
+            encoder,
+            model,
+            out,
+        } = self;
         let (full, mut entries, store) = (out.len() + CHUNK, Vec::new(), &model.store);
         out.reserve(CHUNK + BLOCK);
         if !std::mem::replace(&mut encoder.has_begun, true) {
@@ -217,7 +254,9 @@ impl Task for Chunk<'_> {
                 continue;
             }
             if let Some(index) = place.checked_sub(encoder.selection.len()) {
-                encoder.printer.json(out, encoder.selection.record(model, index).json(), 1);
+                encoder
+                    .printer
+                    .json(out, encoder.selection.record(model, index).json(), 1);
                 continue;
             }
 
@@ -226,9 +265,12 @@ impl Task for Chunk<'_> {
             if encoder.format == Format::Commit {
                 encoder.begin_change(out, element.id());
             }
-            let has_plan = shape_decides && row.id != Link::NIL && store.shapes.is_shared(row.shape);
+            let has_plan =
+                shape_decides && row.id != Link::NIL && store.shapes.is_shared(row.shape);
             if has_plan && !matches!(encoder.plans.get(shape), Some(Some(_))) {
-                encoder.plans.resize_with(encoder.plans.len().max(shape + 1), || None);
+                encoder
+                    .plans
+                    .resize_with(encoder.plans.len().max(shape + 1), || None);
                 encoder.plans[shape] = Some(encoder.plan(element));
             }
             match encoder.plans.get(shape) {

@@ -58,7 +58,9 @@ impl<'t> Heading<'t> {
     /// Whether the object is a `{payload, identity}` envelope.
     pub fn is_change(&self) -> bool {
         match self.type_value {
-            Some(name) if name.kind() != Kind::Null => name.is("DataVersion") || name.is("sysml:DataVersion"),
+            Some(name) if name.kind() != Kind::Null => {
+                name.is("DataVersion") || name.is("sysml:DataVersion")
+            }
             _ => self.payload.is_some() || self.identity.is_some(),
         }
     }

@@ -16,7 +16,11 @@ pub(super) struct ItemReader {
 
 impl ItemReader {
     /// Returns the element that `item` is or holds, unless it has nothing of the look of a model.
-    pub fn read<'t>(&mut self, intake: &mut Intake, item: Node<'t>) -> Result<Option<Added<'t>>, Error> {
+    pub fn read<'t>(
+        &mut self,
+        intake: &mut Intake,
+        item: Node<'t>,
+    ) -> Result<Option<Added<'t>>, Error> {
         #[cfg(feature = "test-hooks")]
         {
             intake.items_on_general_path += 1;
@@ -26,11 +30,17 @@ impl ItemReader {
             return self.content(intake, item, &heading, None);
         }
         self.saw_model = true;
-        match heading.payload.filter(|payload| payload.kind() != Kind::Null) {
+        match heading
+            .payload
+            .filter(|payload| payload.kind() != Kind::Null)
+        {
             Some(payload) if payload.kind() == Kind::Object => {
                 self.content(intake, payload, &Heading::of(payload), Some(&heading))
             }
-            Some(payload) => Err(not_a_model(payload, "a change's payload must be an object or null")),
+            Some(payload) => Err(not_a_model(
+                payload,
+                "a change's payload must be an object or null",
+            )),
             None => {
                 let id = heading.identity_id().and_then(Node::text);
                 intake.delete(id.as_deref().map(Into::into)).map(|()| None)
@@ -50,13 +60,23 @@ impl ItemReader {
         let record = match type_name.as_deref() {
             Some(name) if Class::from_name(name).is_some() => None,
             Some("Error") => {
-                let description = object.member("description").and_then(Node::text).unwrap_or_default();
-                return Err(not_a_model(object, &format!("this is an error reply of a model server: {description}")));
+                let description = object
+                    .member("description")
+                    .and_then(Node::text)
+                    .unwrap_or_default();
+                return Err(not_a_model(
+                    object,
+                    &format!("this is an error reply of a model server: {description}"),
+                ));
             }
             Some(name) => RecordKind::from_name(name.strip_prefix("sysml:").unwrap_or(name)),
-            None if has("json") && has("ns") && has("content") => return Err(not_a_model(object, SYSON_STORAGE)),
+            None if has("json") && has("ns") && has("content") => {
+                return Err(not_a_model(object, SYSON_STORAGE));
+            }
             None if heading.has_element_id_key => None,
-            None => RecordKind::from_keys(has).or_else(|| has("change").then_some(RecordKind::Commit)),
+            None => {
+                RecordKind::from_keys(has).or_else(|| has("change").then_some(RecordKind::Commit))
+            }
         };
         if let Some(kind) = record {
             self.saw_model = true;
@@ -73,20 +93,30 @@ impl ItemReader {
         let (mut json, mut had_changes) = (String::from("{"), false);
         for (key, value) in object.members() {
             // Changes that lead with something else were not taken for a wrapper's. Bare references are kept.
-            let holds_changes = value.is_array() && (value.items().any(is_change) || value.items().next().is_none());
+            let holds_changes = value.is_array()
+                && (value.items().any(is_change) || value.items().next().is_none());
             if kind == RecordKind::Commit && key.is("change") && holds_changes {
                 had_changes = true;
                 self.unwrapped_changes(intake, value.items())?;
             } else if kind == RecordKind::Commit && key.is("change") && is_change(value) {
                 had_changes = true;
-                intake.model.log.note(FindingKind::ScalarForArray, Some("Commit"), Some("change"), None);
+                intake.model.log.note(
+                    FindingKind::ScalarForArray,
+                    Some("Commit"),
+                    Some("change"),
+                    None,
+                );
                 self.unwrapped_changes(intake, [value])?;
             } else {
                 write_member(key, value, &mut json);
             }
         }
         json.push('}');
-        if had_changes && object.member("@id").is_none() { Ok(()) } else { intake.add_record(Record::new(kind, json)) }
+        if had_changes && object.member("@id").is_none() {
+            Ok(())
+        } else {
+            intake.add_record(Record::new(kind, json))
+        }
     }
 
     fn unwrapped_changes<'t>(
@@ -95,12 +125,20 @@ impl ItemReader {
         changes: impl IntoIterator<Item = Node<'t>>,
     ) -> Result<(), Error> {
         intake.begin_change_set();
-        for change in changes.into_iter().filter(|change| change.kind() != Kind::Null) {
+        for change in changes
+            .into_iter()
+            .filter(|change| change.kind() != Kind::Null)
+        {
             let payload = change.member("payload").unwrap_or(change);
             if change.kind() != Kind::Object
-                || payload.member("change").is_some_and(|inner| inner.is_array() || is_change(inner))
+                || payload
+                    .member("change")
+                    .is_some_and(|inner| inner.is_array() || is_change(inner))
             {
-                return Err(not_a_model(change, "a commit holds something that is no change"));
+                return Err(not_a_model(
+                    change,
+                    "a commit holds something that is no change",
+                ));
             }
             self.read(intake, change)?;
         }
@@ -110,13 +148,18 @@ impl ItemReader {
     /// Takes what is left of a wrapper without its array. A commit with an id is a record; the rest is packaging.
     pub fn wrapper(&mut self, intake: &mut Intake, object: Node) -> Result<(), Error> {
         self.saw_model = true;
-        let is_element =
-            object.member("@type").and_then(Node::text).is_some_and(|name| Class::from_name(&name).is_some());
+        let is_element = object
+            .member("@type")
+            .and_then(Node::text)
+            .is_some_and(|name| Class::from_name(&name).is_some());
         let is_commit = object
             .member("@type")
-            .map_or(object.member("@context").is_none(), |name| name.is("Commit") || name.is("sysml:Commit"));
+            .map_or(object.member("@context").is_none(), |name| {
+                name.is("Commit") || name.is("sysml:Commit")
+            });
         if is_element {
-            self.elements.read(intake, object, &Heading::of(object), None)?;
+            self.elements
+                .read(intake, object, &Heading::of(object), None)?;
         } else if is_commit && object.member("@id").is_some() {
             intake.add_record(Record::new(RecordKind::Commit, object.source().into()))?;
         }

@@ -44,7 +44,9 @@ impl From<Error> for Stop {
 
 #[cold]
 fn syntax(at: usize, message: &str) -> Stop {
-    Error::new(crate::ErrorKind::Syntax, message).at(at as u64).into()
+    Error::new(crate::ErrorKind::Syntax, message)
+        .at(at as u64)
+        .into()
 }
 
 /// Names the slips that people make when they edit JSON by hand.

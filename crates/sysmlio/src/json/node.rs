@@ -89,20 +89,37 @@ impl<'t> Node<'t> {
     /// The items of an array, or the keys and values of an object in turn.
     #[inline]
     pub(super) fn children(self) -> Children<'t> {
-        Children { tokens: &self.tokens[1..], input: self.input }
+        Children {
+            tokens: &self.tokens[1..],
+            input: self.input,
+        }
     }
 
     /// The items of an array.
     #[inline]
     pub fn items(self) -> Children<'t> {
-        Children { tokens: if self.is_array() { &self.tokens[1..] } else { &[] }, input: self.input }
+        Children {
+            tokens: if self.is_array() {
+                &self.tokens[1..]
+            } else {
+                &[]
+            },
+            input: self.input,
+        }
     }
 
     /// The keys and values of an object.
     #[inline]
     pub(super) fn members(self) -> impl Iterator<Item = (Node<'t>, Node<'t>)> {
-        let tokens = if self.kind() == Kind::Object { &self.tokens[1..] } else { &[] };
-        let mut children = Children { tokens, input: self.input };
+        let tokens = if self.kind() == Kind::Object {
+            &self.tokens[1..]
+        } else {
+            &[]
+        };
+        let mut children = Children {
+            tokens,
+            input: self.input,
+        };
         std::iter::from_fn(
             #[inline(always)]
             move || Some((children.next()?, children.next()?)),
@@ -111,14 +128,22 @@ impl<'t> Node<'t> {
 
     /// The last value under this key.
     pub fn member(self, name: &str) -> Option<Node<'t>> {
-        self.members().filter(|(key, _)| key.is(name)).last().map(|(_, value)| value)
+        self.members()
+            .filter(|(key, _)| key.is(name))
+            .last()
+            .map(|(_, value)| value)
     }
 
     /// The id, if this is `{"@id": "…"}` and no more.
     #[inline(always)]
     pub(super) fn lone_id(self) -> Option<Node<'t>> {
-        let [object, _, _] = self.tokens else { return None };
-        let (key, id) = (Self::new(&self.tokens[1..2], self.input), Self::new(&self.tokens[2..], self.input));
+        let [object, _, _] = self.tokens else {
+            return None;
+        };
+        let (key, id) = (
+            Self::new(&self.tokens[1..2], self.input),
+            Self::new(&self.tokens[2..], self.input),
+        );
         (object.kind == Kind::Object && key.is("@id") && id.is_string()).then_some(id)
     }
 
@@ -127,7 +152,9 @@ impl<'t> Node<'t> {
     pub(super) fn is(self, text: &str) -> bool {
         match self.kind() {
             Kind::String => &self.input.as_bytes()[self.content()] == text.as_bytes(),
-            Kind::EscapedString => string::unescapes_to(&self.input.as_bytes()[self.content()], text),
+            Kind::EscapedString => {
+                string::unescapes_to(&self.input.as_bytes()[self.content()], text)
+            }
             _ => false,
         }
     }
@@ -166,12 +193,22 @@ impl<'t> Node<'t> {
     /// Appends the value without the white space between its tokens.
     pub fn write_compact(self, out: &mut String) {
         let source = self.source();
-        if !source.bytes().fold(false, |has_space, byte| has_space | (byte <= b' ')) {
+        if !source
+            .bytes()
+            .fold(false, |has_space, byte| has_space | (byte <= b' '))
+        {
             return out.push_str(source);
         }
-        let without_spaces = |text: &'t str| text.chars().filter(|character| !character.is_ascii_whitespace());
+        let without_spaces = |text: &'t str| {
+            text.chars()
+                .filter(|character| !character.is_ascii_whitespace())
+        };
         let mut at = self.span().start;
-        for string in self.tokens.iter().filter(|token| matches!(token.kind, Kind::String | Kind::EscapedString)) {
+        for string in self
+            .tokens
+            .iter()
+            .filter(|token| matches!(token.kind, Kind::String | Kind::EscapedString))
+        {
             out.extend(without_spaces(&self.input[at..string.start as usize]));
             at = string.end as usize;
             out.push_str(&self.input[string.start as usize..at]);
@@ -194,6 +231,9 @@ impl<'t> Iterator for Children<'t> {
         let size = self.tokens.len().min(self.tokens.first()?.size as usize);
         let tokens;
         (tokens, self.tokens) = self.tokens.split_at(size);
-        Some(Node { tokens, input: self.input })
+        Some(Node {
+            tokens,
+            input: self.input,
+        })
     }
 }

@@ -5,12 +5,19 @@ use super::{Stop, byte_at, syntax};
 /// Checks the number that begins at `at`, and returns its end.
 pub(super) fn scan(bytes: &[u8], mut at: usize) -> Result<usize, Stop> {
     at += usize::from(byte_at(bytes, at)? == b'-');
-    at = if byte_at(bytes, at)? == b'0' { at + 1 } else { digits(bytes, at)? };
+    at = if byte_at(bytes, at)? == b'0' {
+        at + 1
+    } else {
+        digits(bytes, at)?
+    };
     if byte_at(bytes, at)? == b'.' {
         at = digits(bytes, at + 1)?;
     }
     if matches!(byte_at(bytes, at)?, b'e' | b'E') {
-        at = digits(bytes, at + 1 + usize::from(matches!(byte_at(bytes, at + 1)?, b'+' | b'-')))?;
+        at = digits(
+            bytes,
+            at + 1 + usize::from(matches!(byte_at(bytes, at + 1)?, b'+' | b'-')),
+        )?;
     }
     Ok(at)
 }
@@ -21,7 +28,9 @@ pub(super) fn read(bytes: &[u8]) -> Option<(Number, usize)> {
     let text = &bytes[..scan(bytes, 0).ok()?];
     // Eighteen digits cannot overflow.
     if text.len() <= 18 && text.iter().all(u8::is_ascii_digit) {
-        let integer = text.iter().fold(0, |integer, digit| integer * 10 + i64::from(digit - b'0'));
+        let integer = text
+            .iter()
+            .fold(0, |integer, digit| integer * 10 + i64::from(digit - b'0'));
         return Some((Number::Integer(integer), text.len()));
     }
     Some((Number::from_checked(str::from_utf8(text).ok()?), text.len()))
@@ -32,7 +41,11 @@ fn digits(bytes: &[u8], start: usize) -> Result<usize, Stop> {
     while byte_at(bytes, at)?.is_ascii_digit() {
         at += 1;
     }
-    if at == start { Err(syntax(at, "expected a digit")) } else { Ok(at) }
+    if at == start {
+        Err(syntax(at, "expected a digit"))
+    } else {
+        Ok(at)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -47,7 +60,9 @@ impl Number {
     /// Reads text that may be no number at all.
     pub fn parse(text: &str) -> Option<Self> {
         let ended = [text.as_bytes(), b" "].concat();
-        scan(&ended, 0).is_ok_and(|end| end == text.len()).then(|| Self::from_checked(text))
+        scan(&ended, 0)
+            .is_ok_and(|end| end == text.len())
+            .then(|| Self::from_checked(text))
     }
 
     pub(super) fn from_checked(text: &str) -> Self {
@@ -71,11 +86,16 @@ fn holds(real: f64, text: &str) -> bool {
     match count {
         0 => true,
         1..=15 if real.is_normal() => true,
-        1..=17 if real.is_finite() => same(format!("{real:e}")) || same(format!("{real:.*e}", count - 1)),
+        1..=17 if real.is_finite() => {
+            same(format!("{real:e}")) || same(format!("{real:.*e}", count - 1))
+        }
         _ => false,
     }
 }
 
 fn significant(text: &str) -> &str {
-    text.split(['e', 'E']).next().unwrap_or(text).trim_matches(['-', '0', '.'])
+    text.split(['e', 'E'])
+        .next()
+        .unwrap_or(text)
+        .trim_matches(['-', '0', '.'])
 }

@@ -20,7 +20,10 @@ impl Run {
     pub fn new(bytes: &[u8]) -> Self {
         let mut blocks = vec![[0; BLOCK]; bytes.len().div_ceil(BLOCK)];
         blocks.as_flattened_mut()[..bytes.len()].copy_from_slice(bytes);
-        Self { blocks: blocks.into(), length: bytes.len() }
+        Self {
+            blocks: blocks.into(),
+            length: bytes.len(),
+        }
     }
 
     #[inline(always)]
@@ -75,7 +78,9 @@ impl Printer {
 
     /// Writes `@type` if there is one, and returns what opens the next member.
     pub(super) fn type_member(&self, out: &mut Vec<u8>, element: Element) -> u8 {
-        let Some(name) = element.store().shapes.type_name(element.tag()) else { return b'{' };
+        let Some(name) = element.store().shapes.type_name(element.tag()) else {
+            return b'{';
+        };
         self.own_member(out, b'{', "@type");
         string::write(Scalar, name, out);
         b','
@@ -85,11 +90,19 @@ impl Printer {
         let store = element.store();
         let mut opening = self.type_member(out, element);
         let id = element.id().map(|id| ("@id", Cell::OwnId(id)));
-        for (name, cell) in id.into_iter().chain(entries.iter().map(|&(key, cell)| (store.shapes.name(key), cell))) {
+        for (name, cell) in id.into_iter().chain(
+            entries
+                .iter()
+                .map(|&(key, cell)| (store.shapes.name(key), cell)),
+        ) {
             self.own_member(out, std::mem::replace(&mut opening, b','), name);
             self.cell(out, store, cell);
         }
-        if opening == b'{' { out.extend(b"{}") } else { self.close_element(out) }
+        if opening == b'{' {
+            out.extend(b"{}")
+        } else {
+            self.close_element(out)
+        }
     }
 
     /// Writes the value of one of an element's members.
@@ -101,9 +114,13 @@ impl Printer {
             Cell::Boolean(value) => out.extend_from_slice(if value { b"true" } else { b"false" }),
             Cell::OwnId(id) => Self::text(out, id.text(&mut [0; 36])),
             Cell::Text(text) | Cell::QuotedDigits(text) => Self::text(out, text),
-            Cell::Texts(texts) => self.array(out, texts, |out, text| Self::text(out, store.texts.get(text))),
+            Cell::Texts(texts) => self.array(out, texts, |out, text| {
+                Self::text(out, store.texts.get(text))
+            }),
             Cell::Link(link) => self.link(out, store, link, depth),
-            Cell::Links(links) => self.array(out, links, |out, link| self.link(out, store, Link(link), depth + 1)),
+            Cell::Links(links) => self.array(out, links, |out, link| {
+                self.link(out, store, Link(link), depth + 1)
+            }),
             // Writing to a vector cannot fail.
             Cell::Integer(integer) => drop(write!(out, "{integer}")),
             Cell::Real(real) => drop(write!(out, "{real:?}")),
@@ -131,7 +148,9 @@ impl Printer {
 
     fn link(&self, out: &mut Vec<u8>, store: &Store, link: Link, depth: usize) {
         match link.form() {
-            Form::Decorated if self.pretty => self.json(out, &store.ids.json(link).unwrap_or_default(), depth),
+            Form::Decorated if self.pretty => {
+                self.json(out, &store.ids.json(link).unwrap_or_default(), depth)
+            }
             Form::Decorated => store.ids.write_json(Scalar, link, out),
             _ => self.reference(out, store.ids.id(link), depth),
         }
@@ -188,7 +207,9 @@ impl Printer {
             out.push(byte);
             match byte {
                 _ if in_string => {}
-                b'[' | b'{' if matches!(bytes.peek(), Some(b']' | b'}')) => out.extend(bytes.next()),
+                b'[' | b'{' if matches!(bytes.peek(), Some(b']' | b'}')) => {
+                    out.extend(bytes.next())
+                }
                 b'[' | b'{' | b',' => {
                     depth += usize::from(byte != b',');
                     self.new_line(out, depth);
@@ -216,9 +237,15 @@ impl Printer {
             Value::Real(real) => drop(write!(out, "{real:?}")),
             Value::Text(text) => Self::text(out, text),
             Value::Digits(text) | Value::Json(text) => out.extend_from_slice(text.as_bytes()),
-            Value::Reference(reference) => self.link(out, &reference.model.store, reference.link, 0),
-            Value::Texts(texts) => list(out, &mut texts.iter().map(|&text| Value::Text(text.into()))),
-            Value::References(references) => list(out, &mut references.clone().map(Value::Reference)),
+            Value::Reference(reference) => {
+                self.link(out, &reference.model.store, reference.link, 0)
+            }
+            Value::Texts(texts) => {
+                list(out, &mut texts.iter().map(|&text| Value::Text(text.into())))
+            }
+            Value::References(references) => {
+                list(out, &mut references.clone().map(Value::Reference))
+            }
         }
     }
 }

@@ -11,7 +11,9 @@ const SHORTEST_EMBEDDED_ID: usize = 8;
 /// The string under `@id`.
 #[inline]
 pub(super) fn id_of(reference: Node) -> Option<Node> {
-    reference.lone_id().or_else(|| reference.member("@id").filter(|id| id.is_string()))
+    reference
+        .lone_id()
+        .or_else(|| reference.member("@id").filter(|id| id.is_string()))
 }
 
 /// Where `id` stands in the value of one of a reference's members. Strings with escapes are left alone, so that any

@@ -10,7 +10,8 @@ fn printed(print: impl FnOnce(&Printer, &mut Vec<u8>)) -> String {
 }
 
 fn text(text: Option<&str>) -> String {
-    text.map_or(Value::Null, |text| Value::Text(text.into())).to_json()
+    text.map_or(Value::Null, |text| Value::Text(text.into()))
+        .to_json()
 }
 
 fn array<T>(items: &[T], json: impl Fn(&T) -> String) -> String {
@@ -20,7 +21,11 @@ fn array<T>(items: &[T], json: impl Fn(&T) -> String) -> String {
 fn object(members: impl IntoIterator<Item = (&'static str, String)>) -> String {
     format!(
         "{{{}}}",
-        members.into_iter().map(|(key, value)| format!("\"{key}\":{value}")).collect::<Vec<_>>().join(",")
+        members
+            .into_iter()
+            .map(|(key, value)| format!("\"{key}\":{value}"))
+            .collect::<Vec<_>>()
+            .join(",")
     )
 }
 
@@ -29,7 +34,11 @@ fn id(element: Element) -> String {
 }
 
 fn heading(element: Element) -> [(&'static str, String); 3] {
-    [("@id", id(element)), ("@type", text(Some(element.class_name()))), ("name", text(Some(&element.display_name())))]
+    [
+        ("@id", id(element)),
+        ("@type", text(Some(element.class_name()))),
+        ("name", text(Some(&element.display_name()))),
+    ]
 }
 
 impl Element<'_> {
@@ -86,11 +95,10 @@ impl Diff<'_> {
                     ("after", own.after().to_json()),
                 ])
             });
-            object(
-                heading(change.after())
-                    .into_iter()
-                    .chain([("previousId", id(change.before())), ("properties", properties)]),
-            )
+            object(heading(change.after()).into_iter().chain([
+                ("previousId", id(change.before())),
+                ("properties", properties),
+            ]))
         };
         object([
             ("added", elements(self.added())),

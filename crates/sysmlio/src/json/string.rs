@@ -6,7 +6,11 @@ use crate::simd::Kernel;
 /// Checks the string whose content begins at `at`. Returns where its closing quote is, and whether it has escapes.
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 #[cfg_attr(target_family = "wasm", inline(never))]
-pub(super) fn scan<K: Kernel>(kernel: K, bytes: &[u8], mut at: usize) -> Result<(usize, bool), Stop> {
+pub(super) fn scan<K: Kernel>(
+    kernel: K,
+    bytes: &[u8],
+    mut at: usize,
+) -> Result<(usize, bool), Stop> {
     let mut escaped = false;
     loop {
         at = kernel.skip_plain(bytes, at);
@@ -14,7 +18,12 @@ pub(super) fn scan<K: Kernel>(kernel: K, bytes: &[u8], mut at: usize) -> Result<
             b'"' => return Ok((at, escaped)),
             b'\\' => (at, escaped) = (scan_escape(bytes, at)?, true),
             0x80.. => at = scan_non_ascii(bytes, at)?,
-            _ => return Err(syntax(at, "a control character in a string must be escaped")),
+            _ => {
+                return Err(syntax(
+                    at,
+                    "a control character in a string must be escaped",
+                ));
+            }
         }
     }
 }
@@ -35,11 +44,18 @@ fn scan_escape(bytes: &[u8], at: usize) -> Result<usize, Stop> {
 }
 
 fn scan_non_ascii(bytes: &[u8], at: usize) -> Result<usize, Stop> {
-    let end = at + bytes[at..].iter().take_while(|byte| !byte.is_ascii()).count();
+    let end = at
+        + bytes[at..]
+            .iter()
+            .take_while(|byte| !byte.is_ascii())
+            .count();
     match str::from_utf8(&bytes[at..end]) {
         Ok(_) => Ok(end),
         Err(error) if error.error_len().is_none() && end == bytes.len() => Err(Stop::Incomplete),
-        Err(error) => Err(syntax(at + error.valid_up_to(), "the text is not UTF-8; save the file as UTF-8")),
+        Err(error) => Err(syntax(
+            at + error.valid_up_to(),
+            "the text is not UTF-8; save the file as UTF-8",
+        )),
     }
 }
 
@@ -61,7 +77,10 @@ pub(super) fn unescapes_to(raw: &[u8], text: &str) -> bool {
     let mut unescaped = String::new();
     // No character takes more than six bytes for each of its own.
     raw.len() <= 6 * text.len()
-        && str::from_utf8(raw).ok().and_then(|raw| unescape(raw, &mut unescaped)).is_some()
+        && str::from_utf8(raw)
+            .ok()
+            .and_then(|raw| unescape(raw, &mut unescaped))
+            .is_some()
         && unescaped == text
 }
 
@@ -97,7 +116,11 @@ fn copy_special(bytes: &[u8], out: &mut String) -> Option<usize> {
                 at += length;
             }
             0x80.. => {
-                let end = at + bytes[at..].iter().take_while(|byte| !byte.is_ascii()).count();
+                let end = at
+                    + bytes[at..]
+                        .iter()
+                        .take_while(|byte| !byte.is_ascii())
+                        .count();
                 out.push_str(str::from_utf8(&bytes[at..end]).ok()?);
                 at = end;
             }
@@ -112,7 +135,9 @@ fn copy_special(bytes: &[u8], out: &mut String) -> Option<usize> {
 fn escape(bytes: &[u8]) -> Option<(char, usize)> {
     let code_unit = |escape: &[u8]| {
         let digits = escape.strip_prefix(b"\\u")?.first_chunk::<4>()?;
-        digits.iter().try_fold(0, |unit, &digit| Some(unit << 4 | char::from(digit).to_digit(16)? as u16))
+        digits.iter().try_fold(0, |unit, &digit| {
+            Some(unit << 4 | char::from(digit).to_digit(16)? as u16)
+        })
     };
     let character = match *bytes.get(1)? {
         same @ (b'"' | b'\\' | b'/') => char::from(same),
@@ -125,7 +150,12 @@ fn escape(bytes: &[u8]) -> Option<(char, usize)> {
             let first = code_unit(bytes)?;
             return match char::from_u32(first.into()) {
                 Some(character) => Some((character, 6)),
-                None => Some((char::decode_utf16([first, code_unit(&bytes[6..])?]).next()?.ok()?, 12)),
+                None => Some((
+                    char::decode_utf16([first, code_unit(&bytes[6..])?])
+                        .next()?
+                        .ok()?,
+                    12,
+                )),
             };
         }
     };
@@ -134,7 +164,11 @@ fn escape(bytes: &[u8]) -> Option<(char, usize)> {
 
 /// Escapes lie close together, where this beats `str::find`.
 fn find_backslash(bytes: &[u8]) -> Option<usize> {
-    let is_clear = |block: &&[u8; 16]| block.iter().fold(true, |clear, &byte| clear & (byte != b'\\'));
+    let is_clear = |block: &&[u8; 16]| {
+        block
+            .iter()
+            .fold(true, |clear, &byte| clear & (byte != b'\\'))
+    };
     let start = 16 * bytes.as_chunks().0.iter().take_while(is_clear).count();
     Some(start + bytes[start..].iter().position(|&byte| byte == b'\\')?)
 }
@@ -169,6 +203,13 @@ fn write_special(byte: u8, out: &mut Vec<u8>) {
         b'\n' => out.extend(b"\\n"),
         b'\r' => out.extend(b"\\r"),
         b'\t' => out.extend(b"\\t"),
-        _ => out.extend([b'\\', b'u', b'0', b'0', b'0' + (byte >> 4), b"0123456789abcdef"[usize::from(byte & 15)]]),
+        _ => out.extend([
+            b'\\',
+            b'u',
+            b'0',
+            b'0',
+            b'0' + (byte >> 4),
+            b"0123456789abcdef"[usize::from(byte & 15)],
+        ]),
     }
 }

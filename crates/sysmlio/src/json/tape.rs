@@ -37,13 +37,15 @@ pub(super) enum Scanned {
 impl Tape {
     /// Reads a complete array, object or string. Its nesting is not limited.
     pub fn whole<'t, K: Kernel>(&'t mut self, kernel: K, bytes: &'t [u8]) -> Option<Node<'t>> {
-        self.leading(kernel, bytes, usize::MAX).filter(|value| value.span().end == bytes.len())
+        self.leading(kernel, bytes, usize::MAX)
+            .filter(|value| value.span().end == bytes.len())
     }
 
     /// Reads a complete value that may be copied into any JSON output, a line of JSON Lines too.
     pub fn compact<'t>(&'t mut self, bytes: &'t [u8]) -> Option<Node<'t>> {
         let is_one_line = !bytes.iter().any(|byte| matches!(byte, b'\n' | b'\r'));
-        self.whole(crate::simd::Scalar, bytes).filter(|_| is_one_line)
+        self.whole(crate::simd::Scalar, bytes)
+            .filter(|_| is_one_line)
     }
 
     /// Reads the value that `bytes` begin with.
@@ -76,7 +78,10 @@ impl Tape {
             _ => self.tokens.iter().map(|token| token.end).max().unwrap_or(0),
         };
         // The scan has checked these bytes. Checking them again at one go is what lets a node give `&str` for free.
-        Node::new(&self.tokens, str::from_utf8(&bytes[..end as usize]).unwrap_or_default())
+        Node::new(
+            &self.tokens,
+            str::from_utf8(&bytes[..end as usize]).unwrap_or_default(),
+        )
     }
 
     #[inline(always)]
@@ -128,7 +133,9 @@ impl Tape {
                         if entry != Entry::Value && self.open.len() == 1 {
                             in_changes = self.last_key_is(bytes, "change");
                             if self.last_key_is(bytes, "@graph") {
-                                return self.begin(Kind::Array, at).map(|()| Scanned::Wrapper(at + 1));
+                                return self
+                                    .begin(Kind::Array, at)
+                                    .map(|()| Scanned::Wrapper(at + 1));
                             }
                         }
                         self.begin(Kind::Array, at)?;
@@ -137,7 +144,9 @@ impl Tape {
                     b'n' => at = self.keyword(Kind::Null, bytes, at, b"null")?,
                     b't' => at = self.keyword(Kind::True, bytes, at, b"true")?,
                     b'f' => at = self.keyword(Kind::False, bytes, at, b"false")?,
-                    b'-' | b'0'..=b'9' => at = self.push(Kind::Number, at..number::scan(bytes, at)?, 1)?,
+                    b'-' | b'0'..=b'9' => {
+                        at = self.push(Kind::Number, at..number::scan(bytes, at)?, 1)?
+                    }
                     _ => return Err(unexpected(bytes, at, "a value")),
                 }
                 if self.open.is_empty() {
@@ -151,17 +160,32 @@ impl Tape {
             if !wants_value {
                 at += 1;
                 let closed = self.close(at);
-                let Some(&parent) = self.open.last() else { return Ok(Scanned::Whole(at)) };
+                let Some(&parent) = self.open.last() else {
+                    return Ok(Scanned::Whole(at));
+                };
                 in_object = self.tokens[parent as usize].kind == Kind::Object;
                 let is_first_item = !in_object && closed == parent as usize + 1;
-                if in_changes && is_first_item && self.open.len() == 2 && self.is_change(bytes, closed) {
-                    return Ok(Scanned::Wrapper(self.tokens[parent as usize].start as usize + 1));
+                if in_changes
+                    && is_first_item
+                    && self.open.len() == 2
+                    && self.is_change(bytes, closed)
+                {
+                    return Ok(Scanned::Wrapper(
+                        self.tokens[parent as usize].start as usize + 1,
+                    ));
                 }
                 continue;
             }
             if !just_opened {
                 if byte != b',' {
-                    return Err(syntax(at, if in_object { "expected `,` or `}`" } else { "expected `,` or `]`" }));
+                    return Err(syntax(
+                        at,
+                        if in_object {
+                            "expected `,` or `}`"
+                        } else {
+                            "expected `,` or `]`"
+                        },
+                    ));
                 }
                 at = kernel.skip_whitespace(bytes, at + 1);
             }
@@ -181,13 +205,26 @@ impl Tape {
     #[inline(always)]
     fn string<K: Kernel>(&mut self, kernel: K, bytes: &[u8], at: usize) -> Result<usize, Stop> {
         let (quote, escaped) = string::scan(kernel, bytes, at + 1)?;
-        self.push(if escaped { Kind::EscapedString } else { Kind::String }, at..quote + 1, 1)
+        self.push(
+            if escaped {
+                Kind::EscapedString
+            } else {
+                Kind::String
+            },
+            at..quote + 1,
+            1,
+        )
     }
 
     /// Takes `{"@id":"…"}` in one step, since most values are that. Returns its end.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     #[cfg_attr(target_family = "wasm", inline(never))]
-    fn compact_reference<K: Kernel>(&mut self, kernel: K, bytes: &[u8], at: usize) -> Result<Option<usize>, Stop> {
+    fn compact_reference<K: Kernel>(
+        &mut self,
+        kernel: K,
+        bytes: &[u8],
+        at: usize,
+    ) -> Result<Option<usize>, Stop> {
         const OPENING: &[u8] = br#"{"@id":""#;
         if !bytes[at..].starts_with(OPENING) {
             return Ok(None);
@@ -205,7 +242,11 @@ impl Tape {
 
     #[inline(always)]
     fn keyword(&mut self, kind: Kind, bytes: &[u8], at: usize, word: &[u8]) -> Result<usize, Stop> {
-        let end = if bytes[at..].starts_with(word) { at + word.len() } else { keyword(bytes, at, word)? };
+        let end = if bytes[at..].starts_with(word) {
+            at + word.len()
+        } else {
+            keyword(bytes, at, word)?
+        };
         self.push(kind, at..end, 1)
     }
 
@@ -233,7 +274,12 @@ impl Tape {
         if self.tokens.len() == self.tokens.capacity() {
             self.grow()?;
         }
-        self.tokens.push(Token { kind, start: span.start as u32, end: span.end as u32, size });
+        self.tokens.push(Token {
+            kind,
+            start: span.start as u32,
+            end: span.end as u32,
+            size,
+        });
         Ok(span.end)
     }
 
@@ -245,16 +291,23 @@ impl Tape {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     #[cfg_attr(target_family = "wasm", inline(never))]
     fn last_key_is(&self, bytes: &[u8], name: &str) -> bool {
-        let Some(key) = self.tokens.last() else { return false };
+        let Some(key) = self.tokens.last() else {
+            return false;
+        };
         let content = &bytes[key.start as usize + 1..key.end as usize - 1];
-        content == name.as_bytes() || (key.kind == Kind::EscapedString && string::unescapes_to(content, name))
+        content == name.as_bytes()
+            || (key.kind == Kind::EscapedString && string::unescapes_to(content, name))
     }
 
     #[cold]
     fn is_change(&self, bytes: &[u8], index: usize) -> bool {
         // Only its own bytes are looked at, or an item with many such lists would take quadratic time.
         let Token { start, end, .. } = self.tokens[index];
-        let moved = |token: &Token| Token { start: token.start - start, end: token.end - start, ..*token };
+        let moved = |token: &Token| Token {
+            start: token.start - start,
+            end: token.end - start,
+            ..*token
+        };
         let tokens: Vec<_> = self.tokens[index..].iter().map(moved).collect();
         let text = str::from_utf8(&bytes[start as usize..end as usize]).unwrap_or_default();
         Heading::of(Node::new(&tokens, text)).is_change()
@@ -266,16 +319,31 @@ impl Tape {
             return (None, None);
         }
         let root = self.root(bytes);
-        let element = root.member("payload").filter(|payload| !payload.is_complete()).unwrap_or(root);
-        let last_key = element.children().step_by(2).last().filter(|_| element.kind() == Kind::Object);
+        let element = root
+            .member("payload")
+            .filter(|payload| !payload.is_complete())
+            .unwrap_or(root);
+        let last_key = element
+            .children()
+            .step_by(2)
+            .last()
+            .filter(|_| element.kind() == Kind::Object);
         let owned = |node: Node| node.text().map(|text| text.chars().take(200).collect());
-        (element.member("@id").and_then(owned), last_key.and_then(owned))
+        (
+            element.member("@id").and_then(owned),
+            last_key.and_then(owned),
+        )
     }
 }
 
 #[cold]
 pub(super) fn too_deep(at: usize) -> Stop {
-    Error::new(ErrorKind::Limit, "arrays and objects are nested past the limit `max-depth`").at(at as u64).into()
+    Error::new(
+        ErrorKind::Limit,
+        "arrays and objects are nested past the limit `max-depth`",
+    )
+    .at(at as u64)
+    .into()
 }
 
 pub(super) fn keyword(bytes: &[u8], at: usize, word: &[u8]) -> Result<usize, Stop> {

@@ -29,7 +29,11 @@ impl From<&Declaration> for Expected {
             ValueType::Reference(_) => ANY_REFERENCE,
             other => other,
         };
-        Self { value_type, is_many: declaration.is_many(), is_derived: declaration.is_derived() }
+        Self {
+            value_type,
+            is_many: declaration.is_many(),
+            is_derived: declaration.is_derived(),
+        }
     }
 }
 
@@ -48,13 +52,23 @@ impl ValueReader {
     /// `expected` is `None` under an unknown key. The field's word is yet to be set.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     #[cfg_attr(target_family = "wasm", inline(never))]
-    pub fn read(&mut self, store: &mut Store, key: Key, expected: Option<Expected>, value: Node) -> Field {
+    pub fn read(
+        &mut self,
+        store: &mut Store,
+        key: Key,
+        expected: Option<Expected>,
+        value: Node,
+    ) -> Field {
         self.repairs.clear();
         let understood = match expected {
             _ if value.kind() == Kind::Null => Some(Field::constant(key, Code::Null)),
-            Some(Expected { value_type, is_many: true, .. }) => {
-                self.many(store, value_type, value).map(|code| Field::constant(key, code))
-            }
+            Some(Expected {
+                value_type,
+                is_many: true,
+                ..
+            }) => self
+                .many(store, value_type, value)
+                .map(|code| Field::constant(key, code)),
             Some(expected) => self.single(store, key, expected, value),
             None => None,
         };
@@ -79,7 +93,14 @@ impl ValueReader {
             self.repairs.push(FindingKind::ScalarForArray);
             self.list_item(store, value_type, value)?;
         }
-        Some(store.push_list(if value_type == ValueType::String { Code::Texts } else { Code::Links }, &self.items))
+        Some(store.push_list(
+            if value_type == ValueType::String {
+                Code::Texts
+            } else {
+                Code::Links
+            },
+            &self.items,
+        ))
     }
 
     #[inline]
@@ -93,12 +114,22 @@ impl ValueReader {
     }
 
     #[inline(always)]
-    fn single(&mut self, store: &mut Store, key: Key, expected: Expected, mut value: Node) -> Option<Field> {
+    fn single(
+        &mut self,
+        store: &mut Store,
+        key: Key,
+        expected: Expected,
+        mut value: Node,
+    ) -> Option<Field> {
         if value.is_array() {
             let mut items = value.items().filter(|item| item.kind() != Kind::Null);
-            let (first, None) = (items.next(), items.next()) else { return None };
+            let (first, None) = (items.next(), items.next()) else {
+                return None;
+            };
             self.repairs.push(FindingKind::ArrayForScalar);
-            let Some(item) = first else { return Some(Field::constant(key, Code::Null)) };
+            let Some(item) = first else {
+                return Some(Field::constant(key, Code::Null));
+            };
             value = item;
         }
         let code = match (expected.value_type, value.kind()) {
@@ -108,7 +139,11 @@ impl ValueReader {
             }
             (ValueType::String, _) => {
                 let text = value.text_in(&mut self.scratch)?;
-                let word = if expected.is_derived { store.texts.push_shared(text) } else { store.texts.push(text) };
+                let word = if expected.is_derived {
+                    store.texts.push_shared(text)
+                } else {
+                    store.texts.push(text)
+                };
                 store.words.push(word);
                 Code::Text
             }
@@ -117,7 +152,9 @@ impl ValueReader {
             (ValueType::Boolean, _) => {
                 let text = value.text_in(&mut self.scratch)?;
                 let spelled = [("true", Code::True), ("false", Code::False)];
-                let (_, code) = spelled.into_iter().find(|(name, _)| text.eq_ignore_ascii_case(name))?;
+                let (_, code) = spelled
+                    .into_iter()
+                    .find(|(name, _)| text.eq_ignore_ascii_case(name))?;
                 self.repairs.push(FindingKind::QuotedValue);
                 code
             }
@@ -132,7 +169,9 @@ impl ValueReader {
             }
             (ValueType::Enumeration(enumeration), _) => {
                 let (text, literals) = (value.text_in(&mut self.scratch)?, enumeration.literals());
-                let index = literals.iter().position(|name| text.eq_ignore_ascii_case(name))?;
+                let index = literals
+                    .iter()
+                    .position(|name| text.eq_ignore_ascii_case(name))?;
                 if text != literals[index] {
                     self.repairs.push(FindingKind::LiteralCase);
                 }
@@ -147,11 +186,18 @@ impl ValueReader {
         let kept = match value.kind() {
             Kind::True => Some(Code::True),
             Kind::False => Some(Code::False),
-            Kind::Number => {
-                Some(push_number(store, Number::from_checked(value.source()), value.source(), Code::Digits))
+            Kind::Number => Some(push_number(
+                store,
+                Number::from_checked(value.source()),
+                value.source(),
+                Code::Digits,
+            )),
+            Kind::Array if value.items().all(|item| item.lone_id().is_some()) => {
+                self.many(store, ANY_REFERENCE, value)
             }
-            Kind::Array if value.items().all(|item| item.lone_id().is_some()) => self.many(store, ANY_REFERENCE, value),
-            Kind::Object if value.lone_id().is_some() => self.link(store, value).map(|link| store.push_link(link)),
+            Kind::Object if value.lone_id().is_some() => {
+                self.link(store, value).map(|link| store.push_link(link))
+            }
             _ => value.text_in(&mut self.scratch).map(|text| {
                 let word = store.texts.push_shared(text);
                 store.words.push(word);
@@ -170,20 +216,28 @@ impl ValueReader {
     #[inline]
     pub fn link(&mut self, store: &mut Store, value: Node) -> Option<Link> {
         match value.lone_id() {
-            Some(id) => Some(intern_id(self.scalar, &mut store.ids, id.text_in(&mut self.scratch)?)),
+            Some(id) => Some(intern_id(
+                self.scalar,
+                &mut store.ids,
+                id.text_in(&mut self.scratch)?,
+            )),
             None => self.unusual_link(&mut store.ids, value),
         }
     }
 
     fn unusual_link(&mut self, ids: &mut Ids, value: Node) -> Option<Link> {
         if value.is_string() {
-            let id = Some(Id::from(value.text_in(&mut self.scratch)?)).filter(|id| id.uuid().is_some())?;
+            let id = Some(Id::from(value.text_in(&mut self.scratch)?))
+                .filter(|id| id.uuid().is_some())?;
             self.repairs.push(FindingKind::BareId);
             return Some(ids.intern_id(id));
         }
         let target = match reference::id_of(value) {
             Some(id) => intern_id(self.scalar, ids, id.text_in(&mut self.scratch)?),
-            None => value.member("@ref").or_else(|| value.member("@uri")).map(|_| Link::NIL)?,
+            None => value
+                .member("@ref")
+                .or_else(|| value.member("@uri"))
+                .map(|_| Link::NIL)?,
         };
         Some(reference::decorate(ids, target, value, &mut self.scratch))
     }

@@ -31,23 +31,50 @@ struct Table {
 impl Table {
     /// Each line is a name, indented by one tab more than its owner's. A package's is preceded by `KerML/` or `SysML/`.
     fn parse(text: &str) -> Option<Self> {
-        let (mut table, mut owners, mut package) = (Self::default(), Vec::<usize>::new(), Uuid::nil());
-        for line in text.strip_prefix(HEADING)?.lines().filter(|line| !line.starts_with('#')) {
+        let (mut table, mut owners, mut package) =
+            (Self::default(), Vec::<usize>::new(), Uuid::nil());
+        for line in text
+            .strip_prefix(HEADING)?
+            .lines()
+            .filter(|line| !line.starts_with('#'))
+        {
             let path = line.trim_start_matches('\t');
-            let depth = Some(line.len() - path.len()).filter(|&depth| depth <= owners.len().min(MAX_DEPTH))?;
+            let depth = Some(line.len() - path.len())
+                .filter(|&depth| depth <= owners.len().min(MAX_DEPTH))?;
             owners.truncate(depth);
-            let name = if depth == 0 { path.split_once('/')?.1 } else { path };
-            let mut qualified_name =
-                owners.last().map(|&owner| format!("{}::", table.entries[owner].qualified_name)).unwrap_or_default();
+            let name = if depth == 0 {
+                path.split_once('/')?.1
+            } else {
+                path
+            };
+            let mut qualified_name = owners
+                .last()
+                .map(|&owner| format!("{}::", table.entries[owner].qualified_name))
+                .unwrap_or_default();
             escape(name, &mut qualified_name);
             if depth == 0 {
-                package = Uuid::new_v5(&Uuid::NAMESPACE_URL, format!("https://www.omg.org/spec/{path}").as_bytes());
+                package = Uuid::new_v5(
+                    &Uuid::NAMESPACE_URL,
+                    format!("https://www.omg.org/spec/{path}").as_bytes(),
+                );
             }
-            let own = if depth == 0 { package } else { Uuid::new_v5(&package, qualified_name.as_bytes()) };
-            let membership = Uuid::new_v5(&package, format!("{qualified_name}/owningMembership").as_bytes());
-            table.by_id.extend([own, membership].map(|id| (id, table.entries.len() as u32)));
+            let own = if depth == 0 {
+                package
+            } else {
+                Uuid::new_v5(&package, qualified_name.as_bytes())
+            };
+            let membership = Uuid::new_v5(
+                &package,
+                format!("{qualified_name}/owningMembership").as_bytes(),
+            );
+            table
+                .by_id
+                .extend([own, membership].map(|id| (id, table.entries.len() as u32)));
             owners.push(table.entries.len());
-            table.entries.push(Entry { name: name.into(), qualified_name });
+            table.entries.push(Entry {
+                name: name.into(),
+                qualified_name,
+            });
         }
         Some(table)
     }
@@ -59,7 +86,10 @@ pub(crate) fn entry(id: Id<'_>) -> Option<&'static Entry> {
     #[cfg(feature = "library")]
     TABLE.get_or_init(|| Table::parse(include_str!("names.txt")).unwrap_or_default());
     let table = TABLE.get()?;
-    table.by_id.get(&uuid).map(|&index| &table.entries[index as usize])
+    table
+        .by_id
+        .get(&uuid)
+        .map(|&index| &table.entries[index as usize])
 }
 
 /// The qualified name of the standard library's element with this id, or of the member of that membership.
@@ -74,8 +104,8 @@ pub fn name<'a>(id: impl Into<Id<'a>>) -> Option<&'static str> {
 
 /// Supplies the table from the text of this crate's `src/library/names.txt`. It has no effect once there is one.
 pub fn install(names: &str) -> Result<(), Error> {
-    let table =
-        Table::parse(names).ok_or_else(|| Error::new(ErrorKind::Syntax, "this is no table of library names"))?;
+    let table = Table::parse(names)
+        .ok_or_else(|| Error::new(ErrorKind::Syntax, "this is no table of library names"))?;
     TABLE.get_or_init(|| table);
     Ok(())
 }

@@ -107,7 +107,9 @@ impl Declaration {
 
     /// The nearest declaration of this name that it redefines, and how many steps away that is.
     pub(crate) fn redefined(&self, property: Property) -> Option<(u8, &'static Declaration)> {
-        (1..).zip(self.redefines()).find(|(_, declaration)| declaration.property == property)
+        (1..)
+            .zip(self.redefines())
+            .find(|(_, declaration)| declaration.property == property)
     }
 
     /// The property whose values, filtered by this one's type, are this one's values.
@@ -116,8 +118,12 @@ impl Declaration {
     }
 }
 
-fn declarations(indexes: &'static [u16]) -> impl ExactSizeIterator<Item = &'static Declaration> + Clone {
-    indexes.iter().map(|&index| &DECLARATIONS[usize::from(index)])
+fn declarations(
+    indexes: &'static [u16],
+) -> impl ExactSizeIterator<Item = &'static Declaration> + Clone {
+    indexes
+        .iter()
+        .map(|&index| &DECLARATIONS[usize::from(index)])
 }
 
 /// The position of one value among those of a metaclass. All names of a redefined property share it.
@@ -164,10 +170,16 @@ impl Class {
 
     /// Looks up a property of this metaclass. Fails with the nearest name as a suggestion.
     pub fn property_named(self, name: &str) -> Result<Property, Error> {
-        Property::from_name(name).filter(|&property| self.slot(property).is_some()).ok_or_else(|| {
-            let names: Vec<_> = self.properties().flat_map(Declaration::chain).map(|own| own.property.name()).collect();
-            unknown_name(&format!("property of {self}"), name, &names)
-        })
+        Property::from_name(name)
+            .filter(|&property| self.slot(property).is_some())
+            .ok_or_else(|| {
+                let names: Vec<_> = self
+                    .properties()
+                    .flat_map(Declaration::chain)
+                    .map(|own| own.property.name())
+                    .collect();
+                unknown_name(&format!("property of {self}"), name, &names)
+            })
     }
 
     #[inline]
@@ -182,12 +194,16 @@ impl Class {
 
     /// Whether a type owns such a member as one of its features.
     pub(crate) fn is_featured(self) -> bool {
-        self.is_a(Self::Feature) && !self.is_a(Self::Multiplicity) && !self.is_a(Self::MetadataFeature)
+        self.is_a(Self::Feature)
+            && !self.is_a(Self::Multiplicity)
+            && !self.is_a(Self::MetadataFeature)
     }
 
     /// The stored properties, sorted by name.
     pub(crate) fn stored(self) -> impl Iterator<Item = (Slot, &'static Declaration)> + Clone {
-        (0..).zip(self.properties()).filter(|(_, declaration)| !declaration.is_derived())
+        (0..)
+            .zip(self.properties())
+            .filter(|(_, declaration)| !declaration.is_derived())
     }
 }
 
@@ -205,17 +221,32 @@ fn unknown_name(what: &str, name: &str, known: &[&str]) -> Error {
         "Property" => "property",
         other => other,
     };
-    Error::new(ErrorKind::UnknownName, format!("`{name}` is no {what}{}", suggestion(name, known.iter().copied())))
+    Error::new(
+        ErrorKind::UnknownName,
+        format!(
+            "`{name}` is no {what}{}",
+            suggestion(name, known.iter().copied())
+        ),
+    )
 }
 
 /// The end of a message about a misspelt name, or nothing.
 pub(crate) fn suggestion<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> String {
-    nearest(name, candidates).map(|best| format!("; did you mean `{best}`?")).unwrap_or_default()
+    nearest(name, candidates)
+        .map(|best| format!("; did you mean `{best}`?"))
+        .unwrap_or_default()
 }
 
 /// The candidate that `name` most likely misspells.
-pub(crate) fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(
+    name: &str,
+    candidates: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
     let name = name.to_lowercase();
-    let scored = candidates.map(|candidate| (strsim::jaro(&name, &candidate.to_lowercase()), candidate));
-    scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
+    let scored =
+        candidates.map(|candidate| (strsim::jaro(&name, &candidate.to_lowercase()), candidate));
+    scored
+        .filter(|(score, _)| *score > 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, candidate)| candidate)
 }

@@ -83,8 +83,15 @@ impl<const SIZE: usize> NameIndex<SIZE> {
     }
 
     const fn start(name: &[u8]) -> usize {
-        let (Some(&first), Some(&last)) = (name.first(), name.last()) else { return 0 };
-        let sample = [first, name[name.len() / 2], name[name.len() * 3 / 4], last.wrapping_add(name.len() as u8)];
+        let (Some(&first), Some(&last)) = (name.first(), name.last()) else {
+            return 0;
+        };
+        let sample = [
+            first,
+            name[name.len() / 2],
+            name[name.len() * 3 / 4],
+            last.wrapping_add(name.len() as u8),
+        ];
         (u32::from_le_bytes(sample).wrapping_mul(0x9e37_79b1) >> 20) as usize % SIZE
     }
 

@@ -48,7 +48,9 @@ impl<'m> Element<'m> {
 
     /// Its `@id`. A few tools write elements without one.
     pub fn id(self) -> Option<Id<'m>> {
-        Some(self.row().id).filter(|&link| link != Link::NIL).map(|link| self.store().ids.id(link))
+        Some(self.row().id)
+            .filter(|&link| link != Link::NIL)
+            .map(|link| self.store().ids.id(link))
     }
 
     /// Its metaclass, unless that is unknown.
@@ -59,7 +61,10 @@ impl<'m> Element<'m> {
 
     /// The name of its metaclass, known or not. It is `Element` where the file gave none.
     pub fn class_name(self) -> &'m str {
-        self.class().map(Class::name).or_else(|| self.store().shapes.type_name(self.tag())).unwrap_or("Element")
+        self.class()
+            .map(Class::name)
+            .or_else(|| self.store().shapes.type_name(self.tag()))
+            .unwrap_or("Element")
     }
 
     /// Whether it is of this metaclass or a subclass.
@@ -92,7 +97,10 @@ impl<'m> Element<'m> {
     /// # Ok::<(), sysmlio::Error>(())
     /// ```
     pub fn get(self, property: Property) -> Result<Value<'m>, NotAvailable> {
-        let (class, slot) = (self.tag().reading(), self.slot(property).ok_or(NotAvailable)?);
+        let (class, slot) = (
+            self.tag().reading(),
+            self.slot(property).ok_or(NotAvailable)?,
+        );
         let effective = class.declaration_at(slot);
         let value = match self.supplied_at(slot) {
             Some(Cell::Integer(_)) => Value::from_cell(self.model, self.stored_cell(slot)),
@@ -111,21 +119,39 @@ impl<'m> Element<'m> {
     /// Each property of its metaclass with what [`get`](Self::get) gives, and then its unknown keys.
     pub fn properties(self) -> impl Iterator<Item = (&'m str, Result<Value<'m>, NotAvailable>)> {
         let class = self.class().unwrap_or(Class::Element);
-        let known = class.properties().map(move |own| (own.property().name(), self.get(own.property())));
-        let is_unknown = move |key| Property::from_name(key).and_then(|own| class.effective(own)).is_none();
-        known.chain(self.entries().filter(move |(key, _)| is_unknown(key)).map(|(key, value)| (key, Ok(value))))
+        let known = class
+            .properties()
+            .map(move |own| (own.property().name(), self.get(own.property())));
+        let is_unknown = move |key| {
+            Property::from_name(key)
+                .and_then(|own| class.effective(own))
+                .is_none()
+        };
+        known.chain(
+            self.entries()
+                .filter(move |(key, _)| is_unknown(key))
+                .map(|(key, value)| (key, Ok(value))),
+        )
     }
 
     /// Its keys and values as they were read, unknown ones too, without `@type` and `@id`.
     pub fn entries(self) -> impl Iterator<Item = (&'m str, Value<'m>)> {
-        self.cells().map(move |(key, cell)| (self.store().shapes.name(key), Value::from_cell(self.model, cell)))
+        self.cells().map(move |(key, cell)| {
+            (
+                self.store().shapes.name(key),
+                Value::from_cell(self.model, cell),
+            )
+        })
     }
 
     /// The value that was read under exactly this key. It tells absent (`None`) from `null` from a default.
     pub fn entry(self, key: &str) -> Option<Value<'m>> {
         let key = self.store().shapes.find_key(key)?;
         let field = self.fields().iter().find(|field| field.key() == key)?;
-        Some(Value::from_cell(self.model, self.store().cell(self.row(), *field)))
+        Some(Value::from_cell(
+            self.model,
+            self.store().cell(self.row(), *field),
+        ))
     }
 
     #[inline(always)]
@@ -148,7 +174,9 @@ impl<'m> Element<'m> {
     }
 
     pub(crate) fn cells(self) -> impl Iterator<Item = (Key, Cell<'m>)> {
-        self.fields().iter().map(move |&field| (field.key(), self.store().cell(self.row(), field)))
+        self.fields()
+            .iter()
+            .map(move |&field| (field.key(), self.store().cell(self.row(), field)))
     }
 
     #[inline]
@@ -165,7 +193,9 @@ impl<'m> Element<'m> {
     #[inline]
     pub(crate) fn supplied_at(self, slot: Slot) -> Option<Cell<'m>> {
         let cell = self.store().cell(self.row(), self.field_at(slot)?);
-        (!(matches!(cell, Cell::Text("")) && self.tag().reading().declaration_at(slot).is_derived())).then_some(cell)
+        (!(matches!(cell, Cell::Text(""))
+            && self.tag().reading().declaration_at(slot).is_derived()))
+        .then_some(cell)
     }
 
     #[inline]
@@ -175,35 +205,52 @@ impl<'m> Element<'m> {
 
     #[inline]
     pub(crate) fn supplied_text(self, property: Property) -> Option<&'m str> {
-        if let Cell::Text(text) = self.supplied(property)? { Some(text) } else { None }
+        if let Cell::Text(text) = self.supplied(property)? {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// The references that the input gave. Nil ones may stand among them.
     #[inline]
     pub(crate) fn supplied_links(self, property: Property) -> &'m [u32] {
-        let field = self.slot(property).and_then(|slot| self.field_at(slot)).filter(|field| field.code().is_linking());
-        field.map_or(&[], |field| self.store().list(self.row().start as usize + field.word()))
+        let field = self
+            .slot(property)
+            .and_then(|slot| self.field_at(slot))
+            .filter(|field| field.code().is_linking());
+        field.map_or(&[], |field| {
+            self.store().list(self.row().start as usize + field.word())
+        })
     }
 
     #[inline]
     pub(crate) fn supplied_link(self, property: Property) -> Option<Link> {
-        self.supplied_links(property).iter().map(|&word| Link(word)).find(|&link| link != Link::NIL)
+        self.supplied_links(property)
+            .iter()
+            .map(|&word| Link(word))
+            .find(|&link| link != Link::NIL)
     }
 
     pub(crate) fn is_true(self, property: Property) -> bool {
-        self.slot(property).is_some_and(|slot| matches!(self.stored_cell(slot), Cell::Boolean(true)))
+        self.slot(property)
+            .is_some_and(|slot| matches!(self.stored_cell(slot), Cell::Boolean(true)))
     }
 
     /// The value of a stored property, in the form that its own name takes.
     #[inline]
     pub(crate) fn stored_cell(self, slot: Slot) -> Cell<'m> {
         let declaration = self.tag().reading().declaration_at(slot);
-        let Some(field) = self.field_at(slot) else { return self.default_cell(declaration) };
+        let Some(field) = self.field_at(slot) else {
+            return self.default_cell(declaration);
+        };
         match self.store().cell(self.row(), field) {
-            Cell::Links(_) if !declaration.is_many() => {
-                self.supplied_link(declaration.property()).map_or(Cell::Null, Cell::Link)
+            Cell::Links(_) if !declaration.is_many() => self
+                .supplied_link(declaration.property())
+                .map_or(Cell::Null, Cell::Link),
+            Cell::Link(_) if declaration.is_many() => {
+                Cell::Links(self.supplied_links(declaration.property()))
             }
-            Cell::Link(_) if declaration.is_many() => Cell::Links(self.supplied_links(declaration.property())),
             Cell::Integer(whole) if declaration.value_type() == ValueType::Real => {
                 exact_real(whole).map_or(Cell::Integer(whole), Cell::Real)
             }
@@ -217,7 +264,9 @@ impl<'m> Element<'m> {
             ValueType::Boolean => Cell::Boolean(declaration.default() == Some("true")),
             ValueType::Integer => Cell::Integer(0),
             ValueType::Real => Cell::Real(0.0),
-            _ if declaration.property() == Property::ElementId => self.id().map_or(Cell::Null, Cell::OwnId),
+            _ if declaration.property() == Property::ElementId => {
+                self.id().map_or(Cell::Null, Cell::OwnId)
+            }
             _ => declaration.default().map_or(Cell::Null, Cell::Text),
         }
     }

@@ -14,12 +14,17 @@ impl<'m> Element<'m> {
         let unusual = start..cells.len();
         for (slot, declaration) in class.stored() {
             let (key, field) = (Key::from(declaration.property()), self.field_at(slot));
-            let has = |property: Property| cells[unusual.clone()].iter().any(|(own, _)| *own == property.into());
+            let has = |property: Property| {
+                cells[unusual.clone()]
+                    .iter()
+                    .any(|(own, _)| *own == property.into())
+            };
             if field.is_some_and(|field| field.key().property().is_some_and(has)) {
                 // It is a list where one value belongs, and was kept whole.
             } else if has(declaration.property()) {
                 // Its own name holds something else, so the value stays under the name it came with.
-                cells.extend(field.map(|field| (field.key(), self.store().cell(self.row(), field))));
+                cells
+                    .extend(field.map(|field| (field.key(), self.store().cell(self.row(), field))));
             } else if field.is_some() {
                 let cell = self.stored_cell(slot);
                 if fill_defaults
@@ -49,9 +54,16 @@ impl<'m> Element<'m> {
                 Some(slot) => self.unusual_winner(field, slot),
                 None => Some(field).filter(|_| is_odd && !tag.understands(field)),
             };
-            cells.extend(
-                kept.map(|own| (own.key(), if own == field { cell() } else { self.store().cell(self.row(), own) })),
-            );
+            cells.extend(kept.map(|own| {
+                (
+                    own.key(),
+                    if own == field {
+                        cell()
+                    } else {
+                        self.store().cell(self.row(), own)
+                    },
+                )
+            }));
         }
     }
 
@@ -64,7 +76,9 @@ impl<'m> Element<'m> {
                 && self.supplied_links(effective.property()).len() > 1;
             return overflows.then_some(winner);
         }
-        if is_never_essential(effective) || (is_stand_in(effective) && self.way() == Some(Way::RelatedElement)) {
+        if is_never_essential(effective)
+            || (is_stand_in(effective) && self.way() == Some(Way::RelatedElement))
+        {
             return None;
         }
         // Of its names, one that is stored in a superclass is the likeliest to be read by other tools.
@@ -75,11 +89,18 @@ impl<'m> Element<'m> {
                     .declaration(field.key())
                     .is_some_and(|own| !own.is_derived() || STAND_INS.contains(&own.property()))
         };
-        let field = self.fields().iter().copied().find(is_preferred).unwrap_or(winner);
-        let is_only_listed =
-            |child: Element| child.way() == Some(Way::Element) && child.supplied(Property::Owner).is_none();
+        let field = self
+            .fields()
+            .iter()
+            .copied()
+            .find(is_preferred)
+            .unwrap_or(winner);
+        let is_only_listed = |child: Element| {
+            child.way() == Some(Way::Element) && child.supplied(Property::Owner).is_none()
+        };
         let is_needed = Given::of(tag, self.fields()).may_anchor(field, effective)
-            || (effective.property() == Property::OwnedElement && self.contents().any(is_only_listed));
+            || (effective.property() == Property::OwnedElement
+                && self.contents().any(is_only_listed));
         (is_needed && !self.follows_anyway(field, effective)).then_some(field)
     }
 

@@ -100,7 +100,11 @@ impl Model {
     /// The element with this [`Element::index`].
     #[inline]
     pub fn at(&self, index: usize) -> Option<Element<'_>> {
-        self.store.rows.get(index).filter(|row| !row.is_removed()).map(|_| Element::new(self, index as u32))
+        self.store
+            .rows
+            .get(index)
+            .filter(|row| !row.is_removed())
+            .map(|_| Element::new(self, index as u32))
     }
 
     /// The elements of a metaclass and its subclasses, as typed views.
@@ -122,7 +126,9 @@ impl Model {
         }
         let mut by_name = crate::store::Map::with_hasher(self.store.hasher());
         for (example, count) in by_shape.into_iter().filter(|(_, count)| *count > 0) {
-            *by_name.entry(Element::new(self, example).class_name()).or_default() += count;
+            *by_name
+                .entry(Element::new(self, example).class_name())
+                .or_default() += count;
         }
         let mut counts: Vec<(&str, usize)> = by_name.into_iter().collect();
         counts.order_by(|a, b| b.1.cmp(&a.1).then(a.0.cmp(b.0)));
@@ -198,6 +204,10 @@ fn next_revision() -> usize {
 
 impl fmt::Debug for Model {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Model").field("elements", &self.len()).field("records", &self.records.len()).finish()
+        formatter
+            .debug_struct("Model")
+            .field("elements", &self.len())
+            .field("records", &self.records.len())
+            .finish()
     }
 }

@@ -17,7 +17,11 @@ pub struct Reference<'m, T = Element<'m>> {
 
 impl<'m, T> Reference<'m, T> {
     pub(crate) fn new(model: &'m Model, link: Link) -> Self {
-        Self { model, link, view: PhantomData }
+        Self {
+            model,
+            link,
+            view: PhantomData,
+        }
     }
 
     /// The id that it names. A reference by name alone (`{"@ref": …}`) has none.
@@ -62,7 +66,10 @@ impl<T> PartialEq for Reference<'_, T> {
 
 impl<T> fmt::Debug for Reference<'_, T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_tuple("Reference").field(&self.id()).finish()
+        formatter
+            .debug_tuple("Reference")
+            .field(&self.id())
+            .finish()
     }
 }
 
@@ -76,7 +83,12 @@ pub struct References<'m, T = Element<'m>> {
 
 impl<'m, T> References<'m, T> {
     pub(crate) fn new(model: &'m Model, links: impl Into<Cow<'m, [u32]>>) -> Self {
-        Self { model, links: links.into(), next: 0, view: PhantomData }
+        Self {
+            model,
+            links: links.into(),
+            next: 0,
+            view: PhantomData,
+        }
     }
 
     /// The elements that the model has and that are a `T`.
@@ -89,11 +101,18 @@ impl<'m, T> References<'m, T> {
 
     /// Whether none is left.
     pub fn is_empty(&self) -> bool {
-        self.links[self.next..].iter().all(|&word| Link(word) == Link::NIL)
+        self.links[self.next..]
+            .iter()
+            .all(|&word| Link(word) == Link::NIL)
     }
 
     pub(crate) fn retyped<U>(self) -> References<'m, U> {
-        References { model: self.model, links: self.links, next: self.next, view: PhantomData }
+        References {
+            model: self.model,
+            links: self.links,
+            next: self.next,
+            view: PhantomData,
+        }
     }
 }
 
@@ -113,7 +132,10 @@ impl<'m, T> Iterator for References<'m, T> {
 
 impl<T> Clone for References<'_, T> {
     fn clone(&self) -> Self {
-        Self { links: self.links.clone(), ..*self }
+        Self {
+            links: self.links.clone(),
+            ..*self
+        }
     }
 }
 

@@ -35,7 +35,11 @@ pub enum Value<'m> {
 impl<'m> Value<'m> {
     /// The text, if it is one.
     pub fn as_str(&self) -> Option<&str> {
-        if let Self::Text(text) = self { Some(text) } else { None }
+        if let Self::Text(text) = self {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// Whether it is null or an empty list.
@@ -63,9 +67,17 @@ impl<'m> Value<'m> {
             Cell::Null | Cell::Link(Link::NIL) => Self::Null,
             Cell::EmptyList => Self::References(References::new(model, &[])),
             Cell::Boolean(value) => Self::Boolean(value),
-            Cell::OwnId(id) => Self::Text(id.borrowed_text().map_or_else(|| id.to_string().into(), Cow::from)),
+            Cell::OwnId(id) => Self::Text(
+                id.borrowed_text()
+                    .map_or_else(|| id.to_string().into(), Cow::from),
+            ),
             Cell::Text(text) => Self::Text(text.into()),
-            Cell::Texts(texts) => Self::Texts(texts.iter().map(|&text| model.store.texts.get(text)).collect()),
+            Cell::Texts(texts) => Self::Texts(
+                texts
+                    .iter()
+                    .map(|&text| model.store.texts.get(text))
+                    .collect(),
+            ),
             Cell::Link(link) => Self::Reference(Reference::new(model, link)),
             Cell::Links(links) => Self::References(References::new(model, links)),
             Cell::Integer(integer) => Self::Integer(integer),
@@ -82,8 +94,12 @@ impl<'m> Value<'m> {
                 Self::Texts(Vec::new())
             }
             (Self::Null, true) => Self::References(References::new(model, &[])),
-            (Self::Reference(reference), true) => Self::References(References::new(model, vec![reference.link.0])),
-            (Self::References(mut references), false) => references.next().map_or(Self::Null, Self::Reference),
+            (Self::Reference(reference), true) => {
+                Self::References(References::new(model, vec![reference.link.0]))
+            }
+            (Self::References(mut references), false) => {
+                references.next().map_or(Self::Null, Self::Reference)
+            }
             (value, _) => value,
         }
     }

@@ -28,9 +28,14 @@ impl Model {
     pub(crate) fn note(&mut self, kind: FindingKind, row: Row, key: Option<Key>) -> Group {
         let shapes = &self.store.shapes;
         let tag = shapes.get(row.shape).tag;
-        let class = tag.class.map(|class| class.name()).or_else(|| shapes.type_name(tag));
+        let class = tag
+            .class
+            .map(|class| class.name())
+            .or_else(|| shapes.type_name(tag));
         let group = self.log.group(kind, class, key.map(|key| shapes.name(key)));
-        self.log.add(group, 1, || (row.id != Link::NIL).then(|| self.store.ids.id(row.id)));
+        self.log.add(group, 1, || {
+            (row.id != Link::NIL).then(|| self.store.ids.id(row.id))
+        });
         group
     }
 
@@ -40,12 +45,20 @@ impl Model {
         for element in self.elements() {
             let row = element.row();
             if row.id == Link::NIL {
-                findings.note(FindingKind::MissingId, Some(element.class_name()), None, None);
+                findings.note(
+                    FindingKind::MissingId,
+                    Some(element.class_name()),
+                    None,
+                    None,
+                );
             }
             if !self.store.shapes.get(row.shape).is_odd {
                 continue;
             }
-            let (_, named, unnamed) = odd_shapes.entry(row.shape).or_insert((element.index(), 0, 0));
+            let (_, named, unnamed) =
+                odd_shapes
+                    .entry(row.shape)
+                    .or_insert((element.index(), 0, 0));
             if *named < EXAMPLES && row.id != Link::NIL {
                 *named += 1;
                 note_oddities(findings, element, element.id(), 1);
@@ -53,7 +66,10 @@ impl Model {
                 *unnamed += 1;
             }
         }
-        let mut frequent: Vec<_> = odd_shapes.into_values().filter(|&(_, _, unnamed)| unnamed > 0).collect();
+        let mut frequent: Vec<_> = odd_shapes
+            .into_values()
+            .filter(|&(_, _, unnamed)| unnamed > 0)
+            .collect();
         frequent.order();
         for (index, _, unnamed) in frequent {
             note_oddities(findings, Element::new(self, index as u32), None, unnamed);
@@ -75,9 +91,13 @@ fn note_oddities(findings: &mut Findings, element: Element, id: Option<Id>, coun
 }
 
 fn oddity(tag: TypeTag, field: Field) -> Option<FindingKind> {
-    let Some(declaration) = tag.declaration(field.key()) else { return Some(FindingKind::UnknownKey) };
+    let Some(declaration) = tag.declaration(field.key()) else {
+        return Some(FindingKind::UnknownKey);
+    };
     match (field.code(), declaration.value_type()) {
-        (Code::Digits | Code::QuotedDigits, _) if field.code().fits(declaration) => Some(FindingKind::InexactNumber),
+        (Code::Digits | Code::QuotedDigits, _) if field.code().fits(declaration) => {
+            Some(FindingKind::InexactNumber)
+        }
         (code, _) if code.fits(declaration) => None,
         (Code::Text, ValueType::Enumeration(_)) => Some(FindingKind::UnknownLiteral),
         _ => Some(FindingKind::WrongKind),

@@ -45,12 +45,32 @@ pub(crate) struct MessagePackDecoder {
 
 impl MessagePackDecoder {
     /// Consumes whole rows and items, and returns how many bytes they took.
-    pub fn parse(&mut self, intake: &mut Intake, bytes: &[u8], is_last: bool) -> Result<usize, Error> {
-        let expected =
-            if intake.is_stream() { 0 } else { intake.model.store.rows.capacity() - intake.model.store.rows.len() };
-        self.waiting.try_reserve(expected.saturating_sub(self.waiting.len()).max(bytes.len() / 24))?;
+    pub fn parse(
+        &mut self,
+        intake: &mut Intake,
+        bytes: &[u8],
+        is_last: bool,
+    ) -> Result<usize, Error> {
+        let expected = if intake.is_stream() {
+            0
+        } else {
+            intake.model.store.rows.capacity() - intake.model.store.rows.len()
+        };
+        self.waiting.try_reserve(
+            expected
+                .saturating_sub(self.waiting.len())
+                .max(bytes.len() / 24),
+        )?;
         let mut at = 0;
-        let stop = simd::dispatch(intake.options.scalar, Steps { decoder: self, intake, bytes, at: &mut at });
+        let stop = simd::dispatch(
+            intake.options.scalar,
+            Steps {
+                decoder: self,
+                intake,
+                bytes,
+                at: &mut at,
+            },
+        );
         let item = self.offset + at as u64;
         self.offset = item;
         match stop {
@@ -59,7 +79,10 @@ impl MessagePackDecoder {
                 Err(intake.too_large().at(item))
             }
             Stop::Incomplete if !is_last => Ok(at),
-            Stop::Incomplete if self.is_complete() => self.end(intake).map(|()| at).map_err(|error| error.at(item)),
+            Stop::Incomplete if self.is_complete() => self
+                .end(intake)
+                .map(|()| at)
+                .map_err(|error| error.at(item)),
             Stop::Incomplete => {
                 let message = "the MessagePack ends too early; the file may be cut off";
                 Err(Error::new(ErrorKind::Truncated, message).at(item + (bytes.len() - at) as u64))
@@ -74,9 +97,15 @@ impl MessagePackDecoder {
     fn end(&mut self, intake: &mut Intake) -> Result<(), Error> {
         if self.parts_seen == 0 {
             intake.model.store.rows.try_reserve(self.waiting.len())?;
-            self.waiting.iter().for_each(|&row| intake.place(row, false));
-        } else if self.parts_seen < PARTS.len() || self.sections.iter().any(|rows| !rows.is_empty()) {
-            return Err(Error::new(ErrorKind::Syntax, "this is no valid MessagePack model: its order leaves rows out"));
+            self.waiting
+                .iter()
+                .for_each(|&row| intake.place(row, false));
+        } else if self.parts_seen < PARTS.len() || self.sections.iter().any(|rows| !rows.is_empty())
+        {
+            return Err(Error::new(
+                ErrorKind::Syntax,
+                "this is no valid MessagePack model: its order leaves rows out",
+            ));
         }
         Ok(())
     }
@@ -124,7 +153,9 @@ impl MessagePackDecoder {
 
     fn start(&mut self, cursor: &mut Cursor) -> Result<(), Stop> {
         let length = cursor.array("an array")?;
-        if (length as usize) < sections().len() || !matches!(cursor.token()?, Token::Extension(0xff, _)) {
+        if (length as usize) < sections().len()
+            || !matches!(cursor.token()?, Token::Extension(0xff, _))
+        {
             let message = "this MessagePack is no SysML v2 model: expected a timestamp and an array for each metaclass";
             return Err(Error::new(ErrorKind::NotAModel, message).at(0).into());
         }
@@ -142,20 +173,39 @@ impl MessagePackDecoder {
             self.state = State::Rows(Box::new(RowReader::new(class)));
             self.sections.push(no_rows);
         } else if let Some(length) = cursor.extension()? {
-            let is_next = |name| PARTS.get(self.parts_seen).filter(|(_, own)| *own == name && length > 0);
-            let pick = |token| if let Token::Text(name) = token { is_next(name) } else { None };
+            let is_next = |name| {
+                PARTS
+                    .get(self.parts_seen)
+                    .filter(|(_, own)| *own == name && length > 0)
+            };
+            let pick = |token| {
+                if let Token::Text(name) = token {
+                    is_next(name)
+                } else {
+                    None
+                }
+            };
             let &(part, _) = cursor.expect("the next extension item", pick)?;
-            self.sections.extend((part == Part::Elements).then_some(no_rows));
+            self.sections
+                .extend((part == Part::Elements).then_some(no_rows));
             (self.state, self.left) = (State::Part(part), length - 1);
             self.parts_seen += 1;
         } else {
             cursor.skip(1)?;
-            intake.model.log.note(FindingKind::ForeignItem, None, None, None);
+            intake
+                .model
+                .log
+                .note(FindingKind::ForeignItem, None, None, None);
         }
         Ok(())
     }
 
-    fn part_item(&mut self, part: Part, cursor: &mut Cursor, intake: &mut Intake) -> Result<(), Stop> {
+    fn part_item(
+        &mut self,
+        part: Part,
+        cursor: &mut Cursor,
+        intake: &mut Intake,
+    ) -> Result<(), Stop> {
         match part {
             Part::Elements => {
                 let row = row::read_map(&mut self.maps, cursor, intake)?;
@@ -164,19 +214,28 @@ impl MessagePackDecoder {
                 Ok(())
             }
             Part::Records => {
-                cursor.expect("a record", |token| matches!(token, Token::Array(2)).then_some(()))?;
+                cursor.expect("a record", |token| {
+                    matches!(token, Token::Array(2)).then_some(())
+                })?;
                 let (kind, json) = (cursor.text("a record's type")?, cursor.text("a record")?);
-                let is_object = json.starts_with('{') && Tape::default().compact(json.as_bytes()).is_some();
-                let kind =
-                    RecordKind::from_name(kind).filter(|_| is_object).ok_or_else(|| invalid(0, "expected a record"))?;
+                let is_object =
+                    json.starts_with('{') && Tape::default().compact(json.as_bytes()).is_some();
+                let kind = RecordKind::from_name(kind)
+                    .filter(|_| is_object)
+                    .ok_or_else(|| invalid(0, "expected a record"))?;
                 Ok(intake.add_record(Record::new(kind, json.into()))?)
             }
             Part::Layouts | Part::Order if intake.is_stream() => cursor.skip(1),
-            Part::Layouts => {
-                Layout::read(cursor, &mut intake.model.store).map(|layout| self.layouts.layouts.push(layout))
-            }
+            Part::Layouts => Layout::read(cursor, &mut intake.model.store)
+                .map(|layout| self.layouts.layouts.push(layout)),
             Part::Order => {
-                let pick = |token| if let Token::Binary(block) = token { Some(block) } else { None };
+                let pick = |token| {
+                    if let Token::Binary(block) = token {
+                        Some(block)
+                    } else {
+                        None
+                    }
+                };
                 self.place_rows(cursor.expect("a block of the order", pick)?, intake)
             }
         }
@@ -184,7 +243,12 @@ impl MessagePackDecoder {
 
     /// Each number names a layout, and so the section whose next row comes next.
     fn place_rows(&mut self, block: &[u8], intake: &mut Intake) -> Result<(), Stop> {
-        intake.model.store.rows.try_reserve(block.len()).map_err(Error::from)?;
+        intake
+            .model
+            .store
+            .rows
+            .try_reserve(block.len())
+            .map_err(Error::from)?;
         let (mut layout, mut shift) = (0usize, 0);
         for &byte in block {
             layout |= usize::from(byte & 0x7f) << shift;
@@ -192,8 +256,13 @@ impl MessagePackDecoder {
                 shift += 7;
                 continue;
             }
-            let index = self.layouts.layouts.get(layout).and_then(|own| self.sections.get_mut(own.section)?.next());
-            let row = self.waiting[index.ok_or_else(|| invalid(0, "its order names a row that is not there"))?];
+            let index = self
+                .layouts
+                .layouts
+                .get(layout)
+                .and_then(|own| self.sections.get_mut(own.section)?.next());
+            let row = self.waiting
+                [index.ok_or_else(|| invalid(0, "its order names a row that is not there"))?];
             let row = self.layouts.apply(intake, row, layout)?;
             intake.place(row, false);
             (layout, shift) = (0, 0);
@@ -215,7 +284,12 @@ impl Task for Steps<'_> {
 
     #[inline(always)]
     fn run<K: Kernel>(self, kernel: K) -> Stop {
-        let Self { decoder, intake, bytes, at } = self;
+        let Self {
+            decoder,
+            intake,
+            bytes,
+            at,
+        } = self;
         if intake.is_stream() {
             decoder.maps = MapReader::default();
             if let State::Rows(reader) = &mut decoder.state {
@@ -275,7 +349,10 @@ fn whole_or_nothing(
     bytes: &[u8],
     read: impl FnOnce(&mut Cursor, &mut Intake) -> Result<(), Stop>,
 ) -> Result<usize, Stop> {
-    let mut cursor = Cursor { bytes: &bytes[..bytes.len().min(intake.options.limits.element_bytes)], at: 0 };
+    let mut cursor = Cursor {
+        bytes: &bytes[..bytes.len().min(intake.options.limits.element_bytes)],
+        at: 0,
+    };
     let mark = intake.model.store.mark();
     if let Err(stop) = read(&mut cursor, intake) {
         intake.model.store.rewind(mark);

@@ -32,10 +32,16 @@ pub(crate) struct MessagePackEncoder {
 impl MessagePackEncoder {
     pub fn new(model: &Model, selection: Selection) -> Self {
         let mut section_of = [sections().len(); Class::ALL.len()];
-        sections().iter().enumerate().for_each(|(section, &class)| section_of[class as usize] = section);
+        sections()
+            .iter()
+            .enumerate()
+            .for_each(|(section, &class)| section_of[class as usize] = section);
         let mut places = vec![Vec::new(); sections().len() + 1];
         for (place, element) in (0..).zip(selection.elements(model)) {
-            places[element.class().map_or(sections().len(), |class| section_of[class as usize])].push(place);
+            places[element
+                .class()
+                .map_or(sections().len(), |class| section_of[class as usize])]
+            .push(place);
         }
         Self {
             layout_of: vec![0; selection.len()],
@@ -50,8 +56,16 @@ impl MessagePackEncoder {
         }
     }
 
-    pub fn chunk<'a>(&'a mut self, model: &'a Model, out: &'a mut Vec<u8>) -> impl Task<Output = bool> {
-        Chunk { encoder: self, model, out }
+    pub fn chunk<'a>(
+        &'a mut self,
+        model: &'a Model,
+        out: &'a mut Vec<u8>,
+    ) -> impl Task<Output = bool> {
+        Chunk {
+            encoder: self,
+            model,
+            out,
+        }
     }
 
     fn part(&self) -> Option<(Part, &'static str)> {
@@ -95,8 +109,10 @@ impl MessagePackEncoder {
         let plans = match self.plans.get(shape as usize) {
             Some(Some(plans)) => plans,
             _ if self.selection.properties() == PropertySet::AsRead && is_shared() => {
-                self.plans.resize_with(self.plans.len().max(shape as usize + 1), || None);
-                self.plans[shape as usize].insert(Plans::new(element, sections().get(self.item).copied()))
+                self.plans
+                    .resize_with(self.plans.len().max(shape as usize + 1), || None);
+                self.plans[shape as usize]
+                    .insert(Plans::new(element, sections().get(self.item).copied()))
             }
             _ => return self.write_without_plan(out, element, entries, None),
         };
@@ -124,14 +140,27 @@ impl MessagePackEncoder {
             None => self.rows.write_map(out, element, entries),
         }
         self.rows.layout.section = self.item;
-        let layout = self.layout_numbers.get(&self.rows.layout).copied().unwrap_or_else(|| {
-            self.layouts.push(self.rows.layout.clone());
-            self.layout_numbers.insert(self.rows.layout.clone(), self.layouts.len() as u32 - 1);
-            self.layouts.len() as u32 - 1
-        });
-        if let (Some(answers), Some(Some(plans))) = (answers, self.plans.get_mut(element.row().shape as usize)) {
+        let layout = self
+            .layout_numbers
+            .get(&self.rows.layout)
+            .copied()
+            .unwrap_or_else(|| {
+                self.layouts.push(self.rows.layout.clone());
+                self.layout_numbers
+                    .insert(self.rows.layout.clone(), self.layouts.len() as u32 - 1);
+                self.layouts.len() as u32 - 1
+            });
+        if let (Some(answers), Some(Some(plans))) =
+            (answers, self.plans.get_mut(element.row().shape as usize))
+        {
             plans.add(answers, || {
-                Plan::new(element, class, &self.selection.fields_as_read(element), &mut self.rows, layout)
+                Plan::new(
+                    element,
+                    class,
+                    &self.selection.fields_as_read(element),
+                    &mut self.rows,
+                    layout,
+                )
             });
         }
         layout
@@ -150,7 +179,11 @@ impl MessagePackEncoder {
             Part::Layouts => self.layouts[index].write(out, &model.store),
             Part::Order => {
                 let mut block = Vec::with_capacity(2 * ORDER_BLOCK);
-                for mut layout in self.layout_of[index * ORDER_BLOCK..].iter().take(ORDER_BLOCK).copied() {
+                for mut layout in self.layout_of[index * ORDER_BLOCK..]
+                    .iter()
+                    .take(ORDER_BLOCK)
+                    .copied()
+                {
                     while layout >= 0x80 {
                         block.push(layout as u8 | 0x80);
                         layout >>= 7;
@@ -175,11 +208,17 @@ impl Task for Chunk<'_> {
 
     #[inline(always)]
     fn run<K: Kernel>(self, kernel: K) -> bool {
-        let Self { encoder, model, out } = self;
+        let Self {
+            encoder,
+            model,
+            out,
+        } = self;
         let (full, mut entries) = (out.len() + CHUNK, Vec::new());
         while encoder.item < sections().len() + PARTS.len() {
-            let (length, part) =
-                (encoder.item_length(model), encoder.part().filter(|(part, _)| *part != Part::Elements));
+            let (length, part) = (
+                encoder.item_length(model),
+                encoder.part().filter(|(part, _)| *part != Part::Elements),
+            );
             if encoder.next.is_none() {
                 encoder.begin_item(out, length);
             }
@@ -194,7 +233,8 @@ impl Task for Chunk<'_> {
                 }
                 let place = encoder.places[encoder.item][index] as usize;
                 let element = encoder.selection.element(model, place);
-                encoder.layout_of[place] = encoder.write_element(kernel, out, element, &mut entries);
+                encoder.layout_of[place] =
+                    encoder.write_element(kernel, out, element, &mut entries);
             }
             (encoder.item, encoder.next) = (encoder.item + 1, None);
         }

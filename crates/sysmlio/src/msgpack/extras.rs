@@ -19,7 +19,9 @@ pub(super) struct Heading<'b> {
 impl Heading<'_> {
     /// The link for the element's row, which must be the next to end.
     pub fn link(&self, store: &mut Store, deferred: &mut Deferred) -> Link {
-        self.id.map_or(Link::NIL, |id| value::mention(store, deferred, id.as_own(), Gap::next_row_id(deferred)))
+        self.id.map_or(Link::NIL, |id| {
+            value::mention(store, deferred, id.as_own(), Gap::next_row_id(deferred))
+        })
     }
 }
 
@@ -50,7 +52,11 @@ impl MapReader {
             let key = match expected.filter(|&key| cursor.skip_short_text(store.shapes.name(key))) {
                 Some(key) => key,
                 None => {
-                    let Some(key) = self.unexpected_key(kernel, cursor, store, heading, previous)? else { continue };
+                    let Some(key) =
+                        self.unexpected_key(kernel, cursor, store, heading, previous)?
+                    else {
+                        continue;
+                    };
                     key
                 }
             };
@@ -62,7 +68,8 @@ impl MapReader {
                 }
                 None => {
                     let enumeration = value::enumeration_at(heading.tag, key);
-                    self.values.read(kernel, cursor, store, deferred, (key, enumeration), word)?
+                    self.values
+                        .read(kernel, cursor, store, deferred, (key, enumeration), word)?
                 }
             };
             self.fields.push(field);
@@ -84,7 +91,8 @@ impl MapReader {
         let name = cursor.text("a key")?;
         if !matches!(name, "@type" | "@id") {
             let key = store.shapes.key(name)?;
-            self.successors.resize(self.successors.len().max(previous.index() + 1), None);
+            self.successors
+                .resize(self.successors.len().max(previous.index() + 1), None);
             self.successors[previous.index()] = Some(key);
             return Ok(Some(key));
         }

@@ -43,15 +43,24 @@ impl Layout {
             wire::write_text(out, store.shapes.name(key));
             match source {
                 Source::Alias(other) => wire::write_text(out, store.shapes.name(other)),
-                _ => out.extend((0..).zip(NUMBERED).find(|(_, own)| *own == source).map(|(number, _)| number as u8)),
+                _ => out.extend(
+                    (0..)
+                        .zip(NUMBERED)
+                        .find(|(_, own)| *own == source)
+                        .map(|(number, _)| number as u8),
+                ),
             }
         }
     }
 
     pub fn read(cursor: &mut Cursor, store: &mut Store) -> Result<Self, Stop> {
-        cursor.expect("a layout", |token| matches!(token, Token::Array(2)).then_some(()))?;
+        cursor.expect("a layout", |token| {
+            matches!(token, Token::Array(2)).then_some(())
+        })?;
         let section = cursor.expect("a section's number", |token| match token {
-            Token::Integer(number) => usize::try_from(number).ok().filter(|&number| number <= super::sections().len()),
+            Token::Integer(number) => usize::try_from(number)
+                .ok()
+                .filter(|&number| number <= super::sections().len()),
             _ => None,
         })?;
         let mut entries = Vec::new();
@@ -97,17 +106,28 @@ impl Layouts {
             let number = &mut store.numbers[store.words[row.start as usize + word] as usize];
             *number = f64::from_bits(*number) as i64 as u64;
         }
-        Ok(Row { shape: reshaping.shape, ..row })
+        Ok(Row {
+            shape: reshaping.shape,
+            ..row
+        })
     }
 
-    fn reshaping(&mut self, intake: &mut Intake, row: Row, layout: usize) -> Result<Reshaping, Stop> {
+    fn reshaping(
+        &mut self,
+        intake: &mut Intake,
+        row: Row,
+        layout: usize,
+    ) -> Result<Reshaping, Stop> {
         let reshaping = match self.all.get(&(row.shape, layout)) {
             Some(&known) => known,
-            None => self.work_out(intake, row, layout).ok_or_else(|| invalid(0, "a layout does not fit its row"))?,
+            None => self
+                .work_out(intake, row, layout)
+                .ok_or_else(|| invalid(0, "a layout does not fit its row"))?,
         };
         if intake.model.store.shapes.is_shared(row.shape) {
             self.all.insert((row.shape, layout), reshaping);
-            self.latest.resize(self.latest.len().max(row.shape as usize + 1), None);
+            self.latest
+                .resize(self.latest.len().max(row.shape as usize + 1), None);
             self.latest[row.shape as usize] = Some(reshaping);
         }
         Ok(reshaping)
@@ -115,10 +135,19 @@ impl Layouts {
 
     fn work_out(&self, intake: &mut Intake, row: Row, layout: usize) -> Option<Reshaping> {
         let store = &intake.model.store;
-        let (tag, entries) = (store.shapes.get(row.shape).tag, &self.layouts[layout].entries);
+        let (tag, entries) = (
+            store.shapes.get(row.shape).tag,
+            &self.layouts[layout].entries,
+        );
         let mut held = store.shapes.fields(row.shape).to_vec();
         held.order_by_key(|field| field.key().index());
-        let find = |key: Key| Some(held[held.binary_search_by_key(&key.index(), |field| field.key().index()).ok()?]);
+        let find = |key: Key| {
+            Some(
+                held[held
+                    .binary_search_by_key(&key.index(), |field| field.key().index())
+                    .ok()?],
+            )
+        };
         // Only known properties are absent from a row, so a long layout cannot multiply a short row.
         if entries.len() > held.len() + crate::Property::ALL.len() && !intake.options.skip_derived {
             return None;
@@ -132,13 +161,18 @@ impl Layouts {
                 Source::Same if intake.options.skip_derived && find(key).is_none() => continue,
                 Source::Same => find(key)?,
                 Source::Whole => {
-                    let real = find(key).filter(|field| field.code() == Code::Real && whole_word.is_none())?;
+                    let real = find(key)
+                        .filter(|field| field.code() == Code::Real && whole_word.is_none())?;
                     whole_word = Some(real.word());
                     Field::new(key, Code::Integer, real.word())
                 }
                 Source::Alias(other) => match (find(other)?, tag.declaration(key)?.is_many()) {
-                    (link, true) if link.code() == Code::Link => Field::new(key, Code::Links, link.word()),
-                    (same, _) if matches!(same.code(), Code::Link | Code::Links | Code::Text) => same.renamed(key),
+                    (link, true) if link.code() == Code::Link => {
+                        Field::new(key, Code::Links, link.word())
+                    }
+                    (same, _) if matches!(same.code(), Code::Link | Code::Links | Code::Text) => {
+                        same.renamed(key)
+                    }
                     _ => return None,
                 },
             };
@@ -147,6 +181,10 @@ impl Layouts {
         if !intake.draft.repeated.is_empty() {
             return None;
         }
-        Some(Reshaping { layout, shape: intake.finish_draft(tag, row.id).ok()?.shape, whole_word })
+        Some(Reshaping {
+            layout,
+            shape: intake.finish_draft(tag, row.id).ok()?.shape,
+            whole_word,
+        })
     }
 }

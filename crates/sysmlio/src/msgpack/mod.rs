@@ -42,11 +42,21 @@ enum Part {
     Order,
 }
 
-const PARTS: [(Part, &str); 4] =
-    [(Part::Elements, "elements"), (Part::Records, "records"), (Part::Layouts, "layouts"), (Part::Order, "order")];
+const PARTS: [(Part, &str); 4] = [
+    (Part::Elements, "elements"),
+    (Part::Records, "records"),
+    (Part::Layouts, "layouts"),
+    (Part::Order, "order"),
+];
 
 /// The metaclasses that have a section, in their order. The section after the last is [`Part::Elements`].
 fn sections() -> &'static [Class] {
     static SECTIONS: OnceLock<Vec<Class>> = OnceLock::new();
-    SECTIONS.get_or_init(|| Class::ALL.iter().copied().filter(|class| !class.is_abstract()).collect())
+    SECTIONS.get_or_init(|| {
+        Class::ALL
+            .iter()
+            .copied()
+            .filter(|class| !class.is_abstract())
+            .collect()
+    })
 }

@@ -42,7 +42,9 @@ impl Question {
             Self::HasOneLink(field) => links(field).len() == 1,
             Self::SameLinks(a, b) => links(a).iter().eq(links(b)),
             Self::SameValues(a, b) => store.identical(store.cell(row, a), store.cell(row, b)),
-            Self::IsStoredValue(field, slot) => store.identical(store.cell(row, field), element.stored_cell(slot)),
+            Self::IsStoredValue(field, slot) => {
+                store.identical(store.cell(row, field), element.stored_cell(slot))
+            }
             Self::IsReal(slot) => matches!(element.stored_cell(slot), Cell::Real(_)),
         }
     }
@@ -62,10 +64,16 @@ pub(super) struct Plans {
 impl Plans {
     /// `class` is `None` for an element that is written as a map.
     pub fn new(element: Element, class: Option<Class>) -> Self {
-        let (mut questions, mut required) = (vec![Question::HasId, Question::IdIsPlain], Vec::new());
+        let (mut questions, mut required) =
+            (vec![Question::HasId, Question::IdIsPlain], Vec::new());
         let position = |field: Field| Some((field, position(class?, field.key())?));
-        let placed: Vec<_> =
-            element.fields().iter().copied().filter(|field| field.code().has_word()).filter_map(position).collect();
+        let placed: Vec<_> = element
+            .fields()
+            .iter()
+            .copied()
+            .filter(|field| field.code().has_word())
+            .filter_map(position)
+            .collect();
         for (index, &(field, (slot, declaration))) in placed.iter().enumerate() {
             match (field.slot().is_some(), field.code()) {
                 (true, Code::Link | Code::Links) => {
@@ -77,19 +85,32 @@ impl Plans {
                 (true, Code::Integer) if declaration.value_type() == ValueType::Real => {
                     questions.push(Question::IsReal(slot));
                 }
-                (false, code) if !code.is_linking() => questions.push(Question::IsStoredValue(field, slot)),
+                (false, code) if !code.is_linking() => {
+                    questions.push(Question::IsStoredValue(field, slot))
+                }
                 _ => {}
             }
-            for &(other, _) in placed[..index].iter().filter(|(_, (other_slot, _))| *other_slot == slot) {
-                questions.push(match field.code().is_linking() && other.code().is_linking() {
-                    true => Question::SameLinks(field, other),
-                    false => Question::SameValues(field, other),
-                });
+            for &(other, _) in placed[..index]
+                .iter()
+                .filter(|(_, (other_slot, _))| *other_slot == slot)
+            {
+                questions.push(
+                    match field.code().is_linking() && other.code().is_linking() {
+                        true => Question::SameLinks(field, other),
+                        false => Question::SameValues(field, other),
+                    },
+                );
             }
         }
         questions.splice(..0, required.iter().copied());
-        let required = Answers::MAX.checked_shl(required.len() as u32).map_or(Answers::MAX, |others| !others);
-        Self { questions, required, plans: Vec::new() }
+        let required = Answers::MAX
+            .checked_shl(required.len() as u32)
+            .map_or(Answers::MAX, |others| !others);
+        Self {
+            questions,
+            required,
+            plans: Vec::new(),
+        }
     }
 
     /// `None` if the element can have no plan.
@@ -107,7 +128,10 @@ impl Plans {
 
     #[inline(always)]
     pub fn find(&self, answers: Answers) -> Option<&Plan> {
-        self.plans.iter().find(|(known, _)| *known == answers).map(|(_, plan)| plan)
+        self.plans
+            .iter()
+            .find(|(known, _)| *known == answers)
+            .map(|(_, plan)| plan)
     }
 
     pub fn add(&mut self, answers: Answers, make: impl FnOnce() -> Plan) {
@@ -151,23 +175,46 @@ pub(super) struct Plan {
 
 impl Plan {
     /// `writer` has just written `element`, whose entries were these `fields`.
-    pub fn new(element: Element, class: Option<Class>, fields: &[Field], writer: &mut RowWriter, layout: u32) -> Self {
+    pub fn new(
+        element: Element,
+        class: Option<Class>,
+        fields: &[Field],
+        writer: &mut RowWriter,
+        layout: u32,
+    ) -> Self {
         let (store, mut steps, mut run) = (element.store(), Vec::new(), Vec::new());
         let mut cut = |run: &mut Vec<u8>, step| steps.push((std::mem::take(run), step));
-        let varying = |slot| element.field_at(slot).filter(|field| field.code().has_word());
+        let varying = |slot| {
+            element
+                .field_at(slot)
+                .filter(|field| field.code().has_word())
+        };
         let has_extras = !writer.extras.is_empty();
         if let Some(class) = class {
-            wire::write_array(&mut run, 1 + class.stored().count() + usize::from(has_extras));
+            wire::write_array(
+                &mut run,
+                1 + class.stored().count() + usize::from(has_extras),
+            );
             cut(&mut run, Step::Id);
             for (slot, declaration) in class.stored() {
                 match (varying(slot), element.stored_cell(slot)) {
                     (Some(field), Cell::Link(_) | Cell::Links(_)) => {
-                        cut(&mut run, Step::PositionLinks { field, is_list: declaration.is_many() });
+                        cut(
+                            &mut run,
+                            Step::PositionLinks {
+                                field,
+                                is_list: declaration.is_many(),
+                            },
+                        );
                     }
-                    (Some(field), Cell::Text(_) | Cell::Texts(_)) => cut(&mut run, Step::Value(field)),
+                    (Some(field), Cell::Text(_) | Cell::Texts(_)) => {
+                        cut(&mut run, Step::Value(field))
+                    }
                     (Some(_), _) => cut(&mut run, Step::Position(slot)),
                     (None, Cell::OwnId(_)) => cut(&mut run, Step::IdText),
-                    (None, cell) => write_position(&mut run, store, &mut writer.stand_ins, declaration, cell),
+                    (None, cell) => {
+                        write_position(&mut run, store, &mut writer.stand_ins, declaration, cell)
+                    }
                 }
             }
             if has_extras {
@@ -178,20 +225,42 @@ impl Plan {
             wire::write_map(&mut run, writer.extras.len());
         }
         for &extra in &writer.extras {
-            let (name, cell) =
-                extra.name_and_value(element, |index| (fields[index].key(), store.cell(element.row(), fields[index])));
+            let (name, cell) = extra.name_and_value(element, |index| {
+                (
+                    fields[index].key(),
+                    store.cell(element.row(), fields[index]),
+                )
+            });
             wire::write_text(&mut run, name);
             match (extra, cell) {
                 (Extra::Entry(index), _) if fields[index].code().is_linking() => {
-                    cut(&mut run, Step::Links { field: fields[index], is_list: fields[index].code() == Code::Links });
+                    cut(
+                        &mut run,
+                        Step::Links {
+                            field: fields[index],
+                            is_list: fields[index].code() == Code::Links,
+                        },
+                    );
                 }
                 (Extra::Entry(index), _) if fields[index].code().has_word() => {
                     cut(&mut run, Step::Value(fields[index]))
                 }
                 (_, Cell::OwnId(_)) => cut(&mut run, Step::IdText),
                 (Extra::Stored(slot), _) => match (varying(slot), cell) {
-                    (Some(field), Cell::Link(_)) => cut(&mut run, Step::Links { field, is_list: false }),
-                    (Some(field), Cell::Links(_)) => cut(&mut run, Step::Links { field, is_list: true }),
+                    (Some(field), Cell::Link(_)) => cut(
+                        &mut run,
+                        Step::Links {
+                            field,
+                            is_list: false,
+                        },
+                    ),
+                    (Some(field), Cell::Links(_)) => cut(
+                        &mut run,
+                        Step::Links {
+                            field,
+                            is_list: true,
+                        },
+                    ),
                     (Some(_), _) => cut(&mut run, Step::Stored(slot)),
                     (None, _) => value_writer::write(&mut run, store, cell),
                 },
@@ -203,7 +272,13 @@ impl Plan {
     }
 
     #[inline(always)]
-    pub fn write<K: Kernel>(&self, kernel: K, out: &mut Vec<u8>, element: Element, stand_ins: &mut StandIns) {
+    pub fn write<K: Kernel>(
+        &self,
+        kernel: K,
+        out: &mut Vec<u8>,
+        element: Element,
+        stand_ins: &mut StandIns,
+    ) {
         let (store, row) = (element.store(), element.row());
         for (run, step) in &self.steps {
             out.extend_from_slice(run);
@@ -221,7 +296,13 @@ impl Plan {
                 }
                 Step::Position(slot) => {
                     let declaration = element.tag().reading().declaration_at(slot);
-                    write_position(out, store, stand_ins, declaration, element.stored_cell(slot));
+                    write_position(
+                        out,
+                        store,
+                        stand_ins,
+                        declaration,
+                        element.stored_cell(slot),
+                    );
                 }
                 Step::Links { field, is_list } => {
                     let links = store.list(row.start as usize + field.word());

@@ -37,17 +37,38 @@ impl Positions {
             let mut bytes = Vec::new();
             wire::write_text(&mut bytes, name);
             let mask = u128::MAX >> (128 - 8 * bytes.len());
-            (bytes.iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte)), mask)
+            (
+                bytes
+                    .iter()
+                    .rfold(0, |bits, &byte| bits << 8 | u128::from(byte)),
+                mask,
+            )
         };
         let position = |key| {
             let enumeration = value::enumeration_at(class.into(), key);
-            let literals = enumeration.map_or(&[][..], Enumeration::literals).iter().map(written).collect();
-            Position { key, enumeration, literals }
+            let literals = enumeration
+                .map_or(&[][..], Enumeration::literals)
+                .iter()
+                .map(written)
+                .collect();
+            Position {
+                key,
+                enumeration,
+                literals,
+            }
         };
-        let positions: Vec<_> =
-            class.stored().map(|(_, declaration)| position(declaration.property().into())).collect();
-        let element_id = positions.iter().position(|position| position.key == Property::ElementId.into());
-        Self { positions, element_id: element_id.unwrap_or(usize::MAX), symbols: [[0; BLOCK]; 3] }
+        let positions: Vec<_> = class
+            .stored()
+            .map(|(_, declaration)| position(declaration.property().into()))
+            .collect();
+        let element_id = positions
+            .iter()
+            .position(|position| position.key == Property::ElementId.into());
+        Self {
+            positions,
+            element_id: element_id.unwrap_or(usize::MAX),
+            symbols: [[0; BLOCK]; 3],
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -75,18 +96,32 @@ impl Positions {
                     break;
                 }
             }
-            (self.symbols.as_flattened_mut()[index], rest) =
-                match self.common_value(kernel, rest, store, deferred, index, id) {
-                    Some(found) => found,
-                    None => {
-                        rarely();
-                        let mut here = Cursor { bytes: cursor.bytes, at: cursor.bytes.len() - rest.len() };
-                        let Position { key, enumeration, .. } = self.positions[index];
-                        let field = values.read(kernel, &mut here, store, deferred, (key, enumeration), 0)?;
-                        let is_literal = field.code() == Code::Literal;
-                        (if is_literal { FIRST_LITERAL | field.word() as u8 } else { field.code() as u8 }, here.rest())
-                    }
-                };
+            (self.symbols.as_flattened_mut()[index], rest) = match self
+                .common_value(kernel, rest, store, deferred, index, id)
+            {
+                Some(found) => found,
+                None => {
+                    rarely();
+                    let mut here = Cursor {
+                        bytes: cursor.bytes,
+                        at: cursor.bytes.len() - rest.len(),
+                    };
+                    let Position {
+                        key, enumeration, ..
+                    } = self.positions[index];
+                    let field =
+                        values.read(kernel, &mut here, store, deferred, (key, enumeration), 0)?;
+                    let is_literal = field.code() == Code::Literal;
+                    (
+                        if is_literal {
+                            FIRST_LITERAL | field.word() as u8
+                        } else {
+                            field.code() as u8
+                        },
+                        here.rest(),
+                    )
+                }
+            };
             index += 1;
         }
         cursor.at = cursor.bytes.len() - rest.len();
@@ -115,7 +150,9 @@ impl Positions {
         let (length, text) = match marker {
             0xd9 if index == self.element_id
                 && bytes.starts_with(&OWN_ID_HEADER)
-                && kernel.parse_uuid(chunk_at(bytes, 2)?, Case::Lower).is_some_and(|uuid| uuid == *id)
+                && kernel
+                    .parse_uuid(chunk_at(bytes, 2)?, Case::Lower)
+                    .is_some_and(|uuid| uuid == *id)
                 && *id != NIL_UUID =>
             {
                 return Some((Code::OwnId as u8, &bytes[2 + 36..]));
@@ -131,7 +168,10 @@ impl Positions {
         let position = self.positions.get(index)?;
         if position.enumeration.is_some() {
             let found = u128::from_le_bytes(*bytes.first_chunk()?);
-            let literal = position.literals.iter().position(|&(written, mask)| found & mask == written)?;
+            let literal = position
+                .literals
+                .iter()
+                .position(|&(written, mask)| found & mask == written)?;
             return Some((FIRST_LITERAL | literal as u8, after));
         }
         let word = store.texts.push(str::from_utf8(text).ok()?);
@@ -142,15 +182,29 @@ impl Positions {
     /// The fields that a signature stands for.
     pub fn fields(&self, signature: Signature) -> impl Iterator<Item = Field> {
         let mut words = 0..;
-        self.positions.iter().zip(signature).map(move |(&Position { key, enumeration, .. }, symbol)| {
-            let constant = CONSTANTS.iter().position(|&marker| marker == symbol).map(|index| &CONSTANT_CODES[index]);
-            match (constant.or(Code::ALL.get(usize::from(symbol))), enumeration) {
-                (Some(&code), _) if code.has_word() => Field::new(key, code, words.next().unwrap_or(0)),
-                (Some(&code), _) => Field::constant(key, code),
-                (None, Some(enumeration)) => Field::literal_at(key, enumeration, usize::from(symbol ^ FIRST_LITERAL)),
-                (None, None) => unreachable!("only an enumeration's position takes a literal"),
-            }
-        })
+        self.positions.iter().zip(signature).map(
+            move |(
+                &Position {
+                    key, enumeration, ..
+                },
+                symbol,
+            )| {
+                let constant = CONSTANTS
+                    .iter()
+                    .position(|&marker| marker == symbol)
+                    .map(|index| &CONSTANT_CODES[index]);
+                match (constant.or(Code::ALL.get(usize::from(symbol))), enumeration) {
+                    (Some(&code), _) if code.has_word() => {
+                        Field::new(key, code, words.next().unwrap_or(0))
+                    }
+                    (Some(&code), _) => Field::constant(key, code),
+                    (None, Some(enumeration)) => {
+                        Field::literal_at(key, enumeration, usize::from(symbol ^ FIRST_LITERAL))
+                    }
+                    (None, None) => unreachable!("only an enumeration's position takes a literal"),
+                }
+            },
+        )
     }
 }
 
@@ -160,7 +214,16 @@ mod tests {
 
     #[test]
     fn every_row_fits_a_signature_and_every_literal_a_number() {
-        assert!(crate::Class::ALL.iter().all(|class| class.stored().count() <= size_of::<super::Signature>()));
-        assert!(Enumeration::ALL.iter().flat_map(|enumeration| enumeration.literals()).all(|name| name.len() < 16));
+        assert!(
+            crate::Class::ALL
+                .iter()
+                .all(|class| class.stored().count() <= size_of::<super::Signature>())
+        );
+        assert!(
+            Enumeration::ALL
+                .iter()
+                .flat_map(|enumeration| enumeration.literals())
+                .all(|name| name.len() < 16)
+        );
     }
 }

@@ -40,7 +40,12 @@ pub(super) struct RowReader {
 
 impl RowReader {
     pub fn new(class: Class) -> Self {
-        Self { class, positions: Positions::new(class), maps: MapReader::default(), recent: Vec::new() }
+        Self {
+            class,
+            positions: Positions::new(class),
+            maps: MapReader::default(),
+            recent: Vec::new(),
+        }
     }
 
     /// Forgets all that names something in the store, which a stream may have replaced.
@@ -51,18 +56,35 @@ impl RowReader {
 
     /// Counts a row, and adds it to the deferred ones.
     #[inline(always)]
-    pub fn read<K: Kernel>(&mut self, kernel: K, cursor: &mut Cursor, intake: &mut Intake) -> Result<(), Stop> {
+    pub fn read<K: Kernel>(
+        &mut self,
+        kernel: K,
+        cursor: &mut Cursor,
+        intake: &mut Intake,
+    ) -> Result<(), Stop> {
         let (store, deferred) = (&mut intake.model.store, &mut intake.deferred);
         let (row_start, start) = (cursor.at, store.words.len());
-        let Some(trailing_items) = (cursor.array("a row")? as usize).checked_sub(self.positions.len() + 1) else {
-            return Err(invalid(row_start, &format!("a row of {} has too few fields", self.class)));
+        let Some(trailing_items) =
+            (cursor.array("a row")? as usize).checked_sub(self.positions.len() + 1)
+        else {
+            return Err(invalid(
+                row_start,
+                &format!("a row of {} has too few fields", self.class),
+            ));
         };
         let Some((uuid, after)) = value::uuid(kernel, cursor.rest()) else {
             cursor.apart(|cursor| cursor.expect("an id of 16 bytes", |_| None::<()>))?;
             return Err(Stop::Incomplete);
         };
         cursor.at = cursor.bytes.len() - after.len();
-        self.positions.read(kernel, cursor, store, deferred, &mut self.maps.values, &uuid)?;
+        self.positions.read(
+            kernel,
+            cursor,
+            store,
+            deferred,
+            &mut self.maps.values,
+            &uuid,
+        )?;
 
         let signature = self.positions.signature();
         let row = match self.recent.get(slot(signature)) {
@@ -70,12 +92,23 @@ impl RowReader {
                 if kernel.equal(known, signature) && trailing_items == 0 && uuid != NIL_UUID =>
             {
                 let id = deferred.mention_uuid(uuid, Form::Plain, Gap::next_row_id(deferred));
-                Row { id, shape, start: start as u32 }
+                Row {
+                    id,
+                    shape,
+                    start: start as u32,
+                }
             }
             _ => {
                 rarely();
                 let id = (uuid != NIL_UUID).then(|| uuid::Uuid::from_bytes(uuid).into());
-                let (heading, mut rest) = (Heading { tag: self.class.into(), id, start }, *cursor);
+                let (heading, mut rest) = (
+                    Heading {
+                        tag: self.class.into(),
+                        id,
+                        start,
+                    },
+                    *cursor,
+                );
                 let row = kernel.out_of_line(
                     #[inline(always)]
                     || self.finish(kernel, &mut rest, intake, heading, trailing_items),
@@ -103,9 +136,13 @@ impl RowReader {
         self.maps.fields.clear();
         for _ in 0..trailing_items {
             match cursor.extension()? {
-                Some(1) => {
-                    self.maps.read(kernel, cursor, &mut intake.model.store, &mut intake.deferred, &mut heading)?
-                }
+                Some(1) => self.maps.read(
+                    kernel,
+                    cursor,
+                    &mut intake.model.store,
+                    &mut intake.deferred,
+                    &mut heading,
+                )?,
                 Some(_) => return Err(invalid(cursor.at, "expected one map of extra values")),
                 None => (has_foreign, ()) = (true, cursor.skip(1)?),
             }
@@ -121,47 +158,94 @@ impl RowReader {
             Some(id) if has_foreign => store.ids.intern_own(id),
             _ => heading.link(store, &mut intake.deferred),
         };
-        let row = Row { id, shape, start: heading.start as u32 };
+        let row = Row {
+            id,
+            shape,
+            start: heading.start as u32,
+        };
         if has_foreign {
             intake.model.note(FindingKind::ForeignItem, row, None);
         }
         Ok(row)
     }
 
-    fn shape(&self, intake: &mut Intake, heading: &Heading, signature: Signature) -> Result<ShapeId, Stop> {
+    fn shape(
+        &self,
+        intake: &mut Intake,
+        heading: &Heading,
+        signature: Signature,
+    ) -> Result<ShapeId, Stop> {
         let (class, tag, extras) = (self.class, heading.tag, &self.maps.fields[..]);
-        let hash = intake.model.store.hasher().hash_one((class, tag, signature, extras));
+        let hash = intake
+            .model
+            .store
+            .hasher()
+            .hash_one((class, tag, signature, extras));
         if let Some((form, shape)) = intake.row_shapes.0.get(&hash)
-            && (form.class, form.tag, form.signature, &*form.extras) == (class, tag, signature, extras)
+            && (form.class, form.tag, form.signature, &*form.extras)
+                == (class, tag, signature, extras)
         {
             return Ok(*shape);
         }
         intake.draft.begin_at(heading.start);
-        self.positions.fields(signature).chain(extras.iter().copied()).for_each(|field| intake.draft.put(field));
+        self.positions
+            .fields(signature)
+            .chain(extras.iter().copied())
+            .for_each(|field| intake.draft.put(field));
         let shape = intake.finish_draft(tag, Link::NIL)?.shape;
         if intake.row_shapes.0.len() < MAX_ROW_SHAPES && extras.len() <= MAX_EXTRAS {
-            intake.row_shapes.0.insert(hash, (RowForm { class, tag, signature, extras: extras.into() }, shape));
+            intake.row_shapes.0.insert(
+                hash,
+                (
+                    RowForm {
+                        class,
+                        tag,
+                        signature,
+                        extras: extras.into(),
+                    },
+                    shape,
+                ),
+            );
         }
         Ok(shape)
     }
 }
 
 /// Reads an element that has no section, and so is one map.
-pub(super) fn read_map(maps: &mut MapReader, cursor: &mut Cursor, intake: &mut Intake) -> Result<Row, Stop> {
+pub(super) fn read_map(
+    maps: &mut MapReader,
+    cursor: &mut Cursor,
+    intake: &mut Intake,
+) -> Result<Row, Stop> {
     let (store, deferred) = (&mut intake.model.store, &mut intake.deferred);
-    let mut heading = Heading { tag: TypeTag { class: None, spelling: None }, id: None, start: store.words.len() };
+    let mut heading = Heading {
+        tag: TypeTag {
+            class: None,
+            spelling: None,
+        },
+        id: None,
+        start: store.words.len(),
+    };
     maps.fields.clear();
     maps.read(Scalar, cursor, store, deferred, &mut heading)?;
     let id = heading.link(store, deferred);
     intake.draft.begin_at(heading.start);
-    maps.fields.iter().for_each(|&field| intake.draft.put(field));
+    maps.fields
+        .iter()
+        .for_each(|&field| intake.draft.put(field));
     Ok(intake.finish_draft(heading.tag, id)?)
 }
 
 /// Where a signature goes among the recent ones.
 #[inline(always)]
 fn slot(signature: &Signature) -> usize {
-    let words = signature.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes));
-    let mixed = words.fold(0, |mixed: u64, word| mixed.rotate_left(5) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let words = signature
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&bytes| u64::from_le_bytes(bytes));
+    let mixed = words
+        .fold(0, |mixed: u64, word| mixed.rotate_left(5) ^ word)
+        .wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (mixed >> (u64::BITS - RECENT.ilog2())) as usize
 }

@@ -27,9 +27,15 @@ impl Extra {
     ) -> (&'m str, Cell<'m>) {
         let (store, tag) = (element.store(), element.tag());
         match self {
-            Self::Type => ("@type", store.shapes.type_name(tag).map_or(Cell::Null, Cell::Text)),
+            Self::Type => (
+                "@type",
+                store.shapes.type_name(tag).map_or(Cell::Null, Cell::Text),
+            ),
             Self::Id => ("@id", Cell::OwnId(store.ids.id(element.row().id))),
-            Self::Stored(slot) => (tag.reading().declaration_at(slot).property().name(), element.stored_cell(slot)),
+            Self::Stored(slot) => (
+                tag.reading().declaration_at(slot).property().name(),
+                element.stored_cell(slot),
+            ),
             Self::Entry(index) => {
                 let (key, cell) = entry(index);
                 (store.shapes.name(key), cell)
@@ -48,10 +54,17 @@ pub(super) struct RowWriter {
 
 impl RowWriter {
     /// Writes `entries` as one map, for an element whose metaclass has no section.
-    pub fn write_map<'m>(&mut self, out: &mut Vec<u8>, element: Element<'m>, entries: &[(Key, Cell<'m>)]) {
+    pub fn write_map<'m>(
+        &mut self,
+        out: &mut Vec<u8>,
+        element: Element<'m>,
+        entries: &[(Key, Cell<'m>)],
+    ) {
         self.begin(element, false);
         self.extras.extend((0..entries.len()).map(Extra::Entry));
-        self.layout.entries.extend(entries.iter().map(|&(key, _)| (key, Source::Same)));
+        self.layout
+            .entries
+            .extend(entries.iter().map(|&(key, _)| (key, Source::Same)));
         self.write_extras(out, element, entries);
     }
 
@@ -74,14 +87,16 @@ impl RowWriter {
             held[usize::from(slot)] = (cell, (!is_exact).then_some(Extra::Stored(slot)));
         }
         for (index, &(key, cell)) in entries.iter().enumerate() {
-            if let Some((slot, _)) = position(class, key).filter(|(_, stored)| Key::from(stored.property()) == key)
+            if let Some((slot, _)) =
+                position(class, key).filter(|(_, stored)| Key::from(stored.property()) == key)
                 && constant(cell).is_none()
                 && !reads_back_as(store, held[usize::from(slot)].0, cell)
             {
                 held[usize::from(slot)] = (cell, Some(Extra::Entry(index)));
             }
         }
-        self.extras.extend(held.iter().filter_map(|&(_, extra)| extra));
+        self.extras
+            .extend(held.iter().filter_map(|&(_, extra)| extra));
         for (index, &(key, cell)) in entries.iter().enumerate() {
             let source = source(store, class, key, cell, &held).unwrap_or_else(|| {
                 self.extras.push(Extra::Entry(index));
@@ -90,10 +105,23 @@ impl RowWriter {
             self.layout.entries.push((key, source));
         }
 
-        wire::write_array(out, 1 + class.stored().count() + usize::from(!self.extras.is_empty()));
-        wire::write_uuid(Scalar, out, self.stand_ins.uuid(&store.ids, element.row().id));
+        wire::write_array(
+            out,
+            1 + class.stored().count() + usize::from(!self.extras.is_empty()),
+        );
+        wire::write_uuid(
+            Scalar,
+            out,
+            self.stand_ins.uuid(&store.ids, element.row().id),
+        );
         for (slot, declaration) in class.stored() {
-            write_position(out, store, &mut self.stand_ins, declaration, element.stored_cell(slot));
+            write_position(
+                out,
+                store,
+                &mut self.stand_ins,
+                declaration,
+                element.stored_cell(slot),
+            );
         }
         if !self.extras.is_empty() {
             wire::write_heading(out, 1);
@@ -113,7 +141,12 @@ impl RowWriter {
         }
     }
 
-    fn write_extras<'m>(&self, out: &mut Vec<u8>, element: Element<'m>, entries: &[(Key, Cell<'m>)]) {
+    fn write_extras<'m>(
+        &self,
+        out: &mut Vec<u8>,
+        element: Element<'m>,
+        entries: &[(Key, Cell<'m>)],
+    ) {
         wire::write_map(out, self.extras.len());
         for extra in &self.extras {
             let (name, cell) = extra.name_and_value(element, |index| entries[index]);
@@ -145,23 +178,37 @@ fn reads_back_as(store: &Store, held: Cell, cell: Cell) -> bool {
 }
 
 /// Where a reader finds `cell` without an extra value of its own.
-fn source(store: &Store, class: Class, key: Key, cell: Cell, held: &[(Cell, Option<Extra>)]) -> Option<Source> {
+fn source(
+    store: &Store,
+    class: Class,
+    key: Key,
+    cell: Cell,
+    held: &[(Cell, Option<Extra>)],
+) -> Option<Source> {
     let named = class.declaration(key.property()?)?;
     if let Some(code) = constant(cell) {
         return Some(Source::Constant(code));
     }
     let Some((slot, own)) = position(class, key) else {
-        return (!named.is_derived() && matches!(cell, Cell::Boolean(false))).then_some(Source::Constant(Code::False));
+        return (!named.is_derived() && matches!(cell, Cell::Boolean(false)))
+            .then_some(Source::Constant(Code::False));
     };
     let (value, extra) = held[usize::from(slot)];
     if Key::from(own.property()) == key {
-        let is_whole = matches!((cell, value), (Cell::Integer(_), Cell::Real(_))) && extra.is_none();
-        return Some(if is_whole { Source::Whole } else { Source::Same });
+        let is_whole =
+            matches!((cell, value), (Cell::Integer(_), Cell::Real(_))) && extra.is_none();
+        return Some(if is_whole {
+            Source::Whole
+        } else {
+            Source::Same
+        });
     }
     let repeats = match (cell, value) {
         (Cell::Links(&[only]), Cell::Link(link)) => named.is_many() && Link(only) == link,
         (Cell::Link(a), Cell::Link(b)) => !named.is_many() && a == b,
-        (Cell::Links(_), Cell::Links(_)) | (Cell::Text(_), Cell::Text(_)) => store.identical(cell, value),
+        (Cell::Links(_), Cell::Links(_)) | (Cell::Text(_), Cell::Text(_)) => {
+            store.identical(cell, value)
+        }
         _ => false,
     };
     repeats.then_some(Source::Alias(own.property().into()))
@@ -186,14 +233,17 @@ pub(super) fn write_position(
     declaration: &Declaration,
     cell: Cell,
 ) {
-    let mut write_link = |out: &mut Vec<u8>, link| wire::write_uuid(Scalar, out, stand_ins.uuid(&store.ids, link));
+    let mut write_link =
+        |out: &mut Vec<u8>, link| wire::write_uuid(Scalar, out, stand_ins.uuid(&store.ids, link));
     match (cell, declaration.value_type()) {
         (Cell::Link(link), _) => write_link(out, link),
         (Cell::Links(links), _) => {
             wire::write_array(out, links.len());
             links.iter().for_each(|&link| write_link(out, Link(link)));
         }
-        (Cell::Null, ValueType::Reference(_)) if declaration.is_required() => write_link(out, Link::NIL),
+        (Cell::Null, ValueType::Reference(_)) if declaration.is_required() => {
+            write_link(out, Link::NIL)
+        }
         (Cell::Null, ValueType::Enumeration(own)) if declaration.is_required() => {
             wire::write_text(out, own.literals()[0])
         }

@@ -13,7 +13,11 @@ impl StandIns {
     /// The link's UUID, or the one that stands in for it.
     #[inline(always)]
     pub fn uuid<'a>(&'a mut self, ids: &'a Ids, link: Link) -> &'a [u8; 16] {
-        if link.index_is_handle() { ids.uuid(link.index()) } else { self.uuid_of_spelled(ids, link) }
+        if link.index_is_handle() {
+            ids.uuid(link.index())
+        } else {
+            self.uuid_of_spelled(ids, link)
+        }
     }
 
     fn uuid_of_spelled<'a>(&'a mut self, ids: &'a Ids, link: Link) -> &'a [u8; 16] {
@@ -24,7 +28,11 @@ impl StandIns {
         self.0.resize(ids.handles(), [0; 16]);
         let made = &mut self.0[handle as usize];
         if *made == [0; 16] {
-            *made = Uuid::new_v5(&Uuid::NAMESPACE_URL, ids.id(link).text(&mut [0; 36]).as_bytes()).into_bytes();
+            *made = Uuid::new_v5(
+                &Uuid::NAMESPACE_URL,
+                ids.id(link).text(&mut [0; 36]).as_bytes(),
+            )
+            .into_bytes();
         }
         made
     }

@@ -50,7 +50,9 @@ pub(super) fn read_links<'b, K: Kernel>(
 ) -> Option<(Code, &'b [u8])> {
     let (count, items) = match *bytes {
         [0xc4, ..] => return link(kernel, bytes, store, deferred, (Code::Link, Code::NilLink)),
-        [0x91, ref item @ ..] => return link(kernel, item, store, deferred, (Code::Links, Code::NilList)),
+        [0x91, ref item @ ..] => {
+            return link(kernel, item, store, deferred, (Code::Links, Code::NilList));
+        }
         [marker @ 0x92..=0x9f, ref items @ ..] => (usize::from(marker & 0xf), items),
         [0xdc, high, low, ref items @ ..] => (u16::from_be_bytes([high, low]).into(), items),
         _ => return None,
@@ -99,7 +101,11 @@ fn links<'b, K: Kernel>(
 ) -> Option<(Code, &'b [u8])> {
     let (items, after) = bytes.split_at_checked(count * UUID_BYTES)?;
     let items = items.as_chunks::<UUID_BYTES>().0;
-    if count < 2 || !items.iter().all(|item| item.starts_with(&wire::UUID_HEADER)) {
+    if count < 2
+        || !items
+            .iter()
+            .all(|item| item.starts_with(&wire::UUID_HEADER))
+    {
         return None;
     }
     let list = store.open_list();
@@ -119,7 +125,9 @@ fn links<'b, K: Kernel>(
 #[cfg_attr(target_family = "wasm", inline(never))]
 pub(super) fn mention(store: &mut Store, deferred: &mut Deferred, id: Id, gap: Gap) -> Link {
     match id.spelling() {
-        Spelling::LowerCase(uuid) if !uuid.is_nil() => deferred.mention_uuid(uuid.into_bytes(), Form::Plain, gap),
+        Spelling::LowerCase(uuid) if !uuid.is_nil() => {
+            deferred.mention_uuid(uuid.into_bytes(), Form::Plain, gap)
+        }
         Spelling::UpperCase(uuid) => deferred.mention_uuid(uuid.into_bytes(), Form::UpperCase, gap),
         Spelling::Text(text) if text != crate::id::NIL_TEXT => {
             deferred.texts.push_str(text);
@@ -170,28 +178,40 @@ impl ValueReader {
         let field = |code: Code| Field::new(key, code, if code.has_word() { word } else { 0 });
         let (code, value) = match cursor.token()? {
             Token::Nil => return Ok(field(Code::Null)),
-            Token::Boolean(value) => return Ok(field(if value { Code::True } else { Code::False })),
+            Token::Boolean(value) => {
+                return Ok(field(if value { Code::True } else { Code::False }));
+            }
             Token::Array(0) => return Ok(field(Code::EmptyList)),
-            Token::Array(length) => return self.list(kernel, cursor, store, deferred, length).map(field),
+            Token::Array(length) => {
+                return self
+                    .list(kernel, cursor, store, deferred, length)
+                    .map(field);
+            }
             Token::Integer(wide) => match i64::try_from(wide) {
                 Ok(integer) => (Code::Integer, store.push_number(integer as u64)),
                 Err(_) => (Code::Digits, store.texts.push(&wide.to_string())),
             },
-            Token::Real(real) if real.is_finite() => (Code::Real, store.push_number(real.to_bits())),
+            Token::Real(real) if real.is_finite() => {
+                (Code::Real, store.push_number(real.to_bits()))
+            }
             // JSON has no such numbers.
             Token::Real(real) => (Code::Text, store.texts.push(&real.to_string())),
-            Token::Text(text) => match enumeration.and_then(|enumeration| Field::literal(key, enumeration, text)) {
-                Some(literal) => return Ok(literal),
-                None => (Code::Text, store.texts.push_shared(text)),
-            },
+            Token::Text(text) => {
+                match enumeration.and_then(|enumeration| Field::literal(key, enumeration, text)) {
+                    Some(literal) => return Ok(literal),
+                    None => (Code::Text, store.texts.push_shared(text)),
+                }
+            }
             Token::Extension(kind @ (ext::DIGITS | ext::QUOTED_DIGITS | ext::JSON), data) => {
                 let kept = self.kept_text(kind, data);
-                let (code, text) = kept.ok_or_else(|| invalid(start, "a kept value is no valid JSON"))?;
+                let (code, text) =
+                    kept.ok_or_else(|| invalid(start, "a kept value is no valid JSON"))?;
                 (code, store.texts.push_shared(text))
             }
             token => {
                 let link = self.link(kernel, token, store, deferred, Gap::next_word(store));
-                let link = link.ok_or_else(|| invalid(start, "expected the value of a property"))?;
+                let link =
+                    link.ok_or_else(|| invalid(start, "expected the value of a property"))?;
                 return Ok(field(store.push_link(link)));
             }
         };
@@ -225,13 +245,25 @@ impl ValueReader {
     ) -> Result<Code, Stop> {
         let (mut code, list) = (None, (length > 1).then(|| store.open_list()));
         for _ in 0..length {
-            let (start, gap) = (cursor.at, if length > 1 { Gap::next_item(store) } else { Gap::next_word(store) });
+            let (start, gap) = (
+                cursor.at,
+                if length > 1 {
+                    Gap::next_item(store)
+                } else {
+                    Gap::next_word(store)
+                },
+            );
             let (item_code, item) = match cursor.token()? {
                 Token::Text(text) => (Code::Texts, Some(store.texts.push(text))),
-                token => (Code::Links, self.link(kernel, token, store, deferred, gap).map(|link| link.0)),
+                token => (
+                    Code::Links,
+                    self.link(kernel, token, store, deferred, gap)
+                        .map(|link| link.0),
+                ),
             };
             let item = item.filter(|_| *code.get_or_insert(item_code) == item_code);
-            let item = item.ok_or_else(|| invalid(start, "expected an array of references or of strings"))?;
+            let item = item
+                .ok_or_else(|| invalid(start, "expected an array of references or of strings"))?;
             if length == 1 {
                 return Ok(store.push_list(item_code, &[item]));
             }
@@ -251,14 +283,21 @@ impl ValueReader {
         gap: Gap,
     ) -> Option<Link> {
         let id = match token {
-            Token::Binary(bytes) => uuid::Uuid::from_bytes(kernel.swap_uuid_order(bytes.try_into().ok()?)).into(),
-            Token::Extension(ext::SPELLED_ID, data) => Id::parse(kernel, str::from_utf8(data).ok()?),
+            Token::Binary(bytes) => {
+                uuid::Uuid::from_bytes(kernel.swap_uuid_order(bytes.try_into().ok()?)).into()
+            }
+            Token::Extension(ext::SPELLED_ID, data) => {
+                Id::parse(kernel, str::from_utf8(data).ok()?)
+            }
             Token::Extension(ext::WHOLE_REFERENCE, data) => {
                 if let Some(pattern) = self.last_pattern
                     && let Some(text) = id_in(store.ids.decorations.text(pattern), data)
-                    && let Some(uuid) = kernel.parse_uuid(text, Case::Lower).filter(|uuid| *uuid != NIL_UUID)
+                    && let Some(uuid) = kernel
+                        .parse_uuid(text, Case::Lower)
+                        .filter(|uuid| *uuid != NIL_UUID)
                 {
-                    let target = deferred.mention_uuid(uuid, Form::Plain, Gap::next_decoration(store));
+                    let target =
+                        deferred.mention_uuid(uuid, Form::Plain, Gap::next_decoration(store));
                     return Some(store.ids.decorations.decorate(target, pattern));
                 }
                 return self.whole_reference(data, store);

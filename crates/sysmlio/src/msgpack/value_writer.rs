@@ -14,12 +14,16 @@ pub(super) fn write(out: &mut Vec<u8>, store: &Store, cell: Cell) {
         Cell::Text(text) => wire::write_text(out, text),
         Cell::Texts(texts) => {
             wire::write_array(out, texts.len());
-            texts.iter().for_each(|&text| wire::write_text(out, store.texts.get(text)));
+            texts
+                .iter()
+                .for_each(|&text| wire::write_text(out, store.texts.get(text)));
         }
         Cell::Link(link) => write_link(Scalar, out, store, link),
         Cell::Links(links) => {
             wire::write_array(out, links.len());
-            links.iter().for_each(|&link| write_link(Scalar, out, store, Link(link)));
+            links
+                .iter()
+                .for_each(|&link| write_link(Scalar, out, store, Link(link)));
         }
         Cell::Integer(integer) => wire::write_integer(out, integer),
         Cell::Real(real) => wire::write_real(out, real),
@@ -35,7 +39,11 @@ pub(super) fn write_link<K: Kernel>(kernel: K, out: &mut Vec<u8>, store: &Store,
     match link.form() {
         Form::Plain => wire::write_uuid(kernel, out, store.ids.uuid(link.index())),
         Form::UpperCase | Form::Spelled => {
-            wire::write_extension(out, ext::SPELLED_ID, store.ids.text(kernel, link, &mut [0; 36]));
+            wire::write_extension(
+                out,
+                ext::SPELLED_ID,
+                store.ids.text(kernel, link, &mut [0; 36]),
+            );
         }
         Form::Decorated => wire::write_extension_with(
             out,

@@ -53,14 +53,21 @@ impl<'b> Cursor<'b> {
 
     #[inline(always)]
     fn unsigned(&mut self, width: usize) -> Result<u64, Stop> {
-        Ok(self.take(width)?.iter().fold(0, |value, &byte| value << 8 | u64::from(byte)))
+        Ok(self
+            .take(width)?
+            .iter()
+            .fold(0, |value, &byte| value << 8 | u64::from(byte)))
     }
 
     #[inline]
     pub fn token(&mut self) -> Result<Token<'b>, Stop> {
         let start = self.at;
         let marker = self.take(1)?[0];
-        let text = |bytes| str::from_utf8(bytes).map(Token::Text).map_err(|_| invalid(start, "a string is not UTF-8"));
+        let text = |bytes| {
+            str::from_utf8(bytes)
+                .map(Token::Text)
+                .map_err(|_| invalid(start, "a string is not UTF-8"))
+        };
         Ok(match marker {
             0..=0x7f | 0xe0.. => Token::Integer((marker as i8).into()),
             0x80..=0x8f => Token::Map((marker & 0xf).into()),
@@ -79,7 +86,9 @@ impl<'b> Cursor<'b> {
             0xcc..=0xcf => Token::Integer(self.unsigned(1 << (marker - 0xcc))?.into()),
             0xd0..=0xd3 => {
                 let unused = 64 - (8 << (marker - 0xd0));
-                Token::Integer((((self.unsigned(1 << (marker - 0xd0))? << unused) as i64) >> unused).into())
+                Token::Integer(
+                    (((self.unsigned(1 << (marker - 0xd0))? << unused) as i64) >> unused).into(),
+                )
             }
             0xd4..=0xd8 => Token::Extension(self.take(1)?[0], self.take(1 << (marker - 0xd4))?),
             0xd9..=0xdb => text(self.sized(1 << (marker - 0xd9))?)?,
@@ -94,7 +103,11 @@ impl<'b> Cursor<'b> {
     }
 
     /// Reads a token that `pick` must accept.
-    pub fn expect<T>(&mut self, what: &str, pick: impl FnOnce(Token<'b>) -> Option<T>) -> Result<T, Stop> {
+    pub fn expect<T>(
+        &mut self,
+        what: &str,
+        pick: impl FnOnce(Token<'b>) -> Option<T>,
+    ) -> Result<T, Stop> {
         let start = self.at;
         pick(self.token()?).ok_or_else(|| invalid(start, &format!("expected {what}")))
     }
@@ -105,7 +118,13 @@ impl<'b> Cursor<'b> {
             [marker @ 0x90..=0x9f, ..] => ((marker & 0xf).into(), 1),
             [0xdc, high, low, ..] => (u16::from_be_bytes([high, low]).into(), 3),
             _ => {
-                let pick = |token| if let Token::Array(length) = token { Some(length) } else { None };
+                let pick = |token| {
+                    if let Token::Array(length) = token {
+                        Some(length)
+                    } else {
+                        None
+                    }
+                };
                 return self.apart(|cursor| cursor.expect(what, pick));
             }
         };
@@ -114,18 +133,34 @@ impl<'b> Cursor<'b> {
     }
 
     pub fn map(&mut self, what: &str) -> Result<u32, Stop> {
-        self.expect(what, |token| if let Token::Map(length) = token { Some(length) } else { None })
+        self.expect(what, |token| {
+            if let Token::Map(length) = token {
+                Some(length)
+            } else {
+                None
+            }
+        })
     }
 
     pub fn text(&mut self, what: &str) -> Result<&'b str, Stop> {
-        self.expect(what, |token| if let Token::Text(text) = token { Some(text) } else { None })
+        self.expect(what, |token| {
+            if let Token::Text(text) = token {
+                Some(text)
+            } else {
+                None
+            }
+        })
     }
 
     /// Passes over this text and returns true, if it is short and comes next.
     #[inline(always)]
     pub fn skip_short_text(&mut self, text: &str) -> bool {
-        let Some((&marker, rest)) = self.rest().split_first() else { return false };
-        let is_next = text.len() < 32 && marker == 0xa0 | text.len() as u8 && rest.starts_with(text.as_bytes());
+        let Some((&marker, rest)) = self.rest().split_first() else {
+            return false;
+        };
+        let is_next = text.len() < 32
+            && marker == 0xa0 | text.len() as u8
+            && rest.starts_with(text.as_bytes());
         self.at += if is_next { 1 + text.len() } else { 0 };
         is_next
     }
@@ -152,16 +187,28 @@ impl<'b> Cursor<'b> {
             return Ok(Some(1));
         }
         let mut ahead = *self;
-        let Token::Array(length @ 2..) = ahead.token()? else { return Ok(None) };
-        let Token::Text(super::MARK) = ahead.token()? else { return Ok(None) };
+        let Token::Array(length @ 2..) = ahead.token()? else {
+            return Ok(None);
+        };
+        let Token::Text(super::MARK) = ahead.token()? else {
+            return Ok(None);
+        };
         let start = ahead.at;
-        let version =
-            ahead.expect("a format version", |token| if let Token::Integer(own) = token { Some(own) } else { None })?;
+        let version = ahead.expect("a format version", |token| {
+            if let Token::Integer(own) = token {
+                Some(own)
+            } else {
+                None
+            }
+        })?;
         if version != super::VERSION.into() {
             let known = super::VERSION;
-            let message =
-                format!("the file has format version {version}, and this sysmlio reads {known}; update sysmlio");
-            return Err(Error::new(ErrorKind::UnsupportedVersion, message).at(start as u64).into());
+            let message = format!(
+                "the file has format version {version}, and this sysmlio reads {known}; update sysmlio"
+            );
+            return Err(Error::new(ErrorKind::UnsupportedVersion, message)
+                .at(start as u64)
+                .into());
         }
         *self = ahead;
         Ok(Some(length - 2))
@@ -170,7 +217,12 @@ impl<'b> Cursor<'b> {
 
 #[cold]
 pub(super) fn invalid(at: usize, message: &str) -> Stop {
-    Error::new(ErrorKind::Syntax, format!("this is no valid MessagePack model: {message}")).at(at as u64).into()
+    Error::new(
+        ErrorKind::Syntax,
+        format!("this is no valid MessagePack model: {message}"),
+    )
+    .at(at as u64)
+    .into()
 }
 
 /// Writes a length after the first of `markers`, for 8, 16 and 32 bits, that is present and wide enough.
@@ -178,18 +230,28 @@ pub(super) fn invalid(at: usize, message: &str) -> Stop {
 fn write_length(out: &mut Vec<u8>, length: usize, markers: [Option<u8>; 3]) {
     match (markers, u8::try_from(length), u16::try_from(length)) {
         ([Some(marker), ..], Ok(length), _) => out.extend([marker, length]),
-        ([_, Some(marker), _], _, Ok(length)) => out.extend([marker, (length >> 8) as u8, length as u8]),
+        ([_, Some(marker), _], _, Ok(length)) => {
+            out.extend([marker, (length >> 8) as u8, length as u8])
+        }
         ([.., marker], ..) => out.extend(marker.into_iter().chain((length as u32).to_be_bytes())),
     }
 }
 
 #[inline]
 pub(super) fn write_array(out: &mut Vec<u8>, length: usize) {
-    if length < 16 { out.push(0x90 | length as u8) } else { write_length(out, length, [None, Some(0xdc), Some(0xdd)]) }
+    if length < 16 {
+        out.push(0x90 | length as u8)
+    } else {
+        write_length(out, length, [None, Some(0xdc), Some(0xdd)])
+    }
 }
 
 pub(super) fn write_map(out: &mut Vec<u8>, length: usize) {
-    if length < 16 { out.push(0x80 | length as u8) } else { write_length(out, length, [None, Some(0xde), Some(0xdf)]) }
+    if length < 16 {
+        out.push(0x80 | length as u8)
+    } else {
+        write_length(out, length, [None, Some(0xde), Some(0xdf)])
+    }
 }
 
 #[inline]

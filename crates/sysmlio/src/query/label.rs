@@ -60,12 +60,16 @@ impl<'m> Element<'m> {
     /// and its wording may improve.
     pub fn label(self) -> String {
         let mut label = self.keyword();
-        for (property, open, close) in [(Property::DeclaredShortName, " <", ">"), (Property::DeclaredName, " ", "")] {
-            let may_be_only_name =
-                property == Property::DeclaredName && self.first_owned(Class::Redefinition) == Ok(None);
-            if let Some(name) =
-                self.supplied_text(property).or_else(|| self.supplied_text(Property::Name).filter(|_| may_be_only_name))
-            {
+        for (property, open, close) in [
+            (Property::DeclaredShortName, " <", ">"),
+            (Property::DeclaredName, " ", ""),
+        ] {
+            let may_be_only_name = property == Property::DeclaredName
+                && self.first_owned(Class::Redefinition) == Ok(None);
+            if let Some(name) = self.supplied_text(property).or_else(|| {
+                self.supplied_text(Property::Name)
+                    .filter(|_| may_be_only_name)
+            }) {
                 label.push_str(open);
                 escape(name, &mut label);
                 label.push_str(close);
@@ -78,8 +82,17 @@ impl<'m> Element<'m> {
         } else if let Some(body) = self.supplied_text(Property::Body) {
             let words: Vec<_> = body.split_whitespace().take(COMMENT_LENGTH).collect();
             let text = words.join(" ");
-            let end = text.char_indices().nth(COMMENT_LENGTH).map_or(text.len(), |(at, _)| at);
-            write!(label, " /* {}{} */", &text[..end], if end < text.len() { "…" } else { "" }).ok();
+            let end = text
+                .char_indices()
+                .nth(COMMENT_LENGTH)
+                .map_or(text.len(), |(at, _)| at);
+            write!(
+                label,
+                " /* {}{} */",
+                &text[..end],
+                if end < text.len() { "…" } else { "" }
+            )
+            .ok();
         } else if self.is_a(Class::Relationship) {
             self.write_ends(&mut label);
         }
@@ -88,12 +101,22 @@ impl<'m> Element<'m> {
 
     /// Its qualified name, or else its name, or else its metaclass and id.
     pub fn display_name(self) -> String {
-        let is_shallow = std::iter::successors(Some(self), |own| own.parent()).nth(DEEPEST_QUALIFIED).is_none();
-        let name = is_shallow.then(|| self.get(Property::QualifiedName).ok()?.as_str().map(str::to_owned)).flatten();
-        name.or_else(|| self.escaped_name()).unwrap_or_else(|| match self.id() {
-            Some(id) => format!("{} {id}", self.class_name()),
-            None => self.class_name().to_owned(),
-        })
+        let is_shallow = std::iter::successors(Some(self), |own| own.parent())
+            .nth(DEEPEST_QUALIFIED)
+            .is_none();
+        let name = is_shallow
+            .then(|| {
+                self.get(Property::QualifiedName)
+                    .ok()?
+                    .as_str()
+                    .map(str::to_owned)
+            })
+            .flatten();
+        name.or_else(|| self.escaped_name())
+            .unwrap_or_else(|| match self.id() {
+                Some(id) => format!("{} {id}", self.class_name()),
+                None => self.class_name().to_owned(),
+            })
     }
 
     fn escaped_name(self) -> Option<String> {
@@ -103,25 +126,42 @@ impl<'m> Element<'m> {
     }
 
     fn keyword(self) -> String {
-        let membership = self.container().map(|(own, _)| own).filter(|_| !self.is_link());
-        if let Some((_, role)) = ROLES.iter().find(|(class, _)| membership.is_some_and(|own| own.is_a(*class))) {
+        let membership = self
+            .container()
+            .map(|(own, _)| own)
+            .filter(|_| !self.is_link());
+        if let Some((_, role)) = ROLES
+            .iter()
+            .find(|(class, _)| membership.is_some_and(|own| own.is_a(*class)))
+        {
             return (*role).to_owned();
         }
         let name = self.class_name();
-        let stem =
-            name.strip_suffix("Usage").or_else(|| name.strip_suffix("Definition")).filter(|stem| !stem.is_empty());
-        let mut words: Vec<String> = self.supplied_text(Property::Direction).into_iter().map(Into::into).collect();
+        let stem = name
+            .strip_suffix("Usage")
+            .or_else(|| name.strip_suffix("Definition"))
+            .filter(|stem| !stem.is_empty());
+        let mut words: Vec<String> = self
+            .supplied_text(Property::Direction)
+            .into_iter()
+            .map(Into::into)
+            .collect();
         words.extend(
             [(Property::IsAbstract, "abstract"), (Property::IsEnd, "end")]
                 .iter()
                 .filter(|(flag, _)| self.is_true(*flag))
                 .map(|(_, word)| (*word).into()),
         );
-        words.push(match KEYWORDS.iter().find(|(own, _)| *own == stem.unwrap_or(name)) {
-            Some((_, keyword)) => (*keyword).into(),
-            None if self.class().is_none() => name.into(),
-            None => lower_words(stem.unwrap_or(name)),
-        });
+        words.push(
+            match KEYWORDS
+                .iter()
+                .find(|(own, _)| *own == stem.unwrap_or(name))
+            {
+                Some((_, keyword)) => (*keyword).into(),
+                None if self.class().is_none() => name.into(),
+                None => lower_words(stem.unwrap_or(name)),
+            },
+        );
         words.extend((self.is_a(Class::Definition) && stem.is_some()).then(|| "def".into()));
         words.join(" ")
     }
@@ -133,16 +173,28 @@ impl<'m> Element<'m> {
             (Class::ReferenceSubsetting, "::>"),
             (Class::Specialization, ":>"),
         ];
-        let symbol_of = |own: &Element| kinds.iter().find(|(class, _)| own.is_a(*class)).map(|(_, symbol)| *symbol);
+        let symbol_of = |own: &Element| {
+            kinds
+                .iter()
+                .find(|(class, _)| own.is_a(*class))
+                .map(|(_, symbol)| *symbol)
+        };
         for (_, symbol) in kinds {
-            let explicit = self
-                .contents()
-                .filter(|own| own.is_link() && symbol_of(own) == Some(symbol) && !own.is_true(Property::IsImplied));
-            for (index, general) in explicit.filter_map(|own| own.reference(Property::Target)).enumerate() {
+            let explicit = self.contents().filter(|own| {
+                own.is_link() && symbol_of(own) == Some(symbol) && !own.is_true(Property::IsImplied)
+            });
+            for (index, general) in explicit
+                .filter_map(|own| own.reference(Property::Target))
+                .enumerate()
+            {
                 write!(
                     label,
                     "{}{}",
-                    if index == 0 { format!(" {symbol} ") } else { ", ".into() },
+                    if index == 0 {
+                        format!(" {symbol} ")
+                    } else {
+                        ", ".into()
+                    },
                     general.short_name()
                 )
                 .ok();
@@ -154,7 +206,10 @@ impl<'m> Element<'m> {
         let is_only_trace = self.is_a(Class::Feature)
             && self.way() != Some(Way::RelatedElement)
             && self.first_owned(Class::Specialization) == Ok(None);
-        let types = self.supplied_links(Property::Type).iter().filter(|_| is_only_trace);
+        let types = self
+            .supplied_links(Property::Type)
+            .iter()
+            .filter(|_| is_only_trace);
         for (index, &word) in types.enumerate() {
             label.extend([
                 if index == 0 { " : " } else { ", " },
@@ -165,29 +220,46 @@ impl<'m> Element<'m> {
 
     /// For a multiplicity range, such as `[0..*]`.
     fn bounds(self) -> Option<String> {
-        let bounds: Vec<_> =
-            self.get(Property::Bound).ok()?.references().filter_map(Reference::element).map(expression::text).collect();
+        let bounds: Vec<_> = self
+            .get(Property::Bound)
+            .ok()?
+            .references()
+            .filter_map(Reference::element)
+            .map(expression::text)
+            .collect();
         (!bounds.is_empty()).then(|| format!("[{}]", bounds.join("..")))
     }
 
     fn write_details(self, label: &mut String) {
         let resolved = |element: Self, property| {
-            element.get(property).into_iter().flat_map(|value| value.references()).filter_map(Reference::element)
+            element
+                .get(property)
+                .into_iter()
+                .flat_map(|value| value.references())
+                .filter_map(Reference::element)
         };
         if let Some(bounds) = resolved(self, Property::Multiplicity).find_map(Self::bounds) {
             label.extend([" ", &bounds]);
         }
         if self.is_a(Class::Connector) {
-            let ends = self.get(Property::RelatedFeature).into_iter().flat_map(|value| value.references());
+            let ends = self
+                .get(Property::RelatedFeature)
+                .into_iter()
+                .flat_map(|value| value.references());
             let ends: Vec<_> = ends.map(Reference::short_name).collect();
             if !ends.is_empty() {
-                write!(label, " ({})", ends.join(if ends.len() == 2 { " to " } else { ", " })).ok();
+                write!(
+                    label,
+                    " ({})",
+                    ends.join(if ends.len() == 2 { " to " } else { ", " })
+                )
+                .ok();
             }
         }
         let valuation = self.contents().find(|own| own.is_a(Class::FeatureValue));
         let value = valuation.and_then(|own| resolved(own, Property::Target).next());
-        if let Some(value) =
-            value.or(Some(self).filter(|own| own.is_a(Class::Expression) && expression::is_inline(*own)))
+        if let Some(value) = value
+            .or(Some(self).filter(|own| own.is_a(Class::Expression) && expression::is_inline(*own)))
         {
             write!(label, " = {}", expression::text(value)).ok();
         }
@@ -195,21 +267,37 @@ impl<'m> Element<'m> {
 
     fn write_ends(self, label: &mut String) {
         let names = |property| {
-            let references = self.get(property).into_iter().flat_map(|value| value.references());
+            let references = self
+                .get(property)
+                .into_iter()
+                .flat_map(|value| value.references());
             references
-                .map(|own| if self.is_a(Class::Import) { own.name() } else { own.short_name() })
+                .map(|own| {
+                    if self.is_a(Class::Import) {
+                        own.name()
+                    } else {
+                        own.short_name()
+                    }
+                })
                 .collect::<Vec<_>>()
                 .join(", ")
         };
-        let imported = self.reference(Property::ImportedElement).filter(|_| self.is_a(Class::MembershipImport));
+        let imported = self
+            .reference(Property::ImportedElement)
+            .filter(|_| self.is_a(Class::MembershipImport));
         let target = imported.map_or_else(|| names(Property::Target), Reference::name);
-        match self.supplied_text(Property::MemberName).filter(|_| !self.is_a(Class::OwningMembership)) {
+        match self
+            .supplied_text(Property::MemberName)
+            .filter(|_| !self.is_a(Class::OwningMembership))
+        {
             Some(alias) => {
                 label.push(' ');
                 escape(alias, label);
                 label.push_str(" for");
             }
-            None if self.is_a(Class::Dependency) => label.extend([" from ", &names(Property::Source), " to"]),
+            None if self.is_a(Class::Dependency) => {
+                label.extend([" from ", &names(Property::Source), " to"])
+            }
             None => {}
         }
         label.extend([" ", &target].into_iter().filter(|_| !target.is_empty()));
@@ -241,9 +329,10 @@ impl<T> Reference<'_, T> {
     /// An unnamed multiplicity shows as its bounds.
     pub fn name(self) -> String {
         match self.element() {
-            Some(element) => {
-                element.bounds().filter(|_| element.escaped_name().is_none()).unwrap_or_else(|| element.display_name())
-            }
+            Some(element) => element
+                .bounds()
+                .filter(|_| element.escaped_name().is_none())
+                .unwrap_or_else(|| element.display_name()),
             None => (self.library_name().map(Into::into))
                 .or_else(|| self.id().map(|id| id.to_string()))
                 .unwrap_or_else(|| self.model.store.ids.json(self.link).unwrap_or_default()),
@@ -252,7 +341,11 @@ impl<T> Reference<'_, T> {
 
     /// Without the owners' names, and with a feature chain spelled out.
     pub(super) fn short_name(self) -> String {
-        let simple = |own: Reference| own.element().and_then(Element::escaped_name).unwrap_or_else(|| own.name());
+        let simple = |own: Reference| {
+            own.element()
+                .and_then(Element::escaped_name)
+                .unwrap_or_else(|| own.name())
+        };
         let chain = self
             .element()
             .filter(|own| own.supplied(Property::DeclaredName).is_none())
@@ -271,9 +364,13 @@ impl fmt::Display for Value<'_> {
             Self::Null => Ok(()),
             Self::Text(text) => formatter.write_str(text),
             Self::Texts(texts) => formatter.write_str(&texts.join(", ")),
-            Self::Reference(_) | Self::References(_) => {
-                formatter.write_str(&self.references().map(Reference::name).collect::<Vec<_>>().join(", "))
-            }
+            Self::Reference(_) | Self::References(_) => formatter.write_str(
+                &self
+                    .references()
+                    .map(Reference::name)
+                    .collect::<Vec<_>>()
+                    .join(", "),
+            ),
             other => formatter.write_str(&other.to_json()),
         }
     }

@@ -40,20 +40,39 @@ impl<'m> Table<'m> {
         known.dedup();
         let column = |name: &str| {
             let property = Property::from_name(name);
-            let is_known = matches!(name, "@id" | "@type") || property.is_some_and(|own| known.contains(&own));
+            let is_known =
+                matches!(name, "@id" | "@type") || property.is_some_and(|own| known.contains(&own));
             if is_known || model.instances(class).any(|own| own.entry(name).is_some()) {
                 return Ok((name.to_owned(), property));
             }
-            let hint = suggestion(name, known.iter().map(|own| own.name()).chain(["@id", "@type"]));
-            Err(Error::new(ErrorKind::UnknownName, format!("`{name}` is no property of {class}{hint}")))
+            let hint = suggestion(
+                name,
+                known.iter().map(|own| own.name()).chain(["@id", "@type"]),
+            );
+            Err(Error::new(
+                ErrorKind::UnknownName,
+                format!("`{name}` is no property of {class}{hint}"),
+            ))
         };
-        let names = if columns.is_empty() { &DEFAULT_COLUMNS } else { columns };
+        let names = if columns.is_empty() {
+            &DEFAULT_COLUMNS
+        } else {
+            columns
+        };
         if names.contains(&Property::QualifiedName.name()) && model.is_deeper_than(MAX_DEPTH) {
-            let message =
-                format!("ownership nests more than {MAX_DEPTH} deep, so choose columns without `qualifiedName`");
+            let message = format!(
+                "ownership nests more than {MAX_DEPTH} deep, so choose columns without `qualifiedName`"
+            );
             return Err(Error::new(ErrorKind::Limit, message));
         }
-        Ok(Self { model, class, columns: names.iter().map(|name| column(name)).collect::<Result<_, _>>()? })
+        Ok(Self {
+            model,
+            class,
+            columns: names
+                .iter()
+                .map(|name| column(name))
+                .collect::<Result<_, _>>()?,
+        })
     }
 
     /// The names of the columns.
@@ -62,17 +81,27 @@ impl<'m> Table<'m> {
     }
 
     /// The cells of each row. A property that an element does not have is null.
-    pub fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = Result<Value<'m>, NotAvailable>>> {
-        self.model
-            .instances(self.class)
-            .map(|element| self.columns.iter().map(move |(name, property)| cell(element, name, *property)))
+    pub fn rows(
+        &self,
+    ) -> impl Iterator<Item = impl Iterator<Item = Result<Value<'m>, NotAvailable>>> {
+        self.model.instances(self.class).map(|element| {
+            self.columns
+                .iter()
+                .map(move |(name, property)| cell(element, name, *property))
+        })
     }
 }
 
-fn cell<'m>(element: Element<'m>, name: &str, property: Option<Property>) -> Result<Value<'m>, NotAvailable> {
+fn cell<'m>(
+    element: Element<'m>,
+    name: &str,
+    property: Option<Property>,
+) -> Result<Value<'m>, NotAvailable> {
     match (name, property.filter(|&own| element.has(own))) {
         (_, Some(property)) => element.get(property),
-        ("@id", _) => Ok(element.id().map_or(Value::Null, |id| Value::Text(id.to_string().into()))),
+        ("@id", _) => Ok(element
+            .id()
+            .map_or(Value::Null, |id| Value::Text(id.to_string().into()))),
         ("@type", _) => Ok(Value::Text(element.class_name().into())),
         _ => Ok(element.entry(name).unwrap_or(Value::Null)),
     }

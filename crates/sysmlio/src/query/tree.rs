@@ -7,14 +7,21 @@ impl Model {
     /// The elements whose owner is not in the model, and one of each ownership cycle.
     pub fn roots(&self) -> impl Iterator<Item = Element<'_>> {
         let has_member = |element: &Element| {
-            element.is_link() && element.contents().any(|own| own.way() == Some(Way::RelatedElement))
+            element.is_link()
+                && element
+                    .contents()
+                    .any(|own| own.way() == Some(Way::RelatedElement))
         };
-        self.elements().filter(move |element| element.parent().is_none() && !has_member(element))
+        self.elements()
+            .filter(move |element| element.parent().is_none() && !has_member(element))
     }
 
     /// Counts memberships as levels too.
     pub(super) fn is_deeper_than(&self, depth: usize) -> bool {
-        let mut level: Vec<_> = self.elements().filter(|element| element.container().is_none()).collect();
+        let mut level: Vec<_> = self
+            .elements()
+            .filter(|element| element.container().is_none())
+            .collect();
         for _ in 0..depth {
             level = level.into_iter().flat_map(Element::contents).collect();
         }
@@ -40,7 +47,9 @@ impl<'m> Element<'m> {
     /// Its owner, if the model has it. For an owned relationship, that is the element that owns it.
     pub fn parent(self) -> Option<Self> {
         match self.container()? {
-            (link, Way::RelatedElement) if link.is_link() => link.container().map(|(owner, _)| owner),
+            (link, Way::RelatedElement) if link.is_link() => {
+                link.container().map(|(owner, _)| owner)
+            }
             (owner, _) => Some(owner),
         }
     }
@@ -54,16 +63,23 @@ impl<'m> Element<'m> {
     /// and connector ends that its [`label`](Self::label) shows.
     pub fn outline(self) -> impl Iterator<Item = Self> {
         let is_opaque = self.is_a(Class::Expression) && !self.is_a(Class::Usage);
-        self.contents().filter(move |_| !is_opaque).flat_map(move |own| {
-            let is_alias = own.class() == Some(Class::Membership)
-                && own.contents().next().is_none()
-                && own.supplied(Property::MemberName).is_some();
-            let is_entry = own.way() == Some(Way::Relationship) && (own.is_a(Class::Import) || is_alias);
-            let holds_detail = own.is_link()
-                && [Class::FeatureValue, Class::Specialization, Class::Import].iter().any(|&class| own.is_a(class));
-            let members = self.shown_for(own).filter(move |member| !holds_detail && !self.has_in_label(*member));
-            is_entry.then_some(own).into_iter().chain(members)
-        })
+        self.contents()
+            .filter(move |_| !is_opaque)
+            .flat_map(move |own| {
+                let is_alias = own.class() == Some(Class::Membership)
+                    && own.contents().next().is_none()
+                    && own.supplied(Property::MemberName).is_some();
+                let is_entry =
+                    own.way() == Some(Way::Relationship) && (own.is_a(Class::Import) || is_alias);
+                let holds_detail = own.is_link()
+                    && [Class::FeatureValue, Class::Specialization, Class::Import]
+                        .iter()
+                        .any(|&class| own.is_a(class));
+                let members = self
+                    .shown_for(own)
+                    .filter(move |member| !holds_detail && !self.has_in_label(*member));
+                is_entry.then_some(own).into_iter().chain(members)
+            })
     }
 
     fn has_in_label(self, member: Self) -> bool {
@@ -83,12 +99,20 @@ impl<'m> Element<'m> {
             Some(Way::RelatedElement) => (!self.is_link(), false),
             _ => (true, false),
         };
-        let members = content.contents().take(if is_link { usize::MAX } else { 0 });
-        is_child.then_some(content).into_iter().chain(members.filter(|own| own.way() == Some(Way::RelatedElement)))
+        let members = content
+            .contents()
+            .take(if is_link { usize::MAX } else { 0 });
+        is_child
+            .then_some(content)
+            .into_iter()
+            .chain(members.filter(|own| own.way() == Some(Way::RelatedElement)))
     }
 
     /// Whether it is a relationship that only stands between an owner and what that owns.
     pub(crate) fn is_link(self) -> bool {
-        self.way().map_or_else(|| self.is_a(Class::Membership), |way| way == Way::Relationship)
+        self.way().map_or_else(
+            || self.is_a(Class::Membership),
+            |way| way == Way::Relationship,
+        )
     }
 }

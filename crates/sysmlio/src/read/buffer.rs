@@ -23,7 +23,11 @@ impl Buffer {
 
     pub(super) fn with_capacity(capacity: usize) -> Self {
         let bytes = vec![0; capacity + PAGE];
-        Self { start: bytes.as_ptr().addr().wrapping_neg() % PAGE, bytes, length: 0 }
+        Self {
+            start: bytes.as_ptr().addr().wrapping_neg() % PAGE,
+            bytes,
+            length: 0,
+        }
     }
 
     /// Replaces its content with one read. At the reader's end the buffer is empty.

@@ -42,7 +42,13 @@ pub(super) struct Carry {
 
 impl Carry {
     pub fn new(format: Format) -> Self {
-        Self { format, bytes: Vec::new(), retry_at: 0, piece: PIECE, longest: 0 }
+        Self {
+            format,
+            bytes: Vec::new(),
+            retry_at: 0,
+            piece: PIECE,
+            longest: 0,
+        }
     }
 
     /// Takes a bounded part of `whole`, and returns its length.
@@ -51,9 +57,15 @@ impl Carry {
         let mut chunk = &whole[..length];
         while !self.bytes.is_empty() && !chunk.is_empty() {
             let carried = self.bytes.len();
-            let (added, rest) = chunk.split_at(chunk.len().min(self.retry_at.saturating_sub(carried).max(TOP_UP)));
+            let (added, rest) = chunk.split_at(
+                chunk
+                    .len()
+                    .min(self.retry_at.saturating_sub(carried).max(TOP_UP)),
+            );
             self.keep(added)?;
-            if self.bytes.len() >= self.retry_at || (carried <= SHORT_CARRY && added.contains(&b'}')) {
+            if self.bytes.len() >= self.retry_at
+                || (carried <= SHORT_CARRY && added.contains(&b'}'))
+            {
                 let consumed = self.format.parse(intake, &self.bytes, false)?;
                 if consumed >= carried {
                     self.bytes.clear();
@@ -67,7 +79,10 @@ impl Carry {
         }
         if !chunk.is_empty() {
             let consumed = self.format.parse(intake, chunk, false)?;
-            let (left, may_grow) = (chunk.len() - consumed, has_more && self.piece < LONGEST_PIECE);
+            let (left, may_grow) = (
+                chunk.len() - consumed,
+                has_more && self.piece < LONGEST_PIECE,
+            );
             if may_grow && left > self.piece / 16 {
                 self.piece *= 2;
             }
@@ -94,7 +109,11 @@ impl Carry {
         self.longest = self.longest.max(carried);
         // Each try parses the last item in vain. Where items are long, gathering several keeps that share small.
         let gathers = carried > SHORT_CARRY && !intake.is_stream();
-        let several = if gathers { self.longest.saturating_mul(6).min(LONGEST_PIECE) } else { 0 };
+        let several = if gathers {
+            self.longest.saturating_mul(6).min(LONGEST_PIECE)
+        } else {
+            0
+        };
         let limit = intake.options.limits.element_bytes.saturating_add(1);
         self.retry_at = carried.saturating_mul(4).max(several).min(limit);
     }

@@ -14,7 +14,13 @@ pub(super) struct Forecast {
 
 impl Forecast {
     pub fn new(intake: &Intake, total: u64) -> Self {
-        Self { total, consumed: 0, due: total / 16, start: intake.model.store.fill(), first_count: intake.count() }
+        Self {
+            total,
+            consumed: 0,
+            due: total / 16,
+            start: intake.model.store.fill(),
+            first_count: intake.count(),
+        }
     }
 
     #[cfg(not(target_family = "wasm"))]
@@ -29,7 +35,10 @@ impl Forecast {
             self.due = self.consumed * 4;
             let factor = (self.total - self.consumed) as f64 / self.consumed as f64;
             let elements = (intake.count() - self.first_count) as usize;
-            intake.model.store.forecast(self.start, elements, factor, intake.longest_piece);
+            intake
+                .model
+                .store
+                .forecast(self.start, elements, factor, intake.longest_piece);
         }
     }
 }

@@ -17,7 +17,10 @@ pub(super) struct Inflater {
 
 impl Inflater {
     pub fn new() -> Self {
-        Self { decoder: MultiGzDecoder::new(Buffer::default()), offset: 0 }
+        Self {
+            decoder: MultiGzDecoder::new(Buffer::default()),
+            offset: 0,
+        }
     }
 
     /// Inflates from `compressed` until that is used up, or the batch has at least `batch_bytes`. Returns how much it
@@ -28,7 +31,12 @@ impl Inflater {
             consumed += match self.decoder.write(&compressed[consumed..]) {
                 Ok(0) => return Err(self.error(ErrorKind::Syntax, "the gzip data is damaged")),
                 Ok(length) => length,
-                Err(cause) => return Err(self.error(ErrorKind::Syntax, &format!("the gzip data is damaged ({cause})"))),
+                Err(cause) => {
+                    return Err(self.error(
+                        ErrorKind::Syntax,
+                        &format!("the gzip data is damaged ({cause})"),
+                    ));
+                }
             };
         }
         Ok(consumed)
@@ -37,7 +45,9 @@ impl Inflater {
     /// Adds the last bytes to the batch, and checks the checksum.
     pub fn end(&mut self) -> Result<(), Error> {
         let message = "the gzip data ends too early or fails its checksum; the file may be cut off";
-        self.decoder.try_finish().map_err(|_| self.error(ErrorKind::Truncated, message))
+        self.decoder
+            .try_finish()
+            .map_err(|_| self.error(ErrorKind::Truncated, message))
     }
 
     pub fn batch(&self) -> &[u8] {

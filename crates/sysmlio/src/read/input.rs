@@ -40,12 +40,16 @@ impl Input {
             }
             (None, None, _) => self.stage.insert(Stage::detect(chunk, self.is_inflated)),
             (None, Some(first), &[second, ..]) => {
-                let stage = self.stage.insert(Stage::detect(&[first, second], self.is_inflated));
+                let stage = self
+                    .stage
+                    .insert(Stage::detect(&[first, second], self.is_inflated));
                 stage.feed(intake, &[first])?;
                 stage
             }
         };
-        stage.feed(intake, chunk).inspect(|&length| self.taken_bytes += length as u64)
+        stage
+            .feed(intake, chunk)
+            .inspect(|&length| self.taken_bytes += length as u64)
     }
 
     /// Takes all of `chunk`.
@@ -84,7 +88,9 @@ impl Input {
         if !matches!(self.stage.as_deref(), Some(Stage::Gzip(..))) {
             return (None, self);
         }
-        let Some(Stage::Gzip(inflater, inner)) = self.stage.as_deref_mut() else { unreachable!("it was just seen") };
+        let Some(Stage::Gzip(inflater, inner)) = self.stage.as_deref_mut() else {
+            unreachable!("it was just seen")
+        };
         (Some(inflater), inner)
     }
 
@@ -103,10 +109,16 @@ impl Stage {
         let json = || Carry::new(Format::Json(JsonDecoder::default()));
         Box::new(match (start, is_inflated) {
             #[cfg(feature = "gzip")]
-            (_, false) if start.starts_with(&gzip::MAGIC) => {
-                Self::Gzip(Inflater::new(), Input { is_inflated: true, ..Input::default() })
-            }
-            ([0xdc | 0xdd, ..], _) => Self::Plain(Carry::new(Format::MessagePack(MessagePackDecoder::default()))),
+            (_, false) if start.starts_with(&gzip::MAGIC) => Self::Gzip(
+                Inflater::new(),
+                Input {
+                    is_inflated: true,
+                    ..Input::default()
+                },
+            ),
+            ([0xdc | 0xdd, ..], _) => Self::Plain(Carry::new(Format::MessagePack(
+                MessagePackDecoder::default(),
+            ))),
             _ => match Utf16::detect(start) {
                 Some(utf16) => Self::Utf16(utf16, Vec::new(), json()),
                 None => Self::Plain(json()),
@@ -140,5 +152,7 @@ impl Stage {
 
 /// A fault in what came before a broken encoding is reported first, however the chunks fell.
 fn earlier_fault(ended: Result<(), Error>) -> Option<Error> {
-    ended.err().filter(|error| error.kind() != crate::ErrorKind::Truncated && error.offset().is_some())
+    ended
+        .err()
+        .filter(|error| error.kind() != crate::ErrorKind::Truncated && error.offset().is_some())
 }

@@ -77,26 +77,39 @@ impl Intake {
 
     /// Refuses at once an input that announces too many elements.
     pub fn check_claim(&self, elements: u64) -> Result<(), Error> {
-        if elements > self.options.limits.elements - self.count { Err(self.too_many()) } else { Ok(()) }
+        if elements > self.options.limits.elements - self.count {
+            Err(self.too_many())
+        } else {
+            Ok(())
+        }
     }
 
     #[cold]
     fn too_many(&self) -> Error {
         let limit = self.options.limits.elements;
-        Error::new(ErrorKind::Limit, format!("there are more elements than the limit `max-elements` of {limit}"))
+        Error::new(
+            ErrorKind::Limit,
+            format!("there are more elements than the limit `max-elements` of {limit}"),
+        )
     }
 
     #[cold]
     pub fn too_large(&self) -> Error {
         let limit = self.options.limits.element_bytes;
-        Error::new(ErrorKind::Limit, format!("an element is larger than the limit `max-element-bytes` of {limit}"))
+        Error::new(
+            ErrorKind::Limit,
+            format!("an element is larger than the limit `max-element-bytes` of {limit}"),
+        )
     }
 
     /// Whether the value under `key` is dropped whatever else the element holds.
     #[inline]
     pub fn skips(&self, tag: TypeTag, key: Key) -> bool {
         self.options.skip_derived
-            && key.property().and_then(|own| tag.reading().effective(own)).is_some_and(anchors::is_never_essential)
+            && key
+                .property()
+                .and_then(|own| tag.reading().effective(own))
+                .is_some_and(anchors::is_never_essential)
     }
 
     pub fn finish_draft(&mut self, tag: TypeTag, id: Link) -> Result<Row, Error> {
@@ -119,7 +132,9 @@ impl Intake {
             #[inline(always)]
             || {
                 let mut deferred = std::mem::take(&mut self.deferred);
-                for (row, is_change) in deferred.resolve(kernel, &mut self.model.store, Locality::Clustered) {
+                for (row, is_change) in
+                    deferred.resolve(kernel, &mut self.model.store, Locality::Clustered)
+                {
                     self.place(row, is_change);
                 }
                 self.deferred = deferred;
@@ -132,7 +147,11 @@ impl Intake {
     pub fn place(&mut self, row: Row, is_change: bool) {
         let store = &mut self.model.store;
         // A batch links nothing, so that what a stream shows does not depend on its chunks.
-        let earlier = if self.model.is_batch { None } else { store.ids.claim_row(row.id, store.rows.len() as u32) };
+        let earlier = if self.model.is_batch {
+            None
+        } else {
+            store.ids.claim_row(row.id, store.rows.len() as u32)
+        };
         match earlier {
             // In parts, since a row that is handed over whole would be copied through memory on both branches.
             Some(index) => self.replace(index as usize, row.id, row.shape, row.start, is_change),
@@ -146,7 +165,8 @@ impl Intake {
         self.model.superseded += 1;
         if !is_change || index >= self.first_row {
             self.model.store.rows.push(row);
-            let [old, new] = [index, self.model.store.rows.len() - 1].map(|own| Element::new(&self.model, own as u32));
+            let [old, new] = [index, self.model.store.rows.len() - 1]
+                .map(|own| Element::new(&self.model, own as u32));
             let (is_repeat, is_fuller) = (old.covers(new), new.covers(old));
             self.model.store.rows.pop();
             match (is_repeat, is_fuller) {
@@ -160,9 +180,15 @@ impl Intake {
 
     pub fn delete(&mut self, id: Option<Id<'_>>) -> Result<(), Error> {
         self.count_one()?;
-        match id.and_then(|id| self.model.get(id)).map(|element| element.index()) {
+        match id
+            .and_then(|id| self.model.get(id))
+            .map(|element| element.index())
+        {
             Some(index) => self.model.remove_row(index),
-            None => self.model.log.note(FindingKind::NothingToDelete, None, None, id),
+            None => self
+                .model
+                .log
+                .note(FindingKind::NothingToDelete, None, None, id),
         }
         Ok(())
     }

@@ -98,7 +98,10 @@ impl Loader {
         self.intake.begin_change_set();
         #[cfg(feature = "client")]
         {
-            self.before_input = (self.intake.model.log.clone(), self.intake.model.store.rows.len());
+            self.before_input = (
+                self.intake.model.log.clone(),
+                self.intake.model.store.rows.len(),
+            );
         }
         Ok(())
     }
@@ -109,7 +112,10 @@ impl Loader {
     pub(crate) fn abandon_input(&mut self) {
         let ((log, first_row), model) = (self.before_input.clone(), &mut self.intake.model);
         for index in first_row..model.store.rows.len() {
-            if model.at(index).is_some_and(|element| element.id().is_none()) {
+            if model
+                .at(index)
+                .is_some_and(|element| element.id().is_none())
+            {
                 model.remove_row(index);
             }
         }
@@ -155,8 +161,9 @@ impl Loader {
 
     #[cfg(not(target_family = "wasm"))]
     fn read_in_pipeline(&mut self, reader: &mut impl Read) -> Result<(), Error> {
-        static CORES: std::sync::LazyLock<usize> =
-            std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        static CORES: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| {
+            std::thread::available_parallelism().map_or(1, usize::from)
+        });
         let threads = match self.intake.options.threads {
             // An input of unknown size may stall, and would hold back an error that the parser has found.
             0 if !self.forecast.as_ref().is_some_and(Forecast::has_more) => 1,
@@ -167,7 +174,8 @@ impl Loader {
             return Ok(());
         }
         let mut forecast = self.forecast.take();
-        let result = self.attempt(|input, intake| super::pipeline::run(reader, input, intake, &mut forecast));
+        let result = self
+            .attempt(|input, intake| super::pipeline::run(reader, input, intake, &mut forecast));
         self.forecast = forecast;
         result
     }
@@ -181,10 +189,12 @@ impl Loader {
     #[cfg(feature = "fs")]
     pub fn read_path(&mut self, path: impl AsRef<std::path::Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        let result = self.attempt(|_, _| Ok(std::fs::File::open(path)?)).and_then(|file| {
-            self.expect_bytes(file.metadata().map_or(0, |metadata| metadata.len()));
-            self.read(file)
-        });
+        let result = self
+            .attempt(|_, _| Ok(std::fs::File::open(path)?))
+            .and_then(|file| {
+                self.expect_bytes(file.metadata().map_or(0, |metadata| metadata.len()));
+                self.read(file)
+            });
         result.map_err(|error| error.in_input(path.display()))
     }
 
@@ -203,7 +213,10 @@ impl Loader {
         Ok(model)
     }
 
-    fn attempt<T>(&mut self, step: impl FnOnce(&mut Input, &mut Intake) -> Result<T, Error>) -> Result<T, Error> {
+    fn attempt<T>(
+        &mut self,
+        step: impl FnOnce(&mut Input, &mut Intake) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         if let Some(kind) = self.failure {
             return Err(Error::new(kind, "an earlier error ended this load"));
         }
@@ -246,6 +259,9 @@ mod tests {
         loader.abandon_input();
         loader.read_slice(page).unwrap();
         let model = loader.finish().unwrap();
-        assert_eq!((model.len(), model.warnings()), (2, crate::Model::from_slice(page).unwrap().warnings()));
+        assert_eq!(
+            (model.len(), model.warnings()),
+            (2, crate::Model::from_slice(page).unwrap().warnings())
+        );
     }
 }

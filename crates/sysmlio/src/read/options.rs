@@ -15,19 +15,29 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { depth: 256, element_bytes: 128 << 20, elements: 50_000_000 }
+        Self {
+            depth: 256,
+            element_bytes: 128 << 20,
+            elements: 50_000_000,
+        }
     }
 }
 
 impl Limits {
     /// How deeply arrays and objects may nest. The default is 256.
     pub fn max_depth(self, depth: usize) -> Self {
-        Self { depth: depth.min(u32::MAX as usize / 2), ..self }
+        Self {
+            depth: depth.min(u32::MAX as usize / 2),
+            ..self
+        }
     }
 
     /// How many bytes one element may take, with the white space before it. The default is 128 MiB.
     pub fn max_element_bytes(self, element_bytes: usize) -> Self {
-        Self { element_bytes, ..self }
+        Self {
+            element_bytes,
+            ..self
+        }
     }
 
     /// How many elements, deletions and records all inputs together may hold. The default is 50 million.
@@ -79,7 +89,10 @@ impl ReadOptions {
 
     /// Checks derived values and drops them, but for those that may be the only trace of a stored one.
     pub fn skip_derived(self, skip_derived: bool) -> Self {
-        Self { skip_derived, ..self }
+        Self {
+            skip_derived,
+            ..self
+        }
     }
 
     /// How many threads a load may use. 1 keeps all work on the calling thread. With more, a large input is read and

@@ -52,7 +52,10 @@ pub(super) fn run(
             parsed.send(Buffer::with_capacity(BLOCK_BYTES)).ok();
         }
         let parsing = move || parse_blocks(&to_parse, &parsed, input, intake, forecast);
-        let Ok(parser) = thread::Builder::new().name("sysmlio-parse".into()).spawn_scoped(scope, parsing) else {
+        let Ok(parser) = thread::Builder::new()
+            .name("sysmlio-parse".into())
+            .spawn_scoped(scope, parsing)
+        else {
             return Ok(());
         };
         // Each side stops when the other drops its ends of the channels.
@@ -65,7 +68,10 @@ pub(super) fn run(
         #[cfg(not(feature = "gzip"))]
         let read = read_blocks(reader, handover);
         // A fault that the parser found lies before any that stopped the reading.
-        parser.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(read)
+        parser
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            .and(read)
     })
 }
 
@@ -76,9 +82,15 @@ fn parse_blocks(
     intake: &mut Intake,
     forecast: &mut Option<Forecast>,
 ) -> Result<(), Error> {
-    for Block { buffer, source_bytes } in blocks {
+    for Block {
+        buffer,
+        source_bytes,
+    } in blocks
+    {
         input.push(intake, buffer.filled())?;
-        forecast.iter_mut().for_each(|forecast| forecast.advance(intake, source_bytes));
+        forecast
+            .iter_mut()
+            .for_each(|forecast| forecast.advance(intake, source_bytes));
         parsed.send(buffer).ok();
     }
     Ok(())
@@ -91,7 +103,13 @@ fn read_blocks(reader: &mut impl Read, handover: Handover) -> Result<(), Error> 
         while matches!(last_read, Ok(READ_SIZE)) && buffer.filled().len() < BLOCK_BYTES {
             last_read = buffer.read_more(reader);
         }
-        let is_parsing = handover.filled.send(Block { source_bytes: buffer.filled().len(), buffer }).is_ok();
+        let is_parsing = handover
+            .filled
+            .send(Block {
+                source_bytes: buffer.filled().len(),
+                buffer,
+            })
+            .is_ok();
         if last_read? < READ_SIZE || !is_parsing {
             break;
         }
@@ -100,17 +118,30 @@ fn read_blocks(reader: &mut impl Read, handover: Handover) -> Result<(), Error> 
 }
 
 #[cfg(feature = "gzip")]
-fn inflate_blocks(reader: &mut impl Read, inflater: &mut Inflater, handover: Handover) -> Result<(), Error> {
+fn inflate_blocks(
+    reader: &mut impl Read,
+    inflater: &mut Inflater,
+    handover: Handover,
+) -> Result<(), Error> {
     let mut source = Buffer::new();
     loop {
         let mut compressed = source.fill(reader)?;
         let is_short = compressed.len() < READ_SIZE;
         while !compressed.is_empty() {
-            let Ok(mut buffer) = handover.spare.recv() else { return Ok(()) };
+            let Ok(mut buffer) = handover.spare.recv() else {
+                return Ok(());
+            };
             let consumed = inflater.inflate(compressed, BLOCK_BYTES);
             inflater.swap_batch(&mut buffer);
             let source_bytes = *consumed.as_ref().unwrap_or(&0);
-            if handover.filled.send(Block { buffer, source_bytes }).is_err() {
+            if handover
+                .filled
+                .send(Block {
+                    buffer,
+                    source_bytes,
+                })
+                .is_err()
+            {
                 return Ok(());
             }
             compressed = &compressed[consumed?..];

@@ -49,11 +49,19 @@ impl Decoder {
     pub fn with_options(options: ReadOptions) -> Self {
         let mut batch = Model::with_seed(options.seed);
         batch.is_batch = true;
-        Self { intake: Intake::new(batch, options), input: Input::default(), is_closed: false }
+        Self {
+            intake: Intake::new(batch, options),
+            input: Input::default(),
+            is_closed: false,
+        }
     }
 
     /// Takes the next chunk, and calls `each` for the elements that it completes.
-    pub fn push(&mut self, mut chunk: &[u8], mut each: impl FnMut(Element<'_>)) -> Result<(), Error> {
+    pub fn push(
+        &mut self,
+        mut chunk: &[u8],
+        mut each: impl FnMut(Element<'_>),
+    ) -> Result<(), Error> {
         while !chunk.is_empty() {
             let consumed = self.next_batch(Some(chunk));
             self.intake.model.elements().for_each(&mut each);
@@ -84,7 +92,8 @@ impl Decoder {
         let batch = &mut self.intake.model;
         batch.log_oddities();
         batch.store.clear();
-        if batch.store.shapes.size() + batch.store.ids.decorations.pattern_size() > MAX_SHAPE_BYTES {
+        if batch.store.shapes.size() + batch.store.ids.decorations.pattern_size() > MAX_SHAPE_BYTES
+        {
             batch.store = Store::new(batch.store.seed());
             self.intake.templates = None;
             self.intake.row_shapes = Default::default();
@@ -93,7 +102,9 @@ impl Decoder {
             return Err(Error::new(ErrorKind::Io, "this stream has ended or failed"));
         }
         let result = match chunk {
-            Some(chunk) => self.input.feed(&mut self.intake, &chunk[..chunk.len().min(READ_SIZE)]),
+            Some(chunk) => self
+                .input
+                .feed(&mut self.intake, &chunk[..chunk.len().min(READ_SIZE)]),
             None => self.input.end(&mut self.intake).map(|()| 0),
         };
         self.is_closed = chunk.is_none() || result.is_err();
@@ -132,7 +143,14 @@ impl<R: Read> Stream<R> {
     /// A stream with these options.
     pub fn with_options(reader: R, options: ReadOptions) -> Self {
         let decoder = Decoder::with_options(options);
-        Self { reader, decoder, buffer: Buffer::new(), unread: 0..0, next: 0, ending: None }
+        Self {
+            reader,
+            decoder,
+            buffer: Buffer::new(),
+            unread: 0..0,
+            next: 0,
+            ending: None,
+        }
     }
 
     /// The next element, which lives until the next call. All elements before a fault come before its error.
@@ -155,7 +173,8 @@ impl<R: Read> Stream<R> {
         if self.unread.is_empty() {
             self.unread = 0..self.buffer.fill(&mut self.reader)?.len();
         }
-        let chunk = Some(&self.buffer.filled()[self.unread.clone()]).filter(|chunk| !chunk.is_empty());
+        let chunk =
+            Some(&self.buffer.filled()[self.unread.clone()]).filter(|chunk| !chunk.is_empty());
         self.next = 0;
         match self.decoder.next_batch(chunk) {
             Ok(consumed) if chunk.is_some() => self.unread.start += consumed,

@@ -6,12 +6,18 @@ use crate::{Loader, ReadOptions};
 impl ReadOptions {
     /// Reads all JSON on the general path.
     pub fn without_templates(self) -> Self {
-        Self { learns: false, ..self }
+        Self {
+            learns: false,
+            ..self
+        }
     }
 
     /// Learns single members from the first element on, as if the input had shown many shapes already.
     pub fn with_member_templates(self) -> Self {
-        Self { many_shapes: 0, ..self }
+        Self {
+            many_shapes: 0,
+            ..self
+        }
     }
 }
 

@@ -17,25 +17,40 @@ impl Utf16 {
             [0xfe, 0xff, ..] | [0, b'[' | b'{', ..] => true,
             _ => return None,
         };
-        Some(Self { is_big_endian, pending: Vec::new(), offset: 0 })
+        Some(Self {
+            is_big_endian,
+            pending: Vec::new(),
+            offset: 0,
+        })
     }
 
     /// Appends what is valid to `out`, even when an error follows it.
     pub fn decode(&mut self, chunk: &[u8], out: &mut Vec<u8>) -> Result<(), Error> {
         self.pending.extend_from_slice(chunk);
-        let unit =
-            |&pair: &[u8; 2]| if self.is_big_endian { u16::from_be_bytes(pair) } else { u16::from_le_bytes(pair) };
+        let unit = |&pair: &[u8; 2]| {
+            if self.is_big_endian {
+                u16::from_be_bytes(pair)
+            } else {
+                u16::from_le_bytes(pair)
+            }
+        };
         let (all, start) = (self.pending.as_chunks().0, out.len());
         let mut pairs = all;
         loop {
             pairs = &pairs[copy_ascii(pairs, unit, out)..];
             // A first half at the very end waits for its second.
-            if matches!(pairs, [] | [_]) && pairs.iter().all(|last| matches!(unit(last), 0xd800..0xdc00)) {
+            if matches!(pairs, [] | [_])
+                && pairs
+                    .iter()
+                    .all(|last| matches!(unit(last), 0xd800..0xdc00))
+            {
                 break;
             }
             let Some(Ok(character)) = char::decode_utf16(pairs.iter().map(unit)).next() else {
                 let offset = self.offset + (out.len() - start) as u64;
-                return Err(Error::new(ErrorKind::Syntax, "the text is not valid UTF-16").at(offset));
+                return Err(
+                    Error::new(ErrorKind::Syntax, "the text is not valid UTF-16").at(offset),
+                );
             };
             out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
             pairs = &pairs[character.len_utf16()..];
@@ -49,7 +64,11 @@ impl Utf16 {
         if self.pending.is_empty() {
             return Ok(());
         }
-        Err(Error::new(ErrorKind::Truncated, "the UTF-16 text ends within a character").at(self.offset))
+        Err(Error::new(
+            ErrorKind::Truncated,
+            "the UTF-16 text ends within a character",
+        )
+        .at(self.offset))
     }
 }
 
@@ -57,9 +76,14 @@ impl Utf16 {
 #[inline(always)]
 fn copy_ascii(pairs: &[[u8; 2]], unit: impl Fn(&[u8; 2]) -> u16, out: &mut Vec<u8>) -> usize {
     // Whole blocks without an early exit, which the compiler turns into vector instructions.
-    let is_ascii = |block: &&[[u8; 2]; 32]| block.iter().fold(0, |bits, pair| bits | unit(pair)) < 0x80;
+    let is_ascii =
+        |block: &&[[u8; 2]; 32]| block.iter().fold(0, |bits, pair| bits | unit(pair)) < 0x80;
     let in_blocks = 32 * pairs.as_chunks().0.iter().take_while(is_ascii).count();
-    let length = in_blocks + pairs[in_blocks..].iter().take_while(|pair| unit(pair) < 0x80).count();
+    let length = in_blocks
+        + pairs[in_blocks..]
+            .iter()
+            .take_while(|pair| unit(pair) < 0x80)
+            .count();
     out.extend(pairs[..length].iter().map(|pair| unit(pair) as u8));
     length
 }

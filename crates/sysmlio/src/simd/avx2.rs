@@ -37,7 +37,9 @@ fn vector(block: &Block) -> __m256i {
 
 #[inline(always)]
 fn half(bytes: &[u8], at: usize) -> __m128i {
-    let bytes: [u8; 16] = bytes[at..at + 16].try_into().expect("the range has 16 bytes");
+    let bytes: [u8; 16] = bytes[at..at + 16]
+        .try_into()
+        .expect("the range has 16 bytes");
     // SAFETY: both types are 16 bytes in which every bit pattern is valid.
     unsafe { transmute(bytes) }
 }
@@ -63,10 +65,14 @@ impl Kernel for Avx2 {
     #[inline(always)]
     fn parse_uuid(self, text: &UuidText, case: Case) -> Option<[u8; 16]> {
         // Two overlapping loads hold the 32 digits between them: bytes 0..32 and 4..36.
-        const FROM_HEAD: Block =
-            [0, 1, 2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 14, 15, Z, Z, 3, 4, 5, 6, 8, 9, 10, 11, 12, 13, 14, 15, Z, Z, Z, Z];
-        const FROM_TAIL: Block =
-            [Z, Z, Z, Z, Z, Z, Z, Z, Z, Z, Z, Z, Z, Z, 12, 13, Z, Z, Z, Z, Z, Z, Z, Z, Z, Z, Z, Z, 12, 13, 14, 15];
+        const FROM_HEAD: Block = [
+            0, 1, 2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 14, 15, Z, Z, 3, 4, 5, 6, 8, 9, 10, 11, 12, 13,
+            14, 15, Z, Z, Z, Z,
+        ];
+        const FROM_TAIL: Block = [
+            Z, Z, Z, Z, Z, Z, Z, Z, Z, Z, Z, Z, Z, Z, 12, 13, Z, Z, Z, Z, Z, Z, Z, Z, Z, Z, Z, Z,
+            12, 13, 14, 15,
+        ];
         const HYPHENS: i32 = 1 << 8 | 1 << 13 | 1 << 18 | 1 << 23;
         let (head, tail) = (vector(text.first_chunk()?), vector(text.last_chunk()?));
         // SAFETY: `self` proves AVX2. Nothing here touches memory, and any 16 bytes are a valid array.
@@ -78,15 +84,22 @@ impl Kernel for Avx2 {
                 _mm256_shuffle_epi8(tail, vector(&FROM_TAIL)),
             );
             // Each range is moved so that only its own characters land below 16.
-            let decimal =
-                _mm256_sub_epi8(_mm256_subs_epu8(_mm256_add_epi8(digits, splat(-0x3a)), splat(6)), splat(-16));
+            let decimal = _mm256_sub_epi8(
+                _mm256_subs_epu8(_mm256_add_epi8(digits, splat(-0x3a)), splat(6)),
+                splat(-16),
+            );
             let letter = _mm256_adds_epu8(_mm256_sub_epi8(digits, splat(case as i8)), splat(10));
             let nibbles = _mm256_min_epu8(decimal, letter);
-            if _mm256_movemask_epi8(_mm256_adds_epu8(nibbles, splat(112))) | (hyphens ^ HYPHENS) != 0 {
+            if _mm256_movemask_epi8(_mm256_adds_epu8(nibbles, splat(112))) | (hyphens ^ HYPHENS)
+                != 0
+            {
                 return None;
             }
             let pairs = _mm256_maddubs_epi16(nibbles, _mm256_set1_epi16(0x0110));
-            let bytes = _mm_packus_epi16(_mm256_castsi256_si128(pairs), _mm256_extracti128_si256::<1>(pairs));
+            let bytes = _mm_packus_epi16(
+                _mm256_castsi256_si128(pairs),
+                _mm256_extracti128_si256::<1>(pairs),
+            );
             Some(transmute::<__m128i, [u8; 16]>(bytes))
         }
     }
@@ -98,7 +111,10 @@ impl Kernel for Avx2 {
             let (bytes, table, mask) = (half(uuid, 0), half(&HEX_DIGITS, 0), _mm_set1_epi8(0xf));
             let high = _mm_shuffle_epi8(table, _mm_and_si128(_mm_srli_epi16::<4>(bytes), mask));
             let low = _mm_shuffle_epi8(table, _mm_and_si128(bytes, mask));
-            transmute::<[__m128i; 2], Block>([_mm_unpacklo_epi8(high, low), _mm_unpackhi_epi8(high, low)])
+            transmute::<[__m128i; 2], Block>([
+                _mm_unpacklo_epi8(high, low),
+                _mm_unpackhi_epi8(high, low),
+            ])
         };
         super::hyphenate(&digits)
     }
@@ -106,7 +122,9 @@ impl Kernel for Avx2 {
     #[inline(always)]
     fn equal_prefix(self, a: &Block, b: &Block) -> usize {
         // SAFETY: `self` proves AVX2.
-        unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi8(vector(a), vector(b))).trailing_ones() as usize }
+        unsafe {
+            _mm256_movemask_epi8(_mm256_cmpeq_epi8(vector(a), vector(b))).trailing_ones() as usize
+        }
     }
 
     #[inline(always)]
@@ -126,7 +144,10 @@ impl Kernel for Avx2 {
         // SAFETY: `self` proves AVX2.
         let (first, second) = unsafe {
             let first = _mm256_movemask_epi8(_mm256_cmpeq_epi8(vector(&a[0]), vector(&b[0])));
-            (first as u32, _mm256_movemask_epi8(_mm256_cmpeq_epi8(vector(&a[1]), vector(&b[1]))) as u32)
+            (
+                first as u32,
+                _mm256_movemask_epi8(_mm256_cmpeq_epi8(vector(&a[1]), vector(&b[1]))) as u32,
+            )
         };
         !(u64::from(second) << 32 | u64::from(first)) & ((1 << length) - 1) == 0
     }
@@ -136,7 +157,12 @@ impl Kernel for Avx2 {
         let bytes = vector(block);
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let [a, b, c, d] = [vector(&[a; 32]), vector(&[b; 32]), vector(&[c; 32]), vector(&[d; 32])];
+            let [a, b, c, d] = [
+                vector(&[a; 32]),
+                vector(&[b; 32]),
+                vector(&[c; 32]),
+                vector(&[d; 32]),
+            ];
             let first = _mm256_or_si256(_mm256_cmpeq_epi8(bytes, a), _mm256_cmpeq_epi8(bytes, b));
             let second = _mm256_or_si256(_mm256_cmpeq_epi8(bytes, c), _mm256_cmpeq_epi8(bytes, d));
             _mm256_movemask_epi8(_mm256_or_si256(first, second)).trailing_ones() as usize
@@ -159,7 +185,8 @@ impl Kernel for Avx2 {
             let backslash = _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(b'\\' as i8));
             // As signed bytes, both controls and all that is not ASCII lie below a space.
             let other = _mm256_cmpgt_epi8(_mm256_set1_epi8(0x20), bytes);
-            _mm256_movemask_epi8(_mm256_or_si256(_mm256_or_si256(quote, backslash), other)).trailing_zeros() as usize
+            _mm256_movemask_epi8(_mm256_or_si256(_mm256_or_si256(quote, backslash), other))
+                .trailing_zeros() as usize
         }
     }
 
@@ -182,6 +209,12 @@ impl Kernel for Avx2 {
     #[inline(always)]
     fn newlines(self, block: &Block) -> u32 {
         // SAFETY: `self` proves AVX2.
-        unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi8(vector(block), _mm256_set1_epi8(b'\n' as i8))).count_ones() }
+        unsafe {
+            _mm256_movemask_epi8(_mm256_cmpeq_epi8(
+                vector(block),
+                _mm256_set1_epi8(b'\n' as i8),
+            ))
+            .count_ones()
+        }
     }
 }

@@ -107,7 +107,8 @@ pub(crate) trait Kernel: Copy {
 
     #[inline(always)]
     fn same_uuid(self, a: &UuidText, b: &UuidText) -> bool {
-        let head = |text: &'_ UuidText| *text.first_chunk::<BLOCK>().expect("36 bytes hold a block");
+        let head =
+            |text: &'_ UuidText| *text.first_chunk::<BLOCK>().expect("36 bytes hold a block");
         self.equal(&head(a), &head(b)) & (a[BLOCK..] == b[BLOCK..])
     }
 
@@ -122,7 +123,10 @@ pub(crate) trait Kernel: Copy {
             // Not `plain`, or reading the next block would wait for this one.
             at += BLOCK;
         }
-        at + bytes[at..].iter().take_while(|&&byte| scalar::is_plain(byte)).count()
+        at + bytes[at..]
+            .iter()
+            .take_while(|&&byte| scalar::is_plain(byte))
+            .count()
     }
 
     /// Like [`Kernel::skip_plain`], and appends the bytes that it passes to `out`.
@@ -150,7 +154,11 @@ pub(crate) trait Kernel: Copy {
     #[inline(always)]
     fn skip_whitespace(self, bytes: &[u8], at: usize) -> usize {
         // One comparison settles it for compact JSON.
-        if bytes.get(at).is_some_and(|&byte| byte > b' ') { at } else { self.skip_any_whitespace(bytes, at) }
+        if bytes.get(at).is_some_and(|&byte| byte > b' ') {
+            at
+        } else {
+            self.skip_any_whitespace(bytes, at)
+        }
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
@@ -225,7 +233,9 @@ pub(crate) fn kernel_name(scalar: bool) -> &'static str {
 /// Whether the environment variable `SYSMLIO_SCALAR` asks for the scalar kernel.
 pub(crate) fn scalar_by_default() -> bool {
     static SETTING: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
-    *SETTING.get_or_init(|| std::env::var_os("SYSMLIO_SCALAR").is_some_and(|value| !value.is_empty() && value != "0"))
+    *SETTING.get_or_init(|| {
+        std::env::var_os("SYSMLIO_SCALAR").is_some_and(|value| !value.is_empty() && value != "0")
+    })
 }
 
 #[inline(always)]

@@ -10,7 +10,9 @@ pub(super) struct Neon;
 
 #[inline(always)]
 fn vector(bytes: &[u8], at: usize) -> uint8x16_t {
-    let bytes: [u8; 16] = bytes[at..at + 16].try_into().expect("the range has 16 bytes");
+    let bytes: [u8; 16] = bytes[at..at + 16]
+        .try_into()
+        .expect("the range has 16 bytes");
     // SAFETY: both types are 16 bytes in which every bit pattern is valid.
     unsafe { transmute(bytes) }
 }
@@ -19,8 +21,11 @@ fn vector(bytes: &[u8], at: usize) -> uint8x16_t {
 #[inline(always)]
 fn leading(first: uint8x16_t, second: uint8x16_t) -> usize {
     // SAFETY: NEON is part of aarch64.
-    let nibbles =
-        |lanes| unsafe { vget_lane_u64::<0>(vreinterpret_u64_u8(vshrn_n_u16::<4>(vreinterpretq_u16_u8(lanes)))) };
+    let nibbles = |lanes| unsafe {
+        vget_lane_u64::<0>(vreinterpret_u64_u8(vshrn_n_u16::<4>(vreinterpretq_u16_u8(
+            lanes,
+        ))))
+    };
     (u128::from(nibbles(first)) | u128::from(nibbles(second)) << 64).trailing_ones() as usize / 4
 }
 
@@ -37,12 +42,23 @@ impl Kernel for Neon {
             let nibbles = |indexes| {
                 // Each range is moved so that only its own characters land below 16.
                 let digits = vqtbl3q_u8(table, indexes);
-                let decimal = vsubq_u8(vqsubq_u8(vaddq_u8(digits, vdupq_n_u8(0xc6)), vdupq_n_u8(6)), vdupq_n_u8(0xf0));
-                vminq_u8(decimal, vqaddq_u8(vsubq_u8(digits, vdupq_n_u8(case as u8)), vdupq_n_u8(10)))
+                let decimal = vsubq_u8(
+                    vqsubq_u8(vaddq_u8(digits, vdupq_n_u8(0xc6)), vdupq_n_u8(6)),
+                    vdupq_n_u8(0xf0),
+                );
+                vminq_u8(
+                    decimal,
+                    vqaddq_u8(vsubq_u8(digits, vdupq_n_u8(case as u8)), vdupq_n_u8(10)),
+                )
             };
-            let (high, low) = (nibbles(vector(&HIGH, 0)), nibbles(vaddq_u8(vector(&HIGH, 0), vdupq_n_u8(1))));
+            let (high, low) = (
+                nibbles(vector(&HIGH, 0)),
+                nibbles(vaddq_u8(vector(&HIGH, 0), vdupq_n_u8(1))),
+            );
             let valid = vmaxvq_u8(vorrq_u8(high, low)) < 16 && has_hyphens(text);
-            valid.then_some(transmute::<uint8x16_t, [u8; 16]>(vsliq_n_u8::<4>(low, high)))
+            valid.then_some(transmute::<uint8x16_t, [u8; 16]>(vsliq_n_u8::<4>(
+                low, high,
+            )))
         }
     }
 
@@ -80,9 +96,15 @@ impl Kernel for Neon {
         // SAFETY: NEON is part of aarch64.
         let plain = |at| unsafe {
             let bytes = vector(block, at);
-            let special = vorrq_u8(vceqq_u8(bytes, vdupq_n_u8(b'"')), vceqq_u8(bytes, vdupq_n_u8(b'\\')));
+            let special = vorrq_u8(
+                vceqq_u8(bytes, vdupq_n_u8(b'"')),
+                vceqq_u8(bytes, vdupq_n_u8(b'\\')),
+            );
             // As signed bytes, both controls and all that is not ASCII lie below a space.
-            vbicq_u8(vcgeq_s8(vreinterpretq_s8_u8(bytes), vdupq_n_s8(0x20)), special)
+            vbicq_u8(
+                vcgeq_s8(vreinterpretq_s8_u8(bytes), vdupq_n_s8(0x20)),
+                special,
+            )
         };
         leading(plain(0), plain(16))
     }

@@ -38,7 +38,10 @@ impl Kernel for Scalar {
         };
         let mut seen = 0;
         let uuid = DIGIT_PAIRS.map(|at| {
-            let (high, low) = (nibbles[usize::from(text[at])], nibbles[usize::from(text[at + 1])]);
+            let (high, low) = (
+                nibbles[usize::from(text[at])],
+                nibbles[usize::from(text[at + 1])],
+            );
             seen |= high | low;
             high << 4 | low
         });
@@ -47,7 +50,9 @@ impl Kernel for Scalar {
 
     #[inline]
     fn format_uuid(self, uuid: &[u8; 16]) -> UuidText {
-        hyphenate(&std::array::from_fn(|at| HEX_DIGITS[usize::from(uuid[at / 2] >> (4 - at % 2 * 4) & 0xf)]))
+        hyphenate(&std::array::from_fn(|at| {
+            HEX_DIGITS[usize::from(uuid[at / 2] >> (4 - at % 2 * 4) & 0xf)]
+        }))
     }
 
     #[inline]

@@ -10,7 +10,9 @@ pub(super) struct Simd128;
 
 #[inline(always)]
 fn vector(bytes: &[u8], at: usize) -> v128 {
-    let bytes: [u8; 16] = bytes[at..at + 16].try_into().expect("the range has 16 bytes");
+    let bytes: [u8; 16] = bytes[at..at + 16]
+        .try_into()
+        .expect("the range has 16 bytes");
     // SAFETY: both types are 16 bytes in which every bit pattern is valid.
     unsafe { transmute(bytes) }
 }
@@ -38,18 +40,29 @@ const fn alternating(even: u8, odd: u8) -> v128 {
 /// below 16.
 #[inline(always)]
 fn nibbles(head: v128, tail: v128, case: Case) -> (v128, v128) {
-    let (to_top, six, sixteen, ten) =
-        (loaded::<0xc6, 0xc6>(), loaded::<6, 6>(), loaded::<16, 16>(), loaded::<10, 10>());
+    let (to_top, six, sixteen, ten) = (
+        loaded::<0xc6, 0xc6>(),
+        loaded::<6, 6>(),
+        loaded::<16, 16>(),
+        loaded::<10, 10>(),
+    );
     let first_letter = match case {
         Case::Lower => loaded::<b'a', b'a'>(),
         Case::Upper => loaded::<b'A', b'A'>(),
     };
     let decimals = (u8x16_add(head, to_top), u8x16_add(tail, to_top));
-    let decimals =
-        (u8x16_add(u8x16_sub_sat(decimals.0, six), sixteen), u8x16_add(u8x16_sub_sat(decimals.1, six), sixteen));
-    let letters =
-        (u8x16_add_sat(u8x16_sub(head, first_letter), ten), u8x16_add_sat(u8x16_sub(tail, first_letter), ten));
-    (u8x16_min(decimals.0, letters.0), u8x16_min(decimals.1, letters.1))
+    let decimals = (
+        u8x16_add(u8x16_sub_sat(decimals.0, six), sixteen),
+        u8x16_add(u8x16_sub_sat(decimals.1, six), sixteen),
+    );
+    let letters = (
+        u8x16_add_sat(u8x16_sub(head, first_letter), ten),
+        u8x16_add_sat(u8x16_sub(tail, first_letter), ten),
+    );
+    (
+        u8x16_min(decimals.0, letters.0),
+        u8x16_min(decimals.1, letters.1),
+    )
 }
 
 impl Kernel for Simd128 {
@@ -58,14 +71,24 @@ impl Kernel for Simd128 {
     #[inline(always)]
     fn parse_uuid(self, text: &UuidText, case: Case) -> Option<[u8; 16]> {
         // The digits stand in groups of four, which is cheaper to load than to shuffle.
-        let group = |at: usize| u32::from_le_bytes([text[at], text[at + 1], text[at + 2], text[at + 3]]);
+        let group =
+            |at: usize| u32::from_le_bytes([text[at], text[at + 1], text[at + 2], text[at + 3]]);
         let head = u32x4(group(0), group(4), group(9), group(14));
-        let (head, tail) = nibbles(head, u32x4(group(19), group(24), group(28), group(32)), case);
-        if v128_any_true(v128_and(v128_or(head, tail), loaded::<0xf0, 0xf0>())) || !has_hyphens(text) {
+        let (head, tail) = nibbles(
+            head,
+            u32x4(group(19), group(24), group(28), group(32)),
+            case,
+        );
+        if v128_any_true(v128_and(v128_or(head, tail), loaded::<0xf0, 0xf0>()))
+            || !has_hyphens(text)
+        {
             return None;
         }
         let factor = loaded::<0x01, 0x10>();
-        let bytes = u8x16_narrow_i16x8(u16x8_shr(i16x8_mul(head, factor), 8), u16x8_shr(i16x8_mul(tail, factor), 8));
+        let bytes = u8x16_narrow_i16x8(
+            u16x8_shr(i16x8_mul(head, factor), 8),
+            u16x8_shr(i16x8_mul(tail, factor), 8),
+        );
         // SAFETY: any 16 bytes are a valid array.
         Some(unsafe { transmute::<v128, [u8; 16]>(bytes) })
     }
@@ -75,8 +98,11 @@ impl Kernel for Simd128 {
         let (bytes, table) = (vector(uuid, 0), vector(&HEX_DIGITS, 0));
         let high = u8x16_swizzle(table, u8x16_shr(bytes, 4));
         let low = u8x16_swizzle(table, v128_and(bytes, u8x16_splat(0xf)));
-        let head = u8x16_shuffle::<0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23>(high, low);
-        let tail = u8x16_shuffle::<8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31>(high, low);
+        let head =
+            u8x16_shuffle::<0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23>(high, low);
+        let tail = u8x16_shuffle::<8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31>(
+            high, low,
+        );
         // SAFETY: any 32 bytes are a valid array.
         hyphenate(&unsafe { transmute::<[v128; 2], Block>([head, tail]) })
     }
@@ -96,13 +122,17 @@ impl Kernel for Simd128 {
     #[inline(always)]
     fn equal_lines(self, a: &Line, b: &Line) -> bool {
         let different = |at| v128_xor(vector(a, at), vector(b, at));
-        !v128_any_true(v128_or(v128_or(different(0), different(16)), v128_or(different(32), different(48))))
+        !v128_any_true(v128_or(
+            v128_or(different(0), different(16)),
+            v128_or(different(32), different(48)),
+        ))
     }
 
     #[inline(always)]
     fn lines_begin_alike(self, a: &Line, b: &Line, length: usize) -> bool {
         let equal = |at| u8x16_eq(vector(a, at), vector(b, at));
-        let lanes = u64::from(mask(equal(32), equal(48))) << 32 | u64::from(mask(equal(0), equal(16)));
+        let lanes =
+            u64::from(mask(equal(32), equal(48))) << 32 | u64::from(mask(equal(0), equal(16)));
         lanes.trailing_ones() as usize >= length
     }
 
@@ -119,7 +149,10 @@ impl Kernel for Simd128 {
     fn plain_prefix(self, block: &Block) -> usize {
         let special = |at| {
             let bytes = vector(block, at);
-            let delimiter = v128_or(u8x16_eq(bytes, u8x16_splat(b'"')), u8x16_eq(bytes, u8x16_splat(b'\\')));
+            let delimiter = v128_or(
+                u8x16_eq(bytes, u8x16_splat(b'"')),
+                u8x16_eq(bytes, u8x16_splat(b'\\')),
+            );
             // As signed bytes, both controls and all that is not ASCII lie below a space.
             v128_or(delimiter, i8x16_lt(bytes, i8x16_splat(0x20)))
         };

@@ -21,11 +21,23 @@ impl Store {
     /// that running out of memory is an error and no abort. No arena grows by more items than the input has bytes,
     /// and no id takes less than two.
     pub fn make_room(&mut self, bytes: usize) -> Result<(), Error> {
-        let lengths = [self.rows.len(), self.words.len(), self.lists.len(), self.numbers.len(), self.texts.ends.len()];
-        let fullest = lengths.into_iter().chain([self.texts.text.len() / 4, self.shapes.len()]).max();
+        let lengths = [
+            self.rows.len(),
+            self.words.len(),
+            self.lists.len(),
+            self.numbers.len(),
+            self.texts.ends.len(),
+        ];
+        let fullest = lengths
+            .into_iter()
+            .chain([self.texts.text.len() / 4, self.shapes.len()])
+            .max();
         let is_full = |used: usize, capacity: usize| used.saturating_add(bytes) >= capacity;
-        if is_full(fullest.unwrap_or(0), CAPACITY) || is_full(2 * self.ids.fullness(), 2 * Link::LIMIT) {
-            let message = "the model is past the store's capacity (2^30 values, 2^29 ids, or 4 GiB of text)";
+        if is_full(fullest.unwrap_or(0), CAPACITY)
+            || is_full(2 * self.ids.fullness(), 2 * Link::LIMIT)
+        {
+            let message =
+                "the model is past the store's capacity (2^30 values, 2^29 ids, or 4 GiB of text)";
             return Err(Error::new(ErrorKind::Limit, message));
         }
         reserve(&mut self.rows, bytes / 32)?;
@@ -59,7 +71,11 @@ impl Store {
         let more = |gained: usize| (gained as f64 * factor).min(MAX_FORECAST) as usize;
         // What is reserved and never touched costs nothing, but a size that falls short costs a copy.
         let ample = |gained: usize, needed: usize, free: usize| {
-            if more(gained) + needed > free { more(gained) + (more(gained) / 2).min(MAX_SPARE) + needed } else { 0 }
+            if more(gained) + needed > free {
+                more(gained) + (more(gained) / 2).min(MAX_SPARE) + needed
+            } else {
+                0
+            }
         };
         let [words, lists, texts, text, placed, handles] =
             std::array::from_fn(|arena| self.fill().0[arena].saturating_sub(start.0[arena]));
@@ -70,8 +86,16 @@ impl Store {
             self.rows.capacity() - self.rows.len(),
         );
         let reserved = (self.rows.try_reserve_exact(rows))
-            .and(self.words.try_reserve_exact(ample(words, piece / 16, self.words.capacity() - self.words.len())))
-            .and(self.lists.try_reserve_exact(ample(lists, piece / 16, self.lists.capacity() - self.lists.len())))
+            .and(self.words.try_reserve_exact(ample(
+                words,
+                piece / 16,
+                self.words.capacity() - self.words.len(),
+            )))
+            .and(self.lists.try_reserve_exact(ample(
+                lists,
+                piece / 16,
+                self.lists.capacity() - self.lists.len(),
+            )))
             .and(self.texts.ends.try_reserve_exact(ample(
                 texts,
                 piece / 16,
@@ -83,7 +107,8 @@ impl Store {
                 self.texts.text.capacity() - self.texts.text.len(),
             )));
         if reserved.is_ok() {
-            let by_elements = (self.rows.len().max(elements) + more(elements)).saturating_sub(self.ids.handles());
+            let by_elements =
+                (self.rows.len().max(elements) + more(elements)).saturating_sub(self.ids.handles());
             // Some files mostly refer to elements that they lack. MessagePack, which places no row before its end,
             // mentions most of its ids early on, so there the rate says nothing.
             let by_rate = if placed > 0 { more(handles) * 7 / 8 } else { 0 };

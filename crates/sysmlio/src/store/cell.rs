@@ -60,17 +60,24 @@ impl Store {
             (Cell::Link(a), Cell::Link(b)) => a == b,
             (Cell::Links(a), Cell::Links(b)) => a == b,
             (Cell::OwnId(a), Cell::OwnId(b)) => a.text(&mut [0; 36]) == b.text(&mut [0; 36]),
-            (Cell::OwnId(id), Cell::Text(text)) | (Cell::Text(text), Cell::OwnId(id)) => id.text(&mut [0; 36]) == text,
+            (Cell::OwnId(id), Cell::Text(text)) | (Cell::Text(text), Cell::OwnId(id)) => {
+                id.text(&mut [0; 36]) == text
+            }
             _ => self.same_cell(a, b),
         }
     }
 
     pub fn same_cell(&self, a: Cell<'_>, b: Cell<'_>) -> bool {
-        let same_link =
-            |a: Link, b: Link| self.ids.handle(a) == self.ids.handle(b) && self.ids.json(a) == self.ids.json(b);
+        let same_link = |a: Link, b: Link| {
+            self.ids.handle(a) == self.ids.handle(b) && self.ids.json(a) == self.ids.json(b)
+        };
         match (a, b) {
-            (Cell::Null, Cell::Null) | (Cell::EmptyList, Cell::EmptyList) | (Cell::OwnId(_), Cell::OwnId(_)) => true,
-            (Cell::OwnId(id), Cell::Text(text)) | (Cell::Text(text), Cell::OwnId(id)) => id == Id::from(text),
+            (Cell::Null, Cell::Null)
+            | (Cell::EmptyList, Cell::EmptyList)
+            | (Cell::OwnId(_), Cell::OwnId(_)) => true,
+            (Cell::OwnId(id), Cell::Text(text)) | (Cell::Text(text), Cell::OwnId(id)) => {
+                id == Id::from(text)
+            }
             (Cell::Boolean(a), Cell::Boolean(b)) => a == b,
             (Cell::Integer(a), Cell::Integer(b)) => a == b,
             (Cell::Real(a), Cell::Real(b)) => a.to_bits() == b.to_bits(),
@@ -81,9 +88,10 @@ impl Store {
             | (Cell::Digits(a), Cell::Digits(b))
             | (Cell::QuotedDigits(a), Cell::QuotedDigits(b))
             | (Cell::Json(a), Cell::Json(b)) => a == b,
-            (Cell::Texts(a), Cell::Texts(b)) => {
-                a.iter().map(|&text| self.texts.get(text)).eq(b.iter().map(|&text| self.texts.get(text)))
-            }
+            (Cell::Texts(a), Cell::Texts(b)) => a
+                .iter()
+                .map(|&text| self.texts.get(text))
+                .eq(b.iter().map(|&text| self.texts.get(text))),
             (Cell::Link(a), Cell::Link(b)) => same_link(a, b),
             (Cell::Links(a), Cell::Links(b)) => {
                 a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| same_link(Link(a), Link(b)))

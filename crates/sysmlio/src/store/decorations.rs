@@ -27,7 +27,11 @@ pub(crate) struct Decorations {
 
 impl Decorations {
     pub(super) fn new(hasher: FixedState) -> Self {
-        Self { targets: Vec::new(), pattern_numbers: Vec::new(), patterns: TextSet::new(hasher) }
+        Self {
+            targets: Vec::new(),
+            pattern_numbers: Vec::new(),
+            patterns: TextSet::new(hasher),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -54,7 +58,11 @@ impl Decorations {
     /// The link without its decoration, if it has one.
     #[inline(always)]
     pub fn target(&self, link: Link) -> Link {
-        if link.form() == Form::Decorated { Link(self.targets[link.index() as usize]) } else { link }
+        if link.form() == Form::Decorated {
+            Link(self.targets[link.index() as usize])
+        } else {
+            link
+        }
     }
 
     #[inline(always)]

@@ -51,7 +51,10 @@ impl Gap {
 
     #[inline(always)]
     fn fill(self, arenas: &mut [&mut [u32]; 4], index: u32) {
-        let (arena, position) = (self.0 >> Self::POSITION_BITS, self.0 & ((1 << Self::POSITION_BITS) - 1));
+        let (arena, position) = (
+            self.0 >> Self::POSITION_BITS,
+            self.0 & ((1 << Self::POSITION_BITS) - 1),
+        );
         let word = &mut arenas[arena as usize][position as usize];
         *word = Link(*word).with_index(index).0;
     }
@@ -98,28 +101,39 @@ impl Deferred {
     /// The same for the id that was just written to `texts`, which must be no UUID in lower or upper case.
     #[inline(always)]
     pub fn mention_text(&mut self, gap: Gap) -> Link {
-        self.spellings.push(TextMention { end: self.texts.len() as u32, gap });
+        self.spellings.push(TextMention {
+            end: self.texts.len() as u32,
+            gap,
+        });
         Link::pending(Form::Spelled)
     }
 
     /// Drops what was written to `texts` since the last mention.
     pub fn discard_text(&mut self) {
-        self.texts.truncate(self.spellings.last().map_or(0, |last| last.end as usize));
+        self.texts
+            .truncate(self.spellings.last().map_or(0, |last| last.end as usize));
     }
 
     /// Says that `link`, if it is pending and so the last that was mentioned, goes to `gap` after all.
     #[inline(always)]
     pub fn redirect(&mut self, link: Link, gap: Gap) {
         if link == Link::pending(Form::Spelled) {
-            self.spellings.last_mut().into_iter().for_each(|last| last.gap = gap);
+            self.spellings
+                .last_mut()
+                .into_iter()
+                .for_each(|last| last.gap = gap);
         } else if link.is_pending() {
-            self.uuids.last_mut().into_iter().for_each(|last| last.1 = gap);
+            self.uuids
+                .last_mut()
+                .into_iter()
+                .for_each(|last| last.1 = gap);
         }
     }
 
     #[inline(always)]
     pub fn end_row(&mut self, row: Row, is_change: bool) {
-        self.rows.push([row.id.0, row.shape, row.start, is_change.into()]);
+        self.rows
+            .push([row.id.0, row.shape, row.start, is_change.into()]);
         self.complete = (self.uuids.len(), self.spellings.len());
     }
 
@@ -156,7 +170,12 @@ impl Deferred {
         self.abandon_row();
         // The ids are changed while the targets are filled in.
         let mut targets = std::mem::take(&mut store.ids.decorations.targets);
-        let mut arenas = [&mut store.words[..], &mut store.lists[..], &mut targets[..], self.rows.as_flattened_mut()];
+        let mut arenas = [
+            &mut store.words[..],
+            &mut store.lists[..],
+            &mut targets[..],
+            self.rows.as_flattened_mut(),
+        ];
         self.hashes.resize(2 * BATCH, 0);
         let (ids, hashes) = (&mut store.ids, &mut self.hashes[..]);
         for mentions in self.uuids.chunks(hashes.len()) {
@@ -168,13 +187,29 @@ impl Deferred {
         ids.cover_new_handles();
 
         if !self.spellings.is_empty() {
-            intern_spellings(kernel, ids, &self.spellings, &self.texts, hashes, &mut arenas);
+            intern_spellings(
+                kernel,
+                ids,
+                &self.spellings,
+                &self.texts,
+                hashes,
+                &mut arenas,
+            );
         }
 
         ids.decorations.targets = targets;
         self.complete = (0, 0);
         self.abandon_row();
-        self.rows.drain(..).map(|[id, shape, start, is_change]| (Row { id: Link(id), shape, start }, is_change != 0))
+        self.rows.drain(..).map(|[id, shape, start, is_change]| {
+            (
+                Row {
+                    id: Link(id),
+                    shape,
+                    start,
+                },
+                is_change != 0,
+            )
+        })
     }
 }
 
@@ -190,7 +225,9 @@ fn intern_spellings<K: Kernel>(
 ) {
     let mut start = 0;
     for mentions in spellings.chunks(hashes.len()) {
-        let text = |start: &mut usize, end: u32| &texts[std::mem::replace(start, end as usize)..end as usize];
+        let text = |start: &mut usize, end: u32| {
+            &texts[std::mem::replace(start, end as usize)..end as usize]
+        };
         let mut ahead = start;
         for (mention, hash) in mentions.iter().zip(&mut *hashes) {
             *hash = ids.spellings.hash(text(&mut ahead, mention.end));

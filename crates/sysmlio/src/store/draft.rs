@@ -32,7 +32,11 @@ impl Draft {
         if self.places.len() <= key.index() {
             self.places.resize(key.index() + 1, 0);
         }
-        match self.fields.get_mut(self.places[key.index()] as usize).filter(|earlier| earlier.key() == key) {
+        match self
+            .fields
+            .get_mut(self.places[key.index()] as usize)
+            .filter(|earlier| earlier.key() == key)
+        {
             Some(earlier) => {
                 *earlier = field;
                 self.repeated.push(key);
@@ -69,7 +73,11 @@ impl Draft {
     #[inline(always)]
     pub fn put_pushed(&mut self, store: &Store, field: Field) {
         let (key, code) = (field.key(), field.code());
-        self.put(if code.has_word() { Field::new(key, code, store.words.len() - 1 - self.start) } else { field });
+        self.put(if code.has_word() {
+            Field::new(key, code, store.words.len() - 1 - self.start)
+        } else {
+            field
+        });
     }
 
     #[cfg(feature = "edit")]
@@ -98,9 +106,16 @@ impl Draft {
 
     pub fn finish(&mut self, store: &mut Store, tag: TypeTag, id: Link) -> Result<Row, Error> {
         if store.words.len() - self.start >= Field::LIMIT {
-            return Err(Error::new(ErrorKind::Limit, "an element is past the store's capacity of 2^24 keys"));
+            return Err(Error::new(
+                ErrorKind::Limit,
+                "an element is past the store's capacity of 2^24 keys",
+            ));
         }
-        Ok(Row { id, shape: store.shapes.intern(tag, &self.fields), start: self.start as u32 })
+        Ok(Row {
+            id,
+            shape: store.shapes.intern(tag, &self.fields),
+            start: self.start as u32,
+        })
     }
 
     /// Copies a row of another store, values and all.
@@ -117,14 +132,23 @@ impl Draft {
                 let item = match code {
                     Code::Link | Code::Links => store.ids.adopt(&source.ids, Link(item)).0,
                     Code::Integer | Code::Real => store.push_number(source.numbers[item as usize]),
-                    _ if key.property().is_none() => store.texts.push_shared(source.texts.get(item)),
+                    _ if key.property().is_none() => {
+                        store.texts.push_shared(source.texts.get(item))
+                    }
                     _ => store.texts.push(source.texts.get(item)),
                 };
-                if place == 0 { self.word(store, key, code, item) } else { store.extend_last_list(item) }
+                if place == 0 {
+                    self.word(store, key, code, item)
+                } else {
+                    store.extend_last_list(item)
+                }
             }
         }
         let tag = source.shapes.get(row.shape).tag;
-        let spelling = tag.spelling.map(|key| store.shapes.key(source.shapes.name(key))).transpose()?;
+        let spelling = tag
+            .spelling
+            .map(|key| store.shapes.key(source.shapes.name(key)))
+            .transpose()?;
         let id = store.ids.adopt(&source.ids, row.id);
         self.finish(store, TypeTag { spelling, ..tag }, id)
     }

@@ -49,7 +49,10 @@ impl Ids {
     /// The highest index that a link has, or a measure of the ids' text if that is nearer to its limit.
     pub(super) fn fullness(&self) -> usize {
         let text_bytes = self.spellings.bytes().max(self.decorations.pattern_size());
-        self.handles().max(self.spellings.len()).max(self.decorations.len()).max(text_bytes / 8)
+        self.handles()
+            .max(self.spellings.len())
+            .max(self.decorations.len())
+            .max(text_bytes / 8)
     }
 
     /// By handle, whether it belongs to an element or is that of the nil UUID.
@@ -79,7 +82,9 @@ impl Ids {
     pub fn intern_id(&mut self, id: Id<'_>) -> Link {
         match id.spelling() {
             Spelling::LowerCase(uuid) => self.intern_uuid(uuid.as_bytes()),
-            Spelling::UpperCase(uuid) => Link::new(Form::UpperCase, self.intern_uuid(uuid.as_bytes()).index()),
+            Spelling::UpperCase(uuid) => {
+                Link::new(Form::UpperCase, self.intern_uuid(uuid.as_bytes()).index())
+            }
             Spelling::MixedCase(text) | Spelling::Text(text) => {
                 self.intern_spelling(text, self.spellings.hash(text), || id.uuid())
             }
@@ -88,7 +93,12 @@ impl Ids {
 
     /// Interns an id that is known to be no UUID in lower or upper case. `uuid` is asked only about a new one.
     #[inline(always)]
-    pub(super) fn intern_spelling(&mut self, text: &str, hash: u32, uuid: impl FnOnce() -> Option<Uuid>) -> Link {
+    pub(super) fn intern_spelling(
+        &mut self,
+        text: &str,
+        hash: u32,
+        uuid: impl FnOnce() -> Option<Uuid>,
+    ) -> Link {
         let index = self.spellings.intern(text, hash);
         if index as usize == self.spelled_handles.len() {
             let handle = match uuid() {
@@ -114,8 +124,12 @@ impl Ids {
     /// Interns a link of another store.
     pub fn adopt(&mut self, other: &Ids, link: Link) -> Link {
         let target = self.intern_id(other.id(link));
-        let Some(pattern) = other.decorations.pattern(link) else { return target };
-        let pattern = self.decorations.intern_pattern(other.decorations.text(pattern));
+        let Some(pattern) = other.decorations.pattern(link) else {
+            return target;
+        };
+        let pattern = self
+            .decorations
+            .intern_pattern(other.decorations.text(pattern));
         self.decorations.decorate(target, pattern)
     }
 
@@ -126,7 +140,11 @@ impl Ids {
             return link.index();
         }
         let target = self.decorations.target(link);
-        if target.form() == Form::Spelled { self.spelled_handles[target.index() as usize] } else { target.index() }
+        if target.form() == Form::Spelled {
+            self.spelled_handles[target.index() as usize]
+        } else {
+            target.index()
+        }
     }
 
     /// The UUID with this handle, or zeroes for an id that is none.
@@ -159,11 +177,17 @@ impl Ids {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn write_json<K: Kernel>(&self, kernel: K, link: Link, out: &mut Vec<u8>) {
-        let Some(pattern) = self.decorations.pattern(link) else { return };
+        let Some(pattern) = self.decorations.pattern(link) else {
+            return;
+        };
         let mut buffer = [0; 36];
         let id = self.text(kernel, link, &mut buffer);
         // Patterns are short, where this beats a search that is made for long texts.
-        let mut pieces = self.decorations.text(pattern).as_bytes().split(|&byte| byte == ID_MARK as u8);
+        let mut pieces = self
+            .decorations
+            .text(pattern)
+            .as_bytes()
+            .split(|&byte| byte == ID_MARK as u8);
         out.extend_from_slice(pieces.next().unwrap_or_default());
         for piece in pieces {
             out.extend_from_slice(id);
@@ -174,7 +198,12 @@ impl Ids {
     /// The link's id as it was written, for the writers' hot loops.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     #[cfg_attr(target_family = "wasm", inline(never))]
-    pub fn text<'a, K: Kernel>(&'a self, kernel: K, link: Link, buffer: &'a mut UuidText) -> &'a [u8] {
+    pub fn text<'a, K: Kernel>(
+        &'a self,
+        kernel: K,
+        link: Link,
+        buffer: &'a mut UuidText,
+    ) -> &'a [u8] {
         let target = self.decorations.target(link);
         if target.form() == Form::Spelled {
             return self.spellings.get(target.index()).as_bytes();
@@ -190,7 +219,10 @@ impl Ids {
         let id = id.as_own();
         match (id.uuid(), id.spelling()) {
             (Some(uuid), _) => self.uuids.find(uuid.as_bytes()).map(Link),
-            (None, Spelling::Text(text)) => self.spellings.find(text).map(|index| Link::new(Form::Spelled, index)),
+            (None, Spelling::Text(text)) => self
+                .spellings
+                .find(text)
+                .map(|index| Link::new(Form::Spelled, index)),
             (None, _) => None,
         }
     }
@@ -232,13 +264,17 @@ impl Ids {
     /// texts in the same proportion as so far. `spare` is the most that [`Ids::reserve`] will be asked for.
     pub fn forecast(&mut self, more: usize, spare: usize) {
         let growth = more as f64 / self.handles() as f64;
-        let [spellings, bytes] =
-            [self.spellings.len(), self.spellings.bytes()].map(|now| (now as f64 * growth) as usize);
+        let [spellings, bytes] = [self.spellings.len(), self.spellings.bytes()]
+            .map(|now| (now as f64 * growth) as usize);
         self.spellings.forecast(spellings, bytes);
         let capacity = self.handles() + more;
         let has_uuids = self.spellings.len() + 1 < self.handles();
         let room = more + more / 4 + spare;
-        let reserved = self.uuids.by_handle.try_reserve(room).and(self.rows.try_reserve(room));
+        let reserved = self
+            .uuids
+            .by_handle
+            .try_reserve(room)
+            .and(self.rows.try_reserve(room));
         if reserved.and(self.uuids.table.reserve(capacity)).is_ok()
             && has_uuids
             && capacity > self.uuids.table.capacity()

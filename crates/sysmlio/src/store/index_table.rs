@@ -22,7 +22,9 @@ pub(super) struct Vacancy {
 
 impl IndexTable {
     pub fn new(capacity: usize) -> Self {
-        Self { slots: vec![FREE; slots_for(capacity)] }
+        Self {
+            slots: vec![FREE; slots_for(capacity)],
+        }
     }
 
     /// Indexes must stay below this. It is more than was asked for, so that a forecast may fall a little short.
@@ -40,7 +42,10 @@ impl IndexTable {
     /// The same for a prefetch, which needs no check.
     #[inline(always)]
     pub fn home_address(&self, hash: u32) -> *const u8 {
-        self.slots.as_ptr().wrapping_add(hash as usize & (self.slots.len() - 1)).cast()
+        self.slots
+            .as_ptr()
+            .wrapping_add(hash as usize & (self.slots.len() - 1))
+            .cast()
     }
 
     /// The index in the first slot for this hash, whoever it belongs to. For a free slot it is 0.
@@ -64,7 +69,10 @@ impl IndexTable {
                 return Ok(index);
             }
             if entry == FREE {
-                return Err(Vacancy { slot: slot as usize, hash_bits });
+                return Err(Vacancy {
+                    slot: slot as usize,
+                    hash_bits,
+                });
             }
             slot = (slot + 1) & mask;
         }
@@ -92,7 +100,8 @@ impl IndexTable {
         if capacity <= self.capacity() {
             return Ok(());
         }
-        self.slots.try_reserve_exact(slots_for(capacity).saturating_sub(self.slots.len()))
+        self.slots
+            .try_reserve_exact(slots_for(capacity).saturating_sub(self.slots.len()))
     }
 
     pub fn clear(&mut self) {

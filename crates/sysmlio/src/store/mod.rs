@@ -42,7 +42,11 @@ pub(crate) struct Row {
 
 impl Row {
     /// Holds the place of a removed element, so that other rows keep their numbers.
-    pub const REMOVED: Row = Row { id: Link::NIL, shape: ShapeId::MAX, start: 0 };
+    pub const REMOVED: Row = Row {
+        id: Link::NIL,
+        shape: ShapeId::MAX,
+        start: 0,
+    };
 
     pub fn is_removed(&self) -> bool {
         self.shape == ShapeId::MAX
@@ -93,7 +97,13 @@ impl Store {
 
     #[inline(always)]
     pub fn mark(&self) -> Mark {
-        Mark([self.words.len(), self.lists.len(), self.numbers.len(), self.texts.len(), self.ids.decorations.len()])
+        Mark([
+            self.words.len(),
+            self.lists.len(),
+            self.numbers.len(),
+            self.texts.len(),
+            self.ids.decorations.len(),
+        ])
     }
 
     pub fn rewind(&mut self, Mark([words, lists, numbers, texts, decorations]): Mark) {
@@ -113,8 +123,13 @@ impl Store {
 
     /// The bytes in use, which include those of replaced and removed elements.
     pub fn size(&self) -> usize {
-        let words = self.words.len() + self.lists.len() + self.texts.ends.len() + 2 * self.numbers.len();
-        size_of_val(&self.rows[..]) + 4 * words + self.texts.text.len() + self.ids.size() + self.shapes.size()
+        let words =
+            self.words.len() + self.lists.len() + self.texts.ends.len() + 2 * self.numbers.len();
+        size_of_val(&self.rows[..])
+            + 4 * words
+            + self.texts.text.len()
+            + self.ids.size()
+            + self.shapes.size()
     }
 
     #[inline(always)]
@@ -173,7 +188,9 @@ impl Store {
     /// Adds an item to the list that is the last word, which must have been the last list to grow.
     #[inline(always)]
     pub fn extend_last_list(&mut self, item: u32) {
-        let Some(word) = self.words.last_mut() else { return };
+        let Some(word) = self.words.last_mut() else {
+            return;
+        };
         if *word & LONG_LIST == 0 {
             let first = std::mem::replace(word, LONG_LIST | self.lists.len() as u32);
             self.lists.extend_from_slice(&[2, first, item]);
@@ -195,7 +212,8 @@ impl Store {
             return word;
         }
         let (moved, items) = (self.lists.len(), self.list(index).to_vec());
-        self.lists.extend([length as u32 + 1].into_iter().chain(items).chain([item]));
+        self.lists
+            .extend([length as u32 + 1].into_iter().chain(items).chain([item]));
         self.lists.resize(self.lists.len() + length / 2, SPARE);
         LONG_LIST | moved as u32
     }
@@ -214,7 +232,10 @@ impl Store {
     /// Each id that is referred to and has no row, as it is first spelled.
     pub fn unresolved(&self) -> Vec<Id<'_>> {
         let mut is_accounted_for = self.ids.is_resolved_by_handle();
-        let missing = is_accounted_for.iter().filter(|&&is_accounted_for| !is_accounted_for).count();
+        let missing = is_accounted_for
+            .iter()
+            .filter(|&&is_accounted_for| !is_accounted_for)
+            .count();
         if missing == 0 {
             return Vec::new();
         }
@@ -225,13 +246,18 @@ impl Store {
         for row in self.rows.iter().filter(|row| !row.is_removed()) {
             let (first, end) = *by_shape[row.shape as usize].get_or_insert_with(|| {
                 let (first, fields) = (link_words.len(), self.shapes.fields(row.shape));
-                link_words
-                    .extend(fields.iter().filter(|field| field.code().is_linking()).map(|field| field.word() as u32));
+                link_words.extend(
+                    fields
+                        .iter()
+                        .filter(|field| field.code().is_linking())
+                        .map(|field| field.word() as u32),
+                );
                 (first as u32, link_words.len() as u32)
             });
             for &word in &link_words[first as usize..end as usize] {
                 for &link in self.list((row.start + word) as usize) {
-                    let is_accounted_for = &mut is_accounted_for[self.ids.handle(Link(link)) as usize];
+                    let is_accounted_for =
+                        &mut is_accounted_for[self.ids.handle(Link(link)) as usize];
                     firsts[found] = link;
                     found += usize::from(!std::mem::replace(is_accounted_for, true));
                 }
@@ -240,14 +266,23 @@ impl Store {
                 break;
             }
         }
-        firsts[..found].iter().map(|&link| self.ids.id(Link(link))).collect()
+        firsts[..found]
+            .iter()
+            .map(|&link| self.ids.id(Link(link)))
+            .collect()
     }
 
     /// Every reference that `row` holds, with its field.
     pub fn links(&self, row: Row) -> impl Iterator<Item = (Field, Link)> + '_ {
-        let linking = self.shapes.fields(row.shape).iter().filter(|field| field.code().is_linking());
+        let linking = self
+            .shapes
+            .fields(row.shape)
+            .iter()
+            .filter(|field| field.code().is_linking());
         linking.flat_map(move |&field| {
-            self.list(row.start as usize + field.word()).iter().map(move |&word| (field, Link(word)))
+            self.list(row.start as usize + field.word())
+                .iter()
+                .map(move |&word| (field, Link(word)))
         })
     }
 }

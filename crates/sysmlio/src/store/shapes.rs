@@ -116,8 +116,17 @@ impl Code {
             ValueType::Real => set!(Real Integer Digits QuotedDigits),
         };
         // Only strings and references come in lists.
-        let for_many = if declaration.value_type() == ValueType::String { set!(Texts) } else { set!(Links NilList) };
-        let fitting = set!(Null) | if declaration.is_many() { for_many | set!(EmptyList) } else { for_one };
+        let for_many = if declaration.value_type() == ValueType::String {
+            set!(Texts)
+        } else {
+            set!(Links NilList)
+        };
+        let fitting = set!(Null)
+            | if declaration.is_many() {
+                for_many | set!(EmptyList)
+            } else {
+                for_one
+            };
         fitting >> self as u32 & 1 != 0
     }
 }
@@ -141,7 +150,12 @@ impl Field {
     #[inline(always)]
     pub fn new(key: Key, code: Code, word: usize) -> Self {
         let pack = |value: u32| [value as u8, (value >> 8) as u8, (value >> 16) as u8];
-        Self { key: pack(key.0), code, word: pack(word as u32), slot: NONE }
+        Self {
+            key: pack(key.0),
+            code,
+            word: pack(word as u32),
+            slot: NONE,
+        }
     }
 
     pub fn constant(key: Key, code: Code) -> Self {
@@ -149,7 +163,10 @@ impl Field {
     }
 
     pub fn literal(key: Key, enumeration: Enumeration, name: &str) -> Option<Self> {
-        let index = enumeration.literals().iter().position(|&literal| literal == name)?;
+        let index = enumeration
+            .literals()
+            .iter()
+            .position(|&literal| literal == name)?;
         Some(Self::literal_at(key, enumeration, index))
     }
 
@@ -163,7 +180,12 @@ impl Field {
 
     #[inline(always)]
     pub fn key(self) -> Key {
-        Key(u32::from_le_bytes([self.key[0], self.key[1], self.key[2], 0]))
+        Key(u32::from_le_bytes([
+            self.key[0],
+            self.key[1],
+            self.key[2],
+            0,
+        ]))
     }
 
     #[inline(always)]
@@ -232,13 +254,17 @@ impl TypeTag {
 
     /// Whether `field` gives a property of the metaclass a value of the right kind.
     pub fn understands(self, field: Field) -> bool {
-        self.declaration(field.key()).is_some_and(|declaration| field.code().fits(declaration))
+        self.declaration(field.key())
+            .is_some_and(|declaration| field.code().fits(declaration))
     }
 }
 
 impl From<Class> for TypeTag {
     fn from(class: Class) -> Self {
-        Self { class: Some(class), spelling: None }
+        Self {
+            class: Some(class),
+            spelling: None,
+        }
     }
 }
 
@@ -283,7 +309,10 @@ impl Shapes {
         }
         let index = Property::ALL.len() + self.names.len();
         if index >= Field::LIMIT {
-            return Err(Error::new(ErrorKind::Limit, "the model is past the store's capacity of 2^24 different keys"));
+            return Err(Error::new(
+                ErrorKind::Limit,
+                "the model is past the store's capacity of 2^24 different keys",
+            ));
         }
         self.names.push(name.into());
         self.keys.insert(name.into(), Key(index as u32));
@@ -292,12 +321,17 @@ impl Shapes {
     }
 
     pub fn find_key(&self, name: &str) -> Option<Key> {
-        Property::from_name(name).map(Key::from).or_else(|| self.keys.get(name).copied())
+        Property::from_name(name)
+            .map(Key::from)
+            .or_else(|| self.keys.get(name).copied())
     }
 
     #[inline]
     pub fn name(&self, key: Key) -> &str {
-        key.property().map_or_else(|| &*self.names[key.index() - Property::ALL.len()], |property| property.name())
+        key.property().map_or_else(
+            || &*self.names[key.index() - Property::ALL.len()],
+            |property| property.name(),
+        )
     }
 
     /// The tag for a `@type`, which JSON-LD may write with a prefix.
@@ -305,11 +339,16 @@ impl Shapes {
         if let Some(class) = Class::from_name(name) {
             return Ok(class.into());
         }
-        Ok(TypeTag { class: name.strip_prefix("sysml:").and_then(Class::from_name), spelling: Some(self.key(name)?) })
+        Ok(TypeTag {
+            class: name.strip_prefix("sysml:").and_then(Class::from_name),
+            spelling: Some(self.key(name)?),
+        })
     }
 
     pub fn type_name(&self, tag: TypeTag) -> Option<&str> {
-        tag.spelling.map(|key| self.name(key)).or(tag.class.map(Class::name))
+        tag.spelling
+            .map(|key| self.name(key))
+            .or(tag.class.map(Class::name))
     }
 
     #[inline(always)]
@@ -334,28 +373,46 @@ impl Shapes {
 
     /// Whether any element has, or had, a value under one of these names.
     pub fn any_fills(&self, properties: &[Property]) -> bool {
-        self.fields
-            .iter()
-            .any(|field| !field.code.is_empty() && field.key().property().is_some_and(|own| properties.contains(&own)))
+        self.fields.iter().any(|field| {
+            !field.code.is_empty()
+                && field
+                    .key()
+                    .property()
+                    .is_some_and(|own| properties.contains(&own))
+        })
     }
 
     /// The field that gives `slot` its value.
     #[inline]
     pub fn field_at(&self, shape: ShapeId, slot: Slot) -> Option<Field> {
         match self.get(shape).by_slot {
-            Some(start) => {
-                self.fields(shape).get(usize::from(self.by_slot[start as usize + usize::from(slot)])).copied()
-            }
-            None => self.fields(shape).iter().find(|field| field.slot == slot).copied(),
+            Some(start) => self
+                .fields(shape)
+                .get(usize::from(
+                    self.by_slot[start as usize + usize::from(slot)],
+                ))
+                .copied(),
+            None => self
+                .fields(shape)
+                .iter()
+                .find(|field| field.slot == slot)
+                .copied(),
         }
     }
 
     pub fn intern(&mut self, tag: TypeTag, fields: &[Field]) -> ShapeId {
-        let bare = |field: &Field| Field { slot: NONE, ..*field };
+        let bare = |field: &Field| Field {
+            slot: NONE,
+            ..*field
+        };
         let hash = self.shared.hasher().hash_one((tag, fields));
         if let Some(&shape) = self.shared.get(&hash)
             && self.get(shape).tag == tag
-            && self.fields(shape).iter().map(Field::bits).eq(fields.iter().map(Field::bits))
+            && self
+                .fields(shape)
+                .iter()
+                .map(Field::bits)
+                .eq(fields.iter().map(Field::bits))
         {
             return shape;
         }
@@ -363,16 +420,26 @@ impl Shapes {
         let (shape, start) = (self.shapes.len() as ShapeId, self.fields.len());
         self.fields.extend(fields.iter().map(bare));
         let is_odd = assign_slots(tag, &mut self.fields[start..]);
-        let by_slot = (self.shared.len() < MAX_SHARED && fields.len() < usize::from(NONE)).then(|| {
-            self.shared.insert(hash, shape);
-            let table = self.by_slot.len();
-            self.by_slot.resize(table + tag.reading().properties().len(), NONE);
-            for (index, field) in (0..).zip(&self.fields[start..]).filter(|(_, field)| field.slot != NONE) {
-                self.by_slot[table + usize::from(field.slot)] = index;
-            }
-            table as u32
+        let by_slot =
+            (self.shared.len() < MAX_SHARED && fields.len() < usize::from(NONE)).then(|| {
+                self.shared.insert(hash, shape);
+                let table = self.by_slot.len();
+                self.by_slot
+                    .resize(table + tag.reading().properties().len(), NONE);
+                for (index, field) in (0..)
+                    .zip(&self.fields[start..])
+                    .filter(|(_, field)| field.slot != NONE)
+                {
+                    self.by_slot[table + usize::from(field.slot)] = index;
+                }
+                table as u32
+            });
+        self.shapes.push(Shape {
+            tag,
+            is_odd,
+            fields: start as u32..self.fields.len() as u32,
+            by_slot,
         });
-        self.shapes.push(Shape { tag, is_odd, fields: start as u32..self.fields.len() as u32, by_slot });
         shape
     }
 
@@ -406,12 +473,17 @@ fn assign_slots(tag: TypeTag, fields: &mut [Field]) -> bool {
         let found = field.key().property().and_then(|property| {
             let slot = tag.reading().slot(property)?;
             let effective = tag.reading().declaration_at(slot);
-            let (distance, declaration) =
-                if effective.property() == property { (0, effective) } else { effective.redefined(property)? };
+            let (distance, declaration) = if effective.property() == property {
+                (0, effective)
+            } else {
+                effective.redefined(property)?
+            };
             field.code.fits(declaration).then_some((slot, distance))
         });
         is_odd |= found.is_none() || matches!(field.code, Code::Digits | Code::QuotedDigits);
-        let Some((slot, distance)) = found.filter(|_| !field.code.is_empty()) else { continue };
+        let Some((slot, distance)) = found.filter(|_| !field.code.is_empty()) else {
+            continue;
+        };
         let best = &mut nearest[usize::from(slot)];
         if distance < *best {
             if *best != u8::MAX {

@@ -52,7 +52,10 @@ impl Texts {
         let hash = FixedState::default().hash_one(written);
         let (slot, hash_bits) = (hash as usize % RECENT, (hash >> 32) as u32);
         let (earlier_bits, earlier) = self.recent[slot];
-        if earlier_bits == hash_bits && (earlier as usize) < self.len() && self.bytes(earlier) == written {
+        if earlier_bits == hash_bits
+            && (earlier as usize) < self.len()
+            && self.bytes(earlier) == written
+        {
             self.text.truncate(start);
             return earlier;
         }
@@ -73,7 +76,9 @@ impl Texts {
 
     #[inline(always)]
     fn span(&self, index: u32) -> Range<usize> {
-        let start = index.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
+        let start = index
+            .checked_sub(1)
+            .map_or(0, |before| self.ends[before as usize]);
         start as usize..self.ends[index as usize] as usize
     }
 
@@ -98,7 +103,11 @@ pub(super) struct TextSet {
 
 impl TextSet {
     pub fn new(hasher: FixedState) -> Self {
-        Self { texts: Texts::default(), table: IndexTable::new(2), hasher }
+        Self {
+            texts: Texts::default(),
+            table: IndexTable::new(2),
+            hasher,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -155,7 +164,11 @@ impl TextSet {
     /// Makes room at once for this many more strings and bytes, if there is that much memory.
     pub fn forecast(&mut self, strings: usize, bytes: usize) {
         let capacity = self.len() + strings;
-        let reserved = self.texts.text.try_reserve(bytes).and(self.texts.ends.try_reserve(strings));
+        let reserved = self
+            .texts
+            .text
+            .try_reserve(bytes)
+            .and(self.texts.ends.try_reserve(strings));
         if capacity > self.table.capacity() && reserved.and(self.table.reserve(capacity)).is_ok() {
             self.rebuild(capacity);
         }
@@ -163,7 +176,8 @@ impl TextSet {
 
     #[cold]
     fn rebuild(&mut self, capacity: usize) {
-        let entries = (0..self.len() as u32).map(|index| (index, hash(&self.hasher, self.texts.get(index))));
+        let entries =
+            (0..self.len() as u32).map(|index| (index, hash(&self.hasher, self.texts.get(index))));
         self.table.rebuild(capacity, entries);
     }
 
@@ -189,7 +203,9 @@ fn hash(hasher: &FixedState, text: &str) -> u32 {
     match bytes.last_chunk() {
         Some(&last) => {
             let whole = bytes[..bytes.len() - 1].as_chunks().0.iter();
-            whole.chain([&last]).for_each(|&part| state.write_u128(u128::from_le_bytes(part)));
+            whole
+                .chain([&last])
+                .for_each(|&part| state.write_u128(u128::from_le_bytes(part)));
             state.write_usize(bytes.len());
         }
         None => state.write(bytes),

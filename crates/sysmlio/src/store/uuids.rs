@@ -23,7 +23,11 @@ pub(super) struct Uuids {
 impl Uuids {
     pub fn new(hasher: &FixedState) -> Self {
         let seeds = [1u64, 2].map(|salt| std::hash::BuildHasher::hash_one(hasher, salt));
-        Self { by_handle: vec![[0; 16]], table: IndexTable::new(FIRST_CAPACITY), seeds }
+        Self {
+            by_handle: vec![[0; 16]],
+            table: IndexTable::new(FIRST_CAPACITY),
+            seeds,
+        }
     }
 
     #[inline(always)]
@@ -37,7 +41,12 @@ impl Uuids {
     #[inline]
     pub fn intern(&mut self, uuid: &[u8; 16]) -> u32 {
         self.make_room(1);
-        intern(&mut self.table, &mut self.by_handle, uuid, hash(self.seeds, uuid))
+        intern(
+            &mut self.table,
+            &mut self.by_handle,
+            uuid,
+            hash(self.seeds, uuid),
+        )
     }
 
     /// Interns UUIDs that are not nil, and puts each one's handle into `handles`.
@@ -50,8 +59,18 @@ impl Uuids {
         locality: Locality,
     ) {
         self.make_room(mentions.len());
-        if K::CAN_PREFETCH && locality == Locality::Clustered && self.table.size() > CACHED_TABLE_BYTES {
-            return intern_while_fetching(kernel, &mut self.table, &mut self.by_handle, self.seeds, mentions, handles);
+        if K::CAN_PREFETCH
+            && locality == Locality::Clustered
+            && self.table.size() > CACHED_TABLE_BYTES
+        {
+            return intern_while_fetching(
+                kernel,
+                &mut self.table,
+                &mut self.by_handle,
+                self.seeds,
+                mentions,
+                handles,
+            );
         }
         let (table, seeds) = (&self.table, self.seeds);
         for ((uuid, _), hash_of_uuid) in mentions.iter().zip(&mut *handles) {
@@ -70,7 +89,11 @@ impl Uuids {
 
     #[inline]
     pub fn find(&self, uuid: &[u8; 16]) -> Option<u32> {
-        self.table.find(hash(self.seeds, uuid), |handle| self.by_handle.get(handle as usize) == Some(uuid)).ok()
+        self.table
+            .find(hash(self.seeds, uuid), |handle| {
+                self.by_handle.get(handle as usize) == Some(uuid)
+            })
+            .ok()
     }
 
     pub fn shrink_to_fit(&mut self) {
@@ -84,8 +107,13 @@ impl Uuids {
 
     #[cold]
     pub fn rebuild(&mut self, capacity: usize) {
-        let real = (0..).zip(&self.by_handle).filter(|(_, uuid)| **uuid != [0; 16]);
-        self.table.rebuild(capacity, real.map(|(handle, uuid)| (handle, hash(self.seeds, uuid))));
+        let real = (0..)
+            .zip(&self.by_handle)
+            .filter(|(_, uuid)| **uuid != [0; 16]);
+        self.table.rebuild(
+            capacity,
+            real.map(|(handle, uuid)| (handle, hash(self.seeds, uuid))),
+        );
     }
 }
 
@@ -119,7 +147,10 @@ fn intern_while_fetching<K: Kernel, T>(
     for ((uuid, _), hash_of_uuid) in mentions.iter().zip(&mut *handles) {
         *hash_of_uuid = hash(seeds, uuid);
     }
-    handles.iter().take(AHEAD).for_each(|&hash| kernel.prefetch(table.home_address(hash)));
+    handles
+        .iter()
+        .take(AHEAD)
+        .for_each(|&hash| kernel.prefetch(table.home_address(hash)));
     for (index, (uuid, _)) in mentions.iter().enumerate() {
         if let Some(&later) = handles.get(index + AHEAD) {
             kernel.prefetch(table.home_address(later));
@@ -132,7 +163,12 @@ fn intern_while_fetching<K: Kernel, T>(
 
 /// The table must have room, and the UUID must not be nil.
 #[inline(always)]
-fn intern(table: &mut IndexTable, by_handle: &mut Vec<[u8; 16]>, uuid: &[u8; 16], hash: u32) -> u32 {
+fn intern(
+    table: &mut IndexTable,
+    by_handle: &mut Vec<[u8; 16]>,
+    uuid: &[u8; 16],
+    hash: u32,
+) -> u32 {
     match table.find(hash, |handle| by_handle.get(handle as usize) == Some(uuid)) {
         Ok(handle) => handle,
         Err(vacancy) => {
@@ -155,7 +191,8 @@ fn hash(seeds: [u64; 2], uuid: &[u8; 16]) -> u32 {
         folded as u32 ^ (folded >> 32) as u32
     } else {
         let cross = |a: u64, b: u64| (a & 0xffff_ffff) * (b >> 32);
-        let mixed = (cross(low, high) ^ cross(high, low).rotate_left(32)).wrapping_add(low ^ high.rotate_left(17));
+        let mixed = (cross(low, high) ^ cross(high, low).rotate_left(32))
+            .wrapping_add(low ^ high.rotate_left(17));
         (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
     }
 }

@@ -5,8 +5,8 @@ pub(super) use std::borrow::Cow;
 pub(super) use super::View;
 use crate::Value;
 pub(super) use crate::metamodel::{
-    FeatureDirectionKind, PortionKind, RequirementConstraintKind, StateSubactionKind, TransitionFeatureKind,
-    TriggerKind, VisibilityKind,
+    FeatureDirectionKind, PortionKind, RequirementConstraintKind, StateSubactionKind,
+    TransitionFeatureKind, TriggerKind, VisibilityKind,
 };
 pub(super) use crate::{Element, NotAvailable, Property, Reference, References};
 
@@ -48,8 +48,13 @@ pub(super) fn stored<'m, T: FromValue<'m>>(element: Element<'m>, property: Prope
     T::from_value(element.get(property).unwrap_or(Value::Null), element)
 }
 
-pub(super) fn derived<'m, T: FromValue<'m>>(element: Element<'m>, property: Property) -> Result<T, NotAvailable> {
-    element.get(property).map(|value| T::from_value(value, element))
+pub(super) fn derived<'m, T: FromValue<'m>>(
+    element: Element<'m>,
+    property: Property,
+) -> Result<T, NotAvailable> {
+    element
+        .get(property)
+        .map(|value| T::from_value(value, element))
 }
 
 macro_rules! from_value {
@@ -86,6 +91,10 @@ impl<'m, T> FromValue<'m> for Option<Reference<'m, T>> {
 
 impl<'m, T> FromValue<'m> for References<'m, T> {
     fn from_value(value: Value<'m>, element: Element<'m>) -> Self {
-        if let Value::References(references) = value { references.retyped() } else { Self::new(element.model(), &[]) }
+        if let Value::References(references) = value {
+            references.retyped()
+        } else {
+            Self::new(element.model(), &[])
+        }
     }
 }

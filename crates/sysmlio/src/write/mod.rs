@@ -48,16 +48,24 @@ impl Encoder {
 
     pub(crate) fn of(model: &Model, selection: Selection, options: &WriteOptions) -> Self {
         let stage = match options.format {
-            Format::MessagePack => Stage::MessagePack(Box::new(MessagePackEncoder::new(model, selection))),
+            Format::MessagePack => {
+                Stage::MessagePack(Box::new(MessagePackEncoder::new(model, selection)))
+            }
             format => Stage::Json(JsonEncoder::new(selection, format, options.pretty)),
         };
-        Self { stage, revision: model.revision() }
+        Self {
+            stage,
+            revision: model.revision(),
+        }
     }
 
     /// Appends the next bytes to `out`, and returns whether more are to come. Fails on another or an edited model.
     pub fn next_chunk(&mut self, model: &Model, out: &mut Vec<u8>) -> Result<bool, Error> {
         if model.revision() != self.revision {
-            return Err(Error::new(ErrorKind::InvalidEdit, "the model changed while it was being written"));
+            return Err(Error::new(
+                ErrorKind::InvalidEdit,
+                "the model changed while it was being written",
+            ));
         }
         let scalar = simd::scalar_by_default();
         let has_more = match &mut self.stage {
@@ -71,15 +79,24 @@ impl Encoder {
         Ok(has_more)
     }
 
-    pub(crate) fn write(self, model: &Model, mut writer: impl Write, options: &WriteOptions) -> Result<(), Error> {
+    pub(crate) fn write(
+        self,
+        model: &Model,
+        mut writer: impl Write,
+        options: &WriteOptions,
+    ) -> Result<(), Error> {
         #[cfg(feature = "gzip")]
         if options.gzip {
-            let mut compressor = flate2::write::GzEncoder::new(writer, flate2::Compression::default());
+            let mut compressor =
+                flate2::write::GzEncoder::new(writer, flate2::Compression::default());
             self.drain(model, &mut compressor)?;
             return Ok(compressor.finish()?.flush()?);
         }
         if options.gzip {
-            return Err(Error::new(ErrorKind::Io, "writing gzip needs the `gzip` feature"));
+            return Err(Error::new(
+                ErrorKind::Io,
+                "writing gzip needs the `gzip` feature",
+            ));
         }
         self.drain(model, &mut writer)?;
         Ok(writer.flush()?)
@@ -113,7 +130,11 @@ impl Model {
 
     /// Replaces the file at `path` in one step, or leaves it as it was. See [`WriteOptions::for_path`].
     #[cfg(feature = "fs")]
-    pub fn save(&self, path: impl AsRef<std::path::Path>, options: &WriteOptions) -> Result<(), Error> {
+    pub fn save(
+        &self,
+        path: impl AsRef<std::path::Path>,
+        options: &WriteOptions,
+    ) -> Result<(), Error> {
         save_atomically(path.as_ref(), |file| self.write(file, options))
     }
 }

@@ -37,10 +37,17 @@ pub enum PropertySet {
 
 /// Finds the choice with this name, or lists them all.
 pub(crate) fn choose<T: Copy>(name: &str, what: &str, choices: &[(&str, T)]) -> Result<T, Error> {
-    choices.iter().find(|(own, _)| *own == name).map(|(_, choice)| *choice).ok_or_else(|| {
-        let names: Vec<_> = choices.iter().map(|(own, _)| *own).collect();
-        Error::new(ErrorKind::UnknownName, format!("`{name}` is no {what}; use one of {}", names.join(", ")))
-    })
+    choices
+        .iter()
+        .find(|(own, _)| *own == name)
+        .map(|(_, choice)| *choice)
+        .ok_or_else(|| {
+            let names: Vec<_> = choices.iter().map(|(own, _)| *own).collect();
+            Error::new(
+                ErrorKind::UnknownName,
+                format!("`{name}` is no {what}; use one of {}", names.join(", ")),
+            )
+        })
 }
 
 impl FromStr for Format {
@@ -61,7 +68,15 @@ impl FromStr for PropertySet {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        choose(name, "property set", &[("as-read", Self::AsRead), ("stored", Self::Stored), ("minimal", Self::Minimal)])
+        choose(
+            name,
+            "property set",
+            &[
+                ("as-read", Self::AsRead),
+                ("stored", Self::Stored),
+                ("minimal", Self::Minimal),
+            ],
+        )
     }
 }
 
@@ -79,7 +94,10 @@ pub struct WriteOptions {
 impl WriteOptions {
     /// Options for this format.
     pub fn new(format: Format) -> Self {
-        Self { format, ..Self::default() }
+        Self {
+            format,
+            ..Self::default()
+        }
     }
 
     /// Options for a file. It is compressed if its name ends in `.gz`. Unless `format` is given, the extension
@@ -87,7 +105,9 @@ impl WriteOptions {
     pub fn for_path(path: impl AsRef<Path>, format: Option<Format>) -> Result<Self, Error> {
         let name = path.as_ref().to_string_lossy().to_ascii_lowercase();
         let plain = name.strip_suffix(".gz").unwrap_or(&name);
-        let by_name = plain.rsplit_once('.').and_then(|(_, extension)| extension.parse().ok());
+        let by_name = plain
+            .rsplit_once('.')
+            .and_then(|(_, extension)| extension.parse().ok());
         let format = format.or(by_name.filter(|&own| own != Format::Commit)).ok_or_else(|| {
             let message =
                 "cannot tell the format from this name; end it in .json, .jsonl or .msgpack, or name a format";

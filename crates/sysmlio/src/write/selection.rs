@@ -17,12 +17,31 @@ pub(crate) struct Selection {
 
 impl Selection {
     pub fn all(model: &Model, options: &WriteOptions) -> Self {
-        Self::new(model, model.elements().map(|element| element.index() as u32).collect(), Vec::new(), options)
+        Self::new(
+            model,
+            model
+                .elements()
+                .map(|element| element.index() as u32)
+                .collect(),
+            Vec::new(),
+            options,
+        )
     }
 
-    pub fn new(model: &Model, rows: Vec<u32>, deleted: Vec<String>, options: &WriteOptions) -> Self {
+    pub fn new(
+        model: &Model,
+        rows: Vec<u32>,
+        deleted: Vec<String>,
+        options: &WriteOptions,
+    ) -> Self {
         let records = (0..model.records().len()).collect();
-        let mut selection = Self { rows, records, deleted, properties: options.properties, sort: options.sort };
+        let mut selection = Self {
+            rows,
+            records,
+            deleted,
+            properties: options.properties,
+            sort: options.sort,
+        };
         if options.sort {
             selection.put_in_order(model);
         }
@@ -39,8 +58,13 @@ impl Selection {
         }
         with_id.order();
         without_id.order();
-        self.rows = with_id.iter().map(|&(_, row)| row).chain(without_id.iter().map(|&(_, row)| row)).collect();
-        self.records.order_by_key(|&index| model.records()[index].json());
+        self.rows = with_id
+            .iter()
+            .map(|&(_, row)| row)
+            .chain(without_id.iter().map(|&(_, row)| row))
+            .collect();
+        self.records
+            .order_by_key(|&index| model.records()[index].json());
         self.deleted.order();
     }
 
@@ -103,5 +127,8 @@ fn by_name(store: &Store, a: Key, b: Key) -> Ordering {
         return a.cmp(&b);
     }
     let (a, b) = (store.shapes.name(a), store.shapes.name(b));
-    a.bytes().map(|byte| byte.to_ascii_lowercase()).cmp(b.bytes().map(|byte| byte.to_ascii_lowercase())).then(a.cmp(b))
+    a.bytes()
+        .map(|byte| byte.to_ascii_lowercase())
+        .cmp(b.bytes().map(|byte| byte.to_ascii_lowercase()))
+        .then(a.cmp(b))
 }

@@ -13,37 +13,68 @@ fn codes(plant: impl FnOnce(&mut Json)) -> Vec<&'static str> {
         {"@type": "Package", "@id": "q"},
     ]);
     plant(&mut elements);
-    model(elements).check().findings().iter().map(|finding| finding.kind().code()).collect()
+    model(elements)
+        .check()
+        .findings()
+        .iter()
+        .map(|finding| finding.kind().code())
+        .collect()
 }
 
 #[test]
 fn each_planted_fault_is_found() {
     assert_eq!(codes(|_| {}), [""; 0]);
     assert_eq!(
-        codes(|all| all.as_array_mut().unwrap().push(json!({"@type": "Namespace", "@id": "q"}))),
+        codes(|all| all
+            .as_array_mut()
+            .unwrap()
+            .push(json!({"@type": "Namespace", "@id": "q"}))),
         ["duplicate-id"]
     );
     assert_eq!(codes(|all| all[4]["@id"] = Json::Null), ["missing-id"]);
     assert_eq!(codes(|all| all[2]["isEnd"] = json!(7)), ["wrong-kind"]);
-    assert_eq!(codes(|all| all[3]["type"] = json!({"@id": "q"})), ["wrong-target"]);
-    assert_eq!(codes(|all| all[4]["@type"] = json!("Element")), ["abstract-class"]);
-    assert_eq!(codes(|all| all[4]["ownedRelationship"] = json!([{"@id": "m"}])), ["two-owners"]);
-    assert_eq!(codes(|all| all[1]["owningRelatedElement"] = json!({"@id": "q"})), ["owner-mismatch"]);
-    assert_eq!(codes(|all| all[0]["ownedRelationship"] = json!([])), ["owner-mismatch"]);
-    assert_eq!(codes(|all| all[1]["owningRelatedElement"] = Json::Null), ["owner-mismatch"]);
+    assert_eq!(
+        codes(|all| all[3]["type"] = json!({"@id": "q"})),
+        ["wrong-target"]
+    );
+    assert_eq!(
+        codes(|all| all[4]["@type"] = json!("Element")),
+        ["abstract-class"]
+    );
+    assert_eq!(
+        codes(|all| all[4]["ownedRelationship"] = json!([{"@id": "m"}])),
+        ["two-owners"]
+    );
+    assert_eq!(
+        codes(|all| all[1]["owningRelatedElement"] = json!({"@id": "q"})),
+        ["owner-mismatch"]
+    );
+    assert_eq!(
+        codes(|all| all[0]["ownedRelationship"] = json!([])),
+        ["owner-mismatch"]
+    );
+    assert_eq!(
+        codes(|all| all[1]["owningRelatedElement"] = Json::Null),
+        ["owner-mismatch"]
+    );
     assert_eq!(codes(|all| all[3]["type"] = Json::Null), ["missing-value"]);
-    assert_eq!(codes(|all| all[3]["type"] = json!({"@id": "elsewhere"})), ["unresolved-reference"]);
+    assert_eq!(
+        codes(|all| all[3]["type"] = json!({"@id": "elsewhere"})),
+        ["unresolved-reference"]
+    );
     let circle = |all: &mut Json| {
-        (all[0]["owningRelationship"], all[3]["ownedRelatedElement"]) = (json!({"@id": "t"}), json!([{"@id": "p"}]))
+        (all[0]["owningRelationship"], all[3]["ownedRelatedElement"]) =
+            (json!({"@id": "t"}), json!([{"@id": "p"}]))
     };
     assert_eq!(codes(circle), ["ownership-cycle"]);
 }
 
 #[test]
 fn two_owners_are_found_in_every_form_of_ownership() {
-    for (class, key, owned) in
-        [("OwningMembership", "memberElement", json!({"@id": "x"})), ("Package", "ownedElement", json!([{"@id": "x"}]))]
-    {
+    for (class, key, owned) in [
+        ("OwningMembership", "memberElement", json!({"@id": "x"})),
+        ("Package", "ownedElement", json!([{"@id": "x"}])),
+    ] {
         let model = model(
             json!([{"@type": class, "@id": "a", key: owned}, {"@type": class, "@id": "b", key: owned}, {"@type": "Package", "@id": "x"}]),
         );
@@ -53,12 +84,16 @@ fn two_owners_are_found_in_every_form_of_ownership() {
 
 #[test]
 fn one_direction_of_ownership_is_no_fault() {
-    for keys in [["ownedRelationship", "ownedRelatedElement"], ["owningRelationship", "owningRelatedElement"]] {
+    for keys in [
+        ["ownedRelationship", "ownedRelatedElement"],
+        ["owningRelationship", "owningRelatedElement"],
+    ] {
         let strip = |all: &mut Json| {
-            all.as_array_mut()
-                .unwrap()
-                .iter_mut()
-                .for_each(|own| own.as_object_mut().unwrap().retain(|key, _| !keys.contains(&&**key)))
+            all.as_array_mut().unwrap().iter_mut().for_each(|own| {
+                own.as_object_mut()
+                    .unwrap()
+                    .retain(|key, _| !keys.contains(&&**key))
+            })
         };
         assert_eq!(codes(strip), [""; 0]);
     }
@@ -67,7 +102,10 @@ fn one_direction_of_ownership_is_no_fault() {
 #[test]
 fn a_reference_into_the_library_is_no_warning() {
     let report = load(EXAMPLE).check();
-    assert_eq!((report.findings(), report.library_references()), (&[][..], 4));
+    assert_eq!(
+        (report.findings(), report.library_references()),
+        (&[][..], 4)
+    );
 }
 
 #[test]
@@ -75,6 +113,12 @@ fn the_standard_library_checks_clean() {
     let models = data!().join("models");
     for name in ["stdlib.json.gz", "stdlib-sparse.json.gz"] {
         let report = Model::open(models.join(name)).unwrap().check();
-        assert_eq!((report.count(Severity::Error), report.count(Severity::Warning)), (0, 0));
+        assert_eq!(
+            (
+                report.count(Severity::Error),
+                report.count(Severity::Warning)
+            ),
+            (0, 0)
+        );
     }
 }

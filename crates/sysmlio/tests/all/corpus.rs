@@ -10,7 +10,10 @@ use crate::support::*;
 /// Each file that must load, with its count of elements.
 pub fn files(data: &Path) -> Vec<(String, usize)> {
     let sources = std::fs::read_to_string(data.join("corpus/SOURCES.tsv")).unwrap();
-    let rows = sources.lines().skip(1).map(|line| line.split('\t').collect::<Vec<_>>());
+    let rows = sources
+        .lines()
+        .skip(1)
+        .map(|line| line.split('\t').collect::<Vec<_>>());
     rows.filter(|row| !row[0].starts_with("syson-native/"))
         .map(|row| (row[0].to_owned(), row[1].parse().unwrap()))
         .collect()
@@ -27,9 +30,16 @@ fn objects(json: Json) -> Vec<Json> {
             }
             vec![payload]
         }
-        Json::Object(mut object) if object.get("change").is_some_and(|changes| changes[0].get("payload").is_some()) => {
+        Json::Object(mut object)
+            if object
+                .get("change")
+                .is_some_and(|changes| changes[0].get("payload").is_some()) =>
+        {
             let changes = objects(object.remove("change").unwrap());
-            changes.into_iter().chain(object.contains_key("@id").then(|| object.into())).collect()
+            changes
+                .into_iter()
+                .chain(object.contains_key("@id").then(|| object.into()))
+                .collect()
         }
         other => vec![other],
     }
@@ -37,15 +47,27 @@ fn objects(json: Json) -> Vec<Json> {
 
 /// Whether `after` is `before` with one of the repairs that a model's warnings name.
 fn is_repair(before: &Json, after: &Json, codes: &[&str]) -> bool {
-    let without_null = |items: &Vec<Json>| items.iter().filter(|item| !item.is_null()).cloned().collect::<Vec<_>>();
+    let without_null = |items: &Vec<Json>| {
+        items
+            .iter()
+            .filter(|item| !item.is_null())
+            .cloned()
+            .collect::<Vec<_>>()
+    };
     codes.iter().any(|&code| match (code, before, after) {
-        ("null-in-array", Json::Array(before), Json::Array(after)) => without_null(before) == *after,
+        ("null-in-array", Json::Array(before), Json::Array(after)) => {
+            without_null(before) == *after
+        }
         ("scalar-for-array", _, Json::Array(after)) => *after == [before.clone()],
         ("array-for-scalar", Json::Array(before), _) => {
             before.len() <= 1 && before.first().unwrap_or(&Json::Null) == after
         }
-        ("quoted-value", Json::String(before), _) => before.parse::<Json>().is_ok_and(|own| own == *after),
-        ("literal-case", Json::String(before), Json::String(after)) => before.to_lowercase() == *after,
+        ("quoted-value", Json::String(before), _) => {
+            before.parse::<Json>().is_ok_and(|own| own == *after)
+        }
+        ("literal-case", Json::String(before), Json::String(after)) => {
+            before.to_lowercase() == *after
+        }
         _ => false,
     })
 }
@@ -61,16 +83,31 @@ fn every_file_loads_and_comes_back_but_for_its_repairs() {
         assert!(text(&load(packed(&model))) == text(&model), "{name}");
 
         let codes = warnings(&model);
-        let given = objects(serde_json::from_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes)).unwrap());
-        let Json::Array(output) = json(&model) else { panic!() };
+        let given = objects(
+            serde_json::from_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes)).unwrap(),
+        );
+        let Json::Array(output) = json(&model) else {
+            panic!()
+        };
         assert_eq!(given.len(), output.len(), "{name}");
         for (before, after) in given.iter().zip(&output) {
-            let members: Vec<_> =
-                before.as_object().unwrap().iter().filter(|(key, value)| *key != "@id" || !value.is_null()).collect();
-            assert_eq!(members.len(), after.as_object().unwrap().len(), "{name}: {before}");
+            let members: Vec<_> = before
+                .as_object()
+                .unwrap()
+                .iter()
+                .filter(|(key, value)| *key != "@id" || !value.is_null())
+                .collect();
+            assert_eq!(
+                members.len(),
+                after.as_object().unwrap().len(),
+                "{name}: {before}"
+            );
             for (key, value) in members {
                 let lowered = key[..1].to_lowercase() + &key[1..];
-                let back = after.get(key).or(after.get(lowered).filter(|_| codes.contains(&"key-case"))).unwrap();
+                let back = after
+                    .get(key)
+                    .or(after.get(lowered).filter(|_| codes.contains(&"key-case")))
+                    .unwrap();
                 let is_renamed = key == "@type"
                     && codes.contains(&"renamed-class")
                     && value.as_str().and_then(sysmlio::Class::from_name).is_none();
@@ -88,22 +125,34 @@ fn leaner_forms_of_every_file_are_the_same_model_with_the_same_owners() {
     let data = data!();
     for (name, _) in files(&data) {
         let model = Model::open(data.join("corpus").join(&name)).unwrap();
-        let owners =
-            |model: &Model| model.elements().map(|own| own.parent().map(|owner| owner.index())).collect::<Vec<_>>();
-        let mut skipping = sysmlio::Loader::with_options(sysmlio::ReadOptions::default().skip_derived(true));
+        let owners = |model: &Model| {
+            model
+                .elements()
+                .map(|own| own.parent().map(|owner| owner.index()))
+                .collect::<Vec<_>>()
+        };
+        let mut skipping =
+            sysmlio::Loader::with_options(sysmlio::ReadOptions::default().skip_derived(true));
         skipping.read_path(data.join("corpus").join(&name)).unwrap();
         let skipped = skipping.finish().unwrap();
         let diff = Diff::new(&model, &skipped, Matching::Id);
         assert!(diff.is_empty(), "{name}: {:.600}", diff.to_json());
         let sorted = load(written(&model, WriteOptions::default().sort(true)));
         let diff = Diff::new(&model, &sorted, Matching::Name);
-        assert!(diff.is_empty() || warnings(&model).contains(&"null-in-array"), "{name}: {:.600}", diff.to_json());
+        assert!(
+            diff.is_empty() || warnings(&model).contains(&"null-in-array"),
+            "{name}: {:.600}",
+            diff.to_json()
+        );
         for set in [PropertySet::Stored, PropertySet::Minimal] {
             let lean = load(written(&model, WriteOptions::default().properties(set)));
             let diff = Diff::new(&model, &lean, Matching::Id);
             assert!(diff.is_empty(), "{name}: {:.600}", diff.to_json());
             // In one page of a reply, only derived values reach over the memberships that are missing.
-            assert!(owners(&model) == owners(&lean) || !lean.unresolved().is_empty(), "{name}");
+            assert!(
+                owners(&model) == owners(&lean) || !lean.unresolved().is_empty(),
+                "{name}"
+            );
         }
     }
 }

@@ -11,15 +11,27 @@ fn summary(diff: &Diff) -> String {
         .iter()
         .flat_map(|change| change.properties())
         .map(|own| format!(" {}: {} > {}", own.name(), own.before(), own.after()));
-    format!("+{} -{}{}", diff.added().len(), diff.removed().len(), changes.collect::<String>())
+    format!(
+        "+{} -{}{}",
+        diff.added().len(),
+        diff.removed().len(),
+        changes.collect::<String>()
+    )
 }
 
 #[test]
 fn the_forms_of_the_library_are_equal() {
     let models = data!().join("models");
-    let [full, sparse, packed] = ["stdlib.json.gz", "stdlib-sparse.json.gz", "stdlib.msgpack.gz"]
-        .map(|name| Model::open(models.join(name)).unwrap());
-    assert!(Diff::new(&full, &sparse, Matching::Id).is_empty() && Diff::new(&sparse, &packed, Matching::Id).is_empty());
+    let [full, sparse, packed] = [
+        "stdlib.json.gz",
+        "stdlib-sparse.json.gz",
+        "stdlib.msgpack.gz",
+    ]
+    .map(|name| Model::open(models.join(name)).unwrap());
+    assert!(
+        Diff::new(&full, &sparse, Matching::Id).is_empty()
+            && Diff::new(&sparse, &packed, Matching::Id).is_empty()
+    );
     assert!(Diff::new(&packed, &full, Matching::Name).is_empty());
 }
 
@@ -41,30 +53,47 @@ fn only_real_differences_count() {
 
 #[test]
 fn odd_ids() {
-    let [lower, upper] =
-        [uuid(10), uuid(10).to_uppercase()].map(|id| model(json!({"@type": "Package", "@id": id, "x": 1})));
+    let [lower, upper] = [uuid(10), uuid(10).to_uppercase()]
+        .map(|id| model(json!({"@type": "Package", "@id": id, "x": 1})));
     assert!(Diff::new(&lower, &upper, Matching::Id).is_empty());
-    let [old, new] = [false, true].map(|value| model(json!({"@type": "PartUsage", "isEnd": value})));
-    assert!(Diff::new(&old, &new, Matching::Id).write_commit(Vec::new(), &WriteOptions::default()).is_err());
+    let [old, new] =
+        [false, true].map(|value| model(json!({"@type": "PartUsage", "isEnd": value})));
+    assert!(
+        Diff::new(&old, &new, Matching::Id)
+            .write_commit(Vec::new(), &WriteOptions::default())
+            .is_err()
+    );
 }
 
 #[test]
 fn matching_by_name_sees_through_new_ids() {
     let old = load(EXAMPLE);
-    let renumbered =
-        old.elements().fold(text(&old), |text, own| text.replace(&own.id().unwrap().to_string(), &uuid(own.index())));
+    let renumbered = old.elements().fold(text(&old), |text, own| {
+        text.replace(&own.id().unwrap().to_string(), &uuid(own.index()))
+    });
     let mut new = load(renumbered);
     assert_eq!(
-        (summary(&Diff::new(&old, &new, Matching::Name)), Diff::new(&old, &new, Matching::Id).added().len()),
+        (
+            summary(&Diff::new(&old, &new, Matching::Name)),
+            Diff::new(&old, &new, Matching::Id).added().len()
+        ),
         ("+0 -0".into(), old.len())
     );
 
     let camera = new.lookup("camera").unwrap().id().unwrap().to_string();
     new.set(&camera, Property::IsComposite, false).unwrap();
-    assert_eq!(summary(&Diff::new(&old, &new, Matching::Name)), "+0 -0 isComposite: true > false");
+    assert_eq!(
+        summary(&Diff::new(&old, &new, Matching::Name)),
+        "+0 -0 isComposite: true > false"
+    );
     new.add_member(&camera, Class::PortUsage).unwrap();
     let diff = Diff::new(&old, &new, Matching::Name);
-    assert!(diff.added().len() == 2 && diff.write_commit(Vec::new(), &WriteOptions::default()).is_err());
+    assert!(
+        diff.added().len() == 2
+            && diff
+                .write_commit(Vec::new(), &WriteOptions::default())
+                .is_err()
+    );
 }
 
 proptest! {

@@ -27,9 +27,12 @@ fn a_built_model_is_linked_both_ways_and_checks_clean() {
 
 #[test]
 fn setting_replaces_every_name_of_a_property() {
-    let mut model =
-        model(json!({"@type": "FeatureTyping", "@id": "t", "general": {"@id": "a"}, "target": [{"@id": "a"}], "x": 1}));
-    model.set("t", Property::Target, sysmlio::Id::from("b")).unwrap();
+    let mut model = model(
+        json!({"@type": "FeatureTyping", "@id": "t", "general": {"@id": "a"}, "target": [{"@id": "a"}], "x": 1}),
+    );
+    model
+        .set("t", Property::Target, sysmlio::Id::from("b"))
+        .unwrap();
     model.append("t", Property::AliasIds, "one").unwrap();
     model.append("t", Property::AliasIds, "two").unwrap();
     assert_eq!(
@@ -37,7 +40,13 @@ fn setting_replaces_every_name_of_a_property() {
         json!([{"@type": "FeatureTyping", "@id": "t", "type": {"@id": "b"}, "x": 1, "aliasIds": ["one", "two"]}])
     );
     model.clear("t", Property::General).unwrap();
-    assert_eq!((shown(model.at(0).unwrap(), Property::Type), model.unresolved().len()), (String::new(), 0));
+    assert_eq!(
+        (
+            shown(model.at(0).unwrap(), Property::Type),
+            model.unresolved().len()
+        ),
+        (String::new(), 0)
+    );
 }
 
 #[test]
@@ -58,21 +67,49 @@ fn a_refused_edit_changes_nothing() {
         model.create(Class::Element).map(drop),
         model.create_with_id(Class::Package, "p"),
         model.add_member("c", Class::Package).map(drop),
-        model.add_member_through("p", Class::FeatureMembership, Class::Package).map(drop),
-        model.add_relationship("p", Class::Subclassification).map(drop),
+        model
+            .add_member_through("p", Class::FeatureMembership, Class::Package)
+            .map(drop),
+        model
+            .add_relationship("p", Class::Subclassification)
+            .map(drop),
     ];
-    assert!(refusals.into_iter().all(|result| result.unwrap_err().kind() == ErrorKind::InvalidEdit));
-    assert_eq!((model.remove("absent").unwrap_err().kind(), text(&model)), (ErrorKind::UnknownName, before));
+    assert!(
+        refusals
+            .into_iter()
+            .all(|result| result.unwrap_err().kind() == ErrorKind::InvalidEdit)
+    );
+    assert_eq!(
+        (model.remove("absent").unwrap_err().kind(), text(&model)),
+        (ErrorKind::UnknownName, before)
+    );
 }
 
 #[test]
 fn removing_takes_what_is_owned_and_the_membership() {
     let mut model = load(EXAMPLE);
-    let (before, id) = (model.len(), model.find("SurveyDrone::Components::Motor").unwrap().id().unwrap().to_string());
+    let (before, id) = (
+        model.len(),
+        model
+            .find("SurveyDrone::Components::Motor")
+            .unwrap()
+            .id()
+            .unwrap()
+            .to_string(),
+    );
     let removed = model.remove(&id).unwrap();
-    assert_eq!((removed, model.len(), model.get(&id)), (8, before - 8, None));
+    assert_eq!(
+        (removed, model.len(), model.get(&id)),
+        (8, before - 8, None)
+    );
     assert!(model.unresolved().contains(&(&id).into()) && model.unresolved().len() == 3);
-    assert_eq!((model.check().count(Severity::Error), load(packed(&model)).len()), (0, model.len()));
+    assert_eq!(
+        (
+            model.check().count(Severity::Error),
+            load(packed(&model)).len()
+        ),
+        (0, model.len())
+    );
 }
 
 #[test]
@@ -83,15 +120,27 @@ fn supplied_derived_values_do_not_outlive_a_rename() {
         {"@type": "Package", "@id": "q", "declaredName": "Inner", "qualifiedName": "Old::Inner"},
     ]));
     model.set("p", Property::DeclaredName, "New").unwrap();
-    assert_eq!(shown(model.get("q").unwrap(), Property::QualifiedName), "New::Inner");
+    assert_eq!(
+        shown(model.get("q").unwrap(), Property::QualifiedName),
+        "New::Inner"
+    );
 }
 
 #[test]
 fn members_added_in_turn_keep_their_order_through_compaction() {
     let mut model = Model::new();
     let packages = [(); 2].map(|()| model.create(Class::Package).unwrap());
-    let added: Vec<_> =
-        (0..20_000).map(|number| model.add_member(packages[number % 2], Class::PartUsage).unwrap()).collect();
-    let children = model.get(packages[1]).unwrap().children().map(|child| child.id().unwrap().uuid().unwrap());
+    let added: Vec<_> = (0..20_000)
+        .map(|number| {
+            model
+                .add_member(packages[number % 2], Class::PartUsage)
+                .unwrap()
+        })
+        .collect();
+    let children = model
+        .get(packages[1])
+        .unwrap()
+        .children()
+        .map(|child| child.id().unwrap().uuid().unwrap());
     assert!(children.eq(added.into_iter().skip(1).step_by(2)));
 }

@@ -10,7 +10,12 @@ fn error(input: impl AsRef<[u8]>) -> Error {
 fn an_error_says_where_and_why() {
     let error = error("[\n {\"@type\": \"Package\", \"@id\": \"p\",\n  \"declaredName\": tru }]");
     assert_eq!(
-        (error.kind(), error.line(), error.element(), error.property()),
+        (
+            error.kind(),
+            error.line(),
+            error.element(),
+            error.property()
+        ),
         (ErrorKind::Syntax, Some(3), Some("p"), Some("declaredName"))
     );
     assert_eq!(error.offset().unwrap() - error.column().unwrap(), 35);
@@ -27,15 +32,27 @@ fn slips_of_the_hand_are_named() {
         ("```json", "Markdown"),
         ("\0\0\0[", "UTF-32"),
     ];
-    cases.iter().for_each(|(input, words)| assert!(error(input).message().contains(words), "{input}"));
+    cases
+        .iter()
+        .for_each(|(input, words)| assert!(error(input).message().contains(words), "{input}"));
 }
 
 #[test]
 fn no_cut_of_a_file_is_a_smaller_model() {
-    let small = model(serde_json::Value::Array(json(&load(EXAMPLE)).as_array().unwrap()[..4].to_vec()));
-    for whole in [text(&small).trim().as_bytes().to_vec(), packed(&small), gzip(&packed(&small))] {
+    let small = model(serde_json::Value::Array(
+        json(&load(EXAMPLE)).as_array().unwrap()[..4].to_vec(),
+    ));
+    for whole in [
+        text(&small).trim().as_bytes().to_vec(),
+        packed(&small),
+        gzip(&packed(&small)),
+    ] {
         for length in 2..whole.len() {
-            assert_eq!(error(&whole[..length]).kind(), ErrorKind::Truncated, "at {length}");
+            assert_eq!(
+                error(&whole[..length]).kind(),
+                ErrorKind::Truncated,
+                "at {length}"
+            );
         }
     }
 }
@@ -78,25 +95,62 @@ fn what_is_no_model_is_named() {
 
 #[test]
 fn each_limit_is_named_and_can_be_set() {
-    let input = format!(r#"[{{"@id": "a", "x": [[[]]]}}, {{"@id": "b", "x": "{}"}}]"#, "y".repeat(100));
-    let within = |limits: Limits, input: &[u8]| outcome(input, 64, ReadOptions::default().limits(limits));
+    let input = format!(
+        r#"[{{"@id": "a", "x": [[[]]]}}, {{"@id": "b", "x": "{}"}}]"#,
+        "y".repeat(100)
+    );
+    let within =
+        |limits: Limits, input: &[u8]| outcome(input, 64, ReadOptions::default().limits(limits));
     let cases = [
-        (Limits::default().max_depth(4), Limits::default().max_depth(5), "max-depth"),
-        (Limits::default().max_element_bytes(100), Limits::default().max_element_bytes(130), "max-element-bytes"),
-        (Limits::default().max_elements(1), Limits::default().max_elements(2), "max-elements"),
+        (
+            Limits::default().max_depth(4),
+            Limits::default().max_depth(5),
+            "max-depth",
+        ),
+        (
+            Limits::default().max_element_bytes(100),
+            Limits::default().max_element_bytes(130),
+            "max-element-bytes",
+        ),
+        (
+            Limits::default().max_elements(1),
+            Limits::default().max_elements(2),
+            "max-elements",
+        ),
     ];
     for (tight, enough, name) in cases {
         for input in [input.as_bytes().to_vec(), gzip(input.as_bytes())] {
-            assert!(within(tight, &input).starts_with("Error(Limit") && within(tight, &input).contains(name), "{name}");
+            assert!(
+                within(tight, &input).starts_with("Error(Limit")
+                    && within(tight, &input).contains(name),
+                "{name}"
+            );
             assert!(within(enough, &input).starts_with('['), "{name}");
         }
     }
-    let nested = |depth: usize| format!(r#"[{{"@id": "a", "x": {}{}}}]"#, "[".repeat(depth - 2), "]".repeat(depth - 2));
-    assert_eq!((load(nested(256)).len(), error(nested(257)).kind()), (1, ErrorKind::Limit));
+    let nested = |depth: usize| {
+        format!(
+            r#"[{{"@id": "a", "x": {}{}}}]"#,
+            "[".repeat(depth - 2),
+            "]".repeat(depth - 2)
+        )
+    };
+    assert_eq!(
+        (load(nested(256)).len(), error(nested(257)).kind()),
+        (1, ErrorKind::Limit)
+    );
 }
 
 #[test]
 fn errors_and_findings_display_no_control_character() {
-    assert!(!error("[{\"@id\": \"\\u001b[2J\", \"\\u009b\": \x1b}]").to_string().contains(char::is_control));
-    assert!(!load(r#"[{"@type": "\u001b[2J", "@id": "a"}]"#).warnings()[0].to_string().contains(char::is_control));
+    assert!(
+        !error("[{\"@id\": \"\\u001b[2J\", \"\\u009b\": \x1b}]")
+            .to_string()
+            .contains(char::is_control)
+    );
+    assert!(
+        !load(r#"[{"@type": "\u001b[2J", "@id": "a"}]"#).warnings()[0]
+            .to_string()
+            .contains(char::is_control)
+    );
 }

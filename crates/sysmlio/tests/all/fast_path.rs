@@ -12,15 +12,31 @@ use crate::support::*;
 #[track_caller]
 fn assert_paths_agree(name: &str, input: &[u8], options: ReadOptions, chunks: &[usize]) {
     let expected = outcome(input, usize::MAX, options.clone().without_templates());
-    let ways = [options.clone(), options.clone().with_member_templates(), options.clone().scalar(true)];
+    let ways = [
+        options.clone(),
+        options.clone().with_member_templates(),
+        options.clone().scalar(true),
+    ];
     let whole = ways.into_iter().map(|way| (usize::MAX, way));
     for (chunk, way) in whole.chain(chunks.iter().map(|&chunk| (chunk, options.clone()))) {
         let found = outcome(input, chunk, way.clone());
-        let same = found.bytes().zip(expected.bytes()).take_while(|(a, b)| a == b).count();
+        let same = found
+            .bytes()
+            .zip(expected.bytes())
+            .take_while(|(a, b)| a == b)
+            .count();
         let near = |text: &str| {
-            String::from_utf8_lossy(&text.as_bytes()[same.saturating_sub(200)..text.len().min(same + 200)]).into_owned()
+            String::from_utf8_lossy(
+                &text.as_bytes()[same.saturating_sub(200)..text.len().min(same + 200)],
+            )
+            .into_owned()
         };
-        assert!(found == expected, "{name}, chunks of {chunk}, {way:?}:\n{}\n{}", near(&found), near(&expected));
+        assert!(
+            found == expected,
+            "{name}, chunks of {chunk}, {way:?}:\n{}\n{}",
+            near(&found),
+            near(&expected)
+        );
     }
 }
 
@@ -34,22 +50,40 @@ fn counts(input: &[u8], options: ReadOptions) -> (usize, usize) {
 fn assert_is_learned_and_read_rightly(shape: &Shape) {
     let input = shape.with_copies(4);
     assert_paths_agree(shape.name, &input, ReadOptions::default(), &[61, 5000]);
-    assert_paths_agree(shape.name, &input, ReadOptions::default().skip_derived(true), &[]);
+    assert_paths_agree(
+        shape.name,
+        &input,
+        ReadOptions::default().skip_derived(true),
+        &[],
+    );
     let model = load(&input);
-    assert!(text(&load(packed(&model))) == text(&model), "{}: MessagePack lost something", shape.name);
+    assert!(
+        text(&load(packed(&model))) == text(&model),
+        "{}: MessagePack lost something",
+        shape.name
+    );
 
     // Whatever the first copies had to teach, later ones leave next to nothing to the general path.
-    for options in [ReadOptions::default(), ReadOptions::default().skip_derived(true)] {
+    for options in [
+        ReadOptions::default(),
+        ReadOptions::default().skip_derived(true),
+    ] {
         let [(few, taught), (many, general)] =
             [&input, &shape.with_copies(12)].map(|input| counts(input, options.clone()));
         let is_learned = general - taught <= 2 + (many - few) / 200;
-        assert!(is_learned || shape.name == "shuffled keys", "{}: {taught} of {few}, {general} of {many}", shape.name);
+        assert!(
+            is_learned || shape.name == "shuffled keys",
+            "{}: {taught} of {few}, {general} of {many}",
+            shape.name
+        );
     }
 }
 
 #[test]
 fn every_variation_of_the_example_is_learned_and_read_rightly() {
-    variations(&Shape::of_export("", EXAMPLE).unwrap().elements()).iter().for_each(assert_is_learned_and_read_rightly);
+    variations(&Shape::of_export("", EXAMPLE).unwrap().elements())
+        .iter()
+        .for_each(assert_is_learned_and_read_rightly);
 }
 
 #[test]
@@ -57,13 +91,21 @@ fn so_is_every_real_export_and_every_variation_of_one() {
     let corpus = data!().join("corpus");
     let export = |(name, path)| Shape::of_export(name, &read(corpus.join(path))).unwrap();
     let varied = variations(&export(("", BASE_EXPORT)).elements());
-    EXPORTS.map(export).iter().chain(&varied).for_each(assert_is_learned_and_read_rightly);
+    EXPORTS
+        .map(export)
+        .iter()
+        .chain(&varied)
+        .for_each(assert_is_learned_and_read_rightly);
 }
 
 #[test]
 fn shuffled_keys_are_read_member_by_member() {
     let shapes = variations(&Shape::of_export("", EXAMPLE).unwrap().elements());
-    let input = shapes.iter().find(|shape| shape.name == "shuffled keys").unwrap().with_copies(120);
+    let input = shapes
+        .iter()
+        .find(|shape| shape.name == "shuffled keys")
+        .unwrap()
+        .with_copies(120);
     let (elements, general) = counts(&input, ReadOptions::default());
     assert!(general < elements / 4, "{general} of {elements}");
     assert_paths_agree("shuffled keys", &input, ReadOptions::default(), &[70_000]);
@@ -72,16 +114,39 @@ fn shuffled_keys_are_read_member_by_member() {
 #[test]
 fn any_value_under_any_key_is_learned_in_any_envelope_and_spelling() {
     // A list under `change` may make a commit of its object, and the other two say what the element is.
-    let keys = KEYS.iter().filter(|key| !["change", "@id", "@type"].contains(key));
-    for (case, (key, value)) in keys.flat_map(|key| VALUES.iter().map(move |value| (key, value))).enumerate() {
-        let element = format!(r##"{{"@type":"Membership","@id":"#","{key}":{value},"body":"{}"}}"##, "x".repeat(140));
-        let (item, spelling) = (ENVELOPES[case / SPELLINGS % ENVELOPES.len()].replace('&', &element), case % SPELLINGS);
-        let item = |number| filled(&item, &spelled(number, spelling), || spelled(number + 100, spelling), number + 1);
+    let keys = KEYS
+        .iter()
+        .filter(|key| !["change", "@id", "@type"].contains(key));
+    for (case, (key, value)) in keys
+        .flat_map(|key| VALUES.iter().map(move |value| (key, value)))
+        .enumerate()
+    {
+        let element = format!(
+            r##"{{"@type":"Membership","@id":"#","{key}":{value},"body":"{}"}}"##,
+            "x".repeat(140)
+        );
+        let (item, spelling) = (
+            ENVELOPES[case / SPELLINGS % ENVELOPES.len()].replace('&', &element),
+            case % SPELLINGS,
+        );
+        let item = |number| {
+            filled(
+                &item,
+                &spelled(number, spelling),
+                || spelled(number + 100, spelling),
+                number + 1,
+            )
+        };
         let input = format!("[{}]", (0..40).map(item).collect::<Vec<_>>().join(","));
         // A value that stays in the run has a template for each content.
-        let is_fixed = key.ends_with("isibility") && value.starts_with('"') && value.contains(['%', '#', '$']);
+        let is_fixed =
+            key.ends_with("isibility") && value.starts_with('"') && value.contains(['%', '#', '$']);
         let (elements, general) = counts(input.as_bytes(), ReadOptions::default());
-        assert!(elements == 40 && (general <= 6 || is_fixed), "{general} of {elements} like {}", item(0));
+        assert!(
+            elements == 40 && (general <= 6 || is_fixed),
+            "{general} of {elements} like {}",
+            item(0)
+        );
         assert_paths_agree(&item(0), input.as_bytes(), ReadOptions::default(), &[]);
     }
 }
@@ -96,17 +161,31 @@ fn an_error_after_learned_items_has_its_line() {
         )
     };
     let input = format!("[{}?]", (0..30).map(element).collect::<String>());
-    assert_eq!(Model::from_slice(input.as_bytes()).unwrap_err().line(), Some(input.lines().count() as u64));
+    assert_eq!(
+        Model::from_slice(input.as_bytes()).unwrap_err().line(),
+        Some(input.lines().count() as u64)
+    );
 }
 
 #[test]
 fn a_long_item_is_read_alike_from_a_slice_and_from_chunks() {
     let element = |number: usize| {
-        let links: Vec<_> = (0..number % 3 * 9000).map(|link| format!(r#"{{"@id":"{}"}}"#, uuid(link))).collect();
-        format!(r#"{{"@type":"Package","@id":"{}","member":[{}]}}"#, uuid(number), links.join(","))
+        let links: Vec<_> = (0..number % 3 * 9000)
+            .map(|link| format!(r#"{{"@id":"{}"}}"#, uuid(link)))
+            .collect();
+        format!(
+            r#"{{"@type":"Package","@id":"{}","member":[{}]}}"#,
+            uuid(number),
+            links.join(",")
+        )
     };
     let input = format!("[{}]", (1..12).map(element).collect::<Vec<_>>().join(","));
-    assert_paths_agree("long items", input.as_bytes(), ReadOptions::default(), &[64 << 10]);
+    assert_paths_agree(
+        "long items",
+        input.as_bytes(),
+        ReadOptions::default(),
+        &[64 << 10],
+    );
     assert_eq!(text(&load(&input)).trim_end(), input);
 }
 

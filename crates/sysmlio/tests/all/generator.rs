@@ -20,14 +20,26 @@ const TEXTS: [&str; 10] = [
     "\u{2028}\u{feff}",
     "a text that is longer than any vector, with an escape only near its very end: \\",
 ];
-const REALS: [f64; 8] = [0.1, -0.0, 1.0, 1e21, 5e-324, f64::MAX, 0.300_000_000_000_000_04, -2.5e-7];
+const REALS: [f64; 8] = [
+    0.1,
+    -0.0,
+    1.0,
+    1e21,
+    5e-324,
+    f64::MAX,
+    0.300_000_000_000_000_04,
+    -2.5e-7,
+];
 const INTEGERS: [i64; 8] = [0, -1, 127, 128, -33, 1 << 32, i64::MAX, i64::MIN];
 
 pub struct Dice(pub u64);
 
 impl Dice {
     pub fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.0 = self
+            .0
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) as usize % bound
     }
 
@@ -39,23 +51,34 @@ impl Dice {
 /// Elements of a few shapes each, so that both the learning and the general path read them.
 pub fn models() -> impl Strategy<Value = Vec<Json>> {
     let kinds = prop::collection::vec((0..Class::ALL.len(), any::<u64>()), 1..4);
-    (kinds, prop::collection::vec(any::<u64>(), 0..14), any::<bool>()).prop_map(|(kinds, seeds, odd_ids)| {
-        let elements = seeds.iter().enumerate().map(|(number, &seed)| {
-            let (class, shape) = kinds[seed as usize % kinds.len()];
-            element(Class::ALL[class], number, shape, seed, odd_ids)
-        });
-        elements.collect()
-    })
+    (
+        kinds,
+        prop::collection::vec(any::<u64>(), 0..14),
+        any::<bool>(),
+    )
+        .prop_map(|(kinds, seeds, odd_ids)| {
+            let elements = seeds.iter().enumerate().map(|(number, &seed)| {
+                let (class, shape) = kinds[seed as usize % kinds.len()];
+                element(Class::ALL[class], number, shape, seed, odd_ids)
+            });
+            elements.collect()
+        })
 }
 
 /// `shape` decides the keys, and `content` their values.
 pub fn element(class: Class, number: usize, shape: u64, content: u64, odd_ids: bool) -> Json {
     let (mut shape, mut content) = (Dice(shape), Dice(content));
-    let mut names: Vec<_> =
-        class.properties().flat_map(|own| own.redefines().chain([own])).map(Declaration::property).collect();
+    let mut names: Vec<_> = class
+        .properties()
+        .flat_map(|own| own.redefines().chain([own]))
+        .map(Declaration::property)
+        .collect();
     names.sort();
     names.dedup();
-    let mut members = vec![("@type".to_owned(), json!(class.name())), ("@id".to_owned(), json!(id(number, odd_ids)))];
+    let mut members = vec![
+        ("@type".to_owned(), json!(class.name())),
+        ("@id".to_owned(), json!(id(number, odd_ids))),
+    ];
     for declaration in names.into_iter().filter_map(|name| class.declaration(name)) {
         if shape.below(if declaration.is_derived() { 20 } else { 2 }) == 0 {
             let is_own_id = declaration.property().name() == "elementId" && content.below(8) > 0;
@@ -103,13 +126,17 @@ fn value(declaration: &Declaration, shape: &mut Dice, content: &mut Dice, odd_id
         ValueType::Real => json!(content.pick(&REALS)),
         ValueType::Enumeration(own) => json!(content.pick(own.literals())),
         ValueType::Reference(_) if content.below(8) == 0 => json!({"@id": NIL}),
-        ValueType::Reference(_) if odd_ids && content.below(16) == 0 => json!({"@id": uuid(2), "@uri": "other.json"}),
+        ValueType::Reference(_) if odd_ids && content.below(16) == 0 => {
+            json!({"@id": uuid(2), "@uri": "other.json"})
+        }
         ValueType::Reference(_) => json!({"@id": id(content.below(16), odd_ids)}),
         _ => json!(content.pick(&TEXTS)),
     };
     match declaration.is_many() {
         _ if shape.below(6) == 0 => Json::Null,
-        true => (0..content.pick(&[0, 1, 1, 2, 3, 17])).map(|_| one(content)).collect(),
+        true => (0..content.pick(&[0, 1, 1, 2, 3, 17]))
+            .map(|_| one(content))
+            .collect(),
         false => one(content),
     }
 }

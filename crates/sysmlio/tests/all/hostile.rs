@@ -10,19 +10,33 @@ use crate::support::*;
 const MANY: usize = 100_000;
 
 fn lines(element: impl Fn(usize) -> Json) -> String {
-    (0..MANY).map(|number| format!("{}\n", element(number))).collect()
+    (0..MANY)
+        .map(|number| format!("{}\n", element(number)))
+        .collect()
 }
 
 #[test]
 fn a_million_brackets_are_refused() {
-    assert_eq!(Model::from_slice(&vec![b'['; 1_000_000]).unwrap_err().kind(), ErrorKind::Limit);
+    assert_eq!(
+        Model::from_slice(&vec![b'['; 1_000_000])
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Limit
+    );
 }
 
 #[test]
 fn an_endless_string_behind_gzip_is_refused() {
     let endless = br#"[{"@id": "a", "body": ""#.chain(std::io::repeat(b'a'));
-    let mut loader = Loader::with_options(ReadOptions::default().limits(Limits::default().max_element_bytes(8 << 20)));
-    let error = loader.read(flate2::read::GzEncoder::new(endless, flate2::Compression::fast())).unwrap_err();
+    let mut loader = Loader::with_options(
+        ReadOptions::default().limits(Limits::default().max_element_bytes(8 << 20)),
+    );
+    let error = loader
+        .read(flate2::read::GzEncoder::new(
+            endless,
+            flate2::Compression::fast(),
+        ))
+        .unwrap_err();
     assert!(error.message().contains("max-element-bytes"), "{error}");
 }
 
@@ -34,14 +48,34 @@ fn a_claim_of_four_billion_rows_is_refused() {
 
 #[test]
 fn a_different_unknown_key_on_each_element_is_kept() {
-    let model = load(lines(|number| json!({"@type": "Package", "@id": uuid(number), format!("key{number}"): number})));
-    assert_eq!(model.warnings().iter().map(|finding| finding.count()).sum::<u64>(), MANY as u64);
-    assert_eq!(load(packed(&model)).get(&uuid(MANY - 1)).unwrap().entry("key99999").unwrap().to_json(), "99999");
+    let model = load(lines(
+        |number| json!({"@type": "Package", "@id": uuid(number), format!("key{number}"): number}),
+    ));
+    assert_eq!(
+        model
+            .warnings()
+            .iter()
+            .map(|finding| finding.count())
+            .sum::<u64>(),
+        MANY as u64
+    );
+    assert_eq!(
+        load(packed(&model))
+            .get(&uuid(MANY - 1))
+            .unwrap()
+            .entry("key99999")
+            .unwrap()
+            .to_json(),
+        "99999"
+    );
 }
 
 #[test]
 fn a_great_many_lists_that_might_hold_changes_are_each_looked_at_once() {
-    let model = load(format!(r#"[{{"@type":"Package","@id":"p"{}}}]"#, r#","change":[{"é":1}]"#.repeat(5 * MANY)));
+    let model = load(format!(
+        r#"[{{"@type":"Package","@id":"p"{}}}]"#,
+        r#","change":[{"é":1}]"#.repeat(5 * MANY)
+    ));
     assert_eq!(model.warnings()[0].count(), 5 * MANY as u64 - 1);
 }
 
@@ -59,8 +93,14 @@ fn shuffled_keys_are_read_rightly() {
         "isVariation",
     ];
     let input = lines(|number| {
-        let mut members: Vec<_> = keys.iter().map(|&key| (key.to_owned(), json!(key == "isEnd"))).collect();
-        members.extend([("@type".into(), json!("PartUsage")), ("@id".into(), json!(uuid(number)))]);
+        let mut members: Vec<_> = keys
+            .iter()
+            .map(|&key| (key.to_owned(), json!(key == "isEnd")))
+            .collect();
+        members.extend([
+            ("@type".into(), json!("PartUsage")),
+            ("@id".into(), json!(uuid(number))),
+        ]);
         (1..members.len()).fold(number, |rest, last| {
             members.swap(last, rest % (last + 1));
             rest / (last + 1)
@@ -71,7 +111,8 @@ fn shuffled_keys_are_read_rightly() {
     assert_eq!(
         model
             .elements()
-            .filter(|&own| shown(own, Property::IsEnd) == "true" && shown(own, Property::IsUnique) == "false")
+            .filter(|&own| shown(own, Property::IsEnd) == "true"
+                && shown(own, Property::IsUnique) == "false")
             .count(),
         MANY
     );
@@ -84,13 +125,27 @@ fn a_very_deep_chain_needs_no_recursion() {
         0 => {
             json!({"@type": "Package", "@id": uuid(number), "declaredName": "p", "owningRelationship": number.checked_sub(1).map(link)})
         }
-        _ => json!({"@type": "OwningMembership", "@id": uuid(number), "owningRelatedElement": link(number - 1)}),
+        _ => {
+            json!({"@type": "OwningMembership", "@id": uuid(number), "owningRelatedElement": link(number - 1)})
+        }
     }));
     let deepest = model.get(&uuid(MANY - 2)).unwrap();
     let name = shown(deepest, Property::QualifiedName);
-    assert_eq!((name.len(), model.find(&name)), (MANY / 2 * 3 - 2, Some(deepest)));
-    assert!(model.elements().all(|own| shown(own, Property::IsLibraryElement) == "false"));
-    assert_eq!(sysmlio::Table::new(&model, sysmlio::Class::Element, &[]).unwrap_err().kind(), ErrorKind::Limit);
+    assert_eq!(
+        (name.len(), model.find(&name)),
+        (MANY / 2 * 3 - 2, Some(deepest))
+    );
+    assert!(
+        model
+            .elements()
+            .all(|own| shown(own, Property::IsLibraryElement) == "false")
+    );
+    assert_eq!(
+        sysmlio::Table::new(&model, sysmlio::Class::Element, &[])
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Limit
+    );
     assert_eq!(model.check().count(Severity::Error), 0);
     assert!(Diff::new(&model, &model.clone(), Matching::Name).is_empty());
     assert_eq!(model.clone().remove(&uuid(0)).unwrap(), MANY);
@@ -100,10 +155,21 @@ fn a_very_deep_chain_needs_no_recursion() {
 fn a_long_circle_of_redefinitions_ends() {
     let link = |number: usize| json!({"@id": uuid(number % MANY)});
     let model = load(lines(|number| match number % 2 {
-        0 => json!({"@type": "PartUsage", "@id": uuid(number), "ownedRelationship": [link(number + 1)]}),
-        _ => json!({"@type": "Redefinition", "@id": uuid(number), "redefinedFeature": link(number + 1)}),
+        0 => {
+            json!({"@type": "PartUsage", "@id": uuid(number), "ownedRelationship": [link(number + 1)]})
+        }
+        _ => {
+            json!({"@type": "Redefinition", "@id": uuid(number), "redefinedFeature": link(number + 1)})
+        }
     }));
-    assert!(model.elements().all(|own| shown(own, Property::Name).is_empty()));
+    assert!(
+        model
+            .elements()
+            .all(|own| shown(own, Property::Name).is_empty())
+    );
     let first = model.at(0).unwrap();
-    assert_eq!((first.all_supertypes().count(), shown(first, Property::Type)), (MANY / 2 - 1, String::new()));
+    assert_eq!(
+        (first.all_supertypes().count(), shown(first, Property::Type)),
+        (MANY / 2 - 1, String::new())
+    );
 }

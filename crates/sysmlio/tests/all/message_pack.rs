@@ -9,21 +9,29 @@ fn items(file: &[u8]) -> Vec<&[u8]> {
     let mut rest = &file[3..];
     std::iter::from_fn(|| {
         let before = rest;
-        rmpv::decode::read_value(&mut rest).ok().map(|_| &before[..before.len() - rest.len()])
+        rmpv::decode::read_value(&mut rest)
+            .ok()
+            .map(|_| &before[..before.len() - rest.len()])
     })
     .collect()
 }
 
 fn stored(model: &Model) -> Vec<u8> {
-    written(model, WriteOptions::default().properties(PropertySet::Stored).sort(true))
+    written(
+        model,
+        WriteOptions::default()
+            .properties(PropertySet::Stored)
+            .sort(true),
+    )
 }
 
 #[test]
 fn both_formats_hold_the_same_stored_values() {
     let models = data!().join("models");
-    for (json, packed, count) in
-        [("every-class.json", "every-class.msgpack", 1002), ("stdlib.json.gz", "stdlib.msgpack.gz", 109_673)]
-    {
+    for (json, packed, count) in [
+        ("every-class.json", "every-class.msgpack", 1002),
+        ("stdlib.json.gz", "stdlib.msgpack.gz", 109_673),
+    ] {
         let [json, packed] = [json, packed].map(|name| Model::open(models.join(name)).unwrap());
         assert!(packed.len() == count && stored(&json) == stored(&packed));
         assert!(packed.instances(Class::WhileLoopActionUsage).count() > 0);
@@ -33,12 +41,24 @@ fn both_formats_hold_the_same_stored_values() {
 #[test]
 fn every_section_is_byte_for_byte_what_sysml2_net_writes() {
     let models = data!().join("models");
-    let (ours, theirs) =
-        (packed(&Model::open(models.join("every-class.json")).unwrap()), read(models.join("every-class.msgpack")));
+    let (ours, theirs) = (
+        packed(&Model::open(models.join("every-class.json")).unwrap()),
+        read(models.join("every-class.msgpack")),
+    );
     assert_eq!(items(&theirs).len(), 168);
     assert!(items(&ours)[1..168] == items(&theirs)[1..]);
     let mut rest = &ours[..];
-    assert_eq!((rmpv::decode::read_value(&mut rest).unwrap().as_array().unwrap().len(), rest.len()), (172, 0));
+    assert_eq!(
+        (
+            rmpv::decode::read_value(&mut rest)
+                .unwrap()
+                .as_array()
+                .unwrap()
+                .len(),
+            rest.len()
+        ),
+        (172, 0)
+    );
 }
 
 #[test]
@@ -46,45 +66,70 @@ fn the_layout_follows_from_the_metamodel() {
     let table = std::fs::read_to_string(data!().join("formats/msgpack-layout.tsv")).unwrap();
     let concrete = Class::ALL.iter().filter(|class| !class.is_abstract());
     let ours = concrete.zip(1..).map(|(class, position)| {
-        let stored: Vec<_> =
-            class.properties().filter(|own| !own.is_derived()).map(|own| own.property().name()).collect();
+        let stored: Vec<_> = class
+            .properties()
+            .filter(|own| !own.is_derived())
+            .map(|own| own.property().name())
+            .collect();
         format!("{position}\t{class}\t@id {}", stored.join(" "))
     });
-    assert_eq!(ours.collect::<Vec<_>>(), table.lines().skip(1).collect::<Vec<_>>());
+    assert_eq!(
+        ours.collect::<Vec<_>>(),
+        table.lines().skip(1).collect::<Vec<_>>()
+    );
 }
 
 #[test]
 fn the_fixture_of_version_1_opens_whole() {
     let expected = include_str!("../fixtures/version-1.json");
-    assert_eq!(text(&load(include_bytes!("../fixtures/version-1.msgpack"))), text(&load(expected)));
+    assert_eq!(
+        text(&load(include_bytes!("../fixtures/version-1.msgpack"))),
+        text(&load(expected))
+    );
 }
 
 #[test]
 fn a_later_version_is_refused() {
     let mut file = packed(&load(EXAMPLE));
-    let mark = file.windows(9).position(|bytes| bytes == b"\xa7sysmlio\x01").unwrap();
+    let mark = file
+        .windows(9)
+        .position(|bytes| bytes == b"\xa7sysmlio\x01")
+        .unwrap();
     file[mark + 8] = 2;
-    assert_eq!(Model::from_slice(&file).unwrap_err().kind(), ErrorKind::UnsupportedVersion);
+    assert_eq!(
+        Model::from_slice(&file).unwrap_err().kind(),
+        ErrorKind::UnsupportedVersion
+    );
 }
 
 #[test]
 fn a_stream_sees_the_extra_values_of_a_row() {
-    let file = packed(&model(json!([{"@type": "Package", "@id": "no uuid", "qualifiedName": "A::b", "x": [1]}])));
+    let file = packed(&model(
+        json!([{"@type": "Package", "@id": "no uuid", "qualifiedName": "A::b", "x": [1]}]),
+    ));
     let mut stream = Stream::new(&file[..]);
     let element = stream.next_element().unwrap().unwrap();
-    assert_eq!((element.id(), shown(element, Property::QualifiedName)), (Some("no uuid".into()), "A::b".into()));
+    assert_eq!(
+        (element.id(), shown(element, Property::QualifiedName)),
+        (Some("no uuid".into()), "A::b".into())
+    );
     assert_eq!(element.entry("x").unwrap().to_json(), "[1]");
 }
 
 #[test]
 fn another_writers_extra_items_are_passed_over_with_a_warning() {
-    let Packed::Array(mut payload) = rmpv::decode::read_value(&mut &packed(&load(EXAMPLE))[..]).unwrap() else {
+    let Packed::Array(mut payload) =
+        rmpv::decode::read_value(&mut &packed(&load(EXAMPLE))[..]).unwrap()
+    else {
         panic!()
     };
     payload.push("theirs".into());
     let mut file = Vec::new();
     rmpv::encode::write_value(&mut file, &payload.into()).unwrap();
-    assert_eq!((text(&load(&file)), warnings(&load(&file))), (text(&load(EXAMPLE)), vec!["foreign-item"]));
+    assert_eq!(
+        (text(&load(&file)), warnings(&load(&file))),
+        (text(&load(EXAMPLE)), vec!["foreign-item"])
+    );
 }
 
 #[test]
@@ -92,5 +137,10 @@ fn foreign_message_pack_is_refused_with_its_offset() {
     let mut file = packed(&load(EXAMPLE));
     file[9] = 0xc3;
     assert_eq!(Model::from_slice(&file).unwrap_err().offset(), Some(9));
-    assert_eq!(Model::from_slice(b"\xdc\x00\x02\x01\x02").unwrap_err().kind(), ErrorKind::NotAModel);
+    assert_eq!(
+        Model::from_slice(b"\xdc\x00\x02\x01\x02")
+            .unwrap_err()
+            .kind(),
+        ErrorKind::NotAModel
+    );
 }

@@ -123,7 +123,12 @@ pub fn spelled(number: usize, spelling: usize) -> String {
 }
 
 /// Fills in the placeholders of `text`.
-pub fn filled(text: &str, own_id: &str, mut other_id: impl FnMut() -> String, number: usize) -> String {
+pub fn filled(
+    text: &str,
+    own_id: &str,
+    mut other_id: impl FnMut() -> String,
+    number: usize,
+) -> String {
     let fill = |character| match character {
         '#' => own_id.to_owned(),
         '$' => other_id(),
@@ -136,26 +141,47 @@ pub fn filled(text: &str, own_id: &str, mut other_id: impl FnMut() -> String, nu
 /// An array of a few dozen items. Most follow one of a few patterns, and now and then one strays from it.
 pub fn quirky_json(seed: u64) -> String {
     let mut dice = Dice(seed);
-    let (calm, usual_spelling) = (dice.pick(&[3, 10, 40]), dice.below(2 * SPELLINGS).saturating_sub(SPELLINGS));
-    let envelope = if dice.below(2) == 0 { "&" } else { dice.pick(ENVELOPES) };
+    let (calm, usual_spelling) = (
+        dice.pick(&[3, 10, 40]),
+        dice.below(2 * SPELLINGS).saturating_sub(SPELLINGS),
+    );
+    let envelope = if dice.below(2) == 0 {
+        "&"
+    } else {
+        dice.pick(ENVELOPES)
+    };
     let patterns: Vec<_> = (0..1 + dice.below(3)).map(|_| pattern(&mut dice)).collect();
     let mut items = Vec::new();
     for number in 0..10 + dice.below(50) {
         let mut members = patterns[dice.below(patterns.len())].clone();
         for (key, value) in &mut members {
             if dice.below(calm) == 0 {
-                *value = if *key == "@type" { format!("\"{}\"", dice.pick(TYPES)) } else { dice.pick(VALUES).into() };
+                *value = if *key == "@type" {
+                    format!("\"{}\"", dice.pick(TYPES))
+                } else {
+                    dice.pick(VALUES).into()
+                };
             }
         }
         if dice.below(calm) == 0 {
             let (a, b) = (dice.below(members.len()), dice.below(members.len()));
             members.swap(a, b);
         }
-        let members: Vec<_> = members.iter().map(|(key, value)| format!("\"{key}\":{value}")).collect();
-        let envelope = if dice.below(4 * calm) == 0 { dice.pick(ENVELOPES) } else { envelope };
+        let members: Vec<_> = members
+            .iter()
+            .map(|(key, value)| format!("\"{key}\":{value}"))
+            .collect();
+        let envelope = if dice.below(4 * calm) == 0 {
+            dice.pick(ENVELOPES)
+        } else {
+            envelope
+        };
         let item = envelope.replace('&', &format!("{{{}}}", members.join(",")));
         let digits = dice.below(3) * dice.below(700);
-        let mut id = |number: Option<usize>| match (number.unwrap_or_else(|| dice.below(40)), dice.below(2 * calm)) {
+        let mut id = |number: Option<usize>| match (
+            number.unwrap_or_else(|| dice.below(40)),
+            dice.below(2 * calm),
+        ) {
             (_, 0) => "00000000-0000-0000-0000-000000000000".to_owned(),
             (number, 1) => spelled(number, dice.below(SPELLINGS)),
             (number, _) => spelled(number, usual_spelling),
@@ -166,7 +192,11 @@ pub fn quirky_json(seed: u64) -> String {
     }
     let compact = format!("[{}]", items.join(","));
     match dice.below(4) {
-        0 => compact.replace(",\"", ",\r\n    \"").replace("\":", "\" : ").replace(",{", ",\n {").replace('}', "\n}"),
+        0 => compact
+            .replace(",\"", ",\r\n    \"")
+            .replace("\":", "\" : ")
+            .replace(",{", ",\n {")
+            .replace('}', "\n}"),
         1 => items.join("\n"),
         _ => compact,
     }
@@ -174,7 +204,12 @@ pub fn quirky_json(seed: u64) -> String {
 
 fn pattern(dice: &mut Dice) -> Vec<(&'static str, String)> {
     let mut members = vec![("@type", format!("\"{}\"", dice.pick(TYPES)))];
-    members.extend(["@id", "elementId"].into_iter().filter(|_| dice.below(5) > 0).map(|key| (key, "\"#\"".into())));
+    members.extend(
+        ["@id", "elementId"]
+            .into_iter()
+            .filter(|_| dice.below(5) > 0)
+            .map(|key| (key, "\"#\"".into())),
+    );
     for _ in 0..dice.below(5) {
         let member = (dice.pick(KEYS), dice.pick(VALUES).to_owned());
         members.insert(dice.below(members.len() + 1), member);

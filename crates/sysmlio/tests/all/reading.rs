@@ -21,8 +21,14 @@ fn assert_agrees_with_serde_json(bytes: &[u8], count: usize) {
     let models = [load(bytes), load(packed(&load(bytes)))];
     let outputs = models.each_ref().map(text);
     assert!(outputs[0] == outputs[1], "MessagePack lost something");
-    assert_eq!((models[0].len(), items(bytes).count(), warnings(&models[0])), (count, count, vec![]));
-    for ((expected, output), element) in items(bytes).zip(items(outputs[0].as_bytes())).zip(models[0].elements()) {
+    assert_eq!(
+        (models[0].len(), items(bytes).count(), warnings(&models[0])),
+        (count, count, vec![])
+    );
+    for ((expected, output), element) in items(bytes)
+        .zip(items(outputs[0].as_bytes()))
+        .zip(models[0].elements())
+    {
         assert_eq!(output, expected);
         assert_eq!(element.entries().count() + 2, expected.len());
     }
@@ -42,30 +48,51 @@ fn so_is_every_value_of_the_sparse_library_and_of_every_class() {
 
 #[test]
 fn so_is_every_value_of_the_library_with_derived_keys() {
-    assert_agrees_with_serde_json(&read(data!().join("models/stdlib-derived.json.gz")), 109_673);
+    assert_agrees_with_serde_json(
+        &read(data!().join("models/stdlib-derived.json.gz")),
+        109_673,
+    );
 }
 
 #[test]
 fn the_library_reads_the_same_in_any_layout() {
     let path = data!().join("models/stdlib.json.gz");
     let (zipped, bytes) = (Model::open(&path).unwrap(), read(path));
-    assert_eq!((zipped.len(), zipped.counts().len(), zipped.unresolved().len()), (109_673, 127, 0));
+    assert_eq!(
+        (
+            zipped.len(),
+            zipped.counts().len(),
+            zipped.unresolved().len()
+        ),
+        (109_673, 127, 0)
+    );
     let mut layouts = [Vec::new(), Vec::new(), Vec::new()];
     for mut item in items(&bytes) {
         serde_json::to_writer_pretty(&mut layouts[0], &item).unwrap();
-        serde_json::to_writer(&mut layouts[1], &item.clone().into_iter().rev().collect::<Map<_, _>>()).unwrap();
+        serde_json::to_writer(
+            &mut layouts[1],
+            &item.clone().into_iter().rev().collect::<Map<_, _>>(),
+        )
+        .unwrap();
         item.sort_keys();
         serde_json::to_writer(&mut layouts[2], &item).unwrap();
     }
     let canonical = |model: &Model| written(model, sysmlio::WriteOptions::default().sort(true));
     let expected = canonical(&zipped);
-    assert!(layouts.iter().all(|layout| canonical(&load(layout)) == expected));
+    assert!(
+        layouts
+            .iter()
+            .all(|layout| canonical(&load(layout)) == expected)
+    );
 }
 
 #[test]
 fn json_test_suite_cases_are_judged_rightly_as_an_unknown_value() {
     let mut judged = 0;
-    for entry in std::fs::read_dir(data!().join("json-test-suite")).unwrap().map(Result::unwrap) {
+    for entry in std::fs::read_dir(data!().join("json-test-suite"))
+        .unwrap()
+        .map(Result::unwrap)
+    {
         let name = entry.file_name().into_string().unwrap();
         // The first element teaches the fast path, which then meets the case.
         let start = format!(
@@ -154,23 +181,65 @@ fn views_answer_under_every_name_and_with_defaults() {
     let typing: views::FeatureTyping = model.get("t").unwrap().cast().unwrap();
     assert_eq!(typing.r#type().unwrap().element(), model.get("d"));
     assert_eq!(typing.general().unwrap().element(), model.get("d"));
-    assert_eq!(typing.typed_feature().unwrap().get().unwrap().declared_name(), Some("rotor"));
+    assert_eq!(
+        typing
+            .typed_feature()
+            .unwrap()
+            .get()
+            .unwrap()
+            .declared_name(),
+        Some("rotor")
+    );
     let part = model.all::<views::PartUsage>().next().unwrap();
     assert!(part.is_unique() && !part.is_composite() && !part.is_variation());
-    assert_eq!((part.element().entry("isComposite"), part.element().entry("isUnique")), (Some(Value::Null), None));
+    assert_eq!(
+        (
+            part.element().entry("isComposite"),
+            part.element().entry("isUnique")
+        ),
+        (Some(Value::Null), None)
+    );
     assert_eq!(model.all::<views::Feature>().count(), 3);
     assert!(model.get("d").unwrap().cast::<views::Usage>().is_none());
-    assert_eq!(shown(model.get("e").unwrap(), Property::Visibility), "protected");
-    assert_eq!(model.all::<views::LiteralRational>().next().unwrap().value(), Some(2.0));
-    assert_eq!(model.all::<views::RequirementUsage>().next().unwrap().req_id(), Some("R1"));
-    assert_eq!((Class::ALL.len(), Class::ALL.iter().filter(|class| class.is_abstract()).count()), (175, 8));
+    assert_eq!(
+        shown(model.get("e").unwrap(), Property::Visibility),
+        "protected"
+    );
+    assert_eq!(
+        model
+            .all::<views::LiteralRational>()
+            .next()
+            .unwrap()
+            .value(),
+        Some(2.0)
+    );
+    assert_eq!(
+        model
+            .all::<views::RequirementUsage>()
+            .next()
+            .unwrap()
+            .req_id(),
+        Some("R1")
+    );
+    assert_eq!(
+        (
+            Class::ALL.len(),
+            Class::ALL
+                .iter()
+                .filter(|class| class.is_abstract())
+                .count()
+        ),
+        (175, 8)
+    );
 }
 
 #[test]
 fn inputs_link_in_any_order() {
     fn is_shareable(_: &(impl Send + Sync)) {}
-    let (a, b) =
-        (br#"[{"@type":"Membership","@id":"m","memberElement":{"@id":"p"}}]"#, br#"[{"@type":"Package","@id":"p"}]"#);
+    let (a, b) = (
+        br#"[{"@type":"Membership","@id":"m","memberElement":{"@id":"p"}}]"#,
+        br#"[{"@type":"Package","@id":"p"}]"#,
+    );
     assert_eq!(load(a).unresolved(), ["p".into()]);
     for model in [merged(&[a, b]), merged(&[b, a])] {
         assert_eq!((model.len(), model.unresolved().len()), (2, 0));
@@ -182,11 +251,16 @@ fn inputs_link_in_any_order() {
 fn skipping_derived_values_keeps_anchors_and_still_checks_them() {
     let skipping = |input: &str| {
         let mut loader = Loader::with_options(ReadOptions::default().skip_derived(true));
-        loader.read_slice(input.as_bytes()).and_then(|()| loader.finish())
+        loader
+            .read_slice(input.as_bytes())
+            .and_then(|()| loader.finish())
     };
     let element = |number| json!({"@type": "PartUsage", "@id": uuid(number), "name": "old", "qualifiedName": "a::b", "feature": [{"@id": uuid(9)}]});
     let input = json!([element(1), element(2), element(3)]).to_string();
-    assert_eq!(json(&skipping(&input).unwrap())[2], json!({"@type": "PartUsage", "@id": uuid(3), "name": "old"}));
+    assert_eq!(
+        json(&skipping(&input).unwrap())[2],
+        json!({"@type": "PartUsage", "@id": uuid(3), "name": "old"})
+    );
     let at = input.rfind("a::b").unwrap();
     assert!(skipping(&format!("{}\\x{}", &input[..at], &input[at..])).is_err());
 }
@@ -197,7 +271,11 @@ fn a_streamed_element_does_not_pretend_to_know_its_surroundings() {
     let mut parts = 0;
     while let Some(element) = stream.next_element().unwrap() {
         if let Some(part) = element.cast::<views::PartUsage>() {
-            assert!(part.name().unwrap().is_some() && part.qualified_name().is_err() && part.owned_element().is_err());
+            assert!(
+                part.name().unwrap().is_some()
+                    && part.qualified_name().is_err()
+                    && part.owned_element().is_err()
+            );
             parts += 1;
         }
     }

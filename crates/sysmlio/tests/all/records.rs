@@ -10,12 +10,24 @@ fn records_are_typed_and_written_back_in_both_formats() {
         {"@id": "b", "head": {"@id": "c"}, "timestamp": "2026-01-02T03:04:05.6+01:00"},
         {"@type": "Commit", "@id": "c", "previousCommit": {"@id": "a"}},
     ]);
-    for model in [model(records.clone()), load(packed(&model(records.clone())))] {
-        let [project, branch, commit] = model.records() else { panic!() };
+    for model in [
+        model(records.clone()),
+        load(packed(&model(records.clone()))),
+    ] {
+        let [project, branch, commit] = model.records() else {
+            panic!()
+        };
         assert_eq!((model.len(), json(&model)), (0, records.clone()));
-        assert_eq!((project.name().unwrap(), project.default_branch()), ("Drone".into(), branch.id()));
         assert_eq!(
-            (branch.kind(), branch.commit(), branch.created().unwrap().len()),
+            (project.name().unwrap(), project.default_branch()),
+            ("Drone".into(), branch.id())
+        );
+        assert_eq!(
+            (
+                branch.kind(),
+                branch.commit(),
+                branch.created().unwrap().len()
+            ),
             (RecordKind::Branch, commit.id(), 27)
         );
         assert_eq!(commit.previous_commits(), ["a"]);
@@ -38,15 +50,23 @@ fn a_change_set_adds_replaces_and_deletes_and_leaves_links_right() {
     let mut loader = Loader::extending(base, ReadOptions::default());
     loader.read_slice(changes.to_string().as_bytes()).unwrap();
     let model = loader.finish().unwrap();
-    assert_eq!(shown(model.get("d").unwrap(), Property::Client), "new, gone, extra");
-    assert_eq!((model.roots().count(), model.unresolved(), warnings(&model)), (3, vec!["gone".into()], vec![]));
+    assert_eq!(
+        shown(model.get("d").unwrap(), Property::Client),
+        "new, gone, extra"
+    );
+    assert_eq!(
+        (model.roots().count(), model.unresolved(), warnings(&model)),
+        (3, vec!["gone".into()], vec![])
+    );
 }
 
 #[test]
 fn a_commit_is_what_a_server_takes() {
     let element = json!({"@type": "Package", "@id": "p"});
     let commit = written(&model(element.clone()), WriteOptions::new(Format::Commit));
-    let expected =
-        json!({"@type": "Commit", "change": [{"@type": "DataVersion", "identity": {"@id": "p"}, "payload": element}]});
-    assert_eq!(serde_json::from_slice::<serde_json::Value>(&commit).unwrap(), expected);
+    let expected = json!({"@type": "Commit", "change": [{"@type": "DataVersion", "identity": {"@id": "p"}, "payload": element}]});
+    assert_eq!(
+        serde_json::from_slice::<serde_json::Value>(&commit).unwrap(),
+        expected
+    );
 }

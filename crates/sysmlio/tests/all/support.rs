@@ -24,7 +24,9 @@ pub fn read(path: PathBuf) -> Vec<u8> {
         return bytes;
     }
     let mut plain = Vec::new();
-    flate2::read::GzDecoder::new(&bytes[..]).read_to_end(&mut plain).unwrap();
+    flate2::read::GzDecoder::new(&bytes[..])
+        .read_to_end(&mut plain)
+        .unwrap();
     plain
 }
 
@@ -35,7 +37,10 @@ pub fn gzip(bytes: &[u8]) -> Vec<u8> {
 }
 
 pub fn uuid(number: usize) -> String {
-    format!("{:08x}-abcd-4000-8000-{number:012x}", number.wrapping_mul(0x9e37_79b1) as u32)
+    format!(
+        "{:08x}-abcd-4000-8000-{number:012x}",
+        number.wrapping_mul(0x9e37_79b1) as u32
+    )
 }
 
 pub fn load(input: impl AsRef<[u8]>) -> Model {
@@ -48,7 +53,9 @@ pub fn model(json: Json) -> Model {
 
 pub fn merged(inputs: &[&[u8]]) -> Model {
     let mut loader = Loader::new();
-    inputs.iter().for_each(|input| loader.read_slice(input).unwrap());
+    inputs
+        .iter()
+        .for_each(|input| loader.read_slice(input).unwrap());
     loader.finish().unwrap()
 }
 
@@ -71,14 +78,20 @@ pub fn packed(model: &Model) -> Vec<u8> {
 }
 
 pub fn warnings(model: &Model) -> Vec<&'static str> {
-    let mut codes: Vec<_> = model.warnings().iter().map(|finding| finding.kind().code()).collect();
+    let mut codes: Vec<_> = model
+        .warnings()
+        .iter()
+        .map(|finding| finding.kind().code())
+        .collect();
     codes.dedup();
     codes
 }
 
 /// A property's value for people, with `?` for one that is not available.
 pub fn shown(element: Element, property: Property) -> String {
-    element.get(property).map_or("?".into(), |value| value.to_string())
+    element
+        .get(property)
+        .map_or("?".into(), |value| value.to_string())
 }
 
 /// All that a load gives, or its error, as text.
@@ -90,12 +103,22 @@ pub fn outcome(input: &[u8], chunk: usize, options: ReadOptions) -> String {
         .and_then(|()| loader.end_input())
         .and_then(|()| loader.finish())
     {
-        Ok(model) => format!("{} {:?} {:?}", text(&model), model.warnings(), model.unresolved()),
+        Ok(model) => format!(
+            "{} {:?} {:?}",
+            text(&model),
+            model.warnings(),
+            model.unresolved()
+        ),
         Err(error) => format!("{error:?}"),
     }
 }
 
 pub fn config(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(20_250_201);
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }

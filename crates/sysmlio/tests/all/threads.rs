@@ -38,13 +38,34 @@ fn two_threads_give_the_model_and_the_errors_of_one() {
     let mut damaged = gzip(&plain);
     let middle = damaged.len() * 3 / 4;
     damaged[middle..][..64].fill(0xff);
-    let (zipped, packed) = (gzip(&plain), packed(&load(Shape::of_export("", EXAMPLE).unwrap().with_copies(150))));
+    let (zipped, packed) = (
+        gzip(&plain),
+        packed(&load(
+            Shape::of_export("", EXAMPLE).unwrap().with_copies(150),
+        )),
+    );
     let cut = [plain[..3 << 20].to_vec(), zipped[..middle].to_vec()];
-    let inputs = [plain, zipped, gzip(&packed), packed, gzip(&broken), broken, damaged].into_iter().chain(cut);
+    let inputs = [
+        plain,
+        zipped,
+        gzip(&packed),
+        packed,
+        gzip(&broken),
+        broken,
+        damaged,
+    ]
+    .into_iter()
+    .chain(cut);
     for (index, input) in inputs.enumerate() {
-        let [one, two] = [1, 2].map(|threads| read_with(threads, &input[..]).map(|model| text(&model)));
+        let [one, two] =
+            [1, 2].map(|threads| read_with(threads, &input[..]).map(|model| text(&model)));
         assert_eq!(one.is_ok(), index < 4, "input {index}");
-        assert!(format!("{one:?}") == format!("{two:?}"), "input {index}: {:?}, {:?}", one.err(), two.err());
+        assert!(
+            format!("{one:?}") == format!("{two:?}"),
+            "input {index}: {:?}, {:?}",
+            one.err(),
+            two.err()
+        );
     }
 }
 
@@ -70,10 +91,16 @@ fn a_failed_read_stops_the_parser_but_comes_after_an_earlier_fault() {
             all[..all.len() >> 17 << 17].to_vec()
         };
         let error = read_with(2, start(&input).chain(failing())).unwrap_err();
-        assert_eq!((error.kind(), error.message()), (ErrorKind::Io, "the disk broke"));
+        assert_eq!(
+            (error.kind(), error.message()),
+            (ErrorKind::Io, "the disk broke")
+        );
         input[3 << 20] = 0;
         let error = read_with(2, start(&input).chain(failing())).unwrap_err();
-        assert_eq!((error.kind(), error.offset()), (ErrorKind::Syntax, Some(3 << 20)));
+        assert_eq!(
+            (error.kind(), error.offset()),
+            (ErrorKind::Syntax, Some(3 << 20))
+        );
     }
 }
 
@@ -84,6 +111,11 @@ fn a_fault_stops_an_endless_reader_and_is_not_held_up_by_a_stalled_one() {
     assert_eq!(read_with(2, endless).unwrap_err().offset(), Some(3 << 20));
 
     let broken = [&input[..3 << 20], &[0; 5000]].concat();
-    let stalled = Scripted(0, |_, _: &mut [u8]| panic!("this read would have waited for ever"));
-    assert_eq!(read_with(2, broken.chain(stalled)).unwrap_err().offset(), Some(3 << 20));
+    let stalled = Scripted(0, |_, _: &mut [u8]| {
+        panic!("this read would have waited for ever")
+    });
+    assert_eq!(
+        read_with(2, broken.chain(stalled)).unwrap_err().offset(),
+        Some(3 << 20)
+    );
 }

@@ -8,17 +8,29 @@ use crate::support::*;
 /// Unlike `==`, this tells 1 from 1.0 and 0.0 from -0.0.
 fn exact(elements: &Json) -> String {
     let mut sorted = elements.clone();
-    sorted.as_array_mut().unwrap().iter_mut().for_each(|element| element.as_object_mut().unwrap().sort_keys());
+    sorted
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .for_each(|element| element.as_object_mut().unwrap().sort_keys());
     sorted.to_string()
 }
 
 fn assert_round_trips(elements: Json) {
     let model = model(elements.clone());
     assert_eq!(exact(&json(&model)), exact(&elements));
-    for format in [Format::Json, Format::JsonLines, Format::MessagePack, Format::Commit] {
+    for format in [
+        Format::Json,
+        Format::JsonLines,
+        Format::MessagePack,
+        Format::Commit,
+    ] {
         for pretty in [false, true] {
             assert_eq!(
-                text(&load(written(&model, WriteOptions::new(format).pretty(pretty).gzip(pretty)))),
+                text(&load(written(
+                    &model,
+                    WriteOptions::new(format).pretty(pretty).gzip(pretty)
+                ))),
                 text(&model)
             );
         }
@@ -29,7 +41,13 @@ fn assert_round_trips(elements: Json) {
 fn every_metaclass_round_trips() {
     for seed in 0..6 {
         let elements = Class::ALL.iter().zip(0..).map(|(&class, number)| {
-            generator::element(class, number as usize, seed * 999 + number, number, seed % 2 == 0)
+            generator::element(
+                class,
+                number as usize,
+                seed * 999 + number,
+                number,
+                seed % 2 == 0,
+            )
         });
         assert_round_trips(elements.collect());
     }
@@ -68,13 +86,18 @@ proptest! {
 }
 
 fn with_set(elements: Json, set: PropertySet) -> Json {
-    serde_json::from_slice(&written(&model(elements), WriteOptions::default().properties(set))).unwrap()
+    serde_json::from_slice(&written(
+        &model(elements),
+        WriteOptions::default().properties(set),
+    ))
+    .unwrap()
 }
 
 #[test]
 fn stored_fills_in_defaults_and_minimal_leaves_them_out() {
     let input = json!({"@type": "Package", "@id": "p", "declaredName": "A", "name": "A", "isImpliedIncluded": false, "x": null});
-    let minimal = json!([{"@type": "Package", "@id": "p", "declaredName": "A", "elementId": "p", "x": null}]);
+    let minimal =
+        json!([{"@type": "Package", "@id": "p", "declaredName": "A", "elementId": "p", "x": null}]);
     assert_eq!(with_set(input.clone(), PropertySet::Minimal), minimal);
     let stored = json!([{"@type": "Package", "@id": "p", "aliasIds": [], "declaredName": "A", "declaredShortName": null, "elementId": "p",
         "isImpliedIncluded": false, "ownedRelationship": [], "owningRelationship": null, "x": null}]);
@@ -94,7 +117,10 @@ fn a_value_that_nothing_else_holds_survives() {
         {"@type": "ConnectionUsage", "@id": "c", "elementId": "c", "source": a, "target": b, "name": "old"},
         {"@type": "OwningMembership", "@id": "m", "elementId": "m", "ownedRelatedElement": a},
     ]);
-    assert_eq!(with_set(with_set(input, PropertySet::Stored), PropertySet::Minimal), expected);
+    assert_eq!(
+        with_set(with_set(input, PropertySet::Stored), PropertySet::Minimal),
+        expected
+    );
 }
 
 #[test]
@@ -111,14 +137,19 @@ fn without_memberships_a_type_and_a_text_survive() {
 #[test]
 fn pretty_output_is_laid_out_as_usual() {
     let model = load(EXAMPLE);
-    assert_eq!(written(&model, WriteOptions::default().pretty(true)), format!("{:#}\n", json(&model)).into_bytes());
+    assert_eq!(
+        written(&model, WriteOptions::default().pretty(true)),
+        format!("{:#}\n", json(&model)).into_bytes()
+    );
 }
 
 #[test]
 fn a_failed_save_leaves_the_old_file_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("model.msgpack.gz");
-    load(EXAMPLE).save(&path, &WriteOptions::for_path(&path, None).unwrap()).unwrap();
+    load(EXAMPLE)
+        .save(&path, &WriteOptions::for_path(&path, None).unwrap())
+        .unwrap();
     let failed = sysmlio::save_atomically(&path, |file| {
         std::io::Write::write_all(file, b"half")?;
         Err(std::io::Error::from(std::io::ErrorKind::StorageFull).into())
@@ -139,5 +170,8 @@ fn an_encoder_refuses_a_model_that_changed() {
 #[test]
 fn serde_gives_the_standard_form() {
     let model = load(EXAMPLE);
-    assert_eq!(serde_json::to_value(model.elements().collect::<Vec<_>>()).unwrap(), json(&model));
+    assert_eq!(
+        serde_json::to_value(model.elements().collect::<Vec<_>>()).unwrap(),
+        json(&model)
+    );
 }

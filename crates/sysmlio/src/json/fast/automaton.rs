@@ -36,7 +36,10 @@ impl Target {
     /// The index and the offset of a switch.
     #[inline(always)]
     fn switch(self) -> Option<(usize, usize)> {
-        (self.0 >= Self::SWITCH).then_some((((self.0 ^ Self::SWITCH) >> 16) as usize, (self.0 & 0xffff) as usize))
+        (self.0 >= Self::SWITCH).then_some((
+            ((self.0 ^ Self::SWITCH) >> 16) as usize,
+            (self.0 & 0xffff) as usize,
+        ))
     }
 }
 
@@ -71,7 +74,11 @@ pub(super) struct Step<'b> {
 /// The line breaks in the runs of a template. A path through the automaton is one template, so they need not be
 /// added up while matching.
 pub(super) fn newlines(steps: &[Step]) -> u32 {
-    steps.iter().flat_map(|step| step.run).filter(|&&byte| byte == b'\n').count() as u32
+    steps
+        .iter()
+        .flat_map(|step| step.run)
+        .filter(|&&byte| byte == b'\n')
+        .count() as u32
 }
 
 /// A target for the low seven bits of a byte.
@@ -97,16 +104,32 @@ pub(super) struct Automaton {
 impl Automaton {
     /// Finds the edge at `target` whose run `input` begins with. Returns it, and what follows the run.
     #[inline(always)]
-    pub fn follow<'b, K: Kernel>(&self, kernel: K, mut target: Target, input: &'b [u8]) -> Option<(&Edge, &'b [u8])> {
+    pub fn follow<'b, K: Kernel>(
+        &self,
+        kernel: K,
+        mut target: Target,
+        input: &'b [u8],
+    ) -> Option<(&Edge, &'b [u8])> {
         while let Some((switch, offset)) = target.switch() {
             target = self.switches.get(switch)?[low_bits(*input.get(offset)?)];
         }
         let edge = self.edges.get(target.0 as usize)?;
-        Some((edge, run::strip(kernel, input, &self.lines, edge.first_line as usize, edge.length)?))
+        Some((
+            edge,
+            run::strip(
+                kernel,
+                input,
+                &self.lines,
+                edge.first_line as usize,
+                edge.length,
+            )?,
+        ))
     }
 
     pub fn is_full(&self) -> bool {
-        self.edges.len() >= MAX_EDGES || self.switches.len() >= MAX_SWITCHES || self.lines.len() >= MAX_LINES
+        self.edges.len() >= MAX_EDGES
+            || self.switches.len() >= MAX_SWITCHES
+            || self.lines.len() >= MAX_LINES
     }
 
     /// Adds a template below `root`, and returns the detail of its last edge, which is the earlier one if the template
@@ -121,14 +144,23 @@ impl Automaton {
             marked.extend_from_slice(step.run);
             marked.extend(step.is_before_number.then_some(NUMBER_MARK));
             let edge = self.find_or_add(root, place, &marked, step)?;
-            place = Place::Exit { edge, exit: step.takes_second_exit.into() };
+            place = Place::Exit {
+                edge,
+                exit: step.takes_second_exit.into(),
+            };
             detail = Some(self.edges[edge].detail);
         }
         detail
     }
 
     /// Returns the index of the edge at `place` for `step`. `run` has its number mark, if there is one.
-    fn find_or_add(&mut self, root: &mut Target, mut place: Place, run: &[u8], step: &Step) -> Option<usize> {
+    fn find_or_add(
+        &mut self,
+        root: &mut Target,
+        mut place: Place,
+        run: &[u8],
+        step: &Step,
+    ) -> Option<usize> {
         let first = *self.target(root, place);
         if first == Target::NOWHERE {
             let edge = self.add_edge(run, step)?;
@@ -139,7 +171,8 @@ impl Automaton {
         let other = self.marked_run(nearest);
         let Some(offset) = run.iter().zip(other).position(|(new, known)| new != known) else {
             let edge = &self.edges[nearest];
-            let is_same_hole = edge.action == step.action && (edge.action == Action::End || edge.detail == step.detail);
+            let is_same_hole = edge.action == step.action
+                && (edge.action == Action::End || edge.detail == step.detail);
             return (run.len() == other.len() && is_same_hole).then_some(nearest);
         };
         let (new_byte, other_byte) = (run[offset], other[offset]);
@@ -151,7 +184,12 @@ impl Automaton {
         loop {
             let below = *self.target(root, place);
             match below.switch() {
-                Some((switch, earlier)) if earlier < offset => place = Place::Child { switch, byte: run[earlier] },
+                Some((switch, earlier)) if earlier < offset => {
+                    place = Place::Child {
+                        switch,
+                        byte: run[earlier],
+                    }
+                }
                 Some((switch, same)) if same == offset => {
                     self.route(switch, new_byte, edge);
                     return Some(edge.0 as usize);
@@ -173,7 +211,11 @@ impl Automaton {
         while let Some((switch, offset)) = target.switch() {
             let children = &self.switches[switch];
             let matching = run.get(offset).map(|&byte| children[low_bits(byte)]);
-            target = matching.iter().chain(children).copied().find(|&child| child != Target::NOWHERE)?;
+            target = matching
+                .iter()
+                .chain(children)
+                .copied()
+                .find(|&child| child != Target::NOWHERE)?;
         }
         Some(target.0 as usize)
     }
@@ -193,8 +235,14 @@ impl Automaton {
     }
 
     fn marked_run(&self, edge: usize) -> &[u8] {
-        let Edge { first_line, length, is_before_number, .. } = self.edges[edge];
-        &self.lines[first_line as usize..].as_flattened()[..length.bytes() + usize::from(is_before_number)]
+        let Edge {
+            first_line,
+            length,
+            is_before_number,
+            ..
+        } = self.edges[edge];
+        &self.lines[first_line as usize..].as_flattened()
+            [..length.bytes() + usize::from(is_before_number)]
     }
 
     fn add_edge(&mut self, marked_run: &[u8], step: &Step) -> Option<Target> {
@@ -202,13 +250,22 @@ impl Automaton {
             return None;
         }
         let hash = std::hash::BuildHasher::hash_one(self.runs.hasher(), marked_run);
-        let is_equal = |first: &u32| self.lines[*first as usize..].as_flattened().starts_with(marked_run);
-        let first_line = self.runs.get(&hash).copied().filter(is_equal).unwrap_or_else(|| {
-            let first = self.lines.len() as u32;
-            run::push_padded(&mut self.lines, marked_run);
-            self.runs.insert(hash, first);
-            first
-        });
+        let is_equal = |first: &u32| {
+            self.lines[*first as usize..]
+                .as_flattened()
+                .starts_with(marked_run)
+        };
+        let first_line = self
+            .runs
+            .get(&hash)
+            .copied()
+            .filter(is_equal)
+            .unwrap_or_else(|| {
+                let first = self.lines.len() as u32;
+                run::push_padded(&mut self.lines, marked_run);
+                self.runs.insert(hash, first);
+                first
+            });
         self.edges.push(Edge {
             first_line,
             length: run::Length::of(step.run),
@@ -232,6 +289,10 @@ fn low_bits(byte: u8) -> usize {
 
 /// The children of a switch that a byte of a run stands for.
 fn meanings(byte: u8) -> impl Iterator<Item = usize> {
-    let numbers = if byte == NUMBER_MARK { NUMBER_STARTS } else { &[] };
+    let numbers = if byte == NUMBER_MARK {
+        NUMBER_STARTS
+    } else {
+        &[]
+    };
     numbers.iter().copied().chain([byte]).map(low_bits)
 }

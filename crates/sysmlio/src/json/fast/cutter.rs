@@ -59,7 +59,13 @@ impl<'a, 'k> Cutter<'a, 'k> {
     /// Ends the present run where `hole` begins.
     pub fn cut(&mut self, hole: Range<usize>, action: Action) -> &mut Step<'a> {
         let run = &self.lesson.bytes[std::mem::replace(&mut self.at, hole.end)..hole.start];
-        self.steps.push(Step { run, action, detail: 0, is_before_number: false, takes_second_exit: false });
+        self.steps.push(Step {
+            run,
+            action,
+            detail: 0,
+            is_before_number: false,
+            takes_second_exit: false,
+        });
         let last = self.steps.len() - 1;
         &mut self.steps[last]
     }
@@ -67,13 +73,15 @@ impl<'a, 'k> Cutter<'a, 'k> {
     /// Adds the steps as a template, unless they or their lists conflict with those below `root`. Returns the number of
     /// its ending, which is the earlier one if it was known.
     pub fn insert(&mut self, root: &mut Target, separators: &mut [Separator; 3]) -> Option<u16> {
-        let agrees = |(known, new): (&Separator, Option<&[u8]>)| new.is_none_or(|bytes| known.allows(bytes));
+        let agrees =
+            |(known, new): (&Separator, Option<&[u8]>)| new.is_none_or(|bytes| known.allows(bytes));
         if !separators.iter().zip(self.separators).all(agrees) {
             return None;
         }
         let ending = self.known.automaton.insert(root, &self.steps)?;
         for (known, new) in separators.iter_mut().zip(self.separators) {
-            new.into_iter().for_each(|bytes| *known = Separator::new(bytes));
+            new.into_iter()
+                .for_each(|bytes| *known = Separator::new(bytes));
         }
         Some(ending)
     }
@@ -106,9 +114,16 @@ impl<'a, 'k> Cutter<'a, 'k> {
             Outcome::Fixed => Some(()),
             Outcome::OwnId(_) => self.own_id(value),
             Outcome::Dropped => self.dropped(value, true),
-            Outcome::Stored { field, expected, repairs } => {
-                self.stored(value, *field, *expected, repairs.start as usize..repairs.end as usize)
-            }
+            Outcome::Stored {
+                field,
+                expected,
+                repairs,
+            } => self.stored(
+                value,
+                *field,
+                *expected,
+                repairs.start as usize..repairs.end as usize,
+            ),
         }
     }
 
@@ -118,16 +133,32 @@ impl<'a, 'k> Cutter<'a, 'k> {
             return None;
         }
         let is_repetition = std::mem::replace(&mut self.has_own_id, true);
-        self.cut(value.content(), if is_repetition { Action::OwnIdAgain } else { Action::OwnId });
+        self.cut(
+            value.content(),
+            if is_repetition {
+                Action::OwnIdAgain
+            } else {
+                Action::OwnId
+            },
+        );
         Some(())
     }
 
     /// A value that is not stored. An object is opened one level deep, since an envelope's `identity` may hold the id.
     fn dropped(&mut self, value: Node<'a>, may_open: bool) -> Option<()> {
         match value.kind() {
-            _ if self.lesson.added.id.is_some_and(|id| id.span() == value.span()) => self.own_id(value)?,
+            _ if self
+                .lesson
+                .added
+                .id
+                .is_some_and(|id| id.span() == value.span()) =>
+            {
+                self.own_id(value)?
+            }
             Kind::String | Kind::EscapedString => _ = self.cut(value.content(), Action::SkipText),
-            Kind::Object if may_open => value.members().try_for_each(|(_, inner)| self.dropped(inner, false))?,
+            Kind::Object if may_open => value
+                .members()
+                .try_for_each(|(_, inner)| self.dropped(inner, false))?,
             _ => {
                 if let Some(hole) = self.list_hole(value.items(), ListKind::Links) {
                     self.cut(hole, Action::SkipLinks);
@@ -157,7 +188,9 @@ impl<'a, 'k> Cutter<'a, 'k> {
                 }
                 let action = match expected {
                     _ if is_element_id => Action::OtherElementId,
-                    Some(Expected { is_derived: true, .. }) => Action::SharedText,
+                    Some(Expected {
+                        is_derived: true, ..
+                    }) => Action::SharedText,
                     _ => Action::Text,
                 };
                 self.cut(value.content(), action);
@@ -165,9 +198,11 @@ impl<'a, 'k> Cutter<'a, 'k> {
             (Code::Text, _, None) => _ = self.cut(value.content(), Action::SharedText),
             (Code::Integer | Code::Real, Kind::Number, _) => {
                 let step = self.cut(value.span(), Action::Number);
-                (step.is_before_number, step.takes_second_exit) = (true, field.code() == Code::Real);
+                (step.is_before_number, step.takes_second_exit) =
+                    (true, field.code() == Code::Real);
             }
-            (Code::Texts, Kind::Array, _) => match self.list_hole(value.items(), ListKind::Strings) {
+            (Code::Texts, Kind::Array, _) => match self.list_hole(value.items(), ListKind::Strings)
+            {
                 Some(hole) => _ = self.cut(hole, Action::Texts),
                 None => self.any_value(value, field, expected, repairs)?,
             },
@@ -185,13 +220,25 @@ impl<'a, 'k> Cutter<'a, 'k> {
     }
 
     /// Cuts references that all have one form, where the property takes any number of them or has just one.
-    fn links(&mut self, value: Node<'a>, code: Code, expected: Option<Expected>, repairs: Range<usize>) -> Option<()> {
+    fn links(
+        &mut self,
+        value: Node<'a>,
+        code: Code,
+        expected: Option<Expected>,
+        repairs: Range<usize>,
+    ) -> Option<()> {
         let takes_many = match expected {
-            Some(Expected { value_type: ValueType::Reference(_), is_many, .. }) => is_many,
+            Some(Expected {
+                value_type: ValueType::Reference(_),
+                is_many,
+                ..
+            }) => is_many,
             Some(_) => return None,
             None => true,
         };
-        let items = value.items().chain(Some(value).filter(|value| !value.is_array()));
+        let items = value
+            .items()
+            .chain(Some(value).filter(|value| !value.is_array()));
         let is_list = value.is_array() && takes_many;
         if !is_list && items.clone().count() > 1 {
             return None;
@@ -205,13 +252,18 @@ impl<'a, 'k> Cutter<'a, 'k> {
             (ListKind::Links, Action::Link, Action::Links)
         };
         let hole = self.list_hole(items, kind)?;
-        self.cut(hole, if is_list { many } else { one }).takes_second_exit = !code.has_word();
+        self.cut(hole, if is_list { many } else { one })
+            .takes_second_exit = !code.has_word();
         self.count(repairs, FindingKind::BareId);
         Some(())
     }
 
     /// The span from the first item's hole to the last one's, if all are of this kind and separated alike.
-    fn list_hole(&mut self, items: impl Iterator<Item = Node<'a>>, kind: ListKind) -> Option<Range<usize>> {
+    fn list_hole(
+        &mut self,
+        items: impl Iterator<Item = Node<'a>>,
+        kind: ListKind,
+    ) -> Option<Range<usize>> {
         let (mut whole, mut separator) = (None::<Range<usize>>, self.separators[kind as usize]);
         for item in items {
             let hole = match kind {
@@ -243,10 +295,18 @@ impl<'a, 'k> Cutter<'a, 'k> {
         expected: Option<Expected>,
         repairs: Range<usize>,
     ) -> Option<()> {
-        let is_literal = matches!(expected, Some(Expected { value_type: ValueType::Enumeration(_), .. }))
-            && value.is_string()
+        let is_literal = matches!(
+            expected,
+            Some(Expected {
+                value_type: ValueType::Enumeration(_),
+                ..
+            })
+        ) && value.is_string()
             && value.span().len() <= FIXED_LITERAL_BYTES;
-        let whole = Lead { end: value.span().end, is_before_number: false };
+        let whole = Lead {
+            end: value.span().end,
+            is_before_number: false,
+        };
         let lead = match Lead::of(value) {
             Some(lead) if !is_literal => lead,
             _ if field.code().has_word() => whole,
@@ -260,18 +320,30 @@ impl<'a, 'k> Cutter<'a, 'k> {
             }
         }
 
-        let hole = ValueHole { lead: lead.length_in(value)?, expected, field, repairs: kinds };
+        let hole = ValueHole {
+            lead: lead.length_in(value)?,
+            expected,
+            field,
+            repairs: kinds,
+        };
         let values = &mut self.known.values;
-        let index = values.iter().position(|(known, _)| *known == hole).unwrap_or(values.len());
+        let index = values
+            .iter()
+            .position(|(known, _)| *known == hole)
+            .unwrap_or(values.len());
         if index == MAX_VALUE_HOLES {
             return None;
         }
         if index == values.len() {
-            let sample = (field.code() == Code::Json && value.span().len() <= MAX_SAMPLE_BYTES).then(|| {
-                let mut compact = String::new();
-                value.write_compact(&mut compact);
-                Sample { source: value.source().into(), compact: compact.into() }
-            });
+            let sample = (field.code() == Code::Json && value.span().len() <= MAX_SAMPLE_BYTES)
+                .then(|| {
+                    let mut compact = String::new();
+                    value.write_compact(&mut compact);
+                    Sample {
+                        source: value.source().into(),
+                        compact: compact.into(),
+                    }
+                });
             values.push((hole, sample));
             // A sample is taken without a look at its nesting, also by later templates that add an envelope.
             self.known.depth = self.known.depth.max(self.lesson.depth + 1);
@@ -316,12 +388,17 @@ impl Lead {
             Kind::Number | Kind::String | Kind::EscapedString => value,
             Kind::Object => value.children().next()?,
             Kind::Array => {
-                let varies = |(index, item): &(usize, Node)| *index == FIXED_NULLS || item.kind() != Kind::Null;
+                let varies = |(index, item): &(usize, Node)| {
+                    *index == FIXED_NULLS || item.kind() != Kind::Null
+                };
                 value.items().enumerate().find(varies)?.1
             }
         };
         let is_before_number = first_varying.kind() == Kind::Number;
-        Some(Self { end: first_varying.span().start + usize::from(!is_before_number), is_before_number })
+        Some(Self {
+            end: first_varying.span().start + usize::from(!is_before_number),
+            is_before_number,
+        })
     }
 
     fn length_in(&self, value: Node) -> Option<u16> {

@@ -102,7 +102,11 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
         if !self.separator(separator) {
             return Some(self.push_link(first).into());
         }
-        let copy = Cursor { store: &mut *self.store, deferred: &mut *self.deferred, ..*self };
+        let copy = Cursor {
+            store: &mut *self.store,
+            deferred: &mut *self.deferred,
+            ..*self
+        };
         let count;
         (count, self.rest, self.newlines) = copy.long_list(first, separator, read)?;
         Some(count)
@@ -119,9 +123,15 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
         mut read: impl FnMut(&mut Cursor<'_, 'b, K>, Gap) -> Option<Link>,
     ) -> Option<(u32, &'b [u8], u64)> {
         // Unlike an argument, a cursor of its own can stay in registers.
-        let mut cursor = Cursor { store: &mut *self.store, deferred: &mut *self.deferred, ..self };
+        let mut cursor = Cursor {
+            store: &mut *self.store,
+            deferred: &mut *self.deferred,
+            ..self
+        };
         let list = cursor.store.open_list();
-        cursor.deferred.redirect(first, Gap::next_item(cursor.store));
+        cursor
+            .deferred
+            .redirect(first, Gap::next_item(cursor.store));
         cursor.store.push_item(first.0);
         loop {
             let gap = Gap::next_item(cursor.store);
@@ -136,7 +146,9 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
     /// Passes the separator, if the list goes on.
     #[inline(always)]
     fn separator(&mut self, separator: &Separator) -> bool {
-        let Some(rest) = separator.strip(self.kernel, self.rest) else { return false };
+        let Some(rest) = separator.strip(self.kernel, self.rest) else {
+            return false;
+        };
         self.rest = rest;
         self.newlines += separator.newlines;
         true
@@ -145,13 +157,17 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
     /// Writes a string to the store's texts, where it is still to be closed.
     #[inline(always)]
     pub fn copy_text(&mut self) -> Option<()> {
-        self.rest = self.rest.get(string::copy(self.kernel, self.rest, &mut self.store.texts.text)?..)?;
+        self.rest = self
+            .rest
+            .get(string::copy(self.kernel, self.rest, &mut self.store.texts.text)?..)?;
         Some(())
     }
 
     #[inline(always)]
     pub fn skip_text(&mut self) -> Option<()> {
-        self.rest = self.rest.get(string::scan(self.kernel, self.rest, 0).ok()?.0..)?;
+        self.rest = self
+            .rest
+            .get(string::scan(self.kernel, self.rest, 0).ok()?.0..)?;
         Some(())
     }
 
@@ -165,11 +181,22 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
         workspace: &mut Workspace,
         bytes: &'b [u8],
     ) -> Option<Target> {
-        let (kernel, rest, store, deferred) = (self.kernel, self.rest, &mut *self.store, &mut *self.deferred);
+        let (kernel, rest, store, deferred) = (
+            self.kernel,
+            self.rest,
+            &mut *self.store,
+            &mut *self.deferred,
+        );
         let (takes_second_exit, left, newlines) = kernel.out_of_line(
             #[inline(always)]
             move || {
-                let mut cursor = Cursor { kernel, store, deferred, rest, newlines: 0 };
+                let mut cursor = Cursor {
+                    kernel,
+                    store,
+                    deferred,
+                    rest,
+                    newlines: 0,
+                };
                 let takes_second_exit = cursor.read_rarer(edge, known, layer, workspace, bytes)?;
                 Some((takes_second_exit, cursor.rest, cursor.newlines))
             },
@@ -193,8 +220,13 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
             return None;
         }
         // One item alone is a list whose separator never comes.
-        let separator =
-            |is_list: bool, kind: ListKind| if is_list { &layer.separators[kind as usize] } else { Separator::NEVER };
+        let separator = |is_list: bool, kind: ListKind| {
+            if is_list {
+                &layer.separators[kind as usize]
+            } else {
+                Separator::NEVER
+            }
+        };
         match edge.action {
             Action::BareLink | Action::BareLinks => {
                 let count = self.links(
@@ -220,7 +252,11 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
             }
             Action::Texts => self.texts(separator(true, ListKind::Strings))?,
             Action::Number => return self.number(),
-            Action::Value => self.value(known.values.get(usize::from(edge.detail))?, workspace, bytes)?,
+            Action::Value => self.value(
+                known.values.get(usize::from(edge.detail))?,
+                workspace,
+                bytes,
+            )?,
             Action::SkipLinks => loop {
                 self.skip_text()?;
                 if !self.separator(separator(true, ListKind::Links)) {
@@ -229,7 +265,9 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
             },
             Action::SkipValue => {
                 let source = self.with_lead(bytes, edge.detail)?;
-                let value = workspace.tape.leading(self.kernel, source, workspace.max_depth)?;
+                let value = workspace
+                    .tape
+                    .leading(self.kernel, source, workspace.max_depth)?;
                 self.pass_value(value.span().end, edge.detail)?;
             }
             _ => return None,
@@ -284,20 +322,29 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
         bytes: &'b [u8],
     ) -> Option<()> {
         let source = self.with_lead(bytes, hole.lead)?;
-        if let Some(sample) = sample.as_ref().filter(|sample| source.starts_with(sample.source.as_bytes())) {
+        if let Some(sample) = sample
+            .as_ref()
+            .filter(|sample| source.starts_with(sample.source.as_bytes()))
+        {
             let word = self.store.texts.push_shared(&sample.compact);
             self.store.words.push(word);
             return self.pass_value(sample.source.len(), hole.lead);
         }
-        let value = workspace.tape.leading(self.kernel, source, workspace.max_depth)?;
-        let field = workspace.values.read(self.store, hole.field.key(), hole.expected, value);
+        let value = workspace
+            .tape
+            .leading(self.kernel, source, workspace.max_depth)?;
+        let field = workspace
+            .values
+            .read(self.store, hole.field.key(), hole.expected, value);
         let repairs = &workspace.values.repairs;
         if field != hole.field || !repairs.iter().all(|kind| hole.repairs.contains(kind)) {
             return None;
         }
         for kind in &hole.repairs {
             let count = repairs.iter().filter(|&repair| repair == kind).count() as u32;
-            workspace.repair_counts.push(Some(count).filter(|&count| count > 0)?);
+            workspace
+                .repair_counts
+                .push(Some(count).filter(|&count| count > 0)?);
         }
         self.pass_value(value.span().end, hole.lead)
     }
@@ -312,7 +359,9 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
     #[inline(always)]
     pub fn pass_value(&mut self, length: usize, lead: u16) -> Option<()> {
         let passed;
-        (passed, self.rest) = self.rest.split_at_checked(length.checked_sub(lead.into())?)?;
+        (passed, self.rest) = self
+            .rest
+            .split_at_checked(length.checked_sub(lead.into())?)?;
         self.newlines += self.kernel.count_newlines(passed);
         Some(())
     }
@@ -320,7 +369,12 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
 
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 #[cfg_attr(target_family = "wasm", inline(never))]
-fn upper_case_id<K: Kernel>(kernel: K, deferred: &mut Deferred, text: &UuidText, gap: Gap) -> Option<Link> {
+fn upper_case_id<K: Kernel>(
+    kernel: K,
+    deferred: &mut Deferred,
+    text: &UuidText,
+    gap: Gap,
+) -> Option<Link> {
     if text[8] != b'-' {
         return None;
     }

@@ -54,16 +54,28 @@ impl Templates {
         let ending = u16::try_from(self.known.endings.len()).ok()?;
         let mut cutter = Cutter::new(lesson, &mut self.known, 0);
         cutter.item()?;
-        cutter.cut(lesson.bytes.len()..lesson.bytes.len(), Action::End).detail = ending;
+        cutter
+            .cut(lesson.bytes.len()..lesson.bytes.len(), Action::End)
+            .detail = ending;
         if insert(&mut cutter, &mut self.layers)? != ending {
             return Some(());
         }
 
-        let Cutter { steps, is_counted, counted_warnings, has_other_id, .. } = cutter;
+        let Cutter {
+            steps,
+            is_counted,
+            counted_warnings,
+            has_other_id,
+            ..
+        } = cutter;
         let warnings = &mut self.known.warnings;
         let first = warnings.len() as u32;
         let groups = lesson.reader.groups.iter().zip(is_counted);
-        warnings.extend(groups.filter(|(_, is_counted)| !is_counted).map(|(group, _)| group));
+        warnings.extend(
+            groups
+                .filter(|(_, is_counted)| !is_counted)
+                .map(|(group, _)| group),
+        );
         let middle = warnings.len() as u32;
         warnings.extend(counted_warnings);
         let last = warnings.len() as u32;
@@ -83,7 +95,9 @@ impl Templates {
 /// Puts a template into the first layer where it has no conflict. Returns the number of its ending.
 fn insert(cutter: &mut Cutter, layers: &mut Vec<Layer>) -> Option<u16> {
     let root = usize::from(cutter.lesson.in_array);
-    let known = layers.iter_mut().find_map(|layer| cutter.insert(&mut layer.roots[root], &mut layer.separators));
+    let known = layers
+        .iter_mut()
+        .find_map(|layer| cutter.insert(&mut layer.roots[root], &mut layer.separators));
     if known.is_some() || layers.len() == MAX_LAYERS {
         return known;
     }

@@ -31,7 +31,11 @@ pub(in crate::json) struct Progress {
 
 impl Progress {
     fn advance(&mut self, taken: &Progress) {
-        self.unmatched = if taken.consumed > 0 { taken.unmatched } else { self.unmatched.min(taken.unmatched) };
+        self.unmatched = if taken.consumed > 0 {
+            taken.unmatched
+        } else {
+            self.unmatched.min(taken.unmatched)
+        };
         self.consumed += taken.consumed;
         self.newlines += taken.newlines;
     }
@@ -51,10 +55,26 @@ impl Task for Matcher<'_> {
 
     #[inline(always)]
     fn run<K: Kernel>(self, kernel: K) -> Progress {
-        let Self { templates, intake, bytes, in_array, max_depth } = self;
-        let Templates { known, layers, members, workspace, layer } = templates;
+        let Self {
+            templates,
+            intake,
+            bytes,
+            in_array,
+            max_depth,
+        } = self;
+        let Templates {
+            known,
+            layers,
+            members,
+            workspace,
+            layer,
+        } = templates;
         let (known, members) = (&*known, &*members);
-        let mut progress = Progress { consumed: 0, newlines: 0, unmatched: bytes.len() };
+        let mut progress = Progress {
+            consumed: 0,
+            newlines: 0,
+            unmatched: bytes.len(),
+        };
         if known.depth > max_depth {
             return progress;
         }
@@ -63,7 +83,8 @@ impl Task for Matcher<'_> {
         // What has refused the next item so far: how many layers, and whether the templates of members.
         let (mut refusals, mut members_refused) = (0, members.is_empty());
         while refusals < layers.len() || !members_refused {
-            let (input, intake, workspace) = (&bytes[progress.consumed..], &mut *intake, &mut *workspace);
+            let (input, intake, workspace) =
+                (&bytes[progress.consumed..], &mut *intake, &mut *workspace);
             if refusals < layers.len() {
                 let current = &layers[*layer];
                 let taken = kernel.out_of_line(
@@ -79,7 +100,9 @@ impl Task for Matcher<'_> {
             } else {
                 let (taken, has_paused) = kernel.out_of_line(
                     #[inline(always)]
-                    move || members.match_elements(kernel, known, workspace, intake, input, in_array),
+                    move || {
+                        members.match_elements(kernel, known, workspace, intake, input, in_array)
+                    },
                 );
                 progress.advance(&taken);
                 if taken.consumed > 0 {
@@ -109,7 +132,13 @@ fn match_items<K: Kernel>(
     loop {
         let (store, deferred) = (&mut intake.model.store, &mut intake.deferred);
         let (mark, start) = (store.mark(), store.words.len() as u32);
-        let mut cursor = Cursor { kernel, store, deferred, rest, newlines };
+        let mut cursor = Cursor {
+            kernel,
+            store,
+            deferred,
+            rest,
+            newlines,
+        };
         let matched = match_template(&mut cursor, known, layer, workspace, bytes, root);
         let (after, newlines_after) = (cursor.rest, cursor.newlines);
         if let Some(matched) = matched
@@ -125,7 +154,11 @@ fn match_items<K: Kernel>(
         } else {
             intake.model.store.rewind(mark);
             intake.deferred.abandon_row();
-            return Progress { consumed: bytes.len() - rest.len(), newlines, unmatched: after.len() };
+            return Progress {
+                consumed: bytes.len() - rest.len(),
+                newlines,
+                unmatched: after.len(),
+            };
         }
     }
 }
@@ -148,7 +181,9 @@ pub(super) fn match_template<'b, K: Kernel>(
             Action::OwnId => {
                 let before = cursor.rest;
                 // As an element's own id the nil UUID is text, which is left to the general path.
-                id = cursor.id(IdRule::Any, Gap::next_row_id(cursor.deferred)).filter(|&id| id != Link::NIL)?;
+                id = cursor
+                    .id(IdRule::Any, Gap::next_row_id(cursor.deferred))
+                    .filter(|&id| id != Link::NIL)?;
                 id_source = &before[..before.len() - cursor.rest.len()];
             }
             Action::OwnIdAgain => cursor.same_id(id_source)?,
@@ -171,12 +206,20 @@ pub(super) fn match_template<'b, K: Kernel>(
             Action::Text | Action::SharedText => {
                 cursor.copy_text()?;
                 let texts = &mut cursor.store.texts;
-                let word = if edge.action == Action::Text { texts.end() } else { texts.end_shared() };
+                let word = if edge.action == Action::Text {
+                    texts.end()
+                } else {
+                    texts.end_shared()
+                };
                 cursor.store.words.push(word);
             }
             Action::SkipText => cursor.skip_text()?,
             Action::End => {
-                return Some(Matched { ending: edge.detail.into(), id, id_source });
+                return Some(Matched {
+                    ending: edge.detail.into(),
+                    id,
+                    id_source,
+                });
             }
             _ => {
                 rarely();
@@ -207,7 +250,14 @@ fn add_row(
         }
     }
     intake.count_below_limit();
-    intake.deferred.end_row(Row { id, shape: ending.shape, start }, ending.is_change);
+    intake.deferred.end_row(
+        Row {
+            id,
+            shape: ending.shape,
+            start,
+        },
+        ending.is_change,
+    );
     true
 }
 
@@ -234,17 +284,27 @@ fn check_and_warn(
     if ending.has_other_id {
         let other = texts.bytes(workspace.other_id);
         let mut buffer = [0; 36];
-        if other == if link.is_pending() { source } else { ids.id(link).text(&mut buffer).as_bytes() } {
+        if other
+            == if link.is_pending() {
+                source
+            } else {
+                ids.id(link).text(&mut buffer).as_bytes()
+            }
+        {
             return false;
         }
     }
-    let groups = |range: &std::ops::Range<u32>| &known.warnings[range.start as usize..range.end as usize];
+    let groups =
+        |range: &std::ops::Range<u32>| &known.warnings[range.start as usize..range.end as usize];
     let id = || id_of(ids, link, source);
     for &group in groups(&ending.fixed_warnings) {
         log.add(group, 1, id);
     }
     debug_assert_eq!(ending.counted_warnings.len(), workspace.repair_counts.len());
-    for (&group, &count) in groups(&ending.counted_warnings).iter().zip(&workspace.repair_counts) {
+    for (&group, &count) in groups(&ending.counted_warnings)
+        .iter()
+        .zip(&workspace.repair_counts)
+    {
         log.add(group, count.into(), id);
     }
     workspace.repair_counts.clear();

@@ -58,14 +58,19 @@ impl MemberTemplates {
     /// Learns each member of the lesson's element, if that may be read member by member.
     pub fn learn(&mut self, known: &mut Known, lesson: &Lesson) -> Option<()> {
         let (element, reader) = (lesson.added.element, lesson.reader);
-        let is_tidy = lesson.added.tag.class.is_some() && lesson.added.id.is_some() && reader.repairs.is_empty();
+        let is_tidy = lesson.added.tag.class.is_some()
+            && lesson.added.id.is_some()
+            && reader.repairs.is_empty();
         if !is_tidy || lesson.has_envelope() || lesson.options.skip_derived {
             return None;
         }
         let mut start = 0;
         for ((key, value), outcome) in element.members().zip(&reader.outcomes) {
             // Another metaclass might repair such a key.
-            if key.text()?.starts_with(|first: char| first.is_ascii_uppercase()) {
+            if key
+                .text()?
+                .starts_with(|first: char| first.is_ascii_uppercase())
+            {
                 return None;
             }
             let mut cutter = Cutter::new(lesson, known, start);
@@ -74,27 +79,52 @@ impl MemberTemplates {
                 Outcome::OwnId(None) => cutter.member(key, value, outcome).map(|()| Member::Id)?,
                 Outcome::OwnId(Some(key)) => {
                     cutter.cut(value.content(), Action::SkipText);
-                    Member::IdAgain { field: Field::constant(key, Code::OwnId), offset: value.content().start - start }
+                    Member::IdAgain {
+                        field: Field::constant(key, Code::OwnId),
+                        offset: value.content().start - start,
+                    }
                 }
-                Outcome::Stored { field, expected, .. } => {
-                    cutter.member(key, value, outcome).map(|()| Member::Value { field, expected })?
-                }
+                Outcome::Stored {
+                    field, expected, ..
+                } => cutter
+                    .member(key, value, outcome)
+                    .map(|()| Member::Value { field, expected })?,
                 Outcome::Fixed | Outcome::Dropped => return None,
             };
             self.add(cutter, member, start == 0, value)?;
             start = value.span().end;
         }
-        self.add(Cutter::new(lesson, known, start), Member::End, false, element)
+        self.add(
+            Cutter::new(lesson, known, start),
+            Member::End,
+            false,
+            element,
+        )
     }
 
     /// Adds a template that ends where `last` does. On a conflict the earlier template stays.
-    fn add(&mut self, mut cutter: Cutter, member: Member, is_first: bool, last: Node) -> Option<()> {
-        let ending = u16::try_from(self.endings.len()).ok().filter(|_| !cutter.has_other_id)?;
-        cutter.cut(last.span().end..last.span().end, Action::End).detail = ending;
+    fn add(
+        &mut self,
+        mut cutter: Cutter,
+        member: Member,
+        is_first: bool,
+        last: Node,
+    ) -> Option<()> {
+        let ending = u16::try_from(self.endings.len())
+            .ok()
+            .filter(|_| !cutter.has_other_id)?;
+        cutter
+            .cut(last.span().end..last.span().end, Action::End)
+            .detail = ending;
         let (Layer { roots, separators }, in_array) = (&mut self.layer, cutter.lesson.in_array);
-        let root = if is_first { &mut roots[usize::from(in_array)] } else { &mut self.later_members };
+        let root = if is_first {
+            &mut roots[usize::from(in_array)]
+        } else {
+            &mut self.later_members
+        };
         if cutter.insert(root, separators) == Some(ending) {
-            self.endings.push((member, automaton::newlines(&cutter.steps)));
+            self.endings
+                .push((member, automaton::newlines(&cutter.steps)));
         }
         Some(())
     }
@@ -111,20 +141,38 @@ impl MemberTemplates {
         bytes: &[u8],
         in_array: bool,
     ) -> (Progress, bool) {
-        let mut progress = Progress { consumed: 0, newlines: 0, unmatched: bytes.len() };
+        let mut progress = Progress {
+            consumed: 0,
+            newlines: 0,
+            unmatched: bytes.len(),
+        };
         loop {
-            let (store, deferred, draft) = (&mut intake.model.store, &mut intake.deferred, &mut intake.draft);
+            let (store, deferred, draft) = (
+                &mut intake.model.store,
+                &mut intake.deferred,
+                &mut intake.draft,
+            );
             let mark = store.mark();
             draft.begin(store);
-            let mut cursor = Cursor { kernel, store, deferred, rest: &bytes[progress.consumed..], newlines: 0 };
+            let mut cursor = Cursor {
+                kernel,
+                store,
+                deferred,
+                rest: &bytes[progress.consumed..],
+                newlines: 0,
+            };
             let heading = self.match_element(&mut cursor, known, workspace, draft, bytes, in_array);
             let (end, newlines) = (bytes.len() - cursor.rest.len(), cursor.newlines);
             progress.unmatched = bytes.len() - end;
-            let fits = end - progress.consumed <= intake.options.limits.element_bytes && !intake.is_at_limit();
-            let row = heading.filter(|_| fits).and_then(|(tag, id)| intake.finish_draft(tag, id).ok());
+            let fits = end - progress.consumed <= intake.options.limits.element_bytes
+                && !intake.is_at_limit();
+            let row = heading
+                .filter(|_| fits)
+                .and_then(|(tag, id)| intake.finish_draft(tag, id).ok());
             // Now and then an element of a frequent shape is left to the general path, which then learns that shape.
             let sighted = row.map(|row| (row, workspace.sight(intake, row)));
-            let Some((row, sightings)) = sighted.filter(|(_, sightings)| sightings % FREQUENT != 0) else {
+            let Some((row, sightings)) = sighted.filter(|(_, sightings)| sightings % FREQUENT != 0)
+            else {
                 intake.model.store.rewind(mark);
                 intake.deferred.abandon_row();
                 return (progress, false);
@@ -183,11 +231,18 @@ impl MemberTemplates {
             }
         }
         let tag = tag?;
-        let reading = |expected: Option<Expected>| expected.map(|expected| (expected.value_type, expected.is_many));
-        let is_read_alike = |&(field, expected): &(Field, Option<Expected>)| {
-            reading(tag.declaration(field.key()).map(Expected::from)) == reading(expected) || field.code() == Code::Null
+        let reading = |expected: Option<Expected>| {
+            expected.map(|expected| (expected.value_type, expected.is_many))
         };
-        workspace.expectations.iter().all(is_read_alike).then_some((tag, id?))
+        let is_read_alike = |&(field, expected): &(Field, Option<Expected>)| {
+            reading(tag.declaration(field.key()).map(Expected::from)) == reading(expected)
+                || field.code() == Code::Null
+        };
+        workspace
+            .expectations
+            .iter()
+            .all(is_read_alike)
+            .then_some((tag, id?))
     }
 }
 
@@ -198,7 +253,8 @@ impl Workspace {
         if !intake.model.store.shapes.is_shared(row.shape) {
             return 1;
         }
-        self.sightings.resize(self.sightings.len().max(shape + 1), 0);
+        self.sightings
+            .resize(self.sightings.len().max(shape + 1), 0);
         self.sightings[shape] = self.sightings[shape].wrapping_add(1);
         self.sightings[shape]
     }

@@ -30,15 +30,32 @@ impl ReferenceTemplates {
     fn learn(&mut self, source: &[u8], reference: Node, pattern: Option<Pattern>) {
         let id = reference::id_of(reference);
         // Without nesting, a template is within every limit on it that a hole has.
-        let is_flat = reference.members().all(|(_, value)| !matches!(value.kind(), Kind::Array | Kind::Object));
-        if self.endings.len() >= MAX_ENDINGS || !is_flat || id.is_some_and(|id| id.kind() != Kind::String) {
+        let is_flat = reference
+            .members()
+            .all(|(_, value)| !matches!(value.kind(), Kind::Array | Kind::Object));
+        if self.endings.len() >= MAX_ENDINGS
+            || !is_flat
+            || id.is_some_and(|id| id.kind() != Kind::String)
+        {
             return;
         }
-        let step =
-            |run, action, detail| Step { run, action, detail, is_before_number: false, takes_second_exit: false };
+        let step = |run, action, detail| Step {
+            run,
+            action,
+            detail,
+            is_before_number: false,
+            takes_second_exit: false,
+        };
         let (mut steps, mut at) = (Vec::new(), usize::from(LEAD));
-        for place in reference.members().filter_map(|(_, value)| reference::place_of_id(value, id?)) {
-            let action = if steps.is_empty() { Action::OwnId } else { Action::OwnIdAgain };
+        for place in reference
+            .members()
+            .filter_map(|(_, value)| reference::place_of_id(value, id?))
+        {
+            let action = if steps.is_empty() {
+                Action::OwnId
+            } else {
+                Action::OwnIdAgain
+            };
             steps.push(step(&source[at..place.start], action, 0));
             at = place.end;
         }
@@ -54,7 +71,12 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
     /// Reads a reference from just after its opening brace. `bytes` end as `rest` does.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     #[cfg_attr(target_family = "wasm", inline(never))]
-    pub(super) fn reference(&mut self, workspace: &mut Workspace, bytes: &'b [u8], gap: Gap) -> Option<Link> {
+    pub(super) fn reference(
+        &mut self,
+        workspace: &mut Workspace,
+        bytes: &'b [u8],
+        gap: Gap,
+    ) -> Option<Link> {
         let (rest, newlines, mentions) = (self.rest, self.newlines, self.deferred.mark());
         if let Some(link) = self.known_reference(&workspace.references, gap) {
             return Some(link);
@@ -63,13 +85,17 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
         self.deferred.rewind(mentions);
 
         let source = self.with_lead(bytes, LEAD)?;
-        let value = workspace.tape.leading(self.kernel, source, workspace.max_depth)?;
+        let value = workspace
+            .tape
+            .leading(self.kernel, source, workspace.max_depth)?;
         let patterns_before = self.store.ids.decorations.pattern_count();
         let link = workspace.values.link(self.store, value)?;
         let decorations = &self.store.ids.decorations;
         // As with shapes, a pattern is learned only when it comes again.
         if decorations.pattern_count() == patterns_before {
-            workspace.references.learn(source, value, decorations.pattern(link));
+            workspace
+                .references
+                .learn(source, value, decorations.pattern(link));
         }
         self.pass_value(value.span().end, LEAD)?;
         Some(link)
@@ -77,7 +103,11 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
 
     #[inline(always)]
     fn known_reference(&mut self, templates: &ReferenceTemplates, gap: Gap) -> Option<Link> {
-        let ReferenceTemplates { automaton, root, endings } = templates;
+        let ReferenceTemplates {
+            automaton,
+            root,
+            endings,
+        } = templates;
         let (mut target, mut id, mut id_source) = (*root, Link::NIL, &self.rest[..0]);
         loop {
             let edge = self.follow(automaton, target)?;
@@ -92,7 +122,9 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
                 _ => {
                     let (pattern, newlines) = *endings.get(usize::from(edge.detail))?;
                     self.newlines += u64::from(newlines);
-                    let Some(pattern) = pattern else { return Some(id) };
+                    let Some(pattern) = pattern else {
+                        return Some(id);
+                    };
                     self.deferred.redirect(id, Gap::next_decoration(self.store));
                     return Some(self.store.ids.decorations.decorate(id, pattern));
                 }

@@ -18,7 +18,10 @@ pub(super) struct Length {
 impl Length {
     /// `bytes` must be shorter than 4 MiB.
     pub const fn of(bytes: &[u8]) -> Self {
-        Self { full_lines: (bytes.len() / LINE) as u16, rest: (bytes.len() % LINE) as u8 }
+        Self {
+            full_lines: (bytes.len() / LINE) as u16,
+            rest: (bytes.len() % LINE) as u8,
+        }
     }
 
     pub fn bytes(self) -> usize {
@@ -58,7 +61,9 @@ pub(super) fn strip<'b, K: Kernel>(
     let found = input.first_chunk::<WINDOW>()?.first_chunk()?;
     kernel.prefetch(input.as_ptr().wrapping_add(LOOK_AHEAD));
     let rest = usize::from(length.rest) % LINE;
-    kernel.lines_begin_alike(lines.get(first)?, found, rest).then(|| &input[rest..])
+    kernel
+        .lines_begin_alike(lines.get(first)?, found, rest)
+        .then(|| &input[rest..])
 }
 
 /// The bytes between two items of a list.
@@ -81,8 +86,14 @@ impl Default for Separator {
 }
 
 impl Separator {
-    const UNKNOWN: Self =
-        Self { head: [0; BLOCK], head_length: BLOCK + 1, long: None, length: 0, lines: Vec::new(), newlines: 0 };
+    const UNKNOWN: Self = Self {
+        head: [0; BLOCK],
+        head_length: BLOCK + 1,
+        long: None,
+        length: 0,
+        lines: Vec::new(),
+        newlines: 0,
+    };
     /// No input begins with it.
     pub const NEVER: &Self = &Self::UNKNOWN;
 
@@ -92,12 +103,20 @@ impl Separator {
         let newlines = bytes.iter().filter(|&&byte| byte == b'\n').count() as u64;
         let head = std::array::from_fn(|index| lines[0][index]);
         let long = (bytes.len() > BLOCK).then(|| Length::of(bytes));
-        Self { head, head_length: bytes.len().min(BLOCK), long, length: bytes.len(), lines, newlines }
+        Self {
+            head,
+            head_length: bytes.len().min(BLOCK),
+            long,
+            length: bytes.len(),
+            lines,
+            newlines,
+        }
     }
 
     /// Whether it is these bytes, or is not known yet and could be.
     pub fn allows(&self, bytes: &[u8]) -> bool {
-        bytes.len() <= u16::MAX.into() && (self.length == 0 || self.lines.as_flattened()[..self.length] == *bytes)
+        bytes.len() <= u16::MAX.into()
+            && (self.length == 0 || self.lines.as_flattened()[..self.length] == *bytes)
     }
 
     /// What follows it, if `input` begins with it.
