@@ -1,4 +1,4 @@
-//! Prints `src/library/names.txt` from an export of the standard library. `cargo xtask codegen --library` runs it.
+//! Prints `src/semantics/library/names.txt` from an export of the standard library. `cargo xtask codegen --library` runs it.
 
 use sysmlio::prelude::*;
 use sysmlio::views::Membership;

@@ -21,56 +21,58 @@
 //! | read properties | [`views`], [`Element::get`], [`metamodel`] |
 //! | find your way | [`Model::find`], [`Model::roots`], [`Element::children`], [`Element::incoming`] |
 //! | check, compare, tabulate | [`Model::check`], [`Diff`], [`Table`] |
+//! | edit | [`Model::set`], [`Model::transaction`], [`Handle`] |
 //! | write | [`Model::write`], [`WriteOptions`] |
 
 #![warn(missing_docs)]
 
-mod check;
+// The layers, from the top down. Each imports only those below it. docs/architecture.md is the map.
+
+#[cfg(not(without_api))]
+mod api;
+
 #[cfg(feature = "client")]
 pub mod client;
-mod derived;
-mod diff;
-#[cfg(feature = "edit")]
-mod edit;
-mod error;
-mod finding;
-mod id;
-mod json;
-pub mod library;
-pub mod metamodel;
-mod model;
-mod msgpack;
-mod printable;
-mod query;
-mod read;
-mod record;
-#[cfg(feature = "serde")]
-mod serialize;
-#[allow(unsafe_code)]
-mod simd;
-mod sort;
-mod store;
+
+mod io;
+
+mod operations;
+
+mod format;
+
 pub mod views;
-mod write;
+
+mod model;
+
+mod semantics;
+
+mod store;
+
+mod base;
 
 pub use uuid::Uuid;
 
-pub use self::check::Report;
-pub use self::diff::{Change, Diff, Matching, PropertyChange};
-#[cfg(feature = "edit")]
-pub use self::edit::NewValue;
-pub use self::error::{Error, ErrorKind};
-pub use self::finding::{Finding, FindingKind, Severity};
-pub use self::id::Id;
-pub use self::metamodel::{Class, Property};
-pub use self::model::{Element, Model, NotAvailable, Reference, References, Value};
-pub use self::printable::printable;
-pub use self::query::Table;
-pub use self::read::{Decoder, Limits, Loader, ReadOptions, Stream};
-pub use self::record::{Record, RecordKind};
+pub use self::base::error::{Error, ErrorKind};
+pub use self::base::finding::{Finding, FindingKind, Severity};
+pub use self::base::id::Id;
+pub use self::base::json_text::JsonText;
+pub use self::base::metamodel::{self, Class, Property};
+pub use self::base::printable::printable;
+pub use self::base::spelling::suggest;
+pub use self::format::{Format, PropertySet, WriteOptions};
+pub use self::io::read::{Decoder, Loader, ReadOptions, Stream};
+pub use self::io::write::Encoder;
 #[cfg(feature = "fs")]
-pub use self::write::save_atomically;
-pub use self::write::{Encoder, Format, PropertySet, WriteOptions};
+pub use self::io::write::save_atomically;
+pub use self::model::{Element, Handle, Model, Reference, References, Value};
+pub use self::operations::check::Report;
+pub use self::operations::diff::{Change, Diff, Matching, PropertyChange};
+#[cfg(feature = "edit")]
+pub use self::operations::edit::{NewValue, Transaction};
+pub use self::operations::query::Table;
+pub use self::semantics::{NotAvailable, library};
+pub use self::store::builder::Limits;
+pub use self::store::{Record, RecordKind};
 
 /// Brings the accessors of all [`views`] into scope.
 pub mod prelude {

@@ -37,7 +37,7 @@ pub fn run(uml: Option<&Path>, library: Option<&Path>) -> Result<()> {
             "library_names",
         ]);
         let names = output(generator.arg(std::path::absolute(path)?))?;
-        fs::write(root().join("crates/sysmlio/src/library/names.txt"), names)?;
+        fs::write(root().join("crates/sysmlio/src/semantics/library/names.txt"), names)?;
     }
     Ok(())
 }
@@ -46,7 +46,7 @@ fn outputs() -> Result<Vec<(&'static str, String)>> {
     let metamodel = Metamodel::parse(&fs::read_to_string(root().join(FACTS))?)?;
     let rust = vec![
         (
-            "crates/sysmlio/src/metamodel/generated.rs",
+            "crates/sysmlio/src/base/metamodel/generated.rs",
             rust_tables::generate(&metamodel)?,
         ),
         (

@@ -73,7 +73,7 @@ pub fn build(toolchain: &Toolchain) -> Result<()> {
         .arg("-o")
         .arg(dist.join("sysmlio.wasm"))
         .arg(glue.join("bindings_bg.wasm")))?;
-    let names = fs::read_to_string(root().join("crates/sysmlio/src/library/names.txt"))?;
+    let names = fs::read_to_string(root().join("crates/sysmlio/src/semantics/library/names.txt"))?;
     let names = names
         .replace('\\', "\\\\")
         .replace('`', "\\`")

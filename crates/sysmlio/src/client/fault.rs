@@ -6,8 +6,8 @@ use std::time::{Duration, SystemTime};
 use ureq::http::{HeaderMap, StatusCode, header};
 
 use super::server_error;
-use crate::json::Tape;
-use crate::simd::Scalar;
+use crate::base::json_text::Tape;
+use crate::base::simd::Scalar;
 use crate::{Error, ErrorKind};
 
 /// How much of an error's body is read.

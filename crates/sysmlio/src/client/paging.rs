@@ -8,7 +8,7 @@ use super::address::Address;
 use super::fault::Fault;
 use super::transport::Reply;
 use super::{Client, Progress, link, server_error};
-use crate::read::buffer::Buffer;
+use crate::io::read::buffer::Buffer;
 use crate::{Error, Loader, Model, Record, RecordKind};
 
 /// A server that makes up new cursors for this many pages with nothing new would go on for ever.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Client, server_error};
-use crate::metamodel::nearest;
+use crate::base::metamodel::nearest;
 use crate::{Error, ErrorKind, Id, Model, Property, Record, RecordKind};
 
 const CANDIDATES_SHOWN: usize = 10;

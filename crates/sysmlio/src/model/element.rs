@@ -3,36 +3,28 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use crate::metamodel::{Declaration, Slot, ValueType};
-use crate::store::{Cell, Field, Key, Link, Row, Store, TypeTag, exact_real};
-use crate::views::View;
-use crate::{Class, Id, Model, Property, Value};
+use super::View;
+use crate::semantics::Node;
+use crate::store::{RowId, Stored};
+use crate::{Class, Error, Handle, Id, Model, NotAvailable, Property, Value, printable};
 
 /// An element of a [`Model`], of any metaclass. [`cast`](Self::cast) gives a typed view of it.
 #[derive(Clone, Copy)]
 pub struct Element<'m> {
     model: &'m Model,
-    index: u32,
+    row_id: RowId,
 }
-
-/// A property's value is neither in the input nor computable from it, because it needs inheritance, implied
-/// relationships or elements outside the model. It is not known to be empty.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct NotAvailable;
-
-impl fmt::Display for NotAvailable {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad("not available")
-    }
-}
-
-impl std::error::Error for NotAvailable {}
 
 impl<'m> Element<'m> {
     #[inline(always)]
-    pub(crate) fn new(model: &'m Model, index: u32) -> Self {
-        Self { model, index }
+    pub(crate) fn new(model: &'m Model, row_id: RowId) -> Self {
+        Self { model, row_id }
+    }
+
+    /// The element as the lower layers see it.
+    #[inline(always)]
+    pub(crate) fn node(self) -> Node<'m> {
+        self.model.context().node(self.row_id)
     }
 
     /// The model that holds it.
@@ -43,34 +35,34 @@ impl<'m> Element<'m> {
     /// A small number for [`Model::at`]. Numbers grow in the order of the elements, and hold until the next edit.
     #[inline]
     pub fn index(self) -> usize {
-        self.index as usize
+        self.row_id.index()
+    }
+
+    /// What finds it again after an edit.
+    pub fn handle(self) -> Handle {
+        Handle::new(self)
     }
 
     /// Its `@id`. A few tools write elements without one.
     pub fn id(self) -> Option<Id<'m>> {
-        Some(self.row().id)
-            .filter(|&link| link != Link::NIL)
-            .map(|link| self.store().ids.id(link))
+        self.node().id()
     }
 
     /// Its metaclass, unless that is unknown.
     #[inline]
     pub fn class(self) -> Option<Class> {
-        self.tag().class
+        self.node().class()
     }
 
     /// The name of its metaclass, known or not. It is `Element` where the file gave none.
     pub fn class_name(self) -> &'m str {
-        self.class()
-            .map(Class::name)
-            .or_else(|| self.store().shapes.type_name(self.tag()))
-            .unwrap_or("Element")
+        self.node().class_name()
     }
 
     /// Whether it is of this metaclass or a subclass.
     #[inline]
     pub fn is_a(self, class: Class) -> bool {
-        self.class().unwrap_or(Class::Element).is_a(class)
+        self.node().is_a(class)
     }
 
     /// A typed view, if it is of that metaclass or a subclass.
@@ -81,7 +73,7 @@ impl<'m> Element<'m> {
 
     /// Whether it has a property of this name. An unknown metaclass has those of a `Relationship`.
     pub fn has(self, property: Property) -> bool {
-        self.slot(property).is_some()
+        self.node().slot(property).is_some()
     }
 
     /// The value of a property under any of its names: the one in the input, else the computed one or the default.
@@ -97,185 +89,83 @@ impl<'m> Element<'m> {
     /// # Ok::<(), sysmlio::Error>(())
     /// ```
     pub fn get(self, property: Property) -> Result<Value<'m>, NotAvailable> {
-        let (class, slot) = (
-            self.tag().reading(),
-            self.slot(property).ok_or(NotAvailable)?,
-        );
-        let effective = class.declaration_at(slot);
-        let value = match self.supplied_at(slot) {
-            Some(Cell::Integer(_)) => Value::from_cell(self.model, self.stored_cell(slot)),
-            Some(cell) => Value::from_cell(self.model, cell),
-            None if effective.is_derived() => crate::derived::compute(self, effective)?,
-            None => Value::from_cell(self.model, self.default_cell(effective)),
-        };
-        let named = if effective.property() == property {
-            effective
-        } else {
-            class.declaration(property).ok_or(NotAvailable)?
-        };
-        Ok(value.shaped_for(named, self.model))
+        let node = self.node();
+        let named = node
+            .tag()
+            .effective_class()
+            .declaration(property)
+            .ok_or(NotAvailable)?;
+        Ok(Value::from_answer(self.model, node.get(property)?, named))
+    }
+
+    /// The value of the property with this name, or else of an unknown key that the element was read with. This is
+    /// for names that a user gives. The error says that there is neither, and suggests a spelling.
+    ///
+    /// ```
+    /// # use sysmlio::{Model, Value};
+    /// let model = Model::from_slice(br#"[{"@type": "PartUsage", "@id": "a", "colour": "red"}]"#)?;
+    /// let part = model.get("a").unwrap();
+    /// assert_eq!(part.get_by_name("isUnique")?, Ok(Value::Boolean(true)));
+    /// assert_eq!(part.get_by_name("colour")?, Ok(Value::Text("red".into())));
+    /// assert!(part.get_by_name("isUniqe").is_err());
+    /// # Ok::<(), sysmlio::Error>(())
+    /// ```
+    pub fn get_by_name(self, name: &str) -> Result<Result<Value<'m>, NotAvailable>, Error> {
+        if let Some(value) = self.property_or_unknown_key(Property::from_name(name), name) {
+            return Ok(value);
+        }
+        let class = self.class().unwrap_or(Class::Element);
+        class
+            .property_named(name)
+            .map(|property| self.get(property))
+    }
+
+    /// [`Element::get_by_name`] without the error, for a caller that has looked up the `property` of that name.
+    pub(crate) fn property_or_unknown_key(
+        self,
+        property: Option<Property>,
+        name: &str,
+    ) -> Option<Result<Value<'m>, NotAvailable>> {
+        match property {
+            Some(property) if self.has(property) => Some(self.get(property)),
+            _ => self.entry(name).map(Ok),
+        }
     }
 
     /// Each property of its metaclass with what [`get`](Self::get) gives, and then its unknown keys.
     pub fn properties(self) -> impl Iterator<Item = (&'m str, Result<Value<'m>, NotAvailable>)> {
         let class = self.class().unwrap_or(Class::Element);
-        let known = class
-            .properties()
-            .map(move |own| (own.property().name(), self.get(own.property())));
-        let is_unknown = move |key| {
-            Property::from_name(key)
-                .and_then(|own| class.effective(own))
-                .is_none()
+        let properties = class.properties().map(move |declaration| {
+            let property = declaration.property();
+            (property.name(), self.get(property))
+        });
+        let is_property = move |key| {
+            Property::from_name(key).is_some_and(|property| class.slot(property).is_some())
         };
-        known.chain(
-            self.entries()
-                .filter(move |(key, _)| is_unknown(key))
-                .map(|(key, value)| (key, Ok(value))),
-        )
+        let unknown_keys = self.entries().filter(move |(key, _)| !is_property(key));
+        properties.chain(unknown_keys.map(|(key, value)| (key, Ok(value))))
     }
 
     /// Its keys and values as they were read, unknown ones too, without `@type` and `@id`.
     pub fn entries(self) -> impl Iterator<Item = (&'m str, Value<'m>)> {
-        self.cells().map(move |(key, cell)| {
-            (
-                self.store().shapes.name(key),
-                Value::from_cell(self.model, cell),
-            )
-        })
+        let shapes = &self.model.store().shapes;
+        self.node()
+            .cells()
+            .map(move |(key, cell)| (shapes.name(key), Value::from_cell(self.model, cell)))
     }
 
     /// The value that was read under exactly this key. It tells absent (`None`) from `null` from a default.
     pub fn entry(self, key: &str) -> Option<Value<'m>> {
-        let key = self.store().shapes.find_key(key)?;
-        let field = self.fields().iter().find(|field| field.key() == key)?;
-        Some(Value::from_cell(
-            self.model,
-            self.store().cell(self.row(), *field),
-        ))
-    }
-
-    #[inline(always)]
-    pub(crate) fn store(self) -> &'m Store {
-        &self.model.store
-    }
-
-    #[inline(always)]
-    pub(crate) fn row(self) -> Row {
-        self.model.store.rows[self.index as usize]
-    }
-
-    #[inline(always)]
-    pub(crate) fn tag(self) -> TypeTag {
-        self.store().shapes.get(self.row().shape).tag
-    }
-
-    pub(crate) fn fields(self) -> &'m [Field] {
-        self.store().shapes.fields(self.row().shape)
-    }
-
-    pub(crate) fn cells(self) -> impl Iterator<Item = (Key, Cell<'m>)> {
-        self.fields()
-            .iter()
-            .map(move |&field| (field.key(), self.store().cell(self.row(), field)))
-    }
-
-    #[inline]
-    pub(crate) fn slot(self, property: Property) -> Option<Slot> {
-        self.tag().reading().slot(property)
-    }
-
-    #[inline]
-    pub(crate) fn field_at(self, slot: Slot) -> Option<Field> {
-        self.store().shapes.field_at(self.row().shape, slot)
-    }
-
-    /// The filled value that the input gave, under whichever name.
-    #[inline]
-    pub(crate) fn supplied_at(self, slot: Slot) -> Option<Cell<'m>> {
-        let cell = self.store().cell(self.row(), self.field_at(slot)?);
-        (!(matches!(cell, Cell::Text(""))
-            && self.tag().reading().declaration_at(slot).is_derived()))
-        .then_some(cell)
-    }
-
-    #[inline]
-    pub(crate) fn supplied(self, property: Property) -> Option<Cell<'m>> {
-        self.supplied_at(self.slot(property)?)
-    }
-
-    #[inline]
-    pub(crate) fn supplied_text(self, property: Property) -> Option<&'m str> {
-        if let Cell::Text(text) = self.supplied(property)? {
-            Some(text)
-        } else {
-            None
-        }
-    }
-
-    /// The references that the input gave. Nil ones may stand among them.
-    #[inline]
-    pub(crate) fn supplied_links(self, property: Property) -> &'m [u32] {
-        let field = self
-            .slot(property)
-            .and_then(|slot| self.field_at(slot))
-            .filter(|field| field.code().is_linking());
-        field.map_or(&[], |field| {
-            self.store().list(self.row().start as usize + field.word())
-        })
-    }
-
-    #[inline]
-    pub(crate) fn supplied_link(self, property: Property) -> Option<Link> {
-        self.supplied_links(property)
-            .iter()
-            .map(|&word| Link(word))
-            .find(|&link| link != Link::NIL)
-    }
-
-    pub(crate) fn is_true(self, property: Property) -> bool {
-        self.slot(property)
-            .is_some_and(|slot| matches!(self.stored_cell(slot), Cell::Boolean(true)))
-    }
-
-    /// The value of a stored property, in the form that its own name takes.
-    #[inline]
-    pub(crate) fn stored_cell(self, slot: Slot) -> Cell<'m> {
-        let declaration = self.tag().reading().declaration_at(slot);
-        let Some(field) = self.field_at(slot) else {
-            return self.default_cell(declaration);
-        };
-        match self.store().cell(self.row(), field) {
-            Cell::Links(_) if !declaration.is_many() => self
-                .supplied_link(declaration.property())
-                .map_or(Cell::Null, Cell::Link),
-            Cell::Link(_) if declaration.is_many() => {
-                Cell::Links(self.supplied_links(declaration.property()))
-            }
-            Cell::Integer(whole) if declaration.value_type() == ValueType::Real => {
-                exact_real(whole).map_or(Cell::Integer(whole), Cell::Real)
-            }
-            cell => cell,
-        }
-    }
-
-    pub(crate) fn default_cell(self, declaration: &Declaration) -> Cell<'m> {
-        match declaration.value_type() {
-            _ if declaration.is_many() => Cell::EmptyList,
-            ValueType::Boolean => Cell::Boolean(declaration.default() == Some("true")),
-            ValueType::Integer => Cell::Integer(0),
-            ValueType::Real => Cell::Real(0.0),
-            _ if declaration.property() == Property::ElementId => {
-                self.id().map_or(Cell::Null, Cell::OwnId)
-            }
-            _ => declaration.default().map_or(Cell::Null, Cell::Text),
-        }
+        self.node()
+            .cell_named(key)
+            .map(|cell| Value::from_cell(self.model, cell))
     }
 }
 
 /// The same element of the same model.
 impl PartialEq for Element<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.index == other.index && std::ptr::eq(self.model, other.model)
+        self.node() == other.node()
     }
 }
 
@@ -283,17 +173,13 @@ impl Eq for Element<'_> {}
 
 impl Hash for Element<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.index.hash(state);
+        self.row_id.hash(state);
     }
 }
 
 impl fmt::Debug for Element<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            formatter,
-            "{}({:?})",
-            crate::printable(self.class_name()),
-            self.id().map(|id| id.to_string()).unwrap_or_default()
-        )
+        let id = self.id().map(Id::to_text).unwrap_or_default();
+        write!(formatter, "{}({id:?})", printable(self.class_name()))
     }
 }

@@ -1,25 +1,28 @@
-//! A model and its elements, as a file gave them.
+//! The public face of the two layers below: [`Model`], [`Element`], [`Value`] and [`Reference`].
+//!
+//! These types hold no logic. They turn rows and links, which users never see, into values that are safe to keep:
+//! each borrows its model, so none can outlive an edit. A [`Handle`] is for what must.
+//!
+//! The methods that need a higher layer, such as loading, checking and editing, are in `api`.
 
-pub(crate) mod anchors;
-mod copies;
 mod element;
-mod essential;
+mod handle;
 mod reference;
 mod value;
-mod warnings;
+mod view;
 
 use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-pub use self::element::{Element, NotAvailable};
+pub use self::element::Element;
+pub use self::handle::Handle;
 pub use self::reference::{Reference, References};
 pub use self::value::Value;
-use crate::derived::Indexes;
-use crate::finding::Findings;
-use crate::sort::Sort;
-use crate::store::{Draft, Link, Row, Set, Store};
-use crate::views::View;
-use crate::{Class, Error, Id, ReadOptions, Record};
+pub(crate) use self::view::Sealed;
+pub use self::view::View;
+use crate::semantics::{Context, Node};
+use crate::store::{Dataset, RowId, Store, Stored};
+use crate::{Class, Finding, Id, Record};
 
 /// Elements that are linked to each other, and any API records that came with them.
 ///
@@ -33,20 +36,9 @@ use crate::{Class, Error, Id, ReadOptions, Record};
 /// ```
 #[derive(Clone)]
 pub struct Model {
-    pub(crate) store: Store,
-    /// The repairs made while reading.
-    pub(crate) log: Findings,
-    /// Whether it holds just the latest elements of a stream.
-    pub(crate) is_batch: bool,
-    /// Rows that were replaced, and whose values still take room.
-    pub(crate) superseded: usize,
-    pub(crate) indexes: Indexes,
-    /// The store's size when it last held no garbage, or 0 before the first edit.
-    pub(crate) compact_size: usize,
-    removed: usize,
-    records: Vec<Record>,
-    record_texts: Set<String>,
-    revision: usize,
+    context: Context,
+    /// No two models have the same, unless one is an unchanged copy of the other.
+    revision: u64,
 }
 
 impl Default for Model {
@@ -58,28 +50,12 @@ impl Default for Model {
 impl Model {
     /// An empty model.
     pub fn new() -> Self {
-        Self::with_seed(ReadOptions::default().seed)
-    }
-
-    pub(crate) fn with_seed(seed: u64) -> Self {
-        let store = Store::new(seed);
-        Self {
-            record_texts: Set::with_hasher(store.hasher()),
-            store,
-            log: Findings::default(),
-            is_batch: false,
-            superseded: 0,
-            indexes: Indexes::default(),
-            compact_size: 0,
-            removed: 0,
-            records: Vec::new(),
-            revision: next_revision(),
-        }
+        Self::from_dataset(Dataset::new(crate::base::random_seed()))
     }
 
     /// How many elements it has.
     pub fn len(&self) -> usize {
-        self.store.rows.len() - self.removed
+        self.dataset().len()
     }
 
     /// Whether it has no element.
@@ -89,22 +65,23 @@ impl Model {
 
     /// Every element, in the order of reading.
     pub fn elements(&self) -> impl DoubleEndedIterator<Item = Element<'_>> + Clone {
-        (0..self.store.rows.len()).filter_map(|index| self.at(index))
+        self.store()
+            .row_ids()
+            .map(|row_id| Element::new(self, row_id))
     }
 
     /// The element with this id.
     pub fn get<'a>(&self, id: impl Into<Id<'a>>) -> Option<Element<'_>> {
-        self.resolve(self.store.ids.find(id.into())?)
+        self.dataset()
+            .find(id.into())
+            .map(|row_id| Element::new(self, row_id))
     }
 
     /// The element with this [`Element::index`].
     #[inline]
     pub fn at(&self, index: usize) -> Option<Element<'_>> {
-        self.store
-            .rows
-            .get(index)
-            .filter(|row| !row.is_removed())
-            .map(|_| Element::new(self, index as u32))
+        let row = self.store().rows.get(index)?;
+        (!row.is_removed()).then(|| Element::new(self, RowId::new(index)))
     }
 
     /// The elements of a metaclass and its subclasses, as typed views.
@@ -117,89 +94,78 @@ impl Model {
         self.elements().filter(move |element| element.is_a(class))
     }
 
-    /// How many elements have each metaclass, commonest first.
-    pub fn counts(&self) -> Vec<(&str, usize)> {
-        let mut by_shape = vec![(0, 0); self.store.shapes.count()];
-        for element in self.elements() {
-            let entry = &mut by_shape[element.row().shape as usize];
-            *entry = (element.index() as u32, entry.1 + 1);
-        }
-        let mut by_name = crate::store::Map::with_hasher(self.store.hasher());
-        for (example, count) in by_shape.into_iter().filter(|(_, count)| *count > 0) {
-            *by_name
-                .entry(Element::new(self, example).class_name())
-                .or_default() += count;
-        }
-        let mut counts: Vec<(&str, usize)> = by_name.into_iter().collect();
-        counts.order_by(|a, b| b.1.cmp(&a.1).then(a.0.cmp(b.0)));
-        counts
-    }
-
     /// The distinct ids that are referred to and belong to no element of the model.
     pub fn unresolved(&self) -> Vec<Id<'_>> {
-        self.store.unresolved()
+        self.store().unresolved()
+    }
+
+    /// What reading repaired, and what the model keeps without understanding it. [`Model::check`] looks further.
+    pub fn warnings(&self) -> Vec<Finding> {
+        self.dataset().warnings().into_sorted()
     }
 
     /// The API records, in the order of reading.
     pub fn records(&self) -> &[Record] {
-        &self.records
+        self.dataset().records()
     }
 
     /// A number that changes with every edit. While it stays the same, so does every [`Element::index`].
     pub fn revision(&self) -> u64 {
-        self.revision as u64
-    }
-
-    #[inline]
-    pub(crate) fn resolve(&self, link: Link) -> Option<Element<'_>> {
-        self.store.ids.row(link).map(|row| Element::new(self, row))
-    }
-
-    pub(crate) fn add_record(&mut self, record: Record) {
-        if self.record_texts.insert(record.json().to_owned()) {
-            self.records.push(record);
-        }
-    }
-
-    pub(crate) fn remove_row(&mut self, index: usize) {
-        let row = std::mem::replace(&mut self.store.rows[index], Row::REMOVED);
-        self.store.ids.set_row(row.id, None);
-        self.removed += 1;
-    }
-
-    /// Comes with every change.
-    pub(crate) fn forget_indexes(&mut self) {
-        self.indexes = Indexes::default();
-        self.revision = next_revision();
-    }
-
-    /// Ends a load.
-    pub(crate) fn settle(&mut self) -> Result<(), Error> {
-        if self.superseded + self.removed > self.len() {
-            self.compact()?;
-        }
-        self.store.shrink_to_fit();
-        Ok(())
-    }
-
-    /// Copies what is still in use to a new store.
-    pub(crate) fn compact(&mut self) -> Result<(), Error> {
-        let (mut store, mut draft) = (Store::new(self.store.seed()), Draft::default());
-        for element in self.elements() {
-            let row = draft.copy(&mut store, &self.store, element.row())?;
-            store.ids.set_row(row.id, Some(store.rows.len() as u32));
-            store.rows.push(row);
-        }
-        (self.compact_size, self.superseded, self.removed) = (store.size(), 0, 0);
-        self.store = store;
-        self.forget_indexes();
-        Ok(())
+        self.revision
     }
 }
 
-fn next_revision() -> usize {
+/// What the higher layers use to reach the lower ones.
+impl Model {
+    pub(crate) fn from_dataset(dataset: Dataset) -> Self {
+        Self {
+            context: Context::new(dataset),
+            revision: next_revision(),
+        }
+    }
+
+    pub(crate) fn into_dataset(self) -> Dataset {
+        self.context.into_dataset()
+    }
+
+    #[inline(always)]
+    pub(crate) fn context(&self) -> &Context {
+        &self.context
+    }
+
+    #[inline(always)]
+    pub(crate) fn dataset(&self) -> &Dataset {
+        self.context.dataset()
+    }
+
+    #[inline(always)]
+    pub(crate) fn store(&self) -> &Store {
+        self.context.store()
+    }
+
+    /// The public form of one of its nodes.
+    #[inline(always)]
+    pub(crate) fn element(&self, node: Node) -> Element<'_> {
+        debug_assert!(std::ptr::eq(node.context(), &self.context));
+        Element::new(self, node.row_id())
+    }
+
+    /// Begins a new revision. Every change goes through here.
+    pub(crate) fn context_mut(&mut self) -> &mut Context {
+        self.revision = next_revision();
+        &mut self.context
+    }
+
+    /// Says that every change since the model had this revision has been undone.
+    #[cfg(feature = "edit")]
+    pub(crate) fn return_to_revision(&mut self, revision: u64) {
+        self.revision = revision;
+    }
+}
+
+fn next_revision() -> u64 {
     static NEXT: AtomicUsize = AtomicUsize::new(0);
-    NEXT.fetch_add(1, Ordering::Relaxed)
+    NEXT.fetch_add(1, Ordering::Relaxed) as u64
 }
 
 impl fmt::Debug for Model {
@@ -207,7 +173,7 @@ impl fmt::Debug for Model {
         formatter
             .debug_struct("Model")
             .field("elements", &self.len())
-            .field("records", &self.records.len())
+            .field("records", &self.records().len())
             .finish()
     }
 }

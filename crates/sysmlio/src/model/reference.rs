@@ -1,11 +1,14 @@
 //! References, which may lead out of the model.
+//!
+//! Invariant: a [`Reference`] is never the nil UUID, which stands for "unset". Such a value reads as null, and a
+//! list leaves it out.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
+use super::View;
+use crate::semantics::{IntoLinks, Links, library};
 use crate::store::Link;
-use crate::views::View;
 use crate::{Element, Id, Model};
 
 /// A reference to an element that should be a `T`, and that the model may lack.
@@ -17,6 +20,7 @@ pub struct Reference<'m, T = Element<'m>> {
 
 impl<'m, T> Reference<'m, T> {
     pub(crate) fn new(model: &'m Model, link: Link) -> Self {
+        debug_assert!(link != Link::NIL);
         Self {
             model,
             link,
@@ -26,13 +30,13 @@ impl<'m, T> Reference<'m, T> {
 
     /// The id that it names. A reference by name alone (`{"@ref": …}`) has none.
     pub fn id(self) -> Option<Id<'m>> {
-        let ids = &self.model.store.ids;
-        (ids.handle(self.link) != 0).then(|| ids.id(self.link))
+        self.model.store().ids.target_id(self.link)
     }
 
     /// The element, whatever its metaclass, if the model has it.
     pub fn element(self) -> Option<Element<'m>> {
-        self.model.resolve(self.link)
+        let row_id = self.model.store().ids.row(self.link)?;
+        Some(Element::new(self.model, row_id))
     }
 
     /// The element, if the model has it and it is a `T`.
@@ -43,10 +47,17 @@ impl<'m, T> Reference<'m, T> {
         self.element()?.cast()
     }
 
+    /// The qualified name of the standard library's element or membership with this id.
+    pub fn library_name(self) -> Option<&'static str> {
+        library::name(self.id()?)
+    }
+
     pub(crate) fn retyped<U>(self) -> Reference<'m, U> {
         Reference::new(self.model, self.link)
     }
 }
+
+// Deriving these traits would demand them of `T` too.
 
 impl<T> Clone for Reference<'_, T> {
     fn clone(&self) -> Self {
@@ -59,8 +70,10 @@ impl<T> Copy for Reference<'_, T> {}
 /// By id, also across models.
 impl<T> PartialEq for Reference<'_, T> {
     fn eq(&self, other: &Self) -> bool {
-        let json = |reference: &Self| reference.model.store.ids.json(reference.link);
-        self.id() == other.id() && (self.id().is_some() || json(self) == json(other))
+        self.model
+            .store()
+            .ids
+            .same_target(self.link, &other.model.store().ids, other.link)
     }
 }
 
@@ -76,19 +89,21 @@ impl<T> fmt::Debug for Reference<'_, T> {
 /// The references of a many-valued property, in order.
 pub struct References<'m, T = Element<'m>> {
     model: &'m Model,
-    links: Cow<'m, [u32]>,
-    next: usize,
+    links: IntoLinks<'m>,
     view: PhantomData<fn() -> T>,
 }
 
 impl<'m, T> References<'m, T> {
-    pub(crate) fn new(model: &'m Model, links: impl Into<Cow<'m, [u32]>>) -> Self {
+    pub(crate) fn new(model: &'m Model, links: Links<'m>) -> Self {
         Self {
             model,
-            links: links.into(),
-            next: 0,
+            links: links.into_iter(),
             view: PhantomData,
         }
+    }
+
+    pub(crate) fn none(model: &'m Model) -> Self {
+        Self::new(model, Links::default())
     }
 
     /// The elements that the model has and that are a `T`.
@@ -101,16 +116,13 @@ impl<'m, T> References<'m, T> {
 
     /// Whether none is left.
     pub fn is_empty(&self) -> bool {
-        self.links[self.next..]
-            .iter()
-            .all(|&word| Link(word) == Link::NIL)
+        self.links.is_at_end()
     }
 
     pub(crate) fn retyped<U>(self) -> References<'m, U> {
         References {
             model: self.model,
             links: self.links,
-            next: self.next,
             view: PhantomData,
         }
     }
@@ -120,13 +132,9 @@ impl<'m, T> Iterator for References<'m, T> {
     type Item = Reference<'m, T>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            let link = Link(*self.links.get(self.next)?);
-            self.next += 1;
-            if link != Link::NIL {
-                return Some(Reference::new(self.model, link));
-            }
-        }
+        self.links
+            .next()
+            .map(|link| Reference::new(self.model, link))
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::metamodel::{Declaration, ValueType};
+use crate::base::metamodel::{Declaration, ValueType};
+use crate::semantics::{Answer, Links};
 use crate::store::{Cell, Link};
 use crate::{Model, Reference, References};
 
@@ -62,24 +63,17 @@ impl<'m> Value<'m> {
         one.into_iter().chain(several.into_iter().flatten())
     }
 
+    /// A value in the form in which the input gave it.
     pub(crate) fn from_cell(model: &'m Model, cell: Cell<'m>) -> Self {
         match cell {
             Cell::Null | Cell::Link(Link::NIL) => Self::Null,
-            Cell::EmptyList => Self::References(References::new(model, &[])),
+            Cell::EmptyList => Self::References(References::none(model)),
             Cell::Boolean(value) => Self::Boolean(value),
-            Cell::OwnId(id) => Self::Text(
-                id.borrowed_text()
-                    .map_or_else(|| id.to_string().into(), Cow::from),
-            ),
+            Cell::OwnId(id) => Self::Text(id.to_text()),
             Cell::Text(text) => Self::Text(text.into()),
-            Cell::Texts(texts) => Self::Texts(
-                texts
-                    .iter()
-                    .map(|&text| model.store.texts.get(text))
-                    .collect(),
-            ),
+            Cell::Texts(texts) => Self::Texts(model.store().texts.get_all(texts).collect()),
             Cell::Link(link) => Self::Reference(Reference::new(model, link)),
-            Cell::Links(links) => Self::References(References::new(model, links)),
+            Cell::Links(links) => Self::References(References::new(model, links.into())),
             Cell::Integer(integer) => Self::Integer(integer),
             Cell::Real(real) => Self::Real(real),
             Cell::Digits(text) | Cell::QuotedDigits(text) => Self::Digits(text),
@@ -87,20 +81,31 @@ impl<'m> Value<'m> {
         }
     }
 
-    /// The names of one property may differ in whether they hold one value or many.
-    pub(crate) fn shaped_for(self, declaration: &Declaration, model: &'m Model) -> Self {
-        match (self, declaration.is_many()) {
-            (value, true) if value.is_empty() && declaration.value_type() == ValueType::String => {
+    /// A property's value in the form that the declaration `named` takes. The names of one property may differ in
+    /// whether they hold one value or many.
+    #[inline]
+    pub(super) fn from_answer(model: &'m Model, answer: Answer<'m>, named: &Declaration) -> Self {
+        match (answer, named.value_type()) {
+            (answer, ValueType::Reference(_)) if named.is_many() => {
+                Self::References(References::new(model, answer.into_links()))
+            }
+            (Answer::Links(links), _) => Self::from_link(model, links.first()),
+            (Answer::Cell(Cell::Links(links)), _) => {
+                Self::from_link(model, Links::from(links).first())
+            }
+            (Answer::Cell(Cell::EmptyList | Cell::Null), _) if named.is_many() => {
                 Self::Texts(Vec::new())
             }
-            (Self::Null, true) => Self::References(References::new(model, &[])),
-            (Self::Reference(reference), true) => {
-                Self::References(References::new(model, vec![reference.link.0]))
-            }
-            (Self::References(mut references), false) => {
-                references.next().map_or(Self::Null, Self::Reference)
-            }
-            (value, _) => value,
+            (Answer::Cell(Cell::EmptyList), _) => Self::Null,
+            (Answer::Cell(cell), _) => Self::from_cell(model, cell),
+            (Answer::Text(text), _) => Self::Text(text),
+            (Answer::Texts(texts), _) => Self::Texts(texts),
         }
+    }
+
+    fn from_link(model: &'m Model, link: Option<Link>) -> Self {
+        link.map_or(Self::Null, |link| {
+            Self::Reference(Reference::new(model, link))
+        })
     }
 }

@@ -30,7 +30,7 @@ impl Store {
         ];
         let fullest = lengths
             .into_iter()
-            .chain([self.texts.text.len() / 4, self.shapes.len()])
+            .chain([self.texts.text.len() / 4, self.shapes.fullness()])
             .max();
         let is_full = |used: usize, capacity: usize| used.saturating_add(bytes) >= capacity;
         if is_full(fullest.unwrap_or(0), CAPACITY)
@@ -61,7 +61,7 @@ impl Store {
             self.texts.ends.len(),
             self.texts.text.len(),
             self.rows.len(),
-            self.ids.handles(),
+            self.ids.count(),
         ])
     }
 
@@ -77,7 +77,7 @@ impl Store {
                 0
             }
         };
-        let [words, lists, texts, text, placed, handles] =
+        let [words, lists, texts, text, placed, numbers] =
             std::array::from_fn(|arena| self.fill().0[arena].saturating_sub(start.0[arena]));
         // MessagePack's rows are all still to come.
         let rows = ample(
@@ -108,10 +108,10 @@ impl Store {
             )));
         if reserved.is_ok() {
             let by_elements =
-                (self.rows.len().max(elements) + more(elements)).saturating_sub(self.ids.handles());
+                (self.rows.len().max(elements) + more(elements)).saturating_sub(self.ids.count());
             // Some files mostly refer to elements that they lack. MessagePack, which places no row before its end,
             // mentions most of its ids early on, so there the rate says nothing.
-            let by_rate = if placed > 0 { more(handles) * 7 / 8 } else { 0 };
+            let by_rate = if placed > 0 { more(numbers) * 7 / 8 } else { 0 };
             self.ids.forecast(by_elements.max(by_rate), piece / 32);
         }
     }

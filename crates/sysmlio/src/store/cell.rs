@@ -1,51 +1,56 @@
-//! One field's value, read from the store.
+//! Cells: the value under one key, read from the store just as the input gave it.
 
-use super::{Code, Field, Link, Row, Store};
+use super::{Code, Field, Link, LinkList, Row, Store, TextList};
 use crate::Id;
 
+/// The value of one field. There is a variant for each kind of [`Code`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Cell<'s> {
     Null,
     EmptyList,
     Boolean(bool),
+    /// A string that repeats the element's own id.
     OwnId(Id<'s>),
     /// A string, or an enumeration's literal.
     Text(&'s str),
-    /// Indexes into the store's texts.
-    Texts(&'s [u32]),
+    Texts(TextList<'s>),
     Link(Link),
-    Links(&'s [u32]),
+    Links(LinkList<'s>),
     Integer(i64),
     Real(f64),
+    /// A number that 64 bits cannot hold exactly.
     Digits(&'s str),
+    /// Such a number that stood in a string.
     QuotedDigits(&'s str),
+    /// Any other value, as compact JSON.
     Json(&'s str),
 }
 
-/// The same number as a real, if one can hold it.
-pub(crate) fn exact_real(whole: i64) -> Option<f64> {
-    Some(whole as f64).filter(|&real| real as i128 == i128::from(whole))
+/// The same number as a real, if a real can hold it exactly.
+pub(crate) fn exact_real(integer: i64) -> Option<f64> {
+    let real = integer as f64;
+    (real as i128 == i128::from(integer)).then_some(real)
 }
 
 impl Store {
+    /// The value of one of the row's fields.
     #[inline]
     pub fn cell(&self, row: Row, field: Field) -> Cell<'_> {
-        let index = row.start as usize + field.word();
-        let text = || self.texts.get(self.words[index]);
-        let number = || self.numbers[self.words[index] as usize];
+        let text = || self.texts.get(self.word(row, field).text());
+        let number = || self.number(self.word(row, field).number());
         match field.code() {
             Code::Null => Cell::Null,
             Code::EmptyList => Cell::EmptyList,
             Code::NilLink => Cell::Link(Link::NIL),
-            Code::NilList => Cell::Links(&[Link::NIL.0]),
+            Code::NilList => Cell::Links(LinkList::NIL),
             Code::False => Cell::Boolean(false),
             Code::True => Cell::Boolean(true),
             Code::OwnId => Cell::OwnId(self.ids.id(row.id)),
             Code::Literal => Cell::Text(field.literal_name()),
             Code::Text => Cell::Text(text()),
-            Code::Texts => Cell::Texts(self.list(index)),
-            Code::Link => Cell::Link(Link(self.words[index])),
-            Code::Links => Cell::Links(self.list(index)),
+            Code::Texts => Cell::Texts(TextList(self.items(row, field))),
+            Code::Link => Cell::Link(self.word(row, field).link()),
+            Code::Links => Cell::Links(self.link_list(row, field)),
             Code::Integer => Cell::Integer(number() as i64),
             Code::Real => Cell::Real(f64::from_bits(number())),
             Code::Digits => Cell::Digits(text()),
@@ -54,49 +59,55 @@ impl Store {
         }
     }
 
-    /// Whether two values are the same down to the spelling of their ids.
-    pub fn identical(&self, a: Cell<'_>, b: Cell<'_>) -> bool {
-        match (a, b) {
-            (Cell::Link(a), Cell::Link(b)) => a == b,
-            (Cell::Links(a), Cell::Links(b)) => a == b,
-            (Cell::OwnId(a), Cell::OwnId(b)) => a.text(&mut [0; 36]) == b.text(&mut [0; 36]),
+    /// Whether two values of this store are the same, down to the spelling of their ids.
+    pub fn identical(&self, left: Cell<'_>, right: Cell<'_>) -> bool {
+        match (left, right) {
+            (Cell::Link(left), Cell::Link(right)) => left == right,
+            (Cell::Links(left), Cell::Links(right)) => left == right,
+            (Cell::OwnId(left), Cell::OwnId(right)) => {
+                left.text(&mut [0; 36]) == right.text(&mut [0; 36])
+            }
             (Cell::OwnId(id), Cell::Text(text)) | (Cell::Text(text), Cell::OwnId(id)) => {
                 id.text(&mut [0; 36]) == text
             }
-            _ => self.same_cell(a, b),
+            _ => self.same_cell(left, right),
         }
     }
 
-    pub fn same_cell(&self, a: Cell<'_>, b: Cell<'_>) -> bool {
-        let same_link = |a: Link, b: Link| {
-            self.ids.handle(a) == self.ids.handle(b) && self.ids.json(a) == self.ids.json(b)
-        };
-        match (a, b) {
+    /// Whether two values of this store, of elements with one id, mean the same. The case of a UUID makes no
+    /// difference, and neither does writing a whole number as a real.
+    pub fn same_cell(&self, left: Cell<'_>, right: Cell<'_>) -> bool {
+        match (left, right) {
             (Cell::Null, Cell::Null)
             | (Cell::EmptyList, Cell::EmptyList)
             | (Cell::OwnId(_), Cell::OwnId(_)) => true,
             (Cell::OwnId(id), Cell::Text(text)) | (Cell::Text(text), Cell::OwnId(id)) => {
                 id == Id::from(text)
             }
-            (Cell::Boolean(a), Cell::Boolean(b)) => a == b,
-            (Cell::Integer(a), Cell::Integer(b)) => a == b,
-            (Cell::Real(a), Cell::Real(b)) => a.to_bits() == b.to_bits(),
-            (Cell::Integer(whole), Cell::Real(real)) | (Cell::Real(real), Cell::Integer(whole)) => {
-                exact_real(whole) == Some(real)
+            (Cell::Boolean(left), Cell::Boolean(right)) => left == right,
+            (Cell::Integer(left), Cell::Integer(right)) => left == right,
+            (Cell::Real(left), Cell::Real(right)) => left.to_bits() == right.to_bits(),
+            (Cell::Integer(integer), Cell::Real(real))
+            | (Cell::Real(real), Cell::Integer(integer)) => exact_real(integer) == Some(real),
+            (Cell::Text(left), Cell::Text(right))
+            | (Cell::Digits(left), Cell::Digits(right))
+            | (Cell::QuotedDigits(left), Cell::QuotedDigits(right))
+            | (Cell::Json(left), Cell::Json(right)) => left == right,
+            (Cell::Texts(left), Cell::Texts(right)) => {
+                self.texts.get_all(left).eq(self.texts.get_all(right))
             }
-            (Cell::Text(a), Cell::Text(b))
-            | (Cell::Digits(a), Cell::Digits(b))
-            | (Cell::QuotedDigits(a), Cell::QuotedDigits(b))
-            | (Cell::Json(a), Cell::Json(b)) => a == b,
-            (Cell::Texts(a), Cell::Texts(b)) => a
-                .iter()
-                .map(|&text| self.texts.get(text))
-                .eq(b.iter().map(|&text| self.texts.get(text))),
-            (Cell::Link(a), Cell::Link(b)) => same_link(a, b),
-            (Cell::Links(a), Cell::Links(b)) => {
-                a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| same_link(Link(a), Link(b)))
+            (Cell::Link(left), Cell::Link(right)) => self.same_link(left, right),
+            (Cell::Links(left), Cell::Links(right)) => {
+                let mut pairs = left.iter().zip(right.iter());
+                left.len() == right.len() && pairs.all(|(left, right)| self.same_link(left, right))
             }
             _ => false,
         }
+    }
+
+    /// Whether two references name one id and have the same further keys.
+    fn same_link(&self, left: Link, right: Link) -> bool {
+        self.ids.number(left) == self.ids.number(right)
+            && self.ids.json(left) == self.ids.json(right)
     }
 }

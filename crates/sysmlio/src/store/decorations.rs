@@ -7,7 +7,7 @@
 use foldhash::fast::FixedState;
 
 use super::texts::TextSet;
-use super::{Form, Link};
+use super::{Form, Link, Word};
 
 /// Stands for the id in a pattern. Valid JSON never holds this character unescaped.
 pub(crate) const ID_MARK: char = '\0';
@@ -19,7 +19,7 @@ pub(crate) struct Pattern(u32);
 #[derive(Clone)]
 pub(crate) struct Decorations {
     /// By the index of a decorated link, its link without the decoration.
-    pub(super) targets: Vec<u32>,
+    pub(super) targets: Vec<Word>,
     /// By the same index.
     pattern_numbers: Vec<Pattern>,
     patterns: TextSet,
@@ -50,7 +50,7 @@ impl Decorations {
     #[inline(always)]
     pub fn decorate(&mut self, target: Link, pattern: Pattern) -> Link {
         debug_assert!(target.form() != Form::Decorated);
-        self.targets.push(target.0);
+        self.targets.push(target.into());
         self.pattern_numbers.push(pattern);
         Link::new(Form::Decorated, self.targets.len() as u32 - 1)
     }
@@ -59,7 +59,7 @@ impl Decorations {
     #[inline(always)]
     pub fn target(&self, link: Link) -> Link {
         if link.form() == Form::Decorated {
-            Link(self.targets[link.index() as usize])
+            self.targets[link.index() as usize].link()
         } else {
             link
         }

@@ -1,19 +1,52 @@
-//! Rows whose ids are interned a batch at a time.
+//! Batched interning: rows whose ids are looked up a batch at a time.
 //!
-//! The tables of ids are larger than the fast caches, and waiting for each slot in turn would cost more than parsing.
-//! So a fast path stores a *pending* link, which has its form but no index yet, and notes that *gap* beside the id. For
-//! a batch, all slots are then fetched at once, and the gaps are filled.
+//! The table of ids is larger than the fast caches, so each lookup waits for memory, and waiting for each in turn
+//! would cost more than parsing. So a fast path does not look an id up when it reads it. It stores a *pending* link,
+//! which has its [`Form`] but no index yet, and notes the id together with the place of that link, its *gap*.
 //!
-//! Nothing may read a row's links, or add a row in another way, until [`Deferred::resolve`] has given the row up.
+//! Say that two elements have been read: `A` with the owner `B`, and `B` with the members `A` and `C`.
+//!
+//! ```text
+//! row ids  [?, ?]               mentions  A for row id 0
+//! words    [?, list at 0]                 B for word 0
+//! lists    [2 items, ?, ?]                B for row id 1
+//!                                         A for list item 1
+//!                                         C for list item 2
+//! ```
+//!
+//! [`Deferred::resolve`] hashes all five mentions and prefetches their slots, so that the waits overlap. It then
+//! interns them in order, here as A = 1, B = 2 and C = 3, writes each number into its gap, and gives up the rows:
+//!
+//! ```text
+//! row ids  [1, 2]
+//! words    [2, list at 0]
+//! lists    [2 items, 1, 3]
+//! ```
+//!
+//! Invariants: every pending link has exactly one gap that leads to it. Nothing may read a row's links, or add a row
+//! in another way, until [`Deferred::resolve`] has given that row up.
 
-use super::{Form, Ids, Link, Row, Store};
+use super::{Form, Ids, Link, Row, ShapeId, Store, Word, WordIndex};
 use crate::Id;
-use crate::simd::Kernel;
+use crate::base::simd::Kernel;
 
-/// About how many ids make a batch.
+/// About how many mentions make a batch: enough to overlap the waits, and few enough that a prefetched slot is still
+/// in the cache when its turn comes.
 const BATCH: usize = 256;
 
-/// Where a link lacks its index: one of four arenas in the top two bits, and a position in it.
+/// The arrays in which a pending link may lie.
+#[derive(Clone, Copy)]
+enum Arena {
+    Words,
+    Lists,
+    DecorationTargets,
+    RowIds,
+}
+
+/// Those arrays, by [`Arena`].
+type Arenas<'a> = [&'a mut [Word]; 4];
+
+/// The place of a pending link: its [`Arena`] in the top two bits, and its position there in the rest.
 #[derive(Clone, Copy)]
 pub(crate) struct Gap(u32);
 
@@ -21,42 +54,51 @@ impl Gap {
     const POSITION_BITS: u32 = 30;
 
     #[inline(always)]
-    fn new(arena: u32, position: usize) -> Self {
-        Self(arena << Self::POSITION_BITS | position as u32)
+    fn new(arena: Arena, position: usize) -> Self {
+        debug_assert!(position < 1 << Self::POSITION_BITS);
+        Self((arena as u32) << Self::POSITION_BITS | position as u32)
     }
 
     /// The next word of the store.
     #[inline(always)]
     pub fn next_word(store: &Store) -> Self {
-        Self::new(0, store.words.len())
+        Self::new(Arena::Words, store.words.len())
     }
 
     /// The next item of the list that is open.
     #[inline(always)]
     pub fn next_item(store: &Store) -> Self {
-        Self::new(1, store.lists.len())
+        Self::new(Arena::Lists, store.lists.len())
     }
 
     /// The target of the next decorated link.
     #[inline(always)]
     pub fn next_decoration(store: &Store) -> Self {
-        Self::new(2, store.ids.decorations.len())
+        Self::new(Arena::DecorationTargets, store.ids.decorations.len())
     }
 
     /// The id of the next row.
     #[inline(always)]
     pub fn next_row_id(deferred: &Deferred) -> Self {
-        Self::new(3, deferred.rows.as_flattened().len())
+        Self::new(Arena::RowIds, deferred.row_ids.len())
+    }
+
+    /// The number of its [`Arena`]. Indexing by it needs no branch, which could not be predicted.
+    #[inline(always)]
+    fn arena(self) -> usize {
+        (self.0 >> Self::POSITION_BITS) as usize
     }
 
     #[inline(always)]
-    fn fill(self, arenas: &mut [&mut [u32]; 4], index: u32) {
-        let (arena, position) = (
-            self.0 >> Self::POSITION_BITS,
-            self.0 & ((1 << Self::POSITION_BITS) - 1),
-        );
-        let word = &mut arenas[arena as usize][position as usize];
-        *word = Link(*word).with_index(index).0;
+    fn position(self) -> usize {
+        (self.0 & ((1 << Self::POSITION_BITS) - 1)) as usize
+    }
+
+    /// Gives the pending link at this place its index.
+    #[inline(always)]
+    fn fill(self, arenas: &mut Arenas, index: u32) {
+        let word = &mut arenas[self.arena()][self.position()];
+        *word = word.link().with_index(index).into();
     }
 }
 
@@ -69,24 +111,41 @@ pub(crate) enum Locality {
     Scattered,
 }
 
+/// A mention of an id that is not a UUID in lower or upper case.
 struct TextMention {
-    /// Where it ends in [`Deferred::texts`].
+    /// Where the id ends in [`Deferred::texts`]. It begins where the one before it ends.
     end: u32,
     gap: Gap,
 }
 
+/// How many mentions of each kind there are.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct MentionCount {
+    uuids: usize,
+    texts: usize,
+}
+
+/// A row without its id, which lies in an arena of its own so that a [`Gap`] can lead to it.
+struct PendingRow {
+    shape: ShapeId,
+    start: WordIndex,
+    is_change: bool,
+}
+
+/// The rows of the present batch, and the ids that they mention.
 #[derive(Default)]
 pub(crate) struct Deferred {
-    uuids: Vec<([u8; 16], Gap)>,
-    /// Room for the hashes of part of a batch, which then give way to the handles.
-    hashes: Vec<u32>,
-    spellings: Vec<TextMention>,
-    /// The ids of `spellings`, end to end. The next is written here, and then mentioned or discarded.
+    uuid_mentions: Vec<([u8; 16], Gap)>,
+    text_mentions: Vec<TextMention>,
+    /// The ids of `text_mentions`, end to end. The next id is written here, and then mentioned or discarded.
     pub texts: String,
-    /// How many of `uuids` and of `spellings` belong to whole rows.
-    complete: (usize, usize),
-    /// Each as its id, shape and start, and whether it is a change. As plain numbers they are an arena too.
-    rows: Vec<[u32; 4]>,
+    /// How many mentions belong to rows that have ended.
+    ended: MentionCount,
+    rows: Vec<PendingRow>,
+    /// The id of each of `rows`.
+    row_ids: Vec<Word>,
+    /// Room for the hashes of the mentions, which interning replaces by their indexes.
+    scratch: Vec<u32>,
 }
 
 impl Deferred {
@@ -94,14 +153,15 @@ impl Deferred {
     #[inline(always)]
     pub fn mention_uuid(&mut self, uuid: [u8; 16], form: Form, gap: Gap) -> Link {
         debug_assert!(uuid != [0; 16]);
-        self.uuids.push((uuid, gap));
+        debug_assert!(matches!(form, Form::Plain | Form::UpperCase));
+        self.uuid_mentions.push((uuid, gap));
         Link::pending(form)
     }
 
-    /// The same for the id that was just written to `texts`, which must be no UUID in lower or upper case.
+    /// The same for the id that was just written to `texts`, which must not be a UUID in lower or upper case.
     #[inline(always)]
     pub fn mention_text(&mut self, gap: Gap) -> Link {
-        self.spellings.push(TextMention {
+        self.text_mentions.push(TextMention {
             end: self.texts.len() as u32,
             gap,
         });
@@ -110,56 +170,73 @@ impl Deferred {
 
     /// Drops what was written to `texts` since the last mention.
     pub fn discard_text(&mut self) {
-        self.texts
-            .truncate(self.spellings.last().map_or(0, |last| last.end as usize));
+        let end = self
+            .text_mentions
+            .last()
+            .map_or(0, |last| last.end as usize);
+        self.texts.truncate(end);
     }
 
-    /// Says that `link`, if it is pending and so the last that was mentioned, goes to `gap` after all.
+    /// Says that `link`, which was the last to be read, goes to `gap` after all. The first item of a list needs this
+    /// once a second follows.
     #[inline(always)]
     pub fn redirect(&mut self, link: Link, gap: Gap) {
         if link == Link::pending(Form::Spelled) {
-            self.spellings
-                .last_mut()
-                .into_iter()
-                .for_each(|last| last.gap = gap);
-        } else if link.is_pending() {
-            self.uuids
-                .last_mut()
-                .into_iter()
-                .for_each(|last| last.1 = gap);
+            if let Some(last) = self.text_mentions.last_mut() {
+                last.gap = gap;
+            }
+        } else if link.is_pending()
+            && let Some((_, last_gap)) = self.uuid_mentions.last_mut()
+        {
+            *last_gap = gap;
         }
     }
 
+    /// Adds a row to the batch. `is_change` says that it came from a change set, and so may replace an earlier row.
     #[inline(always)]
     pub fn end_row(&mut self, row: Row, is_change: bool) {
-        self.rows
-            .push([row.id.0, row.shape, row.start, is_change.into()]);
-        self.complete = (self.uuids.len(), self.spellings.len());
+        self.row_ids.push(row.id.into());
+        self.rows.push(PendingRow {
+            shape: row.shape,
+            start: row.start,
+            is_change,
+        });
+        self.ended = self.mark();
     }
 
     /// How many mentions there are, to return to with [`Deferred::rewind`].
     #[inline(always)]
-    pub fn mark(&self) -> (usize, usize) {
-        (self.uuids.len(), self.spellings.len())
+    pub fn mark(&self) -> MentionCount {
+        MentionCount {
+            uuids: self.uuid_mentions.len(),
+            texts: self.text_mentions.len(),
+        }
     }
 
-    pub fn rewind(&mut self, (uuids, spellings): (usize, usize)) {
-        self.uuids.truncate(uuids);
-        self.spellings.truncate(spellings);
+    /// Forgets what was mentioned since `mark`.
+    pub fn rewind(&mut self, mark: MentionCount) {
+        self.uuid_mentions.truncate(mark.uuids);
+        self.text_mentions.truncate(mark.texts);
         self.discard_text();
     }
 
     /// Forgets what was mentioned since the last row ended.
     pub fn abandon_row(&mut self) {
-        self.rewind(self.complete);
+        self.rewind(self.ended);
     }
 
+    /// Whether it is time to [`resolve`](Deferred::resolve).
     #[inline(always)]
     pub fn is_full(&self) -> bool {
-        self.uuids.len() + self.spellings.len() >= BATCH || self.rows.len() >= BATCH
+        self.uuid_mentions.len() + self.text_mentions.len() >= BATCH || self.rows.len() >= BATCH
     }
 
-    /// Fills the gaps of the whole rows and gives them up, each with whether it is a change.
+    /// Whether it has no row.
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    /// Fills the gaps of the rows that have ended, and gives those rows up, each with whether it is a change.
     #[inline(always)]
     pub fn resolve<K: Kernel>(
         &mut self,
@@ -168,73 +245,77 @@ impl Deferred {
         locality: Locality,
     ) -> impl Iterator<Item = (Row, bool)> + use<'_, K> {
         self.abandon_row();
-        // The ids are changed while the targets are filled in.
-        let mut targets = std::mem::take(&mut store.ids.decorations.targets);
-        let mut arenas = [
-            &mut store.words[..],
-            &mut store.lists[..],
-            &mut targets[..],
-            self.rows.as_flattened_mut(),
+        // The targets are part of the ids, which interning borrows. So they are taken out for that time.
+        let mut decoration_targets = std::mem::take(&mut store.ids.decorations.targets);
+        let mut arenas: Arenas = [
+            &mut store.words,
+            &mut store.lists,
+            &mut decoration_targets,
+            &mut self.row_ids,
         ];
-        self.hashes.resize(2 * BATCH, 0);
-        let (ids, hashes) = (&mut store.ids, &mut self.hashes[..]);
-        for mentions in self.uuids.chunks(hashes.len()) {
-            ids.uuids.intern_all(kernel, mentions, hashes, locality);
-            for ((_, gap), &handle) in mentions.iter().zip(&*hashes) {
-                gap.fill(&mut arenas, handle);
+        let ids = &mut store.ids;
+        self.scratch.resize(2 * BATCH, 0);
+        let scratch = &mut self.scratch[..];
+
+        // One row may have any number of mentions, so a batch can be longer than the scratch space.
+        for mentions in self.uuid_mentions.chunks(scratch.len()) {
+            ids.uuids.intern_all(kernel, mentions, scratch, locality);
+            for ((_, gap), &id_number) in mentions.iter().zip(&*scratch) {
+                gap.fill(&mut arenas, id_number);
             }
         }
-        ids.cover_new_handles();
-
-        if !self.spellings.is_empty() {
-            intern_spellings(
+        ids.cover_new_numbers();
+        if !self.text_mentions.is_empty() {
+            intern_texts(
                 kernel,
                 ids,
-                &self.spellings,
+                &self.text_mentions,
                 &self.texts,
-                hashes,
+                scratch,
                 &mut arenas,
             );
         }
 
-        ids.decorations.targets = targets;
-        self.complete = (0, 0);
+        ids.decorations.targets = decoration_targets;
+        self.ended = MentionCount::default();
         self.abandon_row();
-        self.rows.drain(..).map(|[id, shape, start, is_change]| {
-            (
-                Row {
-                    id: Link(id),
-                    shape,
-                    start,
-                },
-                is_change != 0,
-            )
-        })
+        self.rows
+            .drain(..)
+            .zip(self.row_ids.drain(..))
+            .map(|(pending, id)| {
+                debug_assert!(!id.link().is_pending());
+                let row = Row {
+                    id: id.link(),
+                    shape: pending.shape,
+                    start: pending.start,
+                };
+                (row, pending.is_change)
+            })
     }
 }
 
-/// `texts` are the ids of `spellings`, and `hashes` is a buffer.
+/// Interns the ids in `texts` and fills their gaps. As for UUIDs, a first pass fetches the slots.
 #[inline(never)]
-fn intern_spellings<K: Kernel>(
+fn intern_texts<K: Kernel>(
     kernel: K,
     ids: &mut Ids,
-    spellings: &[TextMention],
+    all_mentions: &[TextMention],
     texts: &str,
     hashes: &mut [u32],
-    arenas: &mut [&mut [u32]; 4],
+    arenas: &mut Arenas,
 ) {
-    let mut start = 0;
-    for mentions in spellings.chunks(hashes.len()) {
-        let text = |start: &mut usize, end: u32| {
-            &texts[std::mem::replace(start, end as usize)..end as usize]
-        };
-        let mut ahead = start;
+    let mut hashed_up_to = 0;
+    let mut interned_up_to = 0;
+    for mentions in all_mentions.chunks(hashes.len()) {
         for (mention, hash) in mentions.iter().zip(&mut *hashes) {
-            *hash = ids.spellings.hash(text(&mut ahead, mention.end));
+            let text = &texts[hashed_up_to..mention.end as usize];
+            hashed_up_to = mention.end as usize;
+            *hash = ids.spellings.hash(text);
             kernel.fetch(ids.spellings.home(*hash));
         }
         for (mention, &hash) in mentions.iter().zip(&*hashes) {
-            let text = text(&mut start, mention.end);
+            let text = &texts[interned_up_to..mention.end as usize];
+            interned_up_to = mention.end as usize;
             let link = ids.intern_spelling(text, hash, || Id::from(text).uuid());
             mention.gap.fill(arenas, link.index());
         }

@@ -1,25 +1,30 @@
-//! A row under construction. Both formats' general paths and all edits build rows through it.
+//! A row under construction. Readers and edits build every row of a new shape through it.
+//!
+//! The draft collects the fields, while their words go straight to the store. [`Draft::finish`] then looks the
+//! fields up as a shape. Invariant: no key stands twice among the fields.
 
-use super::{Code, Field, Key, Link, Row, Store, TypeTag};
+use super::{Code, Field, Key, Link, Row, Store, TypeTag, Word, WordIndex};
 use crate::{Error, ErrorKind};
 
+/// Its buffers are reused from row to row.
 #[derive(Clone, Default)]
 pub(crate) struct Draft {
     pub fields: Vec<Field>,
-    start: usize,
-    /// By key, where it may stand in `fields`. Stale entries are told by looking there.
-    places: Vec<u32>,
-    /// Keys that were given more than once.
+    /// The keys that were given more than once.
     pub repeated: Vec<Key>,
+    start: WordIndex,
+    /// By key, its position in `fields`. This is never cleared, so an entry counts only if that field has the key.
+    positions: Vec<u32>,
 }
 
 impl Draft {
+    /// Begins a row whose words are still to be pushed.
     pub fn begin(&mut self, store: &Store) {
-        self.begin_at(store.words.len());
+        self.begin_at(store.next_word());
     }
 
     /// Begins a row whose words from `start` on are in the store already.
-    pub fn begin_at(&mut self, start: usize) {
+    pub fn begin_at(&mut self, start: WordIndex) {
         self.fields.clear();
         self.repeated.clear();
         self.start = start;
@@ -29,127 +34,122 @@ impl Draft {
     #[inline(always)]
     pub fn put(&mut self, field: Field) {
         let key = field.key();
-        if self.places.len() <= key.index() {
-            self.places.resize(key.index() + 1, 0);
+        if self.positions.len() <= key.index() {
+            self.positions.resize(key.index() + 1, 0);
         }
-        match self
-            .fields
-            .get_mut(self.places[key.index()] as usize)
-            .filter(|earlier| earlier.key() == key)
-        {
-            Some(earlier) => {
+        match self.fields.get_mut(self.positions[key.index()] as usize) {
+            Some(earlier) if earlier.key() == key => {
                 *earlier = field;
                 self.repeated.push(key);
             }
-            None => {
-                self.places[key.index()] = self.fields.len() as u32;
+            _ => {
+                self.positions[key.index()] = self.fields.len() as u32;
                 self.fields.push(field);
             }
         }
     }
 
-    pub fn constant(&mut self, key: Key, code: Code) {
+    /// Adds a value that needs no word.
+    pub fn put_constant(&mut self, key: Key, code: Code) {
+        debug_assert!(!code.has_word());
         self.put(Field::constant(key, code));
     }
 
-    pub fn word(&mut self, store: &mut Store, key: Key, code: Code, word: u32) {
-        self.put(Field::new(key, code, store.words.len() - self.start));
-        store.words.push(word);
-    }
-
-    #[cfg(feature = "edit")]
-    pub fn text(&mut self, store: &mut Store, key: Key, code: Code, text: &str) {
-        let word = store.texts.push(text);
-        self.word(store, key, code, word);
-    }
-
-    #[cfg(feature = "edit")]
-    pub fn number(&mut self, store: &mut Store, key: Key, code: Code, bits: u64) {
-        let word = store.push_number(bits);
-        self.word(store, key, code, word);
+    /// Adds a value and pushes its word.
+    pub fn put_word(&mut self, store: &mut Store, key: Key, code: Code, word: impl Into<Word>) {
+        debug_assert!(code.has_word());
+        self.put(Field::new(key, code, store.words_since(self.start)));
+        store.push_word(word);
     }
 
     /// Adds a field whose word, if it has one, was the last to be pushed.
     #[inline(always)]
     pub fn put_pushed(&mut self, store: &Store, field: Field) {
-        let (key, code) = (field.key(), field.code());
-        self.put(if code.has_word() {
-            Field::new(key, code, store.words.len() - 1 - self.start)
+        let placed = if field.code().has_word() {
+            Field::new(field.key(), field.code(), store.words_since(self.start) - 1)
         } else {
             field
-        });
+        };
+        self.put(placed);
     }
 
+    /// Adds a reference.
     #[cfg(feature = "edit")]
-    pub fn link(&mut self, store: &mut Store, key: Key, link: Link) {
+    pub fn put_link(&mut self, store: &mut Store, key: Key, link: Link) {
         let code = store.push_link(link);
         self.put_pushed(store, Field::constant(key, code));
     }
 
     /// Adds a list of links or of texts.
     #[cfg(feature = "edit")]
-    pub fn list(&mut self, store: &mut Store, key: Key, code: Code, items: &[u32]) {
+    pub fn put_list(&mut self, store: &mut Store, key: Key, code: Code, items: &[Word]) {
         let code = store.push_list(code, items);
         self.put_pushed(store, Field::constant(key, code));
     }
 
     /// Adds a field of another row of this store. The two rows share its value.
     #[cfg(feature = "edit")]
-    pub fn share(&mut self, store: &mut Store, row: Row, field: Field) {
+    pub fn put_shared(&mut self, store: &mut Store, row: Row, field: Field) {
         if field.code().has_word() {
-            let word = store.words[row.start as usize + field.word()];
-            self.word(store, field.key(), field.code(), word);
+            let word = store.word(row, field);
+            self.put_word(store, field.key(), field.code(), word);
         } else {
             self.put(field);
         }
     }
 
+    /// Makes the row. The caller adds it to the store.
     pub fn finish(&mut self, store: &mut Store, tag: TypeTag, id: Link) -> Result<Row, Error> {
-        if store.words.len() - self.start >= Field::LIMIT {
-            return Err(Error::new(
-                ErrorKind::Limit,
-                "an element is past the store's capacity of 2^24 keys",
-            ));
+        if store.words_since(self.start) >= Field::LIMIT {
+            let message = "an element has more keys than the store's capacity of 2^24";
+            return Err(Error::new(ErrorKind::Limit, message));
         }
+        let shape = store.shapes.intern(tag, &self.fields);
         Ok(Row {
             id,
-            shape: store.shapes.intern(tag, &self.fields),
-            start: self.start as u32,
+            shape,
+            start: self.start,
         })
     }
 
-    /// Copies a row of another store, values and all.
+    /// Copies a row of the store `source`, with all of its values.
     pub fn copy(&mut self, store: &mut Store, source: &Store, row: Row) -> Result<Row, Error> {
         self.begin(store);
         for &field in source.shapes.fields(row.shape) {
-            let (code, index) = (field.code(), row.start as usize + field.word());
+            // Each store numbers its unknown keys for itself.
             let key = store.shapes.key(source.shapes.name(field.key()))?;
+            let code = field.code();
             if !code.has_word() {
                 self.put(field.renamed(key));
                 continue;
             }
-            for (place, &item) in source.list(index).iter().enumerate() {
-                let item = match code {
-                    Code::Link | Code::Links => store.ids.adopt(&source.ids, Link(item)).0,
-                    Code::Integer | Code::Real => store.push_number(source.numbers[item as usize]),
-                    _ if key.property().is_none() => {
-                        store.texts.push_shared(source.texts.get(item))
-                    }
-                    _ => store.texts.push(source.texts.get(item)),
-                };
-                if place == 0 {
-                    self.word(store, key, code, item)
+            for (position, &item) in source.items(row, field).iter().enumerate() {
+                let copy = copy_item(store, source, key, code, item);
+                if position == 0 {
+                    self.put_word(store, key, code, copy);
                 } else {
-                    store.extend_last_list(item)
+                    store.extend_last_list(copy);
                 }
             }
         }
-        let tag = source.shapes.get(row.shape).tag;
-        let spelling = tag
-            .spelling
-            .map(|key| store.shapes.key(source.shapes.name(key)))
-            .transpose()?;
+        let mut tag = source.shapes.get(row.shape).tag;
+        if let Some(spelling) = tag.spelling {
+            tag.spelling = Some(store.shapes.key(source.shapes.name(spelling))?);
+        }
         let id = store.ids.adopt(&source.ids, row.id);
-        self.finish(store, TypeTag { spelling, ..tag }, id)
+        self.finish(store, tag, id)
+    }
+}
+
+/// Copies what one word of `source` stands for, and returns the word for the copy.
+fn copy_item(store: &mut Store, source: &Store, key: Key, code: Code, item: Word) -> Word {
+    match code {
+        Code::Link | Code::Links => store.ids.adopt(&source.ids, item.link()).into(),
+        Code::Integer | Code::Real => store.push_number(source.number(item.number())).into(),
+        _ if key.property().is_none() => store
+            .texts
+            .push_shared(source.texts.get(item.text()))
+            .into(),
+        _ => store.texts.push(source.texts.get(item.text())).into(),
     }
 }

@@ -1,7 +1,7 @@
-//! Interning of ids. An id gets its number, its *handle*, when it is first seen, as an element or as a reference, so
+//! Interning of ids. An id gets its [`IdNumber`] when it is first seen, as an element or as a reference, so
 //! that forward references need no second pass.
 //!
-//! All spellings of one UUID have one handle. Handle 0 is the nil UUID, which has no row.
+//! All spellings of one UUID have one number. Number 0 is the nil UUID, which has no row.
 
 use foldhash::fast::FixedState;
 use uuid::Uuid;
@@ -10,22 +10,40 @@ use super::capacity::reserve;
 use super::decorations::{Decorations, ID_MARK};
 use super::texts::TextSet;
 use super::uuids::Uuids;
-use super::{Form, Link};
-use crate::id::Spelling;
-use crate::simd::{Kernel, UuidText};
+use super::{Form, Link, MaybeRow, RowId};
+use crate::base::id::Spelling;
+use crate::base::simd::{Kernel, UuidText};
 use crate::{Error, Id};
 
-const NO_ROW: u32 = u32::MAX;
+/// The number of an id in its store. All spellings of one UUID have the same.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub(crate) struct IdNumber(u32);
+
+impl IdNumber {
+    /// The number of the nil UUID, and of a reference that names no id.
+    pub const NIL: Self = Self(0);
+
+    #[inline(always)]
+    pub(super) fn new(number: u32) -> Self {
+        Self(number)
+    }
+
+    /// The position, for tables that have an entry for each id.
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct Ids {
     pub(super) uuids: Uuids,
-    /// By handle.
-    rows: Vec<u32>,
+    /// By number.
+    rows: Vec<MaybeRow>,
     /// The ids that are no UUIDs, or UUIDs in neither lower nor upper case.
     pub(super) spellings: TextSet,
     /// By spelling.
-    spelled_handles: Vec<u32>,
+    spelled_numbers: Vec<IdNumber>,
     pub decorations: Decorations,
 }
 
@@ -34,30 +52,30 @@ impl Ids {
         let hasher = FixedState::with_seed(seed);
         Self {
             uuids: Uuids::new(&hasher),
-            rows: vec![NO_ROW],
+            rows: vec![MaybeRow::NONE],
             spellings: TextSet::new(hasher.clone()),
-            spelled_handles: Vec::new(),
+            spelled_numbers: Vec::new(),
             decorations: Decorations::new(hasher),
         }
     }
 
-    /// One more than the highest handle.
-    pub fn handles(&self) -> usize {
+    /// One more than the highest number.
+    pub fn count(&self) -> usize {
         self.rows.len()
     }
 
     /// The highest index that a link has, or a measure of the ids' text if that is nearer to its limit.
     pub(super) fn fullness(&self) -> usize {
         let text_bytes = self.spellings.bytes().max(self.decorations.pattern_size());
-        self.handles()
+        self.count()
             .max(self.spellings.len())
             .max(self.decorations.len())
             .max(text_bytes / 8)
     }
 
-    /// By handle, whether it belongs to an element or is that of the nil UUID.
-    pub(super) fn is_resolved_by_handle(&self) -> Vec<bool> {
-        let mut is_resolved: Vec<_> = self.rows.iter().map(|&row| row != NO_ROW).collect();
+    /// By number, whether it belongs to an element or is that of the nil UUID.
+    pub(super) fn resolved_by_number(&self) -> Vec<bool> {
+        let mut is_resolved: Vec<_> = self.rows.iter().map(|&row| row != MaybeRow::NONE).collect();
         is_resolved[0] = true;
         is_resolved
     }
@@ -67,15 +85,15 @@ impl Ids {
         if *uuid == [0; 16] {
             return Link::NIL;
         }
-        let handle = self.uuids.intern(uuid);
-        self.cover_new_handles();
-        Link::new(Form::Plain, handle)
+        let number = self.uuids.intern(uuid);
+        self.cover_new_numbers();
+        Link::new(Form::Plain, number)
     }
 
-    /// Gives each handle that was added to `uuids` its entry in `rows`.
+    /// Gives each number that was added to `uuids` its entry in `rows`.
     #[inline]
-    pub(super) fn cover_new_handles(&mut self) {
-        self.rows.resize(self.uuids.by_handle.len(), NO_ROW);
+    pub(super) fn cover_new_numbers(&mut self) {
+        self.rows.resize(self.uuids.by_number.len(), MaybeRow::NONE);
     }
 
     #[inline]
@@ -100,25 +118,25 @@ impl Ids {
         uuid: impl FnOnce() -> Option<Uuid>,
     ) -> Link {
         let index = self.spellings.intern(text, hash);
-        if index as usize == self.spelled_handles.len() {
-            let handle = match uuid() {
-                Some(uuid) => self.intern_uuid(uuid.as_bytes()).index(),
-                None => self.push_handle_without_uuid(),
+        if index as usize == self.spelled_numbers.len() {
+            let number = match uuid() {
+                Some(uuid) => IdNumber(self.intern_uuid(uuid.as_bytes()).index()),
+                None => self.push_number_without_uuid(),
             };
-            self.spelled_handles.push(handle);
+            self.spelled_numbers.push(number);
         }
         Link::new(Form::Spelled, index)
     }
 
-    fn push_handle_without_uuid(&mut self) -> u32 {
-        self.uuids.by_handle.push([0; 16]);
-        self.rows.push(NO_ROW);
-        self.rows.len() as u32 - 1
+    fn push_number_without_uuid(&mut self) -> IdNumber {
+        self.uuids.by_number.push([0; 16]);
+        self.rows.push(MaybeRow::NONE);
+        IdNumber(self.rows.len() as u32 - 1)
     }
 
     /// The id of an element, for which the nil UUID is an id like any other.
-    pub fn intern_own(&mut self, id: Id<'_>) -> Link {
-        self.intern_id(id.as_own())
+    pub fn intern_element_id(&mut self, id: Id<'_>) -> Link {
+        self.intern_id(id.as_element_id())
     }
 
     /// Interns a link of another store.
@@ -135,36 +153,50 @@ impl Ids {
 
     /// The same number for every spelling of one id, and 0 for none.
     #[inline(always)]
-    pub fn handle(&self, link: Link) -> u32 {
-        if link.index_is_handle() {
-            return link.index();
+    pub fn number(&self, link: Link) -> IdNumber {
+        if let Some(number) = link.direct_id_number() {
+            return number;
         }
         let target = self.decorations.target(link);
         if target.form() == Form::Spelled {
-            self.spelled_handles[target.index() as usize]
+            self.spelled_numbers[target.index() as usize]
         } else {
-            target.index()
+            IdNumber(target.index())
         }
     }
 
-    /// The UUID with this handle, or zeroes for an id that is none.
+    /// The UUID with this number, or zeroes for an id that is none.
     #[inline(always)]
-    pub fn uuid(&self, handle: u32) -> &[u8; 16] {
-        &self.uuids.by_handle[handle as usize]
+    pub fn uuid(&self, number: IdNumber) -> &[u8; 16] {
+        &self.uuids.by_number[number.index()]
     }
 
     #[inline(always)]
     pub fn id(&self, link: Link) -> Id<'_> {
         let target = self.decorations.target(link);
-        let uuid = || Uuid::from_bytes(*self.uuid(target.index()));
+        let uuid = || Uuid::from_bytes(*self.uuid(IdNumber(target.index())));
         Id::spelled(match target.form() {
             Form::Plain | Form::Decorated => Spelling::LowerCase(uuid()),
             Form::UpperCase => Spelling::UpperCase(uuid()),
-            Form::Spelled if *self.uuid(self.handle(target)) == [0; 16] => {
+            Form::Spelled if *self.uuid(self.number(target)) == [0; 16] => {
                 Spelling::Text(self.spellings.get(target.index()))
             }
             Form::Spelled => Spelling::MixedCase(self.spellings.get(target.index())),
         })
+    }
+
+    /// The id that a reference names. A reference by name alone, such as `{"@ref": …}`, has none.
+    #[inline]
+    pub fn target_id(&self, link: Link) -> Option<Id<'_>> {
+        (self.number(link) != IdNumber::NIL).then(|| self.id(link))
+    }
+
+    /// Whether a link of this store and one of `other` name the same id, or name none and are written alike.
+    pub fn same_target(&self, link: Link, other: &Ids, other_link: Link) -> bool {
+        match (self.target_id(link), other.target_id(other_link)) {
+            (None, None) => self.json(link) == other.json(other_link),
+            (id, other_id) => id == other_id,
+        }
     }
 
     /// The whole reference as compact JSON, if it has more to it than `@id`.
@@ -208,7 +240,7 @@ impl Ids {
         if target.form() == Form::Spelled {
             return self.spellings.get(target.index()).as_bytes();
         }
-        *buffer = kernel.format_uuid(self.uuid(target.index()));
+        *buffer = kernel.format_uuid(self.uuid(IdNumber(target.index())));
         if target.form() == Form::UpperCase {
             buffer.make_ascii_uppercase();
         }
@@ -216,9 +248,12 @@ impl Ids {
     }
 
     pub fn find(&self, id: Id<'_>) -> Option<Link> {
-        let id = id.as_own();
+        let id = id.as_element_id();
         match (id.uuid(), id.spelling()) {
-            (Some(uuid), _) => self.uuids.find(uuid.as_bytes()).map(Link),
+            (Some(uuid), _) => self
+                .uuids
+                .find(uuid.as_bytes())
+                .map(|number| Link::new(Form::Plain, number)),
             (None, Spelling::Text(text)) => self
                 .spellings
                 .find(text)
@@ -227,52 +262,54 @@ impl Ids {
         }
     }
 
+    /// The row of the element that `link` leads to, if there is one.
     #[inline(always)]
-    pub fn row(&self, link: Link) -> Option<u32> {
-        Some(self.rows[self.handle(link) as usize]).filter(|&row| row != NO_ROW)
+    pub fn row(&self, link: Link) -> Option<RowId> {
+        self.rows[self.number(link).index()].get()
     }
 
-    /// Gives the id this row and returns `None`, unless it has a row already.
+    /// Gives the id this row and returns `None`. If the id has a row already, it returns that one instead.
     #[inline(always)]
-    pub fn claim_row(&mut self, link: Link, row: u32) -> Option<u32> {
-        let handle = self.handle(link);
-        let known = &mut self.rows[handle as usize];
-        if *known != NO_ROW {
-            return Some(*known);
+    pub fn claim_row(&mut self, link: Link, row: RowId) -> Option<RowId> {
+        let number = self.number(link);
+        let known = &mut self.rows[number.index()];
+        if let Some(earlier) = known.get() {
+            return Some(earlier);
         }
-        if handle != 0 {
-            *known = row;
+        if number != IdNumber::NIL {
+            *known = row.into();
         }
         None
     }
 
+    /// Says which row has this id. It does nothing for an element without an id.
     #[inline(always)]
-    pub fn set_row(&mut self, link: Link, row: Option<u32>) {
-        let handle = self.handle(link);
-        if handle != 0 {
-            self.rows[handle as usize] = row.unwrap_or(NO_ROW);
+    pub(super) fn set_row(&mut self, link: Link, row: MaybeRow) {
+        let number = self.number(link);
+        if number != IdNumber::NIL {
+            self.rows[number.index()] = row;
         }
     }
 
     pub fn reserve(&mut self, more: usize) -> Result<(), Error> {
-        reserve(&mut self.uuids.by_handle, more)?;
+        reserve(&mut self.uuids.by_number, more)?;
         reserve(&mut self.rows, more)?;
-        Ok(self.uuids.table.reserve(self.handles() + more)?)
+        Ok(self.uuids.table.reserve(self.count() + more)?)
     }
 
-    /// Grows the tables at once for this many more handles, if there is room. They are taken to be UUIDs or other
+    /// Grows the tables at once for this many more numbers, if there is room. They are taken to be UUIDs or other
     /// texts in the same proportion as so far. `spare` is the most that [`Ids::reserve`] will be asked for.
     pub fn forecast(&mut self, more: usize, spare: usize) {
-        let growth = more as f64 / self.handles() as f64;
+        let growth = more as f64 / self.count() as f64;
         let [spellings, bytes] = [self.spellings.len(), self.spellings.bytes()]
             .map(|now| (now as f64 * growth) as usize);
         self.spellings.forecast(spellings, bytes);
-        let capacity = self.handles() + more;
-        let has_uuids = self.spellings.len() + 1 < self.handles();
+        let capacity = self.count() + more;
+        let has_uuids = self.spellings.len() + 1 < self.count();
         let room = more + more / 4 + spare;
         let reserved = self
             .uuids
-            .by_handle
+            .by_number
             .try_reserve(room)
             .and(self.rows.try_reserve(room));
         if reserved.and(self.uuids.table.reserve(capacity)).is_ok()
@@ -285,11 +322,11 @@ impl Ids {
 
     /// Forgets every id, and keeps the patterns.
     pub fn clear(&mut self) {
-        self.uuids.by_handle.truncate(1);
+        self.uuids.by_number.truncate(1);
         self.uuids.table.clear();
         self.rows.truncate(1);
         self.spellings.clear();
-        self.spelled_handles.clear();
+        self.spelled_numbers.clear();
         self.decorations.truncate(0);
     }
 
@@ -297,13 +334,13 @@ impl Ids {
         self.uuids.shrink_to_fit();
         self.rows.shrink_to_fit();
         self.spellings.shrink_to_fit();
-        self.spelled_handles.shrink_to_fit();
+        self.spelled_numbers.shrink_to_fit();
         self.decorations.shrink_to_fit();
     }
 
     pub fn size(&self) -> usize {
-        let spelled = self.spellings.size() + 4 * self.spelled_handles.len();
+        let spelled = self.spellings.size() + 4 * self.spelled_numbers.len();
         let decorated = 8 * self.decorations.len() + self.decorations.pattern_size();
-        20 * self.handles() + self.uuids.table.size() + spelled + decorated
+        20 * self.count() + self.uuids.table.size() + spelled + decorated
     }
 }

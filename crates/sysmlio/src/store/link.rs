@@ -2,16 +2,18 @@
 //!
 //! Bit 31 is always clear, because a word uses it to mark a list. Bits 30 and 29 hold the [`Form`].
 
+use super::IdNumber;
+
 /// One mention of an id. Equal links are written the same way. Links that differ may still name one element.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub(crate) struct Link(pub u32);
+pub(crate) struct Link(u32);
 
 /// How an id was written, which also says what a link's index counts.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Form {
-    /// A UUID in lower case. The index is its handle.
+    /// A UUID in lower case. The index is its [`IdNumber`].
     Plain,
-    /// A UUID in upper case. The index is its handle.
+    /// A UUID in upper case. The index is its [`IdNumber`].
     UpperCase,
     /// Any other text. The index is that of the text.
     Spelled,
@@ -29,9 +31,20 @@ impl Link {
     pub const LIMIT: usize = INDEX_MASK as usize;
 
     #[inline(always)]
-    pub fn new(form: Form, index: u32) -> Self {
+    pub(super) fn new(form: Form, index: u32) -> Self {
         debug_assert!((index as usize) < Self::LIMIT);
         Self((form as u32) << INDEX_BITS | index)
+    }
+
+    /// The link that [`Link::to_bits`] gave these bits for.
+    #[inline(always)]
+    pub(super) const fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
+    #[inline(always)]
+    pub(super) const fn to_bits(self) -> u32 {
+        self.0
     }
 
     /// A link whose index [`Deferred`](super::Deferred) is yet to fill in.
@@ -47,7 +60,7 @@ impl Link {
 
     /// A pending link with its index.
     #[inline(always)]
-    pub fn with_index(self, index: u32) -> Self {
+    pub(super) fn with_index(self, index: u32) -> Self {
         debug_assert!(self.is_pending());
         Self(self.0 & (index | !INDEX_MASK))
     }
@@ -63,13 +76,15 @@ impl Link {
     }
 
     #[inline(always)]
-    pub fn index(self) -> u32 {
+    pub(super) fn index(self) -> u32 {
         self.0 & INDEX_MASK
     }
 
+    /// The number of its id, if the link holds that itself, as those to a UUID in lower or upper case do.
     #[inline(always)]
-    pub fn index_is_handle(self) -> bool {
-        self.0 < (Form::Spelled as u32) << INDEX_BITS
+    pub fn direct_id_number(self) -> Option<IdNumber> {
+        let is_direct = self.0 < (Form::Spelled as u32) << INDEX_BITS;
+        is_direct.then(|| IdNumber::new(self.index()))
     }
 
     #[inline(always)]

@@ -1,255 +1,85 @@
-//! Shapes: a metaclass, the keys that were present in their order, and the kind or constant under each.
+//! Shapes: what elements that are alike have in common.
+//!
+//! A shape is a metaclass and a list of [`Field`]s: the keys that were present, in their order, and the kind of value
+//! under each. Take three elements:
+//!
+//! ```text
+//! {"@type": "PartUsage", "@id": "a", "isEnd": false, "declaredName": "rotor"}
+//! {"@type": "PartUsage", "@id": "b", "isEnd": false, "declaredName": "motor"}
+//! {"@type": "PartUsage", "@id": "c", "isEnd": true,  "declaredName": "shaft"}
+//!
+//! shape 0: PartUsage, [isEnd: False, declaredName: Text in word 0]     rows a and b
+//! shape 1: PartUsage, [isEnd: True,  declaredName: Text in word 0]     row c
+//! ```
+//!
+//! The first two differ only in a string, so they share a shape, and each row needs one word. A boolean is part of
+//! the shape, so the third gets another one, and still needs only one word.
+//!
+//! The metamodel is consulted once for each shape, not for each element. That gives each field its *slot*, which is
+//! the position of its property in the metaclass, and the shape a table from slot to field. To read `declaredName` of
+//! row `b` is then to look up the slot of `declaredName` in `PartUsage`, the field for that slot in shape 0, and word
+//! 0 of the row.
+//!
+//! Invariants: a shape never changes, no key stands twice in it, and at most one of its fields has any given slot.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 use std::ops::Range;
 
 use foldhash::fast::FixedState;
 
-use super::Map;
-use crate::metamodel::{Declaration, Enumeration, Slot, ValueType};
+use super::{Code, Field, Key};
+use crate::base::Map;
+use crate::base::metamodel::{Declaration, Slot};
 use crate::{Class, Error, ErrorKind, Property};
 
-pub(crate) type ShapeId = u32;
-
-/// Past this many, a new shape belongs to one element and is not remembered.
+/// Past this many shapes, a new one belongs to one element and is not remembered. A tool that shuffles its keys gives
+/// nearly every element a shape of its own, and looking those up would never pay.
 const MAX_SHARED: usize = 8192;
-const NONE: u8 = u8::MAX;
+/// In a table from slot to field, for a slot without a value.
+const NO_FIELD: u8 = u8::MAX;
 
-/// A property's name, or any other name that a file used.
+/// The number of a shape in its store.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub(crate) struct Key(u32);
+pub(crate) struct ShapeId(u32);
 
-impl Key {
-    #[inline]
-    pub fn property(self) -> Option<Property> {
-        Property::ALL.get(self.0 as usize).copied()
-    }
+impl ShapeId {
+    /// The shape of a removed row.
+    pub(super) const NONE: Self = Self(u32::MAX);
 
+    /// The position, for tables that have an entry for each shape.
+    #[inline(always)]
     pub fn index(self) -> usize {
         self.0 as usize
     }
 }
 
-impl From<Property> for Key {
-    fn from(property: Property) -> Self {
-        Self(property as u32)
-    }
-}
-
-/// What stands under a key. Those from `Text` on take a word.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
-pub(crate) enum Code {
-    Null,
-    EmptyList,
-    NilLink,
-    /// A list of just the nil UUID.
-    NilList,
-    False,
-    True,
-    /// A string that repeats the element's id.
-    OwnId,
-    Literal,
-    Text,
-    Texts,
-    Link,
-    Links,
-    Integer,
-    Real,
-    /// A number that neither `i64` nor `f64` holds exactly, as its text.
-    Digits,
-    QuotedDigits,
-    /// Anything else, as compact JSON.
-    Json,
-}
-
-impl Code {
-    /// By their number.
-    pub const ALL: [Self; 17] = {
-        use Code::*;
-        [
-            Null,
-            EmptyList,
-            NilLink,
-            NilList,
-            False,
-            True,
-            OwnId,
-            Literal,
-            Text,
-            Texts,
-            Link,
-            Links,
-            Integer,
-            Real,
-            Digits,
-            QuotedDigits,
-            Json,
-        ]
-    };
-
-    pub fn is_empty(self) -> bool {
-        self <= Self::NilList
-    }
-
-    pub fn is_linking(self) -> bool {
-        matches!(self, Self::Link | Self::Links)
-    }
-
-    pub fn has_word(self) -> bool {
-        self >= Self::Text
-    }
-
-    /// Whether this is the kind of value that `declaration` takes.
-    #[inline]
-    pub fn fits(self, declaration: &Declaration) -> bool {
-        use Code::*;
-        // Sets of bits, since a branch on the code could not be predicted.
-        macro_rules! set {
-            ($($code:ident)*) => { 0u32 $(| 1 << $code as u32)* };
-        }
-        let for_one = match declaration.value_type() {
-            ValueType::Boolean => set!(False True),
-            ValueType::Enumeration(_) => set!(Literal),
-            ValueType::String => set!(Text OwnId),
-            ValueType::Reference(_) => set!(Link NilLink),
-            ValueType::Integer => set!(Integer Digits QuotedDigits),
-            ValueType::Real => set!(Real Integer Digits QuotedDigits),
-        };
-        // Only strings and references come in lists.
-        let for_many = if declaration.value_type() == ValueType::String {
-            set!(Texts)
-        } else {
-            set!(Links NilList)
-        };
-        let fitting = set!(Null)
-            | if declaration.is_many() {
-                for_many | set!(EmptyList)
-            } else {
-                for_one
-            };
-        fitting >> self as u32 & 1 != 0
-    }
-}
-
-/// Its parts keep their order, so that it is read as one number.
-#[derive(Clone, Copy, Debug)]
-#[repr(C)]
-pub(crate) struct Field {
-    key: [u8; 3],
-    code: Code,
-    /// Which of the row's words holds the value, or which literal it is.
-    word: [u8; 3],
-    /// The slot that takes its value from here, if any.
-    slot: u8,
-}
-
-impl Field {
-    /// Keys and words are numbered below this.
-    pub const LIMIT: usize = 1 << 24;
-
-    #[inline(always)]
-    pub fn new(key: Key, code: Code, word: usize) -> Self {
-        let pack = |value: u32| [value as u8, (value >> 8) as u8, (value >> 16) as u8];
-        Self {
-            key: pack(key.0),
-            code,
-            word: pack(word as u32),
-            slot: NONE,
-        }
-    }
-
-    pub fn constant(key: Key, code: Code) -> Self {
-        Self::new(key, code, 0)
-    }
-
-    pub fn literal(key: Key, enumeration: Enumeration, name: &str) -> Option<Self> {
-        let index = enumeration
-            .literals()
-            .iter()
-            .position(|&literal| literal == name)?;
-        Some(Self::literal_at(key, enumeration, index))
-    }
-
-    pub fn literal_at(key: Key, enumeration: Enumeration, index: usize) -> Self {
-        Self::new(key, Code::Literal, (enumeration as usize) << 8 | index)
-    }
-
-    pub fn literal_name(self) -> &'static str {
-        Enumeration::ALL[usize::from(self.word[1])].literals()[usize::from(self.word[0])]
-    }
-
-    #[inline(always)]
-    pub fn key(self) -> Key {
-        Key(u32::from_le_bytes([
-            self.key[0],
-            self.key[1],
-            self.key[2],
-            0,
-        ]))
-    }
-
-    #[inline(always)]
-    pub fn code(self) -> Code {
-        self.code
-    }
-
-    #[inline(always)]
-    pub fn word(self) -> usize {
-        u32::from_le_bytes([self.word[0], self.word[1], self.word[2], 0]) as usize
-    }
-
-    pub fn slot(self) -> Option<Slot> {
-        Some(self.slot).filter(|&slot| slot != NONE)
-    }
-
-    /// All that tells it from other fields, which is all but its slot.
-    #[inline(always)]
-    fn bits(&self) -> u64 {
-        let ([a, b, c], [d, e, f]) = (self.key, self.word);
-        u64::from_le_bytes([a, b, c, self.code as u8, d, e, f, 0])
-    }
-
-    /// The same value under another key.
-    pub fn renamed(self, key: Key) -> Self {
-        Self::new(key, self.code, self.word())
-    }
-}
-
-impl PartialEq for Field {
-    #[inline(always)]
-    fn eq(&self, other: &Self) -> bool {
-        (self.bits() == other.bits()) & (self.slot == other.slot)
-    }
-}
-
-impl Eq for Field {}
-
-impl Hash for Field {
-    #[inline(always)]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.bits());
-    }
-}
-
-/// What `@type` said.
+/// What an element's `@type` said.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) struct TypeTag {
+    /// `None` if the metaclass is unknown or missing.
     pub class: Option<Class>,
-    /// Its text, unless that is the metaclass's name or there was none.
+    /// The text of `@type`, unless that is just the metaclass's name, or is missing.
     pub spelling: Option<Key>,
 }
 
 impl TypeTag {
-    /// The metaclass by which keys are understood. One that is unknown still has a name, an owner and ends.
+    /// The tag of an element without `@type`.
+    pub const MISSING: Self = Self {
+        class: None,
+        spelling: None,
+    };
+
+    /// The metaclass by which the element's keys are understood. An unknown one is read as a `Relationship`, so that
+    /// it still has a name, an owner and ends.
     #[inline(always)]
-    pub fn reading(self) -> Class {
+    pub fn effective_class(self) -> Class {
         self.class.unwrap_or(Class::Relationship)
     }
 
-    /// The declaration of `key` under that very name.
+    /// The declaration that has exactly the name `key`, in the metaclass or a superclass.
     #[inline(always)]
     pub fn declaration(self, key: Key) -> Option<&'static Declaration> {
-        self.reading().declaration(key.property()?)
+        self.effective_class().declaration(key.property()?)
     }
 
     /// Whether `field` gives a property of the metaclass a value of the right kind.
@@ -271,21 +101,28 @@ impl From<Class> for TypeTag {
 #[derive(Clone)]
 pub(crate) struct Shape {
     pub tag: TypeTag,
-    /// Whether it has anything that is kept without being understood.
-    pub is_odd: bool,
+    /// Whether it has an unknown metaclass or key, a value of the wrong kind, or an inexact number.
+    pub has_unrecognized: bool,
+    /// Its part of [`Shapes::fields`].
     fields: Range<u32>,
-    /// Where its table from slot to field begins. Only shared shapes have one.
-    by_slot: Option<u32>,
+    /// Where its table begins in [`Shapes::slot_tables`]. Only shared shapes have one.
+    slot_table: Option<u32>,
 }
 
+/// All shapes of a store, and the names of its unknown keys.
 #[derive(Clone)]
 pub(crate) struct Shapes {
     shapes: Vec<Shape>,
+    /// The fields of all shapes, end to end.
     fields: Vec<Field>,
-    by_slot: Vec<u8>,
+    /// For each shared shape, and each slot of its metaclass, the position of the field among the shape's.
+    slot_tables: Vec<u8>,
+    /// The shared shapes, by the hash of their tag and fields.
     shared: Map<u64, ShapeId>,
-    names: Vec<Box<str>>,
-    keys: Map<Box<str>, Key>,
+    /// The unknown keys and metaclasses, in the order of their [`Key`]s.
+    unknown_names: Vec<Box<str>>,
+    unknown_keys: Map<Box<str>, Key>,
+    /// About how much memory the last two take.
     name_bytes: usize,
 }
 
@@ -295,43 +132,48 @@ impl Shapes {
         Self {
             shapes: Vec::new(),
             fields: Vec::new(),
-            by_slot: Vec::new(),
+            slot_tables: Vec::new(),
             shared: Map::with_hasher(hasher.clone()),
-            names: Vec::new(),
-            keys: Map::with_hasher(hasher),
+            unknown_names: Vec::new(),
+            unknown_keys: Map::with_hasher(hasher),
             name_bytes: 0,
         }
     }
 
+    /// The key with this name. A new name gets a new key.
     pub fn key(&mut self, name: &str) -> Result<Key, Error> {
+        /// What the two tables take for a name, beside its two copies.
+        const OVERHEAD_BYTES: usize = 48;
+
         if let Some(key) = self.find_key(name) {
             return Ok(key);
         }
-        let index = Property::ALL.len() + self.names.len();
+        let index = Property::ALL.len() + self.unknown_names.len();
         if index >= Field::LIMIT {
-            return Err(Error::new(
-                ErrorKind::Limit,
-                "the model is past the store's capacity of 2^24 different keys",
-            ));
+            let message = "the model has more different keys than the store's capacity of 2^24";
+            return Err(Error::new(ErrorKind::Limit, message));
         }
-        self.names.push(name.into());
-        self.keys.insert(name.into(), Key(index as u32));
-        self.name_bytes += 2 * name.len() + 48;
-        Ok(Key(index as u32))
+        let key = Key::new(index);
+        self.unknown_names.push(name.into());
+        self.unknown_keys.insert(name.into(), key);
+        self.name_bytes += 2 * name.len() + OVERHEAD_BYTES;
+        Ok(key)
     }
 
+    /// The key with this name, if it is a property or has been seen.
     pub fn find_key(&self, name: &str) -> Option<Key> {
-        Property::from_name(name)
-            .map(Key::from)
-            .or_else(|| self.keys.get(name).copied())
+        match Property::from_name(name) {
+            Some(property) => Some(property.into()),
+            None => self.unknown_keys.get(name).copied(),
+        }
     }
 
     #[inline]
     pub fn name(&self, key: Key) -> &str {
-        key.property().map_or_else(
-            || &*self.names[key.index() - Property::ALL.len()],
-            |property| property.name(),
-        )
+        match key.property() {
+            Some(property) => property.name(),
+            None => &self.unknown_names[key.index() - Property::ALL.len()],
+        }
     }
 
     /// The tag for a `@type`, which JSON-LD may write with a prefix.
@@ -339,21 +181,29 @@ impl Shapes {
         if let Some(class) = Class::from_name(name) {
             return Ok(class.into());
         }
+        let class = name.strip_prefix("sysml:").and_then(Class::from_name);
         Ok(TypeTag {
-            class: name.strip_prefix("sysml:").and_then(Class::from_name),
+            class,
             spelling: Some(self.key(name)?),
         })
     }
 
+    /// The `@type` as it was written.
     pub fn type_name(&self, tag: TypeTag) -> Option<&str> {
-        tag.spelling
-            .map(|key| self.name(key))
-            .or(tag.class.map(Class::name))
+        match tag.spelling {
+            Some(spelling) => Some(self.name(spelling)),
+            None => tag.class.map(Class::name),
+        }
+    }
+
+    /// The name of a known metaclass, and otherwise the `@type` as it was written.
+    pub fn class_name(&self, tag: TypeTag) -> Option<&str> {
+        tag.class.map(Class::name).or_else(|| self.type_name(tag))
     }
 
     #[inline(always)]
     pub fn get(&self, shape: ShapeId) -> &Shape {
-        &self.shapes[shape as usize]
+        &self.shapes[shape.index()]
     }
 
     #[inline(always)]
@@ -362,49 +212,47 @@ impl Shapes {
         &self.fields[range.start as usize..range.end as usize]
     }
 
+    /// How many shapes there are.
     pub fn count(&self) -> usize {
         self.shapes.len()
     }
 
     /// Whether other elements may have this shape too, so that a plan made for it is worth keeping.
     pub fn is_shared(&self, shape: ShapeId) -> bool {
-        self.get(shape).by_slot.is_some()
+        self.get(shape).slot_table.is_some()
     }
 
     /// Whether any element has, or had, a value under one of these names.
     pub fn any_fills(&self, properties: &[Property]) -> bool {
         self.fields.iter().any(|field| {
-            !field.code.is_empty()
+            !field.code().is_empty()
                 && field
                     .key()
                     .property()
-                    .is_some_and(|own| properties.contains(&own))
+                    .is_some_and(|property| properties.contains(&property))
         })
     }
 
     /// The field that gives `slot` its value.
     #[inline]
     pub fn field_at(&self, shape: ShapeId, slot: Slot) -> Option<Field> {
-        match self.get(shape).by_slot {
-            Some(start) => self
-                .fields(shape)
+        let fields = self.fields(shape);
+        match self.get(shape).slot_table {
+            // A shared shape has fewer fields than `NO_FIELD`, so that finds none.
+            Some(start) => fields
                 .get(usize::from(
-                    self.by_slot[start as usize + usize::from(slot)],
+                    self.slot_tables[start as usize + usize::from(slot)],
                 ))
                 .copied(),
-            None => self
-                .fields(shape)
+            None => fields
                 .iter()
-                .find(|field| field.slot == slot)
+                .find(|field| field.slot() == Some(slot))
                 .copied(),
         }
     }
 
+    /// The shape with this tag and these fields, which is added if it is new.
     pub fn intern(&mut self, tag: TypeTag, fields: &[Field]) -> ShapeId {
-        let bare = |field: &Field| Field {
-            slot: NONE,
-            ..*field
-        };
         let hash = self.shared.hasher().hash_one((tag, fields));
         if let Some(&shape) = self.shared.get(&hash)
             && self.get(shape).tag == tag
@@ -417,84 +265,110 @@ impl Shapes {
             return shape;
         }
 
-        let (shape, start) = (self.shapes.len() as ShapeId, self.fields.len());
-        self.fields.extend(fields.iter().map(bare));
-        let is_odd = assign_slots(tag, &mut self.fields[start..]);
-        let by_slot =
-            (self.shared.len() < MAX_SHARED && fields.len() < usize::from(NONE)).then(|| {
-                self.shared.insert(hash, shape);
-                let table = self.by_slot.len();
-                self.by_slot
-                    .resize(table + tag.reading().properties().len(), NONE);
-                for (index, field) in (0..)
-                    .zip(&self.fields[start..])
-                    .filter(|(_, field)| field.slot != NONE)
-                {
-                    self.by_slot[table + usize::from(field.slot)] = index;
-                }
-                table as u32
-            });
+        let shape = ShapeId(self.shapes.len() as u32);
+        let first_field = self.fields.len();
+        self.fields
+            .extend(fields.iter().map(|field| field.with_slot(None)));
+        let has_unrecognized = assign_slots(tag, &mut self.fields[first_field..]);
+        let mut slot_table = None;
+        if self.shared.len() < MAX_SHARED && fields.len() < usize::from(NO_FIELD) {
+            self.shared.insert(hash, shape);
+            slot_table = Some(self.push_slot_table(tag, first_field));
+        }
         self.shapes.push(Shape {
             tag,
-            is_odd,
-            fields: start as u32..self.fields.len() as u32,
-            by_slot,
+            has_unrecognized,
+            fields: first_field as u32..self.fields.len() as u32,
+            slot_table,
         });
         shape
     }
 
-    pub fn len(&self) -> usize {
+    /// Adds the table for the fields from `first_field` on, and returns where it begins.
+    fn push_slot_table(&mut self, tag: TypeTag, first_field: usize) -> u32 {
+        let start = self.slot_tables.len();
+        self.slot_tables
+            .resize(start + tag.effective_class().properties().len(), NO_FIELD);
+        for (position, field) in (0..).zip(&self.fields[first_field..]) {
+            if let Some(slot) = field.slot() {
+                let entry = &mut self.slot_tables[start + usize::from(slot)];
+                debug_assert_eq!(*entry, NO_FIELD);
+                *entry = position;
+            }
+        }
+        start as u32
+    }
+
+    /// The length of the longer of its two arrays, which the store's capacity bounds.
+    pub(super) fn fullness(&self) -> usize {
         self.shapes.len().max(self.fields.len())
     }
 
-    pub fn reserve(&mut self, fields: usize) -> Result<(), Error> {
+    /// Makes room for this many more fields.
+    pub(super) fn reserve(&mut self, fields: usize) -> Result<(), Error> {
         Ok(self.fields.try_reserve(fields)?)
     }
 
-    pub fn shrink_to_fit(&mut self) {
+    pub(super) fn shrink_to_fit(&mut self) {
         self.shapes.shrink_to_fit();
         self.fields.shrink_to_fit();
     }
 
+    /// About how many bytes it uses.
     pub fn size(&self) -> usize {
-        let tables = self.by_slot.len() + 16 * self.shared.len() + self.name_bytes;
-        size_of_val(&self.shapes[..]) + size_of_val(&self.fields[..]) + tables
+        size_of_val(&self.shapes[..])
+            + size_of_val(&self.fields[..])
+            + self.slot_tables.len()
+            + size_of::<(u64, ShapeId)>() * self.shared.len()
+            + self.name_bytes
     }
 }
 
-/// Picks the field that gives each slot its value: a filled one, under the name nearest to the metaclass's own.
-/// Returns whether anything is not understood.
+/// Picks the field that gives each slot its value, and returns whether anything is unrecognized.
+///
+/// A full export repeats a property under each name that it redefines: a `FeatureTyping` has `type`, `general` and
+/// `target`. The field that is not empty and has the name nearest to the metaclass's own wins.
 fn assign_slots(tag: TypeTag, fields: &mut [Field]) -> bool {
-    let mut is_odd = tag.class.is_none();
-    // By slot, the distance of the best field so far.
-    let mut nearest = [u8::MAX; 256];
-    for index in 0..fields.len() {
-        let field = fields[index];
-        let found = field.key().property().and_then(|property| {
-            let slot = tag.reading().slot(property)?;
-            let effective = tag.reading().declaration_at(slot);
-            let (distance, declaration) = if effective.property() == property {
-                (0, effective)
-            } else {
-                effective.redefined(property)?
-            };
-            field.code.fits(declaration).then_some((slot, distance))
-        });
-        is_odd |= found.is_none() || matches!(field.code, Code::Digits | Code::QuotedDigits);
-        let Some((slot, distance)) = found.filter(|_| !field.code.is_empty()) else {
+    const NOT_GIVEN: u8 = u8::MAX;
+
+    let mut has_unrecognized = tag.class.is_none();
+    // By slot, how many redefinitions lie between the best field so far and the metaclass's own name.
+    let mut best_distances = [NOT_GIVEN; 256];
+    for position in 0..fields.len() {
+        let field = fields[position];
+        let Some((slot, distance)) = slot_and_distance(tag.effective_class(), field) else {
+            has_unrecognized = true;
             continue;
         };
-        let best = &mut nearest[usize::from(slot)];
-        if distance < *best {
-            if *best != u8::MAX {
-                fields[..index]
-                    .iter_mut()
-                    .filter(|earlier| earlier.slot == slot)
-                    .for_each(|earlier| earlier.slot = NONE);
-            }
-            *best = distance;
-            fields[index].slot = slot;
+        has_unrecognized |= matches!(field.code(), Code::Digits | Code::QuotedDigits);
+        let best_distance = &mut best_distances[usize::from(slot)];
+        if field.code().is_empty() || distance >= *best_distance {
+            continue;
         }
+        if *best_distance != NOT_GIVEN {
+            for earlier in &mut fields[..position] {
+                if earlier.slot() == Some(slot) {
+                    *earlier = earlier.with_slot(None);
+                }
+            }
+        }
+        *best_distance = distance;
+        fields[position] = field.with_slot(Some(slot));
     }
-    is_odd
+    has_unrecognized
+}
+
+/// The slot for `field`, and how many redefinitions lie between its key and the name that `class` has for that slot.
+/// `None` if the key is unknown, or the value is of the wrong kind.
+#[inline]
+fn slot_and_distance(class: Class, field: Field) -> Option<(Slot, u8)> {
+    let property = field.key().property()?;
+    let slot = class.slot(property)?;
+    let effective = class.declaration_at(slot);
+    let (distance, declaration) = if effective.property() == property {
+        (0, effective)
+    } else {
+        effective.redefined(property)?
+    };
+    field.code().fits(declaration).then_some((slot, distance))
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use foldhash::fast::FixedState;
 
 use super::index_table::{IndexTable, Vacancy};
+use super::{TextId, TextList};
 
 /// How many strings [`Texts::end_shared`] remembers.
 const RECENT: usize = 1024;
@@ -16,7 +17,7 @@ pub(crate) struct Texts {
     pub text: String,
     pub(super) ends: Vec<u32>,
     /// By hash, the rest of that hash and the number of a string that may be shared. Entries may be out of date.
-    recent: Vec<(u32, u32)>,
+    recent: Vec<(u32, TextId)>,
 }
 
 impl Texts {
@@ -24,28 +25,28 @@ impl Texts {
         self.ends.len()
     }
 
-    pub fn push(&mut self, text: &str) -> u32 {
+    pub fn push(&mut self, text: &str) -> TextId {
         self.text.push_str(text);
         self.end()
     }
 
-    pub fn push_shared(&mut self, text: &str) -> u32 {
+    pub fn push_shared(&mut self, text: &str) -> TextId {
         self.text.push_str(text);
         self.end_shared()
     }
 
     /// Closes the string that was just written, and returns its number.
     #[inline(always)]
-    pub fn end(&mut self) -> u32 {
+    pub fn end(&mut self) -> TextId {
         self.ends.push(self.text.len() as u32);
-        self.ends.len() as u32 - 1
+        TextId(self.ends.len() as u32 - 1)
     }
 
     /// Like [`Texts::end`], but takes a recent equal string in its place. This is for the values of unknown keys, such
     /// as `@context`, which tools tend to repeat on every element.
-    pub fn end_shared(&mut self) -> u32 {
+    pub fn end_shared(&mut self) -> TextId {
         if self.recent.is_empty() {
-            self.recent.resize(RECENT, (0, u32::MAX));
+            self.recent.resize(RECENT, (0, TextId(u32::MAX)));
         }
         let start = self.closed_length();
         let written = &self.text.as_bytes()[start..];
@@ -53,7 +54,7 @@ impl Texts {
         let (slot, hash_bits) = (hash as usize % RECENT, (hash >> 32) as u32);
         let (earlier_bits, earlier) = self.recent[slot];
         if earlier_bits == hash_bits
-            && (earlier as usize) < self.len()
+            && (earlier.0 as usize) < self.len()
             && self.bytes(earlier) == written
         {
             self.text.truncate(start);
@@ -65,17 +66,22 @@ impl Texts {
     }
 
     #[inline]
-    pub fn get(&self, index: u32) -> &str {
-        &self.text[self.span(index)]
+    pub fn get(&self, text: TextId) -> &str {
+        &self.text[self.span(text)]
+    }
+
+    /// The strings of a list.
+    pub fn get_all<'s>(&'s self, list: TextList<'s>) -> impl ExactSizeIterator<Item = &'s str> {
+        list.iter().map(|text| self.get(text))
     }
 
     #[inline(always)]
-    pub fn bytes(&self, index: u32) -> &[u8] {
-        &self.text.as_bytes()[self.span(index)]
+    pub fn bytes(&self, text: TextId) -> &[u8] {
+        &self.text.as_bytes()[self.span(text)]
     }
 
     #[inline(always)]
-    fn span(&self, index: u32) -> Range<usize> {
+    fn span(&self, TextId(index): TextId) -> Range<usize> {
         let start = index
             .checked_sub(1)
             .map_or(0, |before| self.ends[before as usize]);
@@ -121,7 +127,7 @@ impl TextSet {
 
     #[inline]
     pub fn get(&self, index: u32) -> &str {
-        self.texts.get(index)
+        self.texts.get(TextId(index))
     }
 
     #[inline(always)]
@@ -146,7 +152,7 @@ impl TextSet {
             self.rebuild(self.len() + 1);
         }
         self.search(text, hash).unwrap_or_else(|vacancy| {
-            let index = self.texts.push(text);
+            let TextId(index) = self.texts.push(text);
             self.table.fill(vacancy, index);
             index
         })
@@ -157,7 +163,7 @@ impl TextSet {
         self.table.find(
             hash,
             #[inline(always)]
-            |index| self.texts.bytes(index) == text.as_bytes(),
+            |index| self.texts.bytes(TextId(index)) == text.as_bytes(),
         )
     }
 
@@ -176,8 +182,8 @@ impl TextSet {
 
     #[cold]
     fn rebuild(&mut self, capacity: usize) {
-        let entries =
-            (0..self.len() as u32).map(|index| (index, hash(&self.hasher, self.texts.get(index))));
+        let entries = (0..self.len() as u32)
+            .map(|index| (index, hash(&self.hasher, self.texts.get(TextId(index)))));
         self.table.rebuild(capacity, entries);
     }
 

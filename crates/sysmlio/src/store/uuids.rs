@@ -4,17 +4,17 @@ use foldhash::fast::FixedState;
 
 use super::Locality;
 use super::index_table::IndexTable;
-use crate::simd::Kernel;
+use crate::base::simd::Kernel;
 
 /// A larger table is mostly outside the fast caches.
 const CACHED_TABLE_BYTES: usize = 1 << 20;
 const FIRST_CAPACITY: usize = 1 << 9;
 
-/// The UUID of each handle, and the handle of each UUID.
+/// The UUID of each number, and the number of each UUID.
 #[derive(Clone)]
 pub(super) struct Uuids {
     /// Zero for the nil UUID and for ids that are no UUIDs. Those are not in the table.
-    pub by_handle: Vec<[u8; 16]>,
+    pub by_number: Vec<[u8; 16]>,
     pub table: IndexTable,
     /// Random, so that no input can be made to collide.
     seeds: [u64; 2],
@@ -24,7 +24,7 @@ impl Uuids {
     pub fn new(hasher: &FixedState) -> Self {
         let seeds = [1u64, 2].map(|salt| std::hash::BuildHasher::hash_one(hasher, salt));
         Self {
-            by_handle: vec![[0; 16]],
+            by_number: vec![[0; 16]],
             table: IndexTable::new(FIRST_CAPACITY),
             seeds,
         }
@@ -32,30 +32,30 @@ impl Uuids {
 
     #[inline(always)]
     fn make_room(&mut self, more: usize) {
-        if self.by_handle.len() + more > self.table.capacity() {
-            self.rebuild(self.by_handle.len() + more);
+        if self.by_number.len() + more > self.table.capacity() {
+            self.rebuild(self.by_number.len() + more);
         }
     }
 
-    /// Interns a UUID that is not nil, and returns its handle.
+    /// Interns a UUID that is not nil, and returns its number.
     #[inline]
     pub fn intern(&mut self, uuid: &[u8; 16]) -> u32 {
         self.make_room(1);
         intern(
             &mut self.table,
-            &mut self.by_handle,
+            &mut self.by_number,
             uuid,
             hash(self.seeds, uuid),
         )
     }
 
-    /// Interns UUIDs that are not nil, and puts each one's handle into `handles`.
+    /// Interns UUIDs that are not nil, and puts each one's number into `numbers`.
     #[inline(always)]
     pub fn intern_all<K: Kernel, T>(
         &mut self,
         kernel: K,
         mentions: &[([u8; 16], T)],
-        handles: &mut [u32],
+        numbers: &mut [u32],
         locality: Locality,
     ) {
         self.make_room(mentions.len());
@@ -66,67 +66,67 @@ impl Uuids {
             return intern_while_fetching(
                 kernel,
                 &mut self.table,
-                &mut self.by_handle,
+                &mut self.by_number,
                 self.seeds,
                 mentions,
-                handles,
+                numbers,
             );
         }
         let (table, seeds) = (&self.table, self.seeds);
-        for ((uuid, _), hash_of_uuid) in mentions.iter().zip(&mut *handles) {
+        for ((uuid, _), hash_of_uuid) in mentions.iter().zip(&mut *numbers) {
             *hash_of_uuid = hash(seeds, uuid);
             kernel.prefetch(table.home_address(*hash_of_uuid));
         }
         // Reading the slots in a short loop has many under way at once even without a prefetch, and tells where the
         // known UUIDs are.
         if locality == Locality::Scattered || !K::CAN_PREFETCH {
-            for &hash in &handles[..mentions.len()] {
-                kernel.fetch(&self.by_handle[table.first_guess(hash) as usize][0]);
+            for &hash in &numbers[..mentions.len()] {
+                kernel.fetch(&self.by_number[table.first_guess(hash) as usize][0]);
             }
         }
-        intern_hashed(&mut self.table, &mut self.by_handle, mentions, handles);
+        intern_hashed(&mut self.table, &mut self.by_number, mentions, numbers);
     }
 
     #[inline]
     pub fn find(&self, uuid: &[u8; 16]) -> Option<u32> {
         self.table
-            .find(hash(self.seeds, uuid), |handle| {
-                self.by_handle.get(handle as usize) == Some(uuid)
+            .find(hash(self.seeds, uuid), |number| {
+                self.by_number.get(number as usize) == Some(uuid)
             })
             .ok()
     }
 
     pub fn shrink_to_fit(&mut self) {
-        let enough = self.by_handle.len().max(FIRST_CAPACITY);
+        let enough = self.by_number.len().max(FIRST_CAPACITY);
         if self.table.capacity() > enough * 5 {
             self.rebuild(enough);
         }
-        self.by_handle.shrink_to_fit();
+        self.by_number.shrink_to_fit();
         self.table.shrink_to_fit();
     }
 
     #[cold]
     pub fn rebuild(&mut self, capacity: usize) {
         let real = (0..)
-            .zip(&self.by_handle)
+            .zip(&self.by_number)
             .filter(|(_, uuid)| **uuid != [0; 16]);
         self.table.rebuild(
             capacity,
-            real.map(|(handle, uuid)| (handle, hash(self.seeds, uuid))),
+            real.map(|(number, uuid)| (number, hash(self.seeds, uuid))),
         );
     }
 }
 
-/// Replaces each hash by its UUID's handle. As a function of its own, it can keep its arguments in registers.
+/// Replaces each hash by its UUID's number. As a function of its own, it can keep its arguments in registers.
 #[inline(never)]
 fn intern_hashed<T>(
     table: &mut IndexTable,
-    by_handle: &mut Vec<[u8; 16]>,
+    by_number: &mut Vec<[u8; 16]>,
     mentions: &[([u8; 16], T)],
     hashes: &mut [u32],
 ) {
     for ((uuid, _), hash) in mentions.iter().zip(hashes) {
-        *hash = intern(table, by_handle, uuid, *hash);
+        *hash = intern(table, by_number, uuid, *hash);
     }
 }
 
@@ -136,28 +136,28 @@ fn intern_hashed<T>(
 fn intern_while_fetching<K: Kernel, T>(
     kernel: K,
     table: &mut IndexTable,
-    by_handle: &mut Vec<[u8; 16]>,
+    by_number: &mut Vec<[u8; 16]>,
     seeds: [u64; 2],
     mentions: &[([u8; 16], T)],
-    handles: &mut [u32],
+    numbers: &mut [u32],
 ) {
     const AHEAD: usize = 16;
-    // Until a UUID has its handle, its place holds its hash.
-    let handles = &mut handles[..mentions.len()];
-    for ((uuid, _), hash_of_uuid) in mentions.iter().zip(&mut *handles) {
+    // Until a UUID has its number, its place holds its hash.
+    let numbers = &mut numbers[..mentions.len()];
+    for ((uuid, _), hash_of_uuid) in mentions.iter().zip(&mut *numbers) {
         *hash_of_uuid = hash(seeds, uuid);
     }
-    handles
+    numbers
         .iter()
         .take(AHEAD)
         .for_each(|&hash| kernel.prefetch(table.home_address(hash)));
     for (index, (uuid, _)) in mentions.iter().enumerate() {
-        if let Some(&later) = handles.get(index + AHEAD) {
+        if let Some(&later) = numbers.get(index + AHEAD) {
             kernel.prefetch(table.home_address(later));
             // A search may run on into the next line of the cache.
             kernel.prefetch(table.home_address(later).wrapping_add(16));
         }
-        handles[index] = intern(table, by_handle, uuid, handles[index]);
+        numbers[index] = intern(table, by_number, uuid, numbers[index]);
     }
 }
 
@@ -165,17 +165,17 @@ fn intern_while_fetching<K: Kernel, T>(
 #[inline(always)]
 fn intern(
     table: &mut IndexTable,
-    by_handle: &mut Vec<[u8; 16]>,
+    by_number: &mut Vec<[u8; 16]>,
     uuid: &[u8; 16],
     hash: u32,
 ) -> u32 {
-    match table.find(hash, |handle| by_handle.get(handle as usize) == Some(uuid)) {
-        Ok(handle) => handle,
+    match table.find(hash, |number| by_number.get(number as usize) == Some(uuid)) {
+        Ok(number) => number,
         Err(vacancy) => {
-            let handle = by_handle.len() as u32;
-            table.fill(vacancy, handle);
-            by_handle.push(*uuid);
-            handle
+            let number = by_number.len() as u32;
+            table.fill(vacancy, number);
+            by_number.push(*uuid);
+            number
         }
     }
 }

@@ -19,31 +19,6 @@ mod support;
 
 pub use self::generated::*;
 use crate::Element;
-
-/// An element that is known to be of some metaclass. Only this crate implements it.
-pub trait View<'m>: Copy + support::Sealed {
-    /// The metaclass.
-    const CLASS: crate::Class;
-
-    /// The view, if `element` is of the metaclass or a subclass.
-    fn from_element(element: Element<'m>) -> Option<Self>;
-
-    /// The untyped element.
-    fn element(&self) -> Element<'m>;
-}
-
-impl support::Sealed for Element<'_> {}
-
-impl<'m> View<'m> for Element<'m> {
-    const CLASS: crate::Class = crate::Class::Element;
-
-    fn from_element(element: Element<'m>) -> Option<Self> {
-        Some(element)
-    }
-
-    fn element(&self) -> Element<'m> {
-        *self
-    }
-}
+pub use crate::model::View;
 
 impl<'m> properties::ElementProperties<'m> for Element<'m> {}

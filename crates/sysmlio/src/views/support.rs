@@ -4,13 +4,12 @@ pub(super) use std::borrow::Cow;
 
 pub(super) use super::View;
 use crate::Value;
-pub(super) use crate::metamodel::{
+pub(super) use crate::base::metamodel::{
     FeatureDirectionKind, PortionKind, RequirementConstraintKind, StateSubactionKind,
     TransitionFeatureKind, TriggerKind, VisibilityKind,
 };
+pub(super) use crate::model::Sealed;
 pub(super) use crate::{Element, NotAvailable, Property, Reference, References};
-
-pub trait Sealed {}
 
 macro_rules! view {
     ($class:ident: $($accessors:ident)*) => {
@@ -94,7 +93,7 @@ impl<'m, T> FromValue<'m> for References<'m, T> {
         if let Value::References(references) = value {
             references.retyped()
         } else {
-            Self::new(element.model(), &[])
+            Self::none(element.model())
         }
     }
 }

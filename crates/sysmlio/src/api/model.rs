@@ -1,0 +1,113 @@
+//! Loading, writing, searching and checking a [`Model`].
+
+use std::io::{Read, Write};
+
+use crate::operations::check;
+use crate::operations::query::{counts, lookup, outline};
+use crate::semantics::tree;
+use crate::{Diff, Element, Encoder, Error, Format, Loader, Model, Report, WriteOptions};
+
+impl Model {
+    /// Loads one input from memory.
+    pub fn from_slice(bytes: &[u8]) -> Result<Self, Error> {
+        let mut loader = Loader::new();
+        loader.read_slice(bytes)?;
+        loader.finish()
+    }
+
+    /// Loads one input from a reader.
+    pub fn from_reader(reader: impl Read) -> Result<Self, Error> {
+        let mut loader = Loader::new();
+        loader.read(reader)?;
+        loader.finish()
+    }
+
+    /// Loads one file.
+    #[cfg(feature = "fs")]
+    pub fn open(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
+        let mut loader = Loader::new();
+        loader.read_path(path)?;
+        loader.finish()
+    }
+
+    /// Writes the model to `writer`, which needs no buffering.
+    ///
+    /// ```
+    /// # use sysmlio::{Format, Model, WriteOptions};
+    /// let model = Model::from_slice(br#"[{"@type": "Package", "@id": "p", "x": 1}]"#)?;
+    /// let mut packed = Vec::new();
+    /// model.write(&mut packed, &WriteOptions::new(Format::MessagePack))?;
+    /// assert_eq!(Model::from_slice(&packed)?.get("p").unwrap().to_json(), r#"{"@type":"Package","@id":"p","x":1}"#);
+    /// # Ok::<(), sysmlio::Error>(())
+    /// ```
+    pub fn write(&self, writer: impl Write, options: &WriteOptions) -> Result<(), Error> {
+        Encoder::new(self, options).write_all(self, writer, options)
+    }
+
+    /// Replaces the file at `path` in one step, or leaves it as it was. See [`WriteOptions::for_path`].
+    #[cfg(feature = "fs")]
+    pub fn save(
+        &self,
+        path: impl AsRef<std::path::Path>,
+        options: &WriteOptions,
+    ) -> Result<(), Error> {
+        crate::save_atomically(path.as_ref(), |file| self.write(file, options))
+    }
+
+    /// Finds what contradicts the metamodel or the model itself, beside the [`warnings`](Self::warnings) of reading.
+    pub fn check(&self) -> Report {
+        check::run(self.context())
+    }
+
+    /// How many elements have each metaclass, commonest first.
+    pub fn counts(&self) -> Vec<(&str, usize)> {
+        counts::by_class(self.context())
+    }
+
+    /// The elements whose owner is not in the model, and one of each ownership cycle.
+    pub fn roots(&self) -> impl Iterator<Item = Element<'_>> {
+        tree::roots(self.context()).map(|root| self.element(root))
+    }
+
+    /// The top of the model as an engineer thinks of it: the roots, with an unnamed root namespace's members in
+    /// its place.
+    pub fn outline(&self) -> Vec<Element<'_>> {
+        outline::top_level(self.context())
+            .into_iter()
+            .map(|node| self.element(node))
+            .collect()
+    }
+
+    /// The element with this qualified name, such as `Drone::'flight controller'`. Short names work too, and quotes
+    /// may be left out.
+    pub fn find(&self, qualified_name: &str) -> Option<Element<'_>> {
+        lookup::find(self.context(), qualified_name).map(|node| self.element(node))
+    }
+
+    /// The element that a person means: by its id, its qualified name, or a name that no other has. The error lists
+    /// the candidates, or suggests a spelling.
+    pub fn lookup(&self, id_or_name: &str) -> Result<Element<'_>, Error> {
+        lookup::lookup(self.context(), id_or_name).map(|node| self.element(node))
+    }
+
+    /// The elements that have `text` in their name or short name, as their metaclass, or at the start of their id,
+    /// without regard to case.
+    pub fn search(&self, text: &str) -> impl Iterator<Item = Element<'_>> + use<'_> {
+        lookup::search(self.context(), text).map(|node| self.element(node))
+    }
+}
+
+impl Diff<'_> {
+    /// Writes the commit that turns the old model into the new one, whatever format `options` names. A commit goes
+    /// by ids, so this fails for [`Matching::Name`](crate::Matching) and where an element without an id was removed
+    /// or changed.
+    pub fn write_commit(&self, writer: impl Write, options: &WriteOptions) -> Result<(), Error> {
+        let commit = self.as_commit()?;
+        let options = WriteOptions {
+            format: Format::Commit,
+            ..options.clone()
+        };
+        let encoder = Encoder::for_rows(commit.model, commit.rows, commit.deleted_ids, &options);
+        encoder.write_all(commit.model, writer, &options)
+    }
+}

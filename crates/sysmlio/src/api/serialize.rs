@@ -1,0 +1,66 @@
+//! `Serialize` for elements and values, in their standard JSON form.
+
+use serde::ser::{Error as _, Serialize, SerializeMap, Serializer};
+
+use crate::store::Stored;
+use crate::{Element, Id, Reference, Value};
+
+/// A map of `@type`, `@id` and the [`entries`](Element::entries). The nil UUID becomes null.
+impl Serialize for Element<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let type_name = self.model().store().shapes.type_name(self.node().tag());
+        let mut map = serializer.serialize_map(Some(
+            type_name.iter().count() + self.id().iter().count() + self.node().fields().len(),
+        ))?;
+        type_name
+            .map(|name| map.serialize_entry("@type", name))
+            .transpose()?;
+        self.id()
+            .map(|id| map.serialize_entry("@id", &id))
+            .transpose()?;
+        self.entries()
+            .try_for_each(|(key, value)| map.serialize_entry(key, &value))?;
+        map.end()
+    }
+}
+
+/// A number that 64 bits cannot hold becomes a string.
+impl Serialize for Value<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Null => serializer.serialize_none(),
+            Self::Boolean(value) => value.serialize(serializer),
+            Self::Integer(value) => value.serialize(serializer),
+            Self::Real(value) => value.serialize(serializer),
+            Self::Text(text) => text.serialize(serializer),
+            Self::Digits(text) => text.serialize(serializer),
+            Self::Texts(texts) => texts.serialize(serializer),
+            Self::Reference(reference) => reference.serialize(serializer),
+            Self::References(references) => {
+                references.clone().collect::<Vec<_>>().serialize(serializer)
+            }
+            Self::Json(json) => serialize_json(json, serializer),
+        }
+    }
+}
+
+impl<T> Serialize for Reference<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.model.store().ids.json(self.link) {
+            Some(json) => serialize_json(&json, serializer),
+            None => serializer.collect_map([("@id", self.id())]),
+        }
+    }
+}
+
+impl Serialize for Id<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.text(&mut [0; 36]))
+    }
+}
+
+fn serialize_json<S: Serializer>(json: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serde_json::from_str::<serde_json::Value>(json)
+        .map_err(S::Error::custom)?
+        .serialize(serializer)
+}

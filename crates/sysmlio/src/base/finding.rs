@@ -1,0 +1,227 @@
+//! Warnings and errors about a model, grouped and counted.
+
+use std::fmt;
+use std::hash::BuildHasher;
+
+use super::Map;
+use crate::{Id, printable};
+
+/// How many elements a finding names.
+pub(crate) const EXAMPLES: usize = 5;
+/// Past this many groups, new ones are told apart by their kind alone.
+const MAX_GROUPS: usize = 1000;
+
+/// How grave a finding is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The model contradicts itself or the metamodel.
+    Error,
+    /// Something was repaired, not understood, or lies outside the model.
+    Warning,
+}
+
+impl Severity {
+    /// `error` or `warning`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+}
+
+macro_rules! finding_kinds {
+    ($($variant:ident $severity:ident $code:literal $message:literal,)*) => {
+        /// What a [`Finding`] is about.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum FindingKind {
+            $(#[doc = concat!("`", $code, "`: ", $message, ".")] $variant,)*
+        }
+
+        impl FindingKind {
+            /// Every kind.
+            pub const ALL: &'static [Self] = &[$(Self::$variant),*];
+
+            /// A stable name, the same in every language binding.
+            pub fn code(self) -> &'static str {
+                match self { $(Self::$variant => $code,)* }
+            }
+
+            /// How [`Model::check`](crate::Model::check) rates it.
+            pub fn severity(self) -> Severity {
+                match self { $(Self::$variant => Severity::$severity,)* }
+            }
+
+            /// What it means, in words.
+            pub fn message(self) -> &'static str {
+                match self { $(Self::$variant => $message,)* }
+            }
+        }
+    };
+}
+
+finding_kinds! {
+    DuplicateId Error "duplicate-id" "differing elements have one id; the later is kept",
+    MissingId Error "missing-id" "an element has no id",
+    WrongKind Error "wrong-kind" "a value is of the wrong kind; it is kept, and reads as the default",
+    WrongTarget Error "wrong-target" "a reference leads to the wrong metaclass",
+    AbstractClass Error "abstract-class" "the metaclass is abstract",
+    TwoOwners Error "two-owners" "an element has two owners",
+    OwnershipCycle Error "ownership-cycle" "an element owns itself, directly or not",
+    OwnerMismatch Error "owner-mismatch" "an element and its owner disagree about their ownership",
+    IdFromElementId Warning "id-from-element-id" "there is no @id, so elementId was taken",
+    BareId Warning "bare-id" "a bare UUID was read as a reference",
+    NullInArray Warning "null-in-array" "null was left out of an array",
+    ScalarForArray Warning "scalar-for-array" "a single value was read as an array",
+    ArrayForScalar Warning "array-for-scalar" "an array was read as a single value",
+    QuotedValue Warning "quoted-value" "a string was read as the boolean, number or empty array that it spells",
+    LiteralCase Warning "literal-case" "an enumeration value was put into lower case",
+    KeyCase Warning "key-case" "a key's first letter was put into lower case",
+    RenamedClass Warning "renamed-class" "a metaclass was given its present name",
+    DuplicateKey Warning "duplicate-key" "a key stands twice in one object; the later is kept",
+    NothingToDelete Warning "nothing-to-delete" "a change deletes an element that is not there",
+    UnknownClass Warning "unknown-class" "the metaclass is unknown or missing; the element is kept",
+    UnknownKey Warning "unknown-key" "the metaclass has no such property; the value is kept",
+    UnknownLiteral Warning "unknown-literal" "the enumeration has no such value; it is kept, and reads as the default",
+    InexactNumber Warning "inexact-number" "a number does not fit 64 bits exactly; its text is kept",
+    ForeignItem Warning "foreign-item" "another writer's extra MessagePack item was passed over",
+    MissingValue Warning "missing-value" "a mandatory stored value is missing",
+    UnresolvedReference Warning "unresolved-reference" "a reference leads to no element of the model",
+}
+
+/// All occurrences of one kind of trouble, for one metaclass and property.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    kind: FindingKind,
+    class: Option<String>,
+    property: Option<String>,
+    count: u64,
+    elements: Vec<String>,
+}
+
+impl Finding {
+    /// What it is about.
+    pub fn kind(&self) -> FindingKind {
+        self.kind
+    }
+
+    /// The metaclass concerned, as the file names it.
+    pub fn class(&self) -> Option<&str> {
+        self.class.as_deref()
+    }
+
+    /// The key concerned.
+    pub fn property(&self) -> Option<&str> {
+        self.property.as_deref()
+    }
+
+    /// How often it occurs.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// The ids of the first few elements.
+    pub fn elements(&self) -> &[String] {
+        &self.elements
+    }
+}
+
+/// One line, without raw control characters.
+impl fmt::Display for Finding {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let place: Vec<_> = self.class().into_iter().chain(self.property()).collect();
+        if !place.is_empty() {
+            write!(formatter, "{}: ", printable(&place.join(".")))?;
+        }
+        write!(formatter, "{} ({}×)", self.kind.message(), self.count)
+    }
+}
+
+/// One group of a [`Findings`], to add to without looking it up again.
+#[derive(Clone, Copy)]
+pub(crate) struct Group(u32);
+
+/// Collects findings without allocating for each occurrence.
+#[derive(Clone, Default)]
+pub(crate) struct Findings {
+    groups: Vec<Finding>,
+    by_hash: Map<u64, usize>,
+}
+
+impl Findings {
+    pub fn note(
+        &mut self,
+        kind: FindingKind,
+        class: Option<&str>,
+        property: Option<&str>,
+        element: Option<Id<'_>>,
+    ) {
+        self.note_many(kind, class, property, element, 1);
+    }
+
+    pub fn note_many(
+        &mut self,
+        kind: FindingKind,
+        class: Option<&str>,
+        property: Option<&str>,
+        element: Option<Id<'_>>,
+        count: u64,
+    ) {
+        let group = self.group(kind, class, property);
+        self.add(group, count, || element);
+    }
+
+    /// Finds or begins a group, to which something must then be added.
+    pub fn group(
+        &mut self,
+        kind: FindingKind,
+        class: Option<&str>,
+        property: Option<&str>,
+    ) -> Group {
+        let hash = self.by_hash.hasher().hash_one((kind, class, property));
+        let is_it = |group: &Finding| {
+            (group.kind, group.class(), group.property()) == (kind, class, property)
+        };
+        match self.by_hash.get(&hash) {
+            Some(&index) if is_it(&self.groups[index]) => Group(index as u32),
+            _ if self.groups.len() >= MAX_GROUPS && (class, property) != (None, None) => {
+                self.group(kind, None, None)
+            }
+            _ => {
+                let (class, property) = (class.map(Into::into), property.map(Into::into));
+                self.by_hash.insert(hash, self.groups.len());
+                self.groups.push(Finding {
+                    kind,
+                    class,
+                    property,
+                    count: 0,
+                    elements: Vec::new(),
+                });
+                Group(self.groups.len() as u32 - 1)
+            }
+        }
+    }
+
+    /// Counts occurrences. `element` is asked only while the group still names elements.
+    #[inline]
+    pub fn add<'a>(&mut self, group: Group, count: u64, element: impl FnOnce() -> Option<Id<'a>>) {
+        let group = &mut self.groups[group.0 as usize];
+        group.count += count;
+        if group.elements.len() < EXAMPLES
+            && let Some(id) = element()
+            && !group.elements.iter().any(|named| Id::from(named) == id)
+        {
+            group.elements.push(id.to_string());
+        }
+    }
+
+    /// Errors first.
+    pub fn into_sorted(mut self) -> Vec<Finding> {
+        self.groups.sort_unstable_by(|a, b| {
+            (a.kind, &a.class, &a.property).cmp(&(b.kind, &b.class, &b.property))
+        });
+        self.groups
+    }
+}

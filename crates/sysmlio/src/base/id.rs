@@ -1,0 +1,175 @@
+//! Element ids.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use uuid::Uuid;
+
+use crate::base::simd::{Case, Kernel, Scalar, has_hyphens};
+
+pub(crate) const NIL_TEXT: &str = "00000000-0000-0000-0000-000000000000";
+
+/// The id of an element: a UUID, or any other text that a tool used.
+///
+/// UUIDs are equal without regard to case, and display as they were written.
+///
+/// ```
+/// use sysmlio::Id;
+///
+/// let upper = Id::from("14C0AA22-5489-59B5-B438-DED26E83BA31");
+/// assert_eq!(upper, Id::from("14c0aa22-5489-59b5-b438-ded26e83ba31"));
+/// assert_eq!(upper.to_string(), "14C0AA22-5489-59B5-B438-DED26E83BA31");
+/// ```
+#[derive(Clone, Copy)]
+pub struct Id<'a>(Spelling<'a>);
+
+/// An id, by how it was written.
+#[derive(Clone, Copy)]
+pub(crate) enum Spelling<'a> {
+    /// A hyphenated UUID without a capital letter.
+    LowerCase(Uuid),
+    /// A hyphenated UUID that has letters, all of them capitals.
+    UpperCase(Uuid),
+    /// A hyphenated UUID with letters of both cases.
+    MixedCase(&'a str),
+    /// No UUID.
+    Text(&'a str),
+}
+
+impl<'a> Id<'a> {
+    pub(crate) fn spelled(spelling: Spelling<'a>) -> Self {
+        Self(spelling)
+    }
+
+    #[inline(always)]
+    pub(crate) fn parse<K: Kernel>(kernel: K, text: &'a str) -> Self {
+        let Some(bytes) = <&[u8; 36]>::try_from(text.as_bytes())
+            .ok()
+            .filter(|bytes| has_hyphens(bytes))
+        else {
+            return Self(Spelling::Text(text));
+        };
+        Self(if let Some(uuid) = kernel.parse_uuid(bytes, Case::Lower) {
+            Spelling::LowerCase(Uuid::from_bytes(uuid))
+        } else if let Some(uuid) = kernel.parse_uuid(bytes, Case::Upper) {
+            Spelling::UpperCase(Uuid::from_bytes(uuid))
+        } else if Uuid::try_parse(text).is_ok() {
+            Spelling::MixedCase(text)
+        } else {
+            Spelling::Text(text)
+        })
+    }
+
+    /// The UUID, if the id is one.
+    #[inline]
+    pub fn uuid(self) -> Option<Uuid> {
+        match self.0 {
+            Spelling::LowerCase(uuid) | Spelling::UpperCase(uuid) => Some(uuid),
+            Spelling::MixedCase(text) => Uuid::try_parse(text).ok(),
+            Spelling::Text(_) => None,
+        }
+    }
+
+    pub(crate) fn spelling(self) -> Spelling<'a> {
+        self.0
+    }
+
+    /// Its text, unless that follows from the UUID.
+    pub(crate) fn borrowed_text(self) -> Option<&'a str> {
+        if let Spelling::MixedCase(text) | Spelling::Text(text) = self.0 {
+            Some(text)
+        } else {
+            None
+        }
+    }
+
+    /// The id as it was written. Only a UUID in lower or upper case needs an allocation.
+    pub(crate) fn to_text(self) -> Cow<'a, str> {
+        match self.borrowed_text() {
+            Some(text) => text.into(),
+            None => self.to_string().into(),
+        }
+    }
+
+    /// As a reference the nil UUID means "unset". An element that has it as its own id keeps it as text.
+    pub(crate) fn as_element_id(self) -> Self {
+        match self.0 {
+            Spelling::LowerCase(uuid) if uuid.is_nil() => Self(Spelling::Text(NIL_TEXT)),
+            _ => self,
+        }
+    }
+
+    /// The id as it was written, without allocating.
+    pub(crate) fn text<'b>(self, buffer: &'b mut [u8; 36]) -> &'b str
+    where
+        'a: 'b,
+    {
+        match self.0 {
+            Spelling::LowerCase(uuid) => uuid.hyphenated().encode_lower(buffer),
+            Spelling::UpperCase(uuid) => uuid.hyphenated().encode_upper(buffer),
+            Spelling::MixedCase(text) | Spelling::Text(text) => text,
+        }
+    }
+
+    fn identity(&self) -> Result<Uuid, Option<&str>> {
+        self.uuid().ok_or(self.borrowed_text())
+    }
+}
+
+impl<'a> From<&'a str> for Id<'a> {
+    fn from(text: &'a str) -> Self {
+        Self::parse(Scalar, text)
+    }
+}
+
+impl<'a> From<&'a String> for Id<'a> {
+    fn from(text: &'a String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl From<Uuid> for Id<'_> {
+    fn from(uuid: Uuid) -> Self {
+        Self(Spelling::LowerCase(uuid))
+    }
+}
+
+impl PartialEq for Id<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for Id<'_> {}
+
+impl PartialOrd for Id<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// UUIDs come first.
+impl Ord for Id<'_> {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.identity().cmp(&other.identity())
+    }
+}
+
+impl Hash for Id<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
+    }
+}
+
+impl fmt::Display for Id<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.text(&mut [0; 36]))
+    }
+}
+
+impl fmt::Debug for Id<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Id({:?})", self.to_string())
+    }
+}

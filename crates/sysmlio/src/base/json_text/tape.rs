@@ -1,0 +1,359 @@
+//! The JSON grammar: checks one item and lays its tokens out in a buffer that is reused for the next.
+
+use std::ops::Range;
+
+use super::node::{JsonNode, Kind, OPEN, Token};
+use super::{byte_at, number, string, syntax, unexpected};
+use crate::base::Stop;
+use crate::base::simd::Kernel;
+use crate::{Error, ErrorKind};
+
+#[derive(Default)]
+pub(crate) struct Tape {
+    tokens: Vec<Token>,
+    /// The tokens of the arrays and objects that have not been closed, outermost first.
+    open: Vec<u32>,
+    depth: usize,
+}
+
+/// Where a scan begins.
+#[derive(Clone, Copy)]
+pub(crate) enum Entry {
+    /// At any value, which is read whole.
+    Value,
+    /// At an object, which may turn out to be a wrapper.
+    Item(&'static Wrappers),
+    /// In a wrapper, just after its array.
+    WrapperTail(&'static Wrappers),
+}
+
+/// Tells a *wrapper*: an object that holds a whole input's items in one of its arrays. A scan stops at that array,
+/// since it may be far too long for one tape.
+pub(crate) struct Wrappers {
+    /// Any array under this key makes its object a wrapper.
+    pub certain_key: &'static str,
+    /// An array under this key does so only if its first item passes `is_wrapped_item`.
+    pub possible_key: &'static str,
+    pub is_wrapped_item: fn(JsonNode) -> bool,
+}
+
+/// Where a scan ended.
+pub(crate) enum Scanned {
+    Whole(usize),
+    /// The object holds the model in an array, whose items begin here and are to be read one at a time.
+    Wrapper(usize),
+}
+
+impl Tape {
+    /// Reads a complete array, object or string. Its nesting is not limited.
+    pub fn whole<'t, K: Kernel>(&'t mut self, kernel: K, bytes: &'t [u8]) -> Option<JsonNode<'t>> {
+        self.leading(kernel, bytes, usize::MAX)
+            .filter(|value| value.span().end == bytes.len())
+    }
+
+    /// Reads a complete value that may be copied into any JSON output, a line of JSON Lines too.
+    pub fn compact<'t>(&'t mut self, bytes: &'t [u8]) -> Option<JsonNode<'t>> {
+        let is_one_line = !bytes.iter().any(|byte| matches!(byte, b'\n' | b'\r'));
+        self.whole(crate::base::simd::Scalar, bytes)
+            .filter(|_| is_one_line)
+    }
+
+    /// Reads the value that `bytes` begin with.
+    #[inline(always)]
+    pub(crate) fn leading<'t, K: Kernel>(
+        &'t mut self,
+        kernel: K,
+        bytes: &'t [u8],
+        max_depth: usize,
+    ) -> Option<JsonNode<'t>> {
+        self.scan(kernel, bytes, 0, Entry::Value, max_depth).ok()?;
+        Some(self.root(bytes))
+    }
+
+    pub(crate) fn forget(&mut self) {
+        self.tokens.clear();
+        self.open.clear();
+        self.depth = 0;
+    }
+
+    /// The deepest nesting in the last scan.
+    pub(crate) fn depth(&self) -> usize {
+        self.depth
+    }
+
+    /// The value that was scanned from `bytes`, as far as it was.
+    pub(crate) fn root<'t>(&'t self, bytes: &'t [u8]) -> JsonNode<'t> {
+        let end = match self.tokens.first() {
+            Some(first) if first.size != OPEN => first.end,
+            _ => self.tokens.iter().map(|token| token.end).max().unwrap_or(0),
+        };
+        // The scan has checked these bytes. Checking them again at one go is what lets a node give `&str` for free.
+        JsonNode::new(
+            &self.tokens,
+            str::from_utf8(&bytes[..end as usize]).unwrap_or_default(),
+        )
+    }
+
+    #[inline(always)]
+    pub(crate) fn scan<K: Kernel>(
+        &mut self,
+        kernel: K,
+        bytes: &[u8],
+        at: usize,
+        entry: Entry,
+        max_depth: usize,
+    ) -> Result<Scanned, Stop> {
+        kernel.out_of_line(
+            #[inline(always)]
+            move || self.scan_inline(kernel, bytes, at, entry, max_depth),
+        )
+    }
+
+    #[inline(always)]
+    fn scan_inline<K: Kernel>(
+        &mut self,
+        kernel: K,
+        bytes: &[u8],
+        mut at: usize,
+        entry: Entry,
+        max_depth: usize,
+    ) -> Result<Scanned, Stop> {
+        self.forget();
+        let wrappers = match entry {
+            Entry::Value => None,
+            Entry::Item(wrappers) | Entry::WrapperTail(wrappers) => Some(wrappers),
+        };
+        let mut wants_value = !matches!(entry, Entry::WrapperTail(_));
+        let mut in_object = true;
+        if !wants_value {
+            self.begin(Kind::Object, at)?;
+        }
+        // Whether the array that is open directly in the item stands under the wrappers' `possible_key`.
+        let mut may_be_wrapper = false;
+        loop {
+            at = kernel.skip_whitespace(bytes, at);
+            let mut just_opened = false;
+            if wants_value {
+                match byte_at(bytes, at)? {
+                    b'"' => at = self.string(kernel, bytes, at)?,
+                    b'{' | b'[' if self.open.len() >= max_depth => return Err(too_deep(at)),
+                    b'{' => match self.compact_reference(kernel, bytes, at)? {
+                        Some(end) => at = end,
+                        None => {
+                            self.begin(Kind::Object, at)?;
+                            (at, in_object, just_opened) = (at + 1, true, true);
+                        }
+                    },
+                    b'[' => {
+                        if let Some(wrappers) = wrappers
+                            && self.open.len() == 1
+                        {
+                            may_be_wrapper = self.last_key_is(bytes, wrappers.possible_key);
+                            if self.last_key_is(bytes, wrappers.certain_key) {
+                                return self
+                                    .begin(Kind::Array, at)
+                                    .map(|()| Scanned::Wrapper(at + 1));
+                            }
+                        }
+                        self.begin(Kind::Array, at)?;
+                        (at, in_object, just_opened) = (at + 1, false, true);
+                    }
+                    b'n' => at = self.keyword(Kind::Null, bytes, at, b"null")?,
+                    b't' => at = self.keyword(Kind::True, bytes, at, b"true")?,
+                    b'f' => at = self.keyword(Kind::False, bytes, at, b"false")?,
+                    b'-' | b'0'..=b'9' => {
+                        at = self.push(Kind::Number, at..number::scan(bytes, at)?, 1)?
+                    }
+                    _ => return Err(unexpected(bytes, at, "a value")),
+                }
+                if self.open.is_empty() {
+                    return Ok(Scanned::Whole(at));
+                }
+                at = kernel.skip_whitespace(bytes, at);
+            }
+
+            let byte = byte_at(bytes, at)?;
+            wants_value = byte != if in_object { b'}' } else { b']' };
+            if !wants_value {
+                at += 1;
+                let closed = self.close(at);
+                let Some(&parent) = self.open.last() else {
+                    return Ok(Scanned::Whole(at));
+                };
+                in_object = self.tokens[parent as usize].kind == Kind::Object;
+                let is_first_item = !in_object && closed == parent as usize + 1;
+                if may_be_wrapper
+                    && is_first_item
+                    && self.open.len() == 2
+                    && wrappers.is_some_and(|wrappers| {
+                        self.passes(bytes, closed, wrappers.is_wrapped_item)
+                    })
+                {
+                    return Ok(Scanned::Wrapper(
+                        self.tokens[parent as usize].start as usize + 1,
+                    ));
+                }
+                continue;
+            }
+            if !just_opened {
+                if byte != b',' {
+                    return Err(syntax(
+                        at,
+                        if in_object {
+                            "expected `,` or `}`"
+                        } else {
+                            "expected `,` or `]`"
+                        },
+                    ));
+                }
+                at = kernel.skip_whitespace(bytes, at + 1);
+            }
+            if in_object {
+                if byte_at(bytes, at)? != b'"' {
+                    return Err(unexpected(bytes, at, "a key in double quotes"));
+                }
+                at = kernel.skip_whitespace(bytes, self.string(kernel, bytes, at)?);
+                if byte_at(bytes, at)? != b':' {
+                    return Err(syntax(at, "expected `:`"));
+                }
+                at += 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn string<K: Kernel>(&mut self, kernel: K, bytes: &[u8], at: usize) -> Result<usize, Stop> {
+        let (quote, escaped) = string::scan(kernel, bytes, at + 1)?;
+        self.push(
+            if escaped {
+                Kind::EscapedString
+            } else {
+                Kind::String
+            },
+            at..quote + 1,
+            1,
+        )
+    }
+
+    /// Takes `{"@id":"…"}` in one step, since most values are that. Returns its end.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    fn compact_reference<K: Kernel>(
+        &mut self,
+        kernel: K,
+        bytes: &[u8],
+        at: usize,
+    ) -> Result<Option<usize>, Stop> {
+        const OPENING: &[u8] = br#"{"@id":""#;
+        if !bytes[at..].starts_with(OPENING) {
+            return Ok(None);
+        }
+        let quote = kernel.skip_plain(bytes, at + OPENING.len());
+        if !bytes[quote..].starts_with(b"\"}") {
+            return Ok(None);
+        }
+        self.depth = self.depth.max(self.open.len() + 1);
+        self.push(Kind::Object, at..quote + 2, 3)?;
+        self.push(Kind::String, at + 1..at + 6, 1)?;
+        self.push(Kind::String, at + 7..quote + 1, 1)?;
+        Ok(Some(quote + 2))
+    }
+
+    #[inline(always)]
+    fn keyword(&mut self, kind: Kind, bytes: &[u8], at: usize, word: &[u8]) -> Result<usize, Stop> {
+        let end = if bytes[at..].starts_with(word) {
+            at + word.len()
+        } else {
+            keyword(bytes, at, word)?
+        };
+        self.push(kind, at..end, 1)
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, kind: Kind, at: usize) -> Result<(), Stop> {
+        self.push(kind, at..at, OPEN)?;
+        self.open.push(self.tokens.len() as u32 - 1);
+        self.depth = self.depth.max(self.open.len());
+        Ok(())
+    }
+
+    /// Ends the innermost array or object, and returns its token's index.
+    #[inline(always)]
+    fn close(&mut self, end: usize) -> usize {
+        let index = self.open.pop().unwrap_or(0) as usize;
+        let size = self.tokens.len() - index;
+        (self.tokens[index].end, self.tokens[index].size) = (end as u32, size as u32);
+        index
+    }
+
+    /// Returns the token's end.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    fn push(&mut self, kind: Kind, span: Range<usize>, size: u32) -> Result<usize, Stop> {
+        if self.tokens.len() == self.tokens.capacity() {
+            self.grow()?;
+        }
+        self.tokens.push(Token {
+            kind,
+            start: span.start as u32,
+            end: span.end as u32,
+            size,
+        });
+        Ok(span.end)
+    }
+
+    #[cold]
+    fn grow(&mut self) -> Result<(), Error> {
+        Ok(self.tokens.try_reserve(64)?)
+    }
+
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    fn last_key_is(&self, bytes: &[u8], name: &str) -> bool {
+        let Some(key) = self.tokens.last() else {
+            return false;
+        };
+        let content = &bytes[key.start as usize + 1..key.end as usize - 1];
+        content == name.as_bytes()
+            || (key.kind == Kind::EscapedString && string::unescapes_to(content, name))
+    }
+
+    /// Whether the value whose token is at `index`, and which has just been closed, passes `test`.
+    #[cold]
+    fn passes(&self, bytes: &[u8], index: usize, test: fn(JsonNode) -> bool) -> bool {
+        // Only its own bytes are looked at, or an item with many such lists would take quadratic time.
+        let Token { start, end, .. } = self.tokens[index];
+        let moved = |token: &Token| Token {
+            start: token.start - start,
+            end: token.end - start,
+            ..*token
+        };
+        let tokens: Vec<_> = self.tokens[index..].iter().map(moved).collect();
+        let text = str::from_utf8(&bytes[start as usize..end as usize]).unwrap_or_default();
+        test(JsonNode::new(&tokens, text))
+    }
+
+    /// The array or object in which the last scan of `bytes` stopped, as far as it was read.
+    pub(crate) fn unfinished<'t>(&'t self, bytes: &'t [u8]) -> Option<JsonNode<'t>> {
+        (!self.open.is_empty()).then(|| self.root(bytes))
+    }
+}
+
+#[cold]
+pub(crate) fn too_deep(at: usize) -> Stop {
+    Error::new(
+        ErrorKind::Limit,
+        "arrays and objects are nested past the limit `max-depth`",
+    )
+    .at(at as u64)
+    .into()
+}
+
+pub(crate) fn keyword(bytes: &[u8], at: usize, word: &[u8]) -> Result<usize, Stop> {
+    for (place, &letter) in (at..).zip(word) {
+        if byte_at(bytes, place)? != letter {
+            return Err(syntax(place, "expected a value"));
+        }
+    }
+    Ok(at + word.len())
+}

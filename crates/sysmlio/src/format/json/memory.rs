@@ -1,0 +1,48 @@
+//! What the JSON reader keeps from one input of a load to the next.
+
+use super::fast::Templates;
+
+/// More shapes than real exports have, unless their keys stand in no fixed order.
+const MANY_SHAPES: usize = 2048;
+
+/// How the fast path learns. Only the tests change this.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Learning {
+    pub is_enabled: bool,
+    /// From how many templates on it learns single members too.
+    pub many_shapes: usize,
+}
+
+impl Default for Learning {
+    fn default() -> Self {
+        Self {
+            is_enabled: true,
+            many_shapes: MANY_SHAPES,
+        }
+    }
+}
+
+/// What the fast path has learned. It names shapes, patterns and warnings of one dataset.
+pub(crate) struct JsonMemory {
+    pub(super) learning: Learning,
+    /// `None` until there is something to learn, so that a small input does not pay for the tables.
+    pub(super) templates: Option<Box<Templates>>,
+    #[cfg(feature = "test-hooks")]
+    pub items_on_general_path: u64,
+}
+
+impl JsonMemory {
+    pub fn new(learning: Learning) -> Self {
+        Self {
+            learning,
+            templates: None,
+            #[cfg(feature = "test-hooks")]
+            items_on_general_path: 0,
+        }
+    }
+
+    /// Forgets the templates. This must follow any change to the shapes, patterns or warnings that they name.
+    pub fn forget(&mut self) {
+        self.templates = None;
+    }
+}

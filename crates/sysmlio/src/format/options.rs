@@ -1,0 +1,124 @@
+//! Settings for writing.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use crate::base::spelling::choose;
+use crate::{Error, ErrorKind};
+
+/// The form of an output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// `json`: one array.
+    #[default]
+    Json,
+    /// `jsonl`: one element on each line.
+    JsonLines,
+    /// `msgpack`: SysML2.NET's layout, extended so that nothing is lost.
+    MessagePack,
+    /// `commit`: the JSON that a server takes for a new commit. It leaves API records out.
+    Commit,
+}
+
+/// Which properties are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PropertySet {
+    /// `as-read`: the keys and values that each element was read with.
+    #[default]
+    AsRead,
+    /// `stored`: every stored property, with defaults filled in.
+    ///
+    /// This and `Minimal` also keep what is not understood, and a derived value that nothing else holds.
+    Stored,
+    /// `minimal`: the stored properties that differ from their default.
+    Minimal,
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let formats = [
+            ("json", Self::Json),
+            ("jsonl", Self::JsonLines),
+            ("msgpack", Self::MessagePack),
+            ("commit", Self::Commit),
+        ];
+        choose(name, "format", &formats)
+    }
+}
+
+impl FromStr for PropertySet {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        choose(
+            name,
+            "property set",
+            &[
+                ("as-read", Self::AsRead),
+                ("stored", Self::Stored),
+                ("minimal", Self::Minimal),
+            ],
+        )
+    }
+}
+
+/// How to write. The default is a compact JSON array, as read.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct WriteOptions {
+    pub(crate) format: Format,
+    pub(crate) properties: PropertySet,
+    pub(crate) pretty: bool,
+    pub(crate) sort: bool,
+    pub(crate) gzip: bool,
+}
+
+impl WriteOptions {
+    /// Options for this format.
+    pub fn new(format: Format) -> Self {
+        Self {
+            format,
+            ..Self::default()
+        }
+    }
+
+    /// Options for a file. It is compressed if its name ends in `.gz`. Unless `format` is given, the extension
+    /// before that must be `.json`, `.jsonl` or `.msgpack`.
+    pub fn for_path(path: impl AsRef<Path>, format: Option<Format>) -> Result<Self, Error> {
+        let name = path.as_ref().to_string_lossy().to_ascii_lowercase();
+        let plain = name.strip_suffix(".gz").unwrap_or(&name);
+        let by_name = plain
+            .rsplit_once('.')
+            .and_then(|(_, extension)| extension.parse().ok());
+        let format = format.or(by_name.filter(|&own| own != Format::Commit)).ok_or_else(|| {
+            let message =
+                "cannot tell the format from this name; end it in .json, .jsonl or .msgpack, or name a format";
+            Error::new(ErrorKind::UnknownName, message).in_input(path.as_ref().display())
+        })?;
+        Ok(Self::new(format).gzip(plain.len() < name.len()))
+    }
+
+    /// Chooses the properties.
+    pub fn properties(self, properties: PropertySet) -> Self {
+        Self { properties, ..self }
+    }
+
+    /// Indents a JSON array or commit.
+    pub fn pretty(self, pretty: bool) -> Self {
+        Self { pretty, ..self }
+    }
+
+    /// Orders elements by id and keys by name, so that equal models give equal bytes.
+    pub fn sort(self, sort: bool) -> Self {
+        Self { sort, ..self }
+    }
+
+    /// Compresses the output.
+    pub fn gzip(self, gzip: bool) -> Self {
+        Self { gzip, ..self }
+    }
+}

@@ -1,0 +1,112 @@
+//! The list of formats. A new format is added to each type here, and nowhere else in this layer.
+
+use crate::base::simd;
+use crate::format::Selection;
+use crate::format::json::{self, JsonDecoder, JsonEncoder, JsonMemory};
+use crate::format::msgpack::{MessagePackDecoder, MessagePackEncoder, RowShapes};
+use crate::semantics::Context;
+use crate::store::{Intake, RowId};
+use crate::{Error, Format, WriteOptions};
+
+/// The reader for one input.
+pub(super) enum FormatReader {
+    Json(JsonDecoder),
+    MessagePack(MessagePackDecoder),
+}
+
+impl FormatReader {
+    /// The reader for an input that begins with these bytes, of which there are at least two unless it is shorter.
+    pub fn detect(start: &[u8]) -> Self {
+        match start {
+            // The headers of an array with more than 15 items.
+            [0xdc | 0xdd, ..] => Self::MessagePack(MessagePackDecoder::default()),
+            // The JSON reader also explains what is wrong with any other file.
+            _ => Self::for_text(),
+        }
+    }
+
+    /// The reader for an input that is known to be text.
+    pub fn for_text() -> Self {
+        Self::Json(JsonDecoder::default())
+    }
+
+    /// Consumes the whole items that `bytes` begin with, and returns how many bytes they took. The caller offers the
+    /// rest again with more bytes after it, unless `is_last` says that the input ends here.
+    pub fn parse(
+        &mut self,
+        intake: &mut Intake,
+        memory: &mut FormatMemory,
+        bytes: &[u8],
+        is_last: bool,
+    ) -> Result<usize, Error> {
+        match self {
+            Self::Json(decoder) => decoder.parse(intake, &mut memory.json, bytes, is_last),
+            Self::MessagePack(decoder) => {
+                decoder.parse(intake, &mut memory.message_pack, bytes, is_last)
+            }
+        }
+    }
+}
+
+/// What the readers have learned about one dataset, which makes its later inputs faster.
+pub(super) struct FormatMemory {
+    pub json: JsonMemory,
+    message_pack: RowShapes,
+}
+
+impl FormatMemory {
+    pub fn new(learning: json::Learning) -> Self {
+        Self {
+            json: JsonMemory::new(learning),
+            message_pack: RowShapes::default(),
+        }
+    }
+
+    /// Forgets it all. This must follow any change that takes shapes or warnings away from the dataset.
+    pub fn forget(&mut self) {
+        self.json.forget();
+        self.message_pack = RowShapes::default();
+    }
+}
+
+/// The writer for one output.
+pub(super) enum FormatWriter {
+    Json(JsonEncoder),
+    MessagePack(Box<MessagePackEncoder>),
+}
+
+impl FormatWriter {
+    /// A writer for these rows. `deleted_ids` are for a commit.
+    pub fn new(
+        context: &Context,
+        rows: Vec<RowId>,
+        deleted_ids: Vec<String>,
+        options: &WriteOptions,
+    ) -> Self {
+        // Elements without an id are sorted by their JSON in every format, so that all formats have one order.
+        let selection = Selection::new(
+            context,
+            rows,
+            deleted_ids,
+            options,
+            json::write_compact_element,
+        );
+        match options.format {
+            Format::Json | Format::JsonLines | Format::Commit => {
+                Self::Json(JsonEncoder::new(selection, options.format, options.pretty))
+            }
+            Format::MessagePack => {
+                Self::MessagePack(Box::new(MessagePackEncoder::new(context, selection)))
+            }
+        }
+    }
+
+    /// Appends the next bytes to `out`, and returns whether more are to come.
+    pub fn write_chunk(&mut self, context: &Context, out: &mut Vec<u8>) -> bool {
+        let scalar = simd::scalar_by_default();
+        match self {
+            Self::Json(encoder) => simd::dispatch(scalar, encoder.chunk(context, out)),
+            Self::MessagePack(encoder) => simd::dispatch(scalar, encoder.chunk(context, out)),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Settings for reading.
+
+use crate::Limits;
+use crate::base::{random_seed, simd};
+use crate::format::json::Learning;
+use crate::store::builder::BuildOptions;
+
+/// How to read.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ReadOptions {
+    pub(super) build: BuildOptions,
+    pub(super) learning: Learning,
+    pub(super) seed: u64,
+    /// 0 leaves it to the input and the number of cores.
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
+    pub(super) threads: usize,
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        Self {
+            build: BuildOptions {
+                limits: Limits::default(),
+                skip_derived: false,
+                scalar: simd::scalar_by_default(),
+            },
+            learning: Learning::default(),
+            seed: random_seed(),
+            threads: 0,
+        }
+    }
+}
+
+impl ReadOptions {
+    /// Sets the limits.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.build.limits = limits;
+        self
+    }
+
+    /// Checks derived values and drops them, but for those that may be the only trace of a stored one.
+    pub fn skip_derived(mut self, skip_derived: bool) -> Self {
+        self.build.skip_derived = skip_derived;
+        self
+    }
+
+    /// How many threads a load may use. 1 keeps all work on the calling thread. With more, a large input is read and
+    /// inflated on the calling thread and parsed on a second. The default, 0, does that where there are two cores and
+    /// the input's size is known, as for files and slices. A source that stalls would delay an error of the parser.
+    ///
+    /// The result is the same either way. Chunks that are pushed, streams and WebAssembly always use one thread.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Uses no vector instructions. The environment variable `SYSMLIO_SCALAR=1` makes this the default.
+    pub fn scalar(mut self, scalar: bool) -> Self {
+        self.build.scalar = scalar;
+        self
+    }
+
+    /// Seeds the hashing of ids. The default is random, but on WebAssembly, which has no source of randomness.
+    pub fn hash_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The vector instructions that these options use on this CPU: `avx2`, `neon`, `simd128` or `scalar`.
+    pub fn kernel(&self) -> &'static str {
+        simd::kernel_name(self.build.scalar)
+    }
+}

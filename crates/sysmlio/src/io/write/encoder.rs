@@ -1,0 +1,118 @@
+//! Turns a model into bytes, a chunk at a time, and compresses them.
+
+use std::fmt;
+use std::io::Write;
+
+use crate::io::formats::FormatWriter;
+use crate::store::RowId;
+use crate::{Error, ErrorKind, Model, WriteOptions};
+
+/// Writes a model a chunk at a time, for callers that must stay responsive. It does not compress.
+///
+/// ```
+/// # use sysmlio::{Encoder, Model, WriteOptions};
+/// let model = Model::from_slice(br#"[{"@id": "p", "@type": "Package"}]"#)?;
+/// let (mut encoder, mut out) = (Encoder::new(&model, &WriteOptions::default()), Vec::new());
+/// while encoder.next_chunk(&model, &mut out)? {}
+/// assert_eq!(out, b"[{\"@type\":\"Package\",\"@id\":\"p\"}]\n");
+/// # Ok::<(), sysmlio::Error>(())
+/// ```
+pub struct Encoder {
+    /// `None` once everything has been written.
+    writer: Option<FormatWriter>,
+    /// The writer holds row numbers, which are valid for only this revision of the model.
+    revision: u64,
+}
+
+impl Encoder {
+    /// An encoder for `model` as it is now.
+    pub fn new(model: &Model, options: &WriteOptions) -> Self {
+        Self::for_rows(
+            model,
+            model.store().row_ids().collect(),
+            Vec::new(),
+            options,
+        )
+    }
+
+    /// An encoder for some rows of `model`. `deleted_ids` are for a commit.
+    pub(crate) fn for_rows(
+        model: &Model,
+        rows: Vec<RowId>,
+        deleted_ids: Vec<String>,
+        options: &WriteOptions,
+    ) -> Self {
+        Self {
+            writer: Some(FormatWriter::new(
+                model.context(),
+                rows,
+                deleted_ids,
+                options,
+            )),
+            revision: model.revision(),
+        }
+    }
+
+    /// Appends the next bytes to `out`, and returns whether more are to come. Fails on another or an edited model.
+    pub fn next_chunk(&mut self, model: &Model, out: &mut Vec<u8>) -> Result<bool, Error> {
+        if model.revision() != self.revision {
+            return Err(Error::new(
+                ErrorKind::InvalidEdit,
+                "the model changed while it was being written",
+            ));
+        }
+        let Some(writer) = &mut self.writer else {
+            return Ok(false);
+        };
+        let has_more = writer.write_chunk(model.context(), out);
+        if !has_more {
+            self.writer = None;
+        }
+        Ok(has_more)
+    }
+
+    /// Writes all chunks to `writer`, compressed if the options say so.
+    pub(crate) fn write_all(
+        self,
+        model: &Model,
+        mut writer: impl Write,
+        options: &WriteOptions,
+    ) -> Result<(), Error> {
+        #[cfg(feature = "gzip")]
+        if options.gzip {
+            let mut compressor =
+                flate2::write::GzEncoder::new(writer, flate2::Compression::default());
+            self.write_chunks(model, &mut compressor)?;
+            return Ok(compressor.finish()?.flush()?);
+        }
+        if options.gzip {
+            return Err(Error::new(
+                ErrorKind::Io,
+                "writing gzip needs the `gzip` feature",
+            ));
+        }
+        self.write_chunks(model, &mut writer)?;
+        Ok(writer.flush()?)
+    }
+
+    fn write_chunks(mut self, model: &Model, writer: &mut dyn Write) -> Result<(), Error> {
+        let mut chunk = Vec::new();
+        loop {
+            chunk.clear();
+            let has_more = self.next_chunk(model, &mut chunk)?;
+            writer.write_all(&chunk)?;
+            if !has_more {
+                return Ok(());
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Encoder {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Encoder")
+            .field("is_done", &self.writer.is_none())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,9 @@
+//! Writing, whatever the format. An [`Encoder`] that gives chunks is the primitive; writers and files are loops over it.
+
+mod encoder;
+#[cfg(feature = "fs")]
+mod file;
+
+pub use self::encoder::Encoder;
+#[cfg(feature = "fs")]
+pub use self::file::save_atomically;

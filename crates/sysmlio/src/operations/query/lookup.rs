@@ -1,0 +1,173 @@
+//! Finds elements by name. It looks at owned members, and not at inherited or imported ones.
+
+use super::naming::display_name;
+use crate::base::Set;
+use crate::base::spelling::did_you_mean;
+use crate::semantics::notation::split_qualified_name;
+use crate::semantics::{Context, Node, names, tree};
+use crate::store::Stored;
+use crate::{Error, ErrorKind, Property};
+
+/// How many elements the message about an ambiguous name lists.
+const CANDIDATES_SHOWN: usize = 8;
+/// A shorter text would match many ids by chance.
+const SHORTEST_ID_PREFIX: usize = 4;
+
+/// The element with this qualified name.
+pub(crate) fn find<'m>(context: &'m Context, qualified_name: &str) -> Option<Node<'m>> {
+    // Members may share a name, so every element that fits the path so far is followed.
+    let mut matches: Vec<Node> = Vec::new();
+    for (depth, name) in split_qualified_name(qualified_name).iter().enumerate() {
+        let candidates = match depth {
+            0 => top_level(context),
+            _ => matches.into_iter().flat_map(tree::children).collect(),
+        };
+        matches = named(&candidates, name);
+        // An element whose name and short name are equal is found twice, which would double at every level.
+        let mut seen = Set::with_hasher(context.store().hasher());
+        matches.retain(|node| seen.insert(node.row_id()));
+    }
+    if let Some(&first) = matches.first() {
+        return Some(first);
+    }
+    // In one page of a server's reply the owners are missing, and only the supplied qualified names tell.
+    if !context.store().shapes.any_fills(&[Property::QualifiedName]) {
+        return None;
+    }
+    context
+        .nodes()
+        .find(|node| node.supplied_text(Property::QualifiedName) == Some(qualified_name))
+}
+
+/// The elements with which a qualified name may begin.
+fn top_level(context: &Context) -> Vec<Node<'_>> {
+    let mut top = Vec::new();
+    for root in tree::roots(context) {
+        if names::is_root_namespace(root) {
+            top.extend(tree::children(root));
+        } else {
+            top.push(root);
+        }
+    }
+    top
+}
+
+/// The candidates that have this name, and then those that have it as their short name.
+fn named<'m>(candidates: &[Node<'m>], name: &str) -> Vec<Node<'m>> {
+    let mut matches = Vec::new();
+    for property in [Property::Name, Property::ShortName] {
+        for &candidate in candidates {
+            if names::effective_name(candidate, property)
+                .is_ok_and(|found| found.as_deref() == Some(name))
+            {
+                matches.push(candidate);
+            }
+        }
+    }
+    matches
+}
+
+/// The element with this id, this qualified name, or this name that no other has.
+pub(crate) fn lookup<'m>(context: &'m Context, id_or_name: &str) -> Result<Node<'m>, Error> {
+    if let Some(node) = context
+        .find(id_or_name.into())
+        .or_else(|| find(context, id_or_name))
+    {
+        return Ok(node);
+    }
+    let is_qualified = id_or_name.contains("::");
+    let name = split_qualified_name(id_or_name).pop().unwrap_or_default();
+    let all: Vec<_> = context.nodes().collect();
+    let mut matches = named(&all, &name);
+    matches.dedup();
+
+    let shown = || {
+        matches
+            .iter()
+            .take(CANDIDATES_SHOWN)
+            .map(|&node| display_name(node))
+            .collect::<Vec<_>>()
+    };
+    let message = match matches[..] {
+        [only] if !is_qualified => return Ok(only),
+        [] => {
+            let known_names = all.iter().filter_map(|node| {
+                node.supplied_text(Property::DeclaredName)
+                    .or(node.supplied_text(Property::Name))
+            });
+            format!(
+                "no element has the id or name `{id_or_name}`{}",
+                did_you_mean(&name, known_names)
+            )
+        }
+        _ if is_qualified => format!(
+            "no element is `{id_or_name}`; did you mean {}?",
+            shown().join(" or ")
+        ),
+        _ => format!(
+            "{} elements are named `{name}`, among them {}",
+            matches.len(),
+            shown().join(", ")
+        ),
+    };
+    Err(Error::new(ErrorKind::UnknownName, message))
+}
+
+/// The elements that have `text` in a name, as their metaclass, or at the start of their id, in any letter case.
+pub(crate) fn search<'m>(
+    context: &'m Context,
+    text: &str,
+) -> impl Iterator<Item = Node<'m>> + use<'m> {
+    let mut search = Search::new(text);
+    context.nodes().filter(move |&node| search.matches(node))
+}
+
+struct Search {
+    /// In lower case.
+    wanted: String,
+    /// Whether a UUID could begin with it. If not, no UUID needs to be turned into text.
+    may_begin_uuid: bool,
+    /// A buffer for a name in lower case.
+    lowered: String,
+}
+
+impl Search {
+    fn new(text: &str) -> Self {
+        let wanted = text.trim().to_lowercase();
+        let may_begin_uuid = wanted
+            .bytes()
+            .all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+        Self {
+            wanted,
+            may_begin_uuid,
+            lowered: String::new(),
+        }
+    }
+
+    fn matches(&mut self, node: Node) -> bool {
+        node.class_name().eq_ignore_ascii_case(&self.wanted)
+            || self.is_in_name(node, Property::Name)
+            || self.is_in_name(node, Property::ShortName)
+            || self.begins_id(node)
+    }
+
+    fn is_in_name(&mut self, node: Node, property: Property) -> bool {
+        let Ok(Some(name)) = names::effective_name(node, property) else {
+            return false;
+        };
+        self.lowered.clear();
+        self.lowered
+            .extend(name.chars().flat_map(char::to_lowercase));
+        self.lowered.contains(&self.wanted)
+    }
+
+    fn begins_id(&self, node: Node) -> bool {
+        let Some(id) = node.id() else { return false };
+        if self.wanted.len() < SHORTEST_ID_PREFIX || (!self.may_begin_uuid && id.uuid().is_some()) {
+            return false;
+        }
+        let mut buffer = [0; 36];
+        let start = id.text(&mut buffer).get(..self.wanted.len());
+        start.is_some_and(|start| start.eq_ignore_ascii_case(&self.wanted))
+    }
+}

@@ -1,0 +1,50 @@
+//! The index of what refers to each element.
+//!
+//! It leaves out properties that are derived under all of their names, so that a full export and a lean one of the
+//! same model give the same answers.
+
+use super::grouped::GroupedByRow;
+use super::{Context, Node};
+use crate::base::metamodel::Declaration;
+use crate::store::{Field, Key, RowId, Stored};
+
+/// For each row, the rows that refer to it, each with the key of that reference.
+pub(super) struct Incoming(GroupedByRow<(RowId, Key)>);
+
+impl Incoming {
+    fn new(context: &Context) -> Self {
+        let mut references = Vec::new();
+        for source in context.nodes() {
+            for (field, link) in source.distinct_links() {
+                if !is_only_derived(source, field)
+                    && let Some(target) = context.store().ids.row(link)
+                {
+                    references.push((target, (source.row_id(), source.effective_key(field))));
+                }
+            }
+        }
+        Self(GroupedByRow::new(
+            context.store().rows.len(),
+            references.iter().copied(),
+        ))
+    }
+}
+
+fn is_only_derived(node: Node, field: Field) -> bool {
+    field.slot().is_some_and(|slot| {
+        node.declaration_at(slot)
+            .chain()
+            .all(Declaration::is_derived)
+    })
+}
+
+/// The elements that refer to `target`, each with the name of its property. The first call builds the index.
+pub(crate) fn references_to(target: Node<'_>) -> impl ExactSizeIterator<Item = (Node<'_>, &str)> {
+    let context = target.context();
+    let Incoming(index) = context
+        .cache
+        .incoming
+        .get_or_init(|| Incoming::new(context));
+    let references = index.get(target.row_id()).iter();
+    references.map(move |&(source, key)| (context.node(source), context.store().shapes.name(key)))
+}

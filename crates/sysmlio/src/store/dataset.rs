@@ -1,0 +1,158 @@
+//! Everything that was read into one model: the elements, the API records, and the log of repairs.
+//!
+//! Invariant: an id leads to a row if and only if that row is present and has the id. The batch of a stream is the
+//! exception, since there no id leads to a row.
+
+use super::{Draft, Key, Link, MaybeRow, Record, Row, RowId, Store, warnings};
+use crate::base::Set;
+use crate::base::finding::{Findings, Group};
+use crate::{Error, FindingKind, Id};
+
+#[derive(Clone)]
+pub(crate) struct Dataset {
+    pub store: Store,
+    /// The repairs made while reading.
+    pub log: Findings,
+    /// Whether it holds just the latest elements of a stream.
+    pub is_batch: bool,
+    /// How many rows a later copy has replaced. Their values still take room.
+    pub(super) superseded_rows: usize,
+    removed_rows: usize,
+    /// The store's size when it last held no garbage, or 0 before the first edit.
+    compact_size: usize,
+    records: Vec<Record>,
+    /// The JSON of each record, by which a repeated one is told.
+    record_texts: Set<String>,
+}
+
+impl Dataset {
+    /// An empty dataset whose hash tables use `seed`.
+    pub fn new(seed: u64) -> Self {
+        let store = Store::new(seed);
+        Self {
+            record_texts: Set::with_hasher(store.hasher()),
+            store,
+            log: Findings::default(),
+            is_batch: false,
+            superseded_rows: 0,
+            removed_rows: 0,
+            compact_size: 0,
+            records: Vec::new(),
+        }
+    }
+
+    /// How many elements it has.
+    pub fn len(&self) -> usize {
+        self.store.rows.len() - self.removed_rows
+    }
+
+    /// The row of the element with this id.
+    pub fn find(&self, id: Id<'_>) -> Option<RowId> {
+        self.store.ids.row(self.store.ids.find(id)?)
+    }
+
+    /// The API records, in the order of reading.
+    pub fn records(&self) -> &[Record] {
+        &self.records
+    }
+
+    /// Adds a record, unless an equal one is there already.
+    pub fn add_record(&mut self, record: Record) {
+        if self.record_texts.insert(record.json().to_owned()) {
+            self.records.push(record);
+        }
+    }
+
+    /// Removes an element and returns its row. The other rows keep their numbers.
+    pub fn remove_row(&mut self, row_id: RowId) -> Row {
+        let row = std::mem::replace(&mut self.store.rows[row_id.index()], Row::removed());
+        debug_assert!(!row.is_removed());
+        self.store.ids.set_row(row.id, MaybeRow::NONE);
+        self.removed_rows += 1;
+        row
+    }
+
+    /// Undoes [`Dataset::remove_row`].
+    #[cfg(feature = "edit")]
+    pub fn restore_row(&mut self, row_id: RowId, row: Row) {
+        debug_assert!(self.store.rows[row_id.index()].is_removed());
+        self.store.rows[row_id.index()] = row;
+        self.store.ids.set_row(row.id, row_id.into());
+        self.removed_rows -= 1;
+    }
+
+    /// Undoes [`Store::push_row`].
+    #[cfg(feature = "edit")]
+    pub fn pop_row(&mut self) {
+        if let Some(row) = self.store.rows.pop() {
+            debug_assert!(!row.is_removed());
+            self.store.ids.set_row(row.id, MaybeRow::NONE);
+        }
+    }
+
+    /// Logs one repair of `row`, and returns the group that counts such repairs.
+    pub fn note(&mut self, kind: FindingKind, row: Row, key: Option<Key>) -> Group {
+        let shapes = &self.store.shapes;
+        let class = shapes.class_name(shapes.get(row.shape).tag);
+        let group = self.log.group(kind, class, key.map(|key| shapes.name(key)));
+        self.log.add(group, 1, || {
+            (row.id != Link::NIL).then(|| self.store.ids.id(row.id))
+        });
+        group
+    }
+
+    /// What reading repaired, and what the store keeps without recognizing it.
+    pub fn warnings(&self) -> Findings {
+        let mut findings = self.log.clone();
+        warnings::find_unrecognized(&self.store, &mut findings);
+        findings
+    }
+
+    /// Forgets the elements of a stream's batch, and keeps the warnings about them.
+    pub fn clear_batch(&mut self) {
+        debug_assert!(self.is_batch);
+        warnings::find_unrecognized(&self.store, &mut self.log);
+        self.store.clear();
+    }
+
+    /// Gives back the memory that a load no longer needs.
+    pub fn end_load(&mut self) -> Result<(), Error> {
+        if self.superseded_rows + self.removed_rows > self.len() {
+            self.compact()?;
+        }
+        self.store.shrink_to_fit();
+        Ok(())
+    }
+
+    /// Compacts the store if edits have doubled it, which bounds both the garbage and the mean cost of an edit.
+    /// Returns whether it did so, and thereby renumbered the rows.
+    #[cfg(feature = "edit")]
+    pub fn collect_garbage(&mut self) -> Result<bool, Error> {
+        /// Less garbage than this is not worth a copy.
+        const SLACK_BYTES: usize = 256 << 10;
+
+        if self.compact_size == 0 {
+            self.compact_size = self.store.size();
+        }
+        let has_doubled = self.store.size() > 2 * self.compact_size + SLACK_BYTES;
+        if has_doubled {
+            self.compact()?;
+        }
+        Ok(has_doubled)
+    }
+
+    /// Copies what is still in use to a new store. After an error nothing has changed.
+    fn compact(&mut self) -> Result<(), Error> {
+        let mut store = Store::new(self.store.seed());
+        let mut draft = Draft::default();
+        for row_id in self.store.row_ids() {
+            let copy = draft.copy(&mut store, &self.store, self.store.rows[row_id.index()])?;
+            store.push_row(copy);
+        }
+        self.compact_size = store.size();
+        self.superseded_rows = 0;
+        self.removed_rows = 0;
+        self.store = store;
+        Ok(())
+    }
+}
