@@ -14,7 +14,8 @@ pub const TOKEN: &str = "s3cret.t0ken";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
-    /// Absolute links that say `http://` and drop the path's prefix, and a `next` after every full page.
+    /// Absolute links that say `http://` and drop the path's prefix, and a `next` after every full
+    /// page.
     Reference,
     /// A token, relative and encoded links, gzip, and no `@type` on branches and commits.
     Flexo,
@@ -27,7 +28,8 @@ pub enum Style {
 #[derive(Clone)]
 pub struct Api {
     pub style: Style,
-    /// As JSON. The reference server counts an empty one against a page's size, and then leaves it out.
+    /// The elements as JSON. An empty string imitates a fault of the reference server: it counts
+    /// toward a page's size, but is left out of the page.
     pub elements: Arc<Vec<String>>,
     pub projects: Vec<Value>,
 }
@@ -88,11 +90,11 @@ impl Api {
                 &records.iter().map(Value::to_string).collect::<Vec<_>>(),
             )
         };
-        let one = |records: &[Value], id: &str| {
+        let find_by_id = |records: &[Value], id: &str| {
             records
                 .iter()
-                .find(|own| own["@id"] == id)
-                .map(|own| Response::new(200, own))
+                .find(|record| record["@id"] == id)
+                .map(|record| Response::new(200, record))
         };
         let commits = [head, FIRST_COMMIT]
             .map(|id| self.record("Commit", json!({"@id": id, "previousCommit": null})));
@@ -102,12 +104,12 @@ impl Api {
         )];
         let found = match route[..] {
             ["projects"] => Some(list(&self.projects)),
-            ["projects", id] => one(&self.projects, id),
+            ["projects", id] => find_by_id(&self.projects, id),
             ["projects", PROJECT, "branches"] => Some(list(&self.branches())),
-            ["projects", PROJECT, "branches", id] => one(&self.branches(), id),
+            ["projects", PROJECT, "branches", id] => find_by_id(&self.branches(), id),
             ["projects", PROJECT, "tags"] => Some(list(&tags)),
             ["projects", PROJECT, "commits"] => Some(list(&commits)),
-            ["projects", PROJECT, "commits", id] => one(&commits, id),
+            ["projects", PROJECT, "commits", id] => find_by_id(&commits, id),
             ["projects", PROJECT, "commits", id, "elements"] if id == head => {
                 Some(self.page(request, &self.elements))
             }
@@ -158,19 +160,17 @@ impl Api {
             Style::OldFlexo | Style::SysOn => usize::MAX,
         };
         // The cursor has characters that a second round of encoding would change.
-        let start = request
-            .page("after")
-            .map_or(0, |own| own.strip_suffix("%2B==").unwrap().parse().unwrap());
+        let start = request.page("after").map_or(0, |cursor| {
+            cursor.strip_suffix("%2B==").unwrap().parse().unwrap()
+        });
         let page: Vec<_> = items[start..]
             .iter()
             .take(size)
-            .filter(|own| !own.is_empty())
+            .filter(|item| !item.is_empty())
             .map(String::as_str)
             .collect();
-        let (response, end) = (
-            Response::new(200, format!("[{}]", page.join(","))),
-            start + page.len(),
-        );
+        let response = Response::new(200, format!("[{}]", page.join(",")));
+        let end = start + page.len();
         match self.style {
             Style::Reference if page.len() == size => {
                 let url = format!(

@@ -9,7 +9,7 @@ use crate::api::{HEAD, Style};
 use crate::http::{Delivery, Response, Server};
 use crate::{User, drone, serve, tampering};
 
-const BREAKS: [Delivery; 6] = {
+const BROKEN_DELIVERIES: [Delivery; 6] = {
     use Delivery::*;
     [Dropped, Silent, Cut, CutChunked, CutUnannounced, Stalled]
 };
@@ -17,9 +17,9 @@ const BREAKS: [Delivery; 6] = {
 #[test]
 fn a_broken_page_leaves_no_duplicate_and_no_gap() {
     std::thread::scope(|scope| {
-        for (delivery, is_gzipped) in BREAKS
+        for (delivery, is_gzipped) in BROKEN_DELIVERIES
             .into_iter()
-            .flat_map(|own| [(own, false), (own, true)])
+            .flat_map(|delivery| [(delivery, false), (delivery, true)])
         {
             scope.spawn(move || {
                 let server = tampering(move |number, _, page| {
@@ -99,10 +99,8 @@ fn retry_after_is_honoured() {
                 .with("Retry-After", wait)
                 .with("Date", "Sun, 06 Nov 1994 08:49:37 GMT")
         };
-        let (server, start) = (
-            tampering(move |number, _, page| if number == 0 { busy() } else { page }),
-            Instant::now(),
-        );
+        let server = tampering(move |number, _, page| if number == 0 { busy() } else { page });
+        let start = Instant::now();
         User::new()
             .pull(&server.url, "")
             .succeeds_with("429 Too Many Requests; trying again in 1 s");
@@ -132,11 +130,12 @@ fn a_silent_server_times_out() {
 
 #[test]
 fn an_absent_server_fails_at_once() {
-    // The near end of a connection holds a port on which nothing listens.
-    let holder =
+    // The client's end of an open connection has a port that is taken, but on which nothing
+    // listens.
+    let connection =
         std::net::TcpStream::connect(("127.0.0.1", serve(drone(Style::Reference)).port)).unwrap();
     let run = User::new()
-        .pull(&format!("http://{}", holder.local_addr().unwrap()), "")
+        .pull(&format!("http://{}", connection.local_addr().unwrap()), "")
         .fails_with("cannot reach");
     assert!(!run.stderr.contains("again"));
 }
@@ -180,7 +179,7 @@ fn a_refusal_says_what_to_do() {
         (
             200,
             r#"[{"@type": "Package", "@id": "p"}]"#,
-            "something that is no Project",
+            "something that is not a Project",
         ),
         (200, r#"{"status": "ok"}"#, "cannot read the reply"),
         (
@@ -201,18 +200,14 @@ fn a_refusal_says_what_to_do() {
 fn paging_that_stops_early_gets_a_warning() {
     let mut api = drone(Style::Reference);
     Arc::make_mut(&mut api.elements).insert(150, String::new());
-    let (server, user) = (serve(api), User::new());
+    let server = serve(api);
+    let user = User::new();
     let warning = "owned elements are missing, so the server's paging may have stopped early";
     user.pull(&server.url, "--page-size 100")
         .succeeds_with(warning)
         .succeeds_with("pulled 199 elements");
-    assert!(
-        !user
-            .pull(&server.url, "")
-            .succeeds_with(HEAD)
-            .stderr
-            .contains("warning")
-    );
+    let in_one_page = user.pull(&server.url, "").succeeds_with(HEAD);
+    assert!(!in_one_page.stderr.contains("warning"));
     user.assert_has_drone();
 }
 
@@ -233,10 +228,10 @@ fn a_failed_or_interrupted_pull_leaves_the_output_whole() {
     let (sender, stalled) = mpsc::channel();
     let stalling = tampering(move |number, _, page| match number {
         0 => page,
-        _ => sender
-            .send(())
-            .map(|()| page.delivered(Delivery::Stalled))
-            .unwrap(),
+        _ => {
+            sender.send(()).unwrap();
+            page.delivered(Delivery::Stalled)
+        }
     });
     let line = format!(
         "pull {} --project Drone -o out.json --page-size 100",

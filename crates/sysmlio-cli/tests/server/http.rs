@@ -10,7 +10,7 @@ use rustls::{ServerConfig, ServerConnection, StreamOwned};
 
 #[derive(Clone, Debug)]
 pub struct Request {
-    /// Which connection it came by, from 0.
+    /// The number of the connection that it arrived on, from 0.
     pub connection: usize,
     pub path: String,
     pub query: String,
@@ -21,7 +21,7 @@ impl Request {
     pub fn header(&self, name: &str) -> Option<&str> {
         self.headers
             .iter()
-            .find(|(own, _)| own.eq_ignore_ascii_case(name))
+            .find(|(header_name, _)| header_name.eq_ignore_ascii_case(name))
             .map(|(_, value)| value.as_str())
     }
 
@@ -33,6 +33,7 @@ impl Request {
     }
 }
 
+/// How a response is sent, or fails to be.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Delivery {
     Whole,
@@ -43,8 +44,10 @@ pub enum Delivery {
     Silent,
     /// The connection closes in the middle of the body.
     Cut,
+    /// Like `Cut`, in chunked encoding.
     CutChunked,
-    /// The same, with no length that would give it away.
+    /// Like `Cut`, but with no announced length, so only the content shows that something is
+    /// missing.
     CutUnannounced,
     /// Half of the body is sent, and the connection stays open.
     Stalled,
@@ -69,7 +72,7 @@ impl Response {
 
     /// Sets or replaces a header.
     pub fn with(mut self, name: &'static str, value: impl ToString) -> Self {
-        self.headers.retain(|(own, _)| *own != name);
+        self.headers.retain(|(header_name, _)| *header_name != name);
         self.headers.push((name, value.to_string()));
         self
     }
@@ -95,31 +98,36 @@ impl Response {
             return Ok(self.delivery == Silent);
         }
         let mut out = format!("HTTP/1.1 {} Status\r\n", self.status).into_bytes();
-        self.headers
-            .iter()
-            .try_for_each(|(name, value)| write!(out, "{name}: {value}\r\n"))?;
+        for (name, value) in &self.headers {
+            write!(out, "{name}: {value}\r\n")?;
+        }
         match self.delivery {
             Chunked | CutChunked => write!(out, "Transfer-Encoding: chunked\r\n\r\n")?,
             CutUnannounced => write!(out, "Connection: close\r\n\r\n")?,
             _ => write!(out, "Content-Length: {}\r\n\r\n", self.body.len())?,
         }
         let is_whole = matches!(self.delivery, Whole | Chunked);
-        let body = &self.body[..if is_whole {
-            self.body.len()
+        let body = if is_whole {
+            &self.body[..]
         } else {
-            self.body.len() / 2
-        }];
+            &self.body[..self.body.len() / 2]
+        };
         if let Chunked | CutChunked = self.delivery {
-            for chunk in body.chunks(8191).chain(is_whole.then_some(&[][..])) {
-                out.extend([format!("{:x}\r\n", chunk.len()).as_bytes(), chunk, b"\r\n"].concat());
+            for chunk in body.chunks(8191) {
+                write!(out, "{:x}\r\n", chunk.len())?;
+                out.extend(chunk);
+                out.extend(b"\r\n");
+            }
+            if is_whole {
+                // An empty chunk ends the body.
+                out.extend(b"0\r\n\r\n");
             }
         } else {
             out.extend(body);
         }
-        stream
-            .write_all(&out)
-            .and_then(|()| stream.flush())
-            .map(|()| is_whole || self.delivery == Stalled)
+        stream.write_all(&out)?;
+        stream.flush()?;
+        Ok(is_whole || self.delivery == Stalled)
     }
 }
 
@@ -138,16 +146,16 @@ impl Server {
     pub fn start_secure(
         handler: impl Fn(&Request) -> Response + Send + Sync + 'static,
     ) -> (Self, String) {
-        let own = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-        let key = own.signing_key.serialize_der().try_into().unwrap();
-        // It takes ring, as the client does.
+        let certified = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+        let key = certified.signing_key.serialize_der().try_into().unwrap();
+        // The server uses ring for cryptography, as the client does.
         #[allow(deprecated)]
         let config = ServerConfig::builder()
             .with_no_client_auth()
-            .with_single_cert(vec![own.cert.der().clone()], key);
+            .with_single_cert(vec![certified.cert.der().clone()], key);
         (
             Self::listen(Some(Arc::new(config.unwrap())), handler),
-            own.cert.pem(),
+            certified.cert.pem(),
         )
     }
 
@@ -173,7 +181,8 @@ impl Server {
         });
         std::thread::spawn(move || {
             for (number, stream) in listener.incoming().flatten().enumerate() {
-                let (answer, tls) = (answer.clone(), tls.clone());
+                let answer = answer.clone();
+                let tls = tls.clone();
                 stream.set_nodelay(true).unwrap();
                 std::thread::spawn(move || match tls {
                     Some(tls) => serve(
@@ -208,6 +217,7 @@ impl Server {
     }
 }
 
+/// Answers the requests of one connection until either side closes it.
 fn serve(
     stream: impl Read + Write,
     connection: usize,
@@ -226,7 +236,7 @@ fn serve(
         let headers = lines
             .iter()
             .filter_map(|line| line.split_once(": "))
-            .map(|(a, b)| (a.into(), b.into()))
+            .map(|(name, value)| (name.into(), value.into()))
             .collect();
         let response = answer(Request {
             connection,
@@ -234,7 +244,7 @@ fn serve(
             query: query.into(),
             headers,
         });
-        // As a proxy, it is its own far end.
+        // As a proxy, the server accepts the tunnel and then answers the requests in it itself.
         if lines[0].starts_with("CONNECT") {
             stream.get_mut().write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
         } else if !response.send(stream.get_mut())? {

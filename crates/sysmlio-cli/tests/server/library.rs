@@ -1,4 +1,4 @@
-//! The OMG's standard library, whole.
+//! Pulls the OMG's whole standard library, as a test of a large model.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -19,7 +19,8 @@ fn it_arrives_equal_over_one_connection() {
     let Some(source) = source() else { return };
     let api = Api::new(Style::Reference, elements_of(&source));
     for size in [100, 10_000] {
-        let (server, user) = (serve(api.clone()), User::new());
+        let server = serve(api.clone());
+        let user = User::new();
         let run = user.run(&format!(
             "pull {} --project Drone --page-size {size} -o out.msgpack",
             server.url
@@ -31,9 +32,10 @@ fn it_arrives_equal_over_one_connection() {
         assert_eq!(run.succeeds_with("").stderr, summary);
         user.assert_has("out.msgpack", &source);
         assert_eq!(
-            (server.element_requests().len(), server.connections()),
-            (api.elements.len() / size + 1, 1)
+            server.element_requests().len(),
+            api.elements.len() / size + 1
         );
+        assert_eq!(server.connections(), 1);
     }
 }
 
@@ -51,19 +53,19 @@ fn it_peaks_below_64_mb() {
         (Style::Flexo, "Flexo, gzip", "", 10_000),
         (Style::SysOn, "SysON, unpaged", "/api/rest", 10_000),
     ] {
-        let (server, user) = (
-            serve(Api {
-                elements: api.elements.clone(),
-                ..Api::new(style, Vec::new())
-            }),
-            User::new(),
-        );
+        let server = serve(Api {
+            elements: api.elements.clone(),
+            ..Api::new(style, Vec::new())
+        });
+        let user = User::new();
         let line = format!(
             "pull {}{prefix} --project Drone --page-size {size} -o out.msgpack",
             server.url
         );
-        let (start, mut command, mut peak) = (Instant::now(), user.command(&line), 0.0);
-        let mut child = command
+        let start = Instant::now();
+        let mut peak = 0.0;
+        let mut child = user
+            .command(&line)
             .env("SYSMLIO_TOKEN", TOKEN)
             .stderr(std::process::Stdio::null())
             .spawn()
@@ -82,7 +84,7 @@ fn it_peaks_below_64_mb() {
     }
 }
 
-/// The most memory that a process has held, while it runs.
+/// The most memory that a process has held so far, in megabytes, or `None` once it has ended.
 fn high_water_mark(process: u32) -> Option<f64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     let kibibytes = status

@@ -1,4 +1,4 @@
-//! The real command against servers of the tests' own, on loopback.
+//! Runs the built command against simulated servers that the tests start on the loopback interface.
 
 mod api;
 mod faults;
@@ -36,20 +36,24 @@ fn serve(api: Api) -> Server {
     Server::start(move |request| api.answer(request))
 }
 
-/// Serves the drone, and lets `tamper` change each page of elements. It gets the number of the request, from 0.
+/// Serves the drone, and lets `tamper` change each page of elements. Its first argument counts the
+/// requests for elements, from 0.
 fn tampering(
     tamper: impl Fn(usize, &Request, Response) -> Response + Send + Sync + 'static,
 ) -> Server {
-    let (api, count) = (drone(Style::Reference), AtomicUsize::new(0));
-    Server::start(move |request| match api.answer(request) {
-        page if request.path.ends_with("/elements") => {
-            tamper(count.fetch_add(1, Ordering::Relaxed), request, page)
+    let api = drone(Style::Reference);
+    let element_requests = AtomicUsize::new(0);
+    Server::start(move |request| {
+        let response = api.answer(request);
+        if !request.path.ends_with("/elements") {
+            return response;
         }
-        other => other,
+        let number = element_requests.fetch_add(1, Ordering::Relaxed);
+        tamper(number, request, response)
     })
 }
 
-/// Runs the command in a folder of its own, with none of this machine's settings.
+/// Runs the command in a folder of its own, without the proxies and the token of the environment.
 struct User {
     folder: TempDir,
     variables: Vec<(&'static str, String)>,
@@ -106,18 +110,19 @@ impl User {
         self.run(&format!("pull {url} --project Drone -o out.json {flags}"))
     }
 
+    /// Checks that `sysmlio diff` finds no difference between the user's file `name` and `source`.
     #[track_caller]
     fn assert_has(&self, name: &str, source: &Path) {
-        Run::from(
-            self.command(&format!("diff {name}"))
-                .arg(source)
-                .output()
-                .unwrap(),
-        )
-        .succeeds_with("");
+        let output = self
+            .command(&format!("diff {name}"))
+            .arg(source)
+            .output()
+            .unwrap();
+        Run::from(output).succeeds_with("");
     }
 
-    /// Also sees duplicates, which a diff would merge.
+    /// Checks that `out.json` is the drone. Comparing the JSON also finds duplicates, which a diff
+    /// would merge.
     #[track_caller]
     fn assert_has_drone(&self) {
         self.assert_has("out.json", &drone_path());
@@ -150,6 +155,8 @@ impl Run {
         self.ends_with(2, message)
     }
 
+    /// Checks the exit code, that standard error contains `text`, and that the token was not
+    /// printed.
     #[track_caller]
     fn ends_with(self, code: i32, text: &str) -> Self {
         let Self { stdout, stderr, .. } = &self;

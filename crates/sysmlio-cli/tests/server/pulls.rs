@@ -19,10 +19,8 @@ fn every_style_gives_the_whole_model_over_one_connection() {
         (Style::OldFlexo, "", 1, HEAD),
         (Style::SysOn, "/api/rest", 1, PROJECT),
     ] {
-        let (server, user) = (
-            serve(drone(style)),
-            User::new().with("SYSMLIO_TOKEN", TOKEN),
-        );
+        let server = serve(drone(style));
+        let user = User::new().with("SYSMLIO_TOKEN", TOKEN);
         let run = user
             .pull(&format!("{}{prefix}", server.url), "--page-size 50")
             .succeeds_with("");
@@ -31,17 +29,17 @@ fn every_style_gives_the_whole_model_over_one_connection() {
             format!("sysmlio: pulled {count} elements of Drone at commit {commit}\n")
         );
         user.assert_has_drone();
-        assert_eq!(
-            (server.element_requests().len(), server.connections()),
-            (pages, 1)
-        );
+        assert_eq!(server.element_requests().len(), pages);
+        assert_eq!(server.connections(), 1);
     }
 }
 
 #[test]
 fn the_last_page_may_be_empty() {
-    let (api, user) = (drone(Style::Reference), User::new());
-    let (size, server) = (api.elements.len(), serve(api));
+    let api = drone(Style::Reference);
+    let size = api.elements.len();
+    let server = serve(api);
+    let user = User::new();
     user.pull(&server.url, &format!("--page-size {size}"))
         .succeeds_with(HEAD);
     user.assert_has_drone();
@@ -50,7 +48,8 @@ fn the_last_page_may_be_empty() {
 
 #[test]
 fn the_output_takes_the_formats_of_convert() {
-    let (server, user) = (serve(drone(Style::Reference)), User::new());
+    let server = serve(drone(Style::Reference));
+    let user = User::new();
     let pull = |output: &str| {
         user.run(&format!(
             "pull {} --project {PROJECT} -o {output}",
@@ -88,10 +87,8 @@ fn the_output_takes_the_formats_of_convert() {
 #[test]
 fn a_branch_a_tag_or_a_commit_can_be_chosen() {
     for style in [Style::Reference, Style::Flexo] {
-        let (server, user) = (
-            serve(drone(style)),
-            User::new().with("SYSMLIO_TOKEN", TOKEN),
-        );
+        let server = serve(drone(style));
+        let user = User::new().with("SYSMLIO_TOKEN", TOKEN);
         let pull = |flags: &str| user.pull(&server.url, &format!("--page-size 2 {flags}"));
         for flags in [
             "--branch old",
@@ -112,12 +109,16 @@ fn a_branch_a_tag_or_a_commit_can_be_chosen() {
 
 #[test]
 fn a_commit_made_meanwhile_does_not_mix_in() {
-    let (api, has_moved, user) = (drone(Style::Reference), AtomicBool::new(false), User::new());
+    let api = drone(Style::Reference);
+    let has_moved = AtomicBool::new(false);
+    let user = User::new();
+    // The branch moves to another commit as soon as the first page of elements is requested.
     let server = Server::start(move |request| {
         let has_moved = has_moved.fetch_or(request.path.ends_with("/elements"), Ordering::Relaxed);
-        match request.path.contains("/branches") && has_moved {
-            true => Response::new(200, json!({"@id": "b-main", "head": {"@id": FIRST_COMMIT}})),
-            false => api.answer(request),
+        if has_moved && request.path.contains("/branches") {
+            Response::new(200, json!({"@id": "b-main", "head": {"@id": FIRST_COMMIT}}))
+        } else {
+            api.answer(request)
         }
     });
     user.pull(&server.url, "--page-size 20").succeeds_with(HEAD);
@@ -129,7 +130,8 @@ fn a_commit_made_meanwhile_does_not_mix_in() {
 fn an_unclear_project_lists_the_candidates() {
     let mut api = drone(Style::Reference);
     api.projects.push(api::project("twin", "Drone", "b"));
-    let (server, user) = (serve(api), User::new());
+    let server = serve(api);
+    let user = User::new();
     let run = user
         .pull(&server.url, "--page-size 1")
         .fails_with("more than one project is named `Drone`");
@@ -160,22 +162,20 @@ fn a_project_without_a_default_branch_needs_to_have_just_one() {
 #[test]
 fn projects_are_listed_from_all_pages_as_harmless_text() {
     let projects: Vec<_> = (0..7)
-        .map(|n| api::project(&format!("p{n}"), "a\u{1b}[2J\u{9b}\n", "b"))
+        .map(|number| api::project(&format!("p{number}"), "a\u{1b}[2J\u{9b}\n", "b"))
         .collect();
-    let (server, user) = (
-        serve(Api {
-            projects: projects.clone(),
-            ..drone(Style::Reference)
-        }),
-        User::new(),
-    );
+    let server = serve(Api {
+        projects: projects.clone(),
+        ..drone(Style::Reference)
+    });
+    let user = User::new();
     let list = |flags: &str| {
         user.run(&format!("projects {} --page-size 3 {flags}", server.url))
             .succeeds_with("")
             .stdout
     };
     let expected: Vec<_> = (0..7)
-        .map(|n| format!(r"p{n}  2025-06-19  a\u{{1b}}[2J\u{{9b}}\n"))
+        .map(|number| format!(r"p{number}  2025-06-19  a\u{{1b}}[2J\u{{9b}}\n"))
         .collect();
     assert_eq!(list("").lines().collect::<Vec<_>>(), expected);
     assert_eq!(
@@ -200,13 +200,8 @@ fn the_library_lists_branches_tags_and_commits() {
         found,
         [HEAD, FIRST_COMMIT].map(|id| (RecordKind::Commit, id.to_owned()))
     );
-    assert_eq!(
-        (
-            client.branches(PROJECT).unwrap().len(),
-            client.tags(PROJECT).unwrap().len()
-        ),
-        (4, 1)
-    );
+    assert_eq!(client.branches(PROJECT).unwrap().len(), 4);
+    assert_eq!(client.tags(PROJECT).unwrap().len(), 1);
     client.cancel();
     assert_eq!(
         client.projects().unwrap_err().message(),

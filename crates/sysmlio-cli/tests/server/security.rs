@@ -3,12 +3,13 @@
 use std::fs;
 
 use serde_json::json;
+use sysmlio::client::{Client, ClientOptions, Version};
 
 use crate::api::{HEAD, Style, TOKEN};
 use crate::http::{Request, Response, Server};
 use crate::{User, drone, serve, tampering};
 
-fn holder() -> User {
+fn user_with_token() -> User {
     User::new().with("SYSMLIO_TOKEN", TOKEN)
 }
 
@@ -25,10 +26,8 @@ fn has_token(request: &Request) -> bool {
 
 #[test]
 fn a_token_comes_from_a_file_before_the_environment() {
-    let (server, user) = (
-        serve(drone(Style::Flexo)),
-        User::new().with("SYSMLIO_TOKEN", "stale"),
-    );
+    let server = serve(drone(Style::Flexo));
+    let user = User::new().with("SYSMLIO_TOKEN", "stale");
     user.pull(&server.url, "")
         .fails_with("the token is wrong or has expired");
     let with_file = |text: String| {
@@ -51,16 +50,14 @@ fn a_link_gives_only_its_cursor() {
         "<{}/elements?page[after]=200%2B==&page[size]=1>; rel=\"next\"",
         other.url
     );
-    let (server, user) = (
-        tampering(move |n, _, page| {
-            if n == 0 {
-                page.with("Link", &link)
-            } else {
-                page
-            }
-        }),
-        holder(),
-    );
+    let server = tampering(move |number, _, page| {
+        if number == 0 {
+            page.with("Link", &link)
+        } else {
+            page
+        }
+    });
+    let user = user_with_token();
     user.pull(&server.url, "--page-size 200")
         .succeeds_with(HEAD);
     user.assert_has_drone();
@@ -70,8 +67,9 @@ fn a_link_gives_only_its_cursor() {
 #[test]
 fn a_redirect_to_another_port_or_host_gets_no_token() {
     let other = serve(drone(Style::Reference));
-    let (url, user) = (other.url.clone(), holder());
-    let server = Server::start(move |request| redirect(&url, request));
+    let other_url = other.url.clone();
+    let user = user_with_token();
+    let server = Server::start(move |request| redirect(&other_url, request));
     user.pull(&server.url, "--page-size 100")
         .succeeds_with(HEAD);
     user.assert_has_drone();
@@ -99,12 +97,12 @@ fn a_redirect_within_the_server_keeps_the_token() {
         Some(path) => Response::new(301, "").with("Location", format!("{path}?{}", request.query)),
         None => api.answer(request),
     });
-    holder()
+    user_with_token()
         .pull(&format!("{}/old", server.url), "")
         .succeeds_with(HEAD);
-    let circle = Server::start(|request| redirect("", request));
-    holder()
-        .pull(&circle.url, "")
+    let looping = Server::start(|request| redirect("", request));
+    user_with_token()
+        .pull(&looping.url, "")
         .fails_with("redirected more than 10 times");
 }
 
@@ -114,22 +112,20 @@ fn a_token_that_the_server_echoes_stays_hidden() {
     for status in [200, 401, 500] {
         let error = error.clone();
         let server = tampering(move |_, _, _| Response::new(status, &error));
-        holder()
+        user_with_token()
             .pull(&server.url, "--retries 1")
             .fails_with("bad token [token]");
     }
     let server = tampering(|_, _, _| Response::new(200, format!(r#"[{{"@id": "{TOKEN}" x"#)));
-    holder()
+    user_with_token()
         .pull(&server.url, "")
         .fails_with("cannot read the reply at byte");
 }
 
 #[test]
 fn https_trusts_the_systems_certificates_alone() {
-    let (api, user) = (
-        drone(Style::Reference),
-        holder().with("SSL_CERT_FILE", "trusted.pem"),
-    );
+    let api = drone(Style::Reference);
+    let user = user_with_token().with("SSL_CERT_FILE", "trusted.pem");
     let (server, certificate) = Server::start_secure(move |request| api.answer(request));
     let plain = serve(drone(Style::Reference));
     let plain_url = plain.url.clone();
@@ -142,7 +138,7 @@ fn https_trusts_the_systems_certificates_alone() {
         .fails_with("which is not encrypted");
     assert!(server.requests().is_empty() && plain.requests().is_empty());
 
-    // Its links say `http://`.
+    // The server's links say `http://`, and the client must stay with HTTPS all the same.
     fs::write(user.path("trusted.pem"), certificate).unwrap();
     user.pull(&server.url, "--page-size 50").succeeds_with(HEAD);
     user.assert_has_drone();
@@ -151,22 +147,47 @@ fn https_trusts_the_systems_certificates_alone() {
 
 #[test]
 fn the_proxy_variables_are_honoured() {
-    let (server, proxy) = (
-        serve(drone(Style::Reference)),
-        serve(drone(Style::Reference)),
-    );
-    let user = holder().with("HTTP_PROXY", &proxy.url);
+    let server = serve(drone(Style::Reference));
+    let proxy = serve(drone(Style::Reference));
+    let user = user_with_token().with("HTTP_PROXY", &proxy.url);
     user.pull(&server.url, "").succeeds_with(HEAD);
-    let (tunnel, proxied) = (&proxy.requests()[0], proxy.requests().len());
-    assert!(
-        server.url.ends_with(&tunnel.path) && !has_token(tunnel) && server.requests().is_empty()
-    );
+    let tunnel = &proxy.requests()[0];
+    let proxied_requests = proxy.requests().len();
+    assert!(server.url.ends_with(&tunnel.path));
+    assert!(!has_token(tunnel));
+    assert!(server.requests().is_empty());
 
     user.with("no_proxy", "example.com, 127.0.0.1")
         .pull(&server.url, "")
         .succeeds_with(HEAD);
-    assert_eq!(
-        (proxy.requests().len(), server.element_requests().len()),
-        (proxied, 1)
+    assert_eq!(proxy.requests().len(), proxied_requests);
+    assert_eq!(server.element_requests().len(), 1);
+}
+
+#[test]
+fn debug_output_never_shows_the_token() {
+    let server = serve(drone(Style::Flexo));
+    let options = ClientOptions::default().token(TOKEN);
+    let client = Client::with_options(&server.url, options.clone()).unwrap();
+    let pulled = client.pull("Drone", Version::Latest).unwrap();
+    let error = client.branches(TOKEN).unwrap_err();
+    let shown = format!("{options:#?} {client:#?} {pulled:#?} {error:#?}");
+    assert!(
+        shown.contains(&server.url) && !shown.contains(TOKEN),
+        "{shown}"
+    );
+}
+
+#[test]
+fn an_id_cannot_lead_out_of_its_route() {
+    let server = serve(drone(Style::Reference));
+    user_with_token()
+        .pull(&server.url, "--commit ..")
+        .fails_with("`..` cannot be used as an id");
+    assert!(
+        server
+            .requests()
+            .iter()
+            .all(|request| request.path == "/projects")
     );
 }

@@ -1,40 +1,34 @@
-//! Connections: timeouts, the system's certificates, and proxies.
+//! Sets up ureq's pool of connections, its *agent*: timeouts, certificates and proxies.
+//!
+//! Invariants:
+//!
+//! - An agent follows no redirects and knows no token, so `transport` alone decides where a token
+//!   goes.
+//! - No error repeats a proxy's URL, which may hold a password.
 
+use std::io;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use ureq::config::Config;
+use ureq::http::Uri;
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
+use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
+use ureq::unversioned::transport::{DefaultConnector, NextTimeout};
 use ureq::{Agent, Proxy};
 
-use super::address::Origin;
+use super::address::Address;
 use super::server_error;
 use crate::Error;
 
 const MAX_CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// A pool of connections to `origin`. It follows no redirects, so that the caller decides where a token goes.
-pub(super) fn for_origin(origin: &Origin, timeout: Duration) -> Result<Agent, Error> {
-    let proxy = proxy(origin, |name| std::env::var(name).ok())?;
-    let needs_tls = origin.is_https
-        || proxy
-            .as_ref()
-            .is_some_and(|own| own.uri().scheme_str() == Some("https"));
-    let roots = if needs_tls {
-        rustls_native_certs::load_native_certs().certs
-    } else {
-        Vec::new()
-    };
-    // ring lacks post-quantum key exchange, but builds in seconds and with nothing beyond a C compiler.
-    #[allow(deprecated)]
-    let cryptography = Arc::new(rustls::crypto::ring::default_provider());
-    let tls = TlsConfig::builder()
-        .unversioned_rustls_crypto_provider(cryptography)
-        .root_certs(RootCerts::from(
-            roots
-                .iter()
-                .map(|root| Certificate::from_der(root).to_owned()),
-        ));
+/// Makes an agent for requests to the origin of `address`.
+pub(super) fn for_origin_of(address: &Address, timeout: Duration) -> Result<Agent, Error> {
+    let proxy = choose_proxy(address, |name| std::env::var(name).ok())?;
+    let proxy_scheme = proxy.as_ref().and_then(|proxy| proxy.uri().scheme_str());
+    let needs_tls = address.is_https() || proxy_scheme == Some("https");
     let connect_timeout = Some(timeout.min(MAX_CONNECT_TIMEOUT));
     let config = Agent::config_builder()
         .http_status_as_error(false)
@@ -47,77 +41,180 @@ pub(super) fn for_origin(origin: &Origin, timeout: Duration) -> Result<Agent, Er
         .timeout_send_request(Some(timeout))
         .timeout_recv_response(Some(timeout))
         .timeout_per_read(Some(timeout))
-        .tls_config(tls.build())
-        .proxy(proxy);
-    Ok(config.build().new_agent())
+        .tls_config(tls_config(needs_tls))
+        .proxy(proxy)
+        .build();
+    let resolver = MarkFailedLookups(DefaultResolver::default());
+    Ok(Agent::with_parts(
+        config,
+        DefaultConnector::default(),
+        resolver,
+    ))
 }
 
-/// Reads the variables as curl does. ureq's own choice would ignore the scheme, and pass over a malformed value.
-fn proxy(
-    origin: &Origin,
-    variable: impl Fn(&str) -> Option<String>,
-) -> Result<Option<Proxy>, Error> {
-    let setting = |name: &str| {
-        let spellings = [name.to_owned(), name.to_ascii_uppercase()].into_iter();
-        spellings
-            .filter_map(|name| Some((variable(&name)?, name)))
-            .find(|(value, _)| !value.is_empty())
+/// The system's certificates are read from disk only if they will be needed.
+fn tls_config(needs_tls: bool) -> TlsConfig {
+    let system_roots = if needs_tls {
+        rustls_native_certs::load_native_certs().certs
+    } else {
+        Vec::new()
     };
-    let exempt = setting("no_proxy")
-        .map(|(list, _)| list.to_ascii_lowercase())
-        .unwrap_or_default();
-    if exempt.split([',', ' ']).any(|entry| exempts(entry, origin)) {
-        return Ok(None);
-    }
-    let chosen = setting(&format!("{}_proxy", origin.scheme())).or_else(|| setting("all_proxy"));
-    chosen
-        .map(|(url, name)| {
-            Proxy::new(&url).map_err(|_| server_error(format!("{name} holds no proxy's URL")))
-        })
-        .transpose()
+    let roots = system_roots
+        .iter()
+        .map(|root| Certificate::from_der(root).to_owned());
+    // ring lacks post-quantum key exchange, but it builds in seconds and needs only a C compiler.
+    #[allow(deprecated)]
+    let cryptography = Arc::new(rustls::crypto::ring::default_provider());
+    TlsConfig::builder()
+        .unversioned_rustls_crypto_provider(cryptography)
+        .root_certs(RootCerts::from(roots))
+        .build()
 }
 
-/// Whether one entry of `no_proxy` covers `origin`: `*`, a domain with its subdomains, an address or a network.
-fn exempts(entry: &str, origin: &Origin) -> bool {
-    let host = origin.host.trim_matches(['[', ']']);
-    if let Some((network, bits)) = entry.split_once('/') {
-        let (differing, width) = match (network.parse(), host.parse()) {
-            (Ok(IpAddr::V4(network)), Ok(IpAddr::V4(own))) => {
-                ((network.to_bits() ^ own.to_bits()).leading_zeros(), 32)
+/// A resolver that gives a failed lookup of a host name the kind `HostUnreachable`.
+///
+/// The standard library reports it with no particular [`io::ErrorKind`], so later it could not be
+/// told from a connection that broke.
+#[derive(Debug)]
+struct MarkFailedLookups<R>(R);
+
+impl<R: Resolver> Resolver for MarkFailedLookups<R> {
+    fn resolve(
+        &self,
+        uri: &Uri,
+        config: &Config,
+        timeout: NextTimeout,
+    ) -> Result<ResolvedSocketAddrs, ureq::Error> {
+        match self.0.resolve(uri, config, timeout) {
+            Err(ureq::Error::Io(cause)) => {
+                let marked = io::Error::new(io::ErrorKind::HostUnreachable, cause);
+                Err(ureq::Error::Io(marked))
             }
-            (Ok(IpAddr::V6(network)), Ok(IpAddr::V6(own))) => {
-                ((network.to_bits() ^ own.to_bits()).leading_zeros(), 128)
-            }
-            _ => return false,
-        };
-        return bits
-            .parse()
-            .is_ok_and(|bits: u32| bits <= width && differing >= bits);
+            other => other,
+        }
     }
-    let name = entry
-        .strip_suffix(&format!(":{}", origin.port))
-        .unwrap_or(entry);
-    let name = name.trim_start_matches(['*', '.']).trim_matches(['[', ']']);
-    entry == "*"
-        || !name.is_empty()
-            && host
-                .strip_suffix(name)
-                .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+}
+
+/// Chooses the proxy for `address` from the environment variables, as curl does. ureq's own choice
+/// would ignore the scheme, and would silently skip a malformed value.
+fn choose_proxy(
+    address: &Address,
+    read_variable: impl Fn(&str) -> Option<String>,
+) -> Result<Option<Proxy>, Error> {
+    // Gives the variable's name as it is spelled, and its value. Lower case comes first, and an
+    // empty variable counts as unset.
+    let find_variable = |lower_case_name: &str| {
+        for name in [
+            lower_case_name.to_owned(),
+            lower_case_name.to_ascii_uppercase(),
+        ] {
+            if let Some(value) = read_variable(&name)
+                && !value.is_empty()
+            {
+                return Some((name, value));
+            }
+        }
+        None
+    };
+
+    if let Some((_, exemptions)) = find_variable("no_proxy") {
+        for entry in exemptions.to_ascii_lowercase().split([',', ' ']) {
+            if is_exempted_by(entry, address) {
+                return Ok(None);
+            }
+        }
+    }
+
+    let for_scheme = find_variable(&format!("{}_proxy", address.scheme()));
+    let Some((name, proxy_url)) = for_scheme.or_else(|| find_variable("all_proxy")) else {
+        return Ok(None);
+    };
+    match Proxy::new(&proxy_url) {
+        Ok(proxy) => Ok(Some(proxy)),
+        Err(_) => Err(server_error(format!("{name} is not a valid proxy URL"))),
+    }
+}
+
+/// Whether one entry of `no_proxy` covers `address`. An entry is `*`, a domain with its subdomains,
+/// an IP address, or a network such as `192.0.2.0/24`. A domain or an IP address may have a port.
+fn is_exempted_by(entry: &str, address: &Address) -> bool {
+    if entry == "*" {
+        return true;
+    }
+    let host = address.host().trim_matches(['[', ']']);
+    if let Some((network, prefix_length)) = entry.split_once('/') {
+        return is_in_network(host, network, prefix_length);
+    }
+
+    let port_suffix = format!(":{}", address.port());
+    let without_port = entry.strip_suffix(&port_suffix).unwrap_or(entry);
+    let domain = without_port
+        .trim_start_matches(['*', '.'])
+        .trim_matches(['[', ']']);
+    if domain.is_empty() {
+        return false;
+    }
+    match host.strip_suffix(domain) {
+        Some(subdomain) => subdomain.is_empty() || subdomain.ends_with('.'),
+        None => false,
+    }
+}
+
+/// Whether `host` is an IP address that shares its first `prefix_length` bits with `network`.
+fn is_in_network(host: &str, network: &str, prefix_length: &str) -> bool {
+    let equal_leading_bits = match (network.parse(), host.parse()) {
+        (Ok(IpAddr::V4(network)), Ok(IpAddr::V4(host))) => {
+            (network.to_bits() ^ host.to_bits()).leading_zeros()
+        }
+        (Ok(IpAddr::V6(network)), Ok(IpAddr::V6(host))) => {
+            (network.to_bits() ^ host.to_bits()).leading_zeros()
+        }
+        _ => return false,
+    };
+    prefix_length
+        .parse()
+        .is_ok_and(|length: u32| equal_leading_bits >= length)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::client::Address;
+    use crate::client::fault::Fault;
 
-    fn chosen(url: &str, variables: &[(&str, &str)]) -> Result<Option<String>, Error> {
-        let variable = |name: &str| {
-            variables
-                .iter()
-                .find(|own| own.0 == name)
-                .map(|own| own.1.to_owned())
+    /// The host of the proxy that these environment variables choose for `url`.
+    fn proxy_host(url: &str, variables: &[(&str, &str)]) -> Result<Option<String>, Error> {
+        let read_variable = |wanted: &str| {
+            let (_, value) = variables.iter().find(|(name, _)| *name == wanted)?;
+            Some(value.to_string())
         };
-        Ok(proxy(&Address::base(url)?.origin, variable)?.map(|proxy| proxy.host().to_owned()))
+        let proxy = choose_proxy(&Address::base(url)?, read_variable)?;
+        Ok(proxy.map(|proxy| proxy.host().to_owned()))
+    }
+
+    #[test]
+    fn a_failed_lookup_means_that_the_server_is_unreachable_whatever_its_text() {
+        #[derive(Debug)]
+        struct FailingResolver;
+
+        impl Resolver for FailingResolver {
+            fn resolve(
+                &self,
+                _: &Uri,
+                _: &Config,
+                _: NextTimeout,
+            ) -> Result<ResolvedSocketAddrs, ureq::Error> {
+                Err(io::Error::other("hôte inconnu").into())
+            }
+        }
+
+        let config = Agent::config_builder().proxy(None).build();
+        let resolver = MarkFailedLookups(FailingResolver);
+        let agent = Agent::with_parts(config, DefaultConnector::default(), resolver);
+        let error = agent.get("http://a.example").call().unwrap_err();
+        let Fault::Unreachable(message) = Fault::from(error) else {
+            panic!("the fault is of another kind");
+        };
+        assert!(message.contains("(hôte inconnu)"), "{message}");
     }
 
     #[test]
@@ -128,22 +225,28 @@ mod tests {
             ("all_proxy", "socks5://any:1"),
         ];
         assert_eq!(
-            chosen("https://a.example", &variables).unwrap().unwrap(),
+            proxy_host("https://a.example", &variables)
+                .unwrap()
+                .unwrap(),
             "secure"
         );
         assert_eq!(
-            chosen("http://a.example", &variables).unwrap().unwrap(),
+            proxy_host("http://a.example", &variables).unwrap().unwrap(),
             "any"
         );
-        assert_eq!(chosen("http://a.example", &variables[..1]).unwrap(), None);
-        let error = chosen("http://a.example", &[("http_proxy", "what://u:secret@p")]).unwrap_err();
-        assert_eq!(error.to_string(), "http_proxy holds no proxy's URL");
+        assert_eq!(
+            proxy_host("http://a.example", &variables[..1]).unwrap(),
+            None
+        );
+        let error =
+            proxy_host("http://a.example", &[("http_proxy", "what://u:secret@p")]).unwrap_err();
+        assert_eq!(error.to_string(), "http_proxy is not a valid proxy URL");
     }
 
     #[test]
     fn no_proxy_covers_domains_addresses_and_networks() {
         let is_direct = |url, list| {
-            chosen(url, &[("ALL_PROXY", "http://p:1"), ("NO_PROXY", list)])
+            proxy_host(url, &[("ALL_PROXY", "http://p:1"), ("NO_PROXY", list)])
                 .unwrap()
                 .is_none()
         };
@@ -163,6 +266,7 @@ mod tests {
             is_direct("http://192.0.2.9", "192.0.2.0/24")
                 && !is_direct("http://192.0.2.200", "192.0.2.0/25")
         );
+        assert!(!is_direct("http://192.0.2.9", "192.0.2.9/33"));
         assert!(is_direct("http://[::1]:9", "::1"));
     }
 }

@@ -1,5 +1,11 @@
-//! What went wrong with a request, whether another try may help, and what to tell the user.
+//! Classifies a failed request: what went wrong, whether repeating it may help, and what to tell
+//! the user.
+//!
+//! A cause is recognized by its variant, its kind or its type, and never by its text, which differs
+//! between systems and languages. A fault's message may repeat the server's words, so it must pass
+//! through `Transport::error_at`, which hides the token, before anyone sees it.
 
+use std::fmt;
 use std::io::{self, Read};
 use std::time::{Duration, SystemTime};
 
@@ -13,48 +19,44 @@ use crate::{Error, ErrorKind};
 /// How much of an error's body is read.
 const MAX_ERROR_BYTES: u64 = 64 << 10;
 
+/// Why one attempt at a request failed.
 pub(super) enum Fault {
-    /// It may pass, perhaps after a wait that the server named.
-    Passing(String, Option<Duration>),
-    /// Nothing answers there. That may pass only if something did before.
+    /// Repeating the request may help.
+    Temporary {
+        message: String,
+        /// How long the server asked the client to wait first.
+        retry_after: Option<Duration>,
+    },
+    /// No connection could be made. The request is repeated only if the server has answered
+    /// before, since otherwise the URL is probably wrong.
     Unreachable(String),
+    /// The server answered 404.
     NotFound(Error),
-    Lasting(Error),
+    /// Repeating the request would not help.
+    Permanent(Error),
 }
 
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
-        Self::Lasting(error)
+        Self::Permanent(error)
     }
 }
 
 impl From<ureq::Error> for Fault {
     fn from(cause: ureq::Error) -> Self {
-        use io::ErrorKind::{ConnectionRefused, HostUnreachable, NetworkUnreachable};
         use ureq::{Error as Cause, Timeout};
 
         match cause {
             Cause::Timeout(Timeout::Connect | Timeout::Resolve) => {
                 Self::unreachable("connecting timed out")
             }
-            Cause::Timeout(_) => Self::Passing("the server timed out".into(), None),
+            Cause::Timeout(_) => Self::temporary("the server timed out"),
             Cause::HostNotFound => Self::unreachable("the host is unknown"),
             Cause::ConnectionFailed | Cause::ConnectProxyFailed(_) => Self::unreachable(cause),
             Cause::Rustls(cause) => Self::tls(&cause),
-            Cause::Io(cause) => match (
-                cause.get_ref().and_then(|inner| inner.downcast_ref()),
-                cause.kind(),
-            ) {
-                (Some(cause), _) => Self::tls(cause),
-                (_, ConnectionRefused | HostUnreachable | NetworkUnreachable) => {
-                    Self::unreachable(cause)
-                }
-                // The resolver's errors have no kind of their own.
-                _ if cause.to_string().contains("lookup address") => Self::unreachable(cause),
-                _ => Self::Passing(format!("the connection broke ({cause})"), None),
-            },
+            Cause::Io(cause) => Self::io(&cause),
             Cause::Protocol(_) | Cause::BodyStalled => {
-                Self::Passing(format!("the reply is broken ({cause})"), None)
+                Self::temporary(format!("the reply is broken ({cause})"))
             }
             _ => server_error(format!("the request failed ({cause})")).into(),
         }
@@ -62,11 +64,33 @@ impl From<ureq::Error> for Fault {
 }
 
 impl Fault {
-    fn unreachable(cause: impl ToString) -> Self {
-        let cause = cause.to_string();
+    pub fn temporary(message: impl Into<String>) -> Self {
+        Self::Temporary {
+            message: message.into(),
+            retry_after: None,
+        }
+    }
+
+    fn unreachable(cause: impl fmt::Display) -> Self {
         Self::Unreachable(format!(
             "cannot reach the server ({cause}); check the URL, the network and the proxy settings"
         ))
+    }
+
+    fn io(cause: &io::Error) -> Self {
+        use io::ErrorKind::{ConnectionRefused, HostUnreachable, NetworkUnreachable};
+
+        // rustls wraps an error of the handshake in an I/O error.
+        if let Some(inner) = cause.get_ref()
+            && let Some(tls_error) = inner.downcast_ref::<rustls::Error>()
+        {
+            return Self::tls(tls_error);
+        }
+        match cause.kind() {
+            // The agent's resolver also gives `HostUnreachable` for a host name that is not found.
+            ConnectionRefused | HostUnreachable | NetworkUnreachable => Self::unreachable(cause),
+            _ => Self::temporary(format!("the connection broke ({cause})")),
+        }
     }
 
     fn tls(cause: &rustls::Error) -> Self {
@@ -76,7 +100,10 @@ impl Fault {
             }
             _ => "check that the server speaks HTTPS on this port",
         };
-        server_error(format!("no secure connection ({cause}); {advice}")).into()
+        server_error(format!(
+            "cannot make a secure connection ({cause}); {advice}"
+        ))
+        .into()
     }
 
     pub fn login_page() -> Self {
@@ -87,14 +114,15 @@ impl Fault {
         .into()
     }
 
-    /// The decoder's excerpt is left out, since it could show part of a token that the server echoed.
+    /// Classifies an error of the decoder. Its excerpt is left out, because it could show a part
+    /// of a token that the server echoed, and only a whole token can be found and hidden.
     pub fn unreadable(error: Error) -> Self {
         let place = error
             .offset()
             .map(|offset| format!(" at byte {offset}"))
             .unwrap_or_default();
         match error.kind() {
-            ErrorKind::Truncated => Self::Passing(format!("the reply was cut off{place}"), None),
+            ErrorKind::Truncated => Self::temporary(format!("the reply was cut off{place}")),
             ErrorKind::Limit | ErrorKind::OutOfMemory => {
                 Error::new(error.kind(), error.message()).into()
             }
@@ -102,63 +130,63 @@ impl Fault {
         }
     }
 
-    /// Judges a reply that is no success. `token_advice` says what to do about a 401.
+    /// Classifies a reply with an error status. `token_advice` says what to do about a 401.
     pub fn refusal(
         status: StatusCode,
         headers: &HeaderMap,
         body: impl Read,
         token_advice: &str,
     ) -> Self {
-        let said = description(body)
-            .map(|text| format!(" ({text})"))
-            .unwrap_or_default();
-        let answer = format!(
-            "{} {}",
-            status.as_str(),
-            status.canonical_reason().unwrap_or_default()
-        );
-        let message = format!("the server answered {}{said}", answer.trim_end());
-        let advised = |advice: &str| server_error(format!("{message}; {advice}"));
+        let mut message = format!("the server answered {}", status.as_str());
+        if let Some(reason) = status.canonical_reason() {
+            message += &format!(" {reason}");
+        }
+        if let Some(description) = error_description(body) {
+            message += &format!(" ({description})");
+        }
+        let with_advice = |advice: &str| server_error(format!("{message}; {advice}"));
         match status.as_u16() {
-            401 => advised(token_advice).into(),
-            403 => advised(
+            401 => with_advice(token_advice).into(),
+            403 => with_advice(
                 "use a token that may read this, or ask the server's administrator for access",
             )
             .into(),
-            404 => Self::NotFound(advised(
+            404 => Self::NotFound(with_advice(
                 "check any id, and that the URL is the API's base: the part before /projects, such as SysON's /api/rest",
             )),
-            408 | 429 | 500..=599 => Self::Passing(message, retry_after(headers)),
+            408 | 429 | 500..=599 => Self::Temporary {
+                message,
+                retry_after: retry_after(headers),
+            },
             _ => server_error(message).into(),
         }
     }
 }
 
-/// What an `Error` record says.
-fn description(body: impl Read) -> Option<String> {
-    let (mut bytes, mut tape) = (Vec::new(), Tape::default());
+/// The server's own explanation, if the body is a JSON object with a `description` or `message`.
+fn error_description(body: impl Read) -> Option<String> {
+    let mut bytes = Vec::new();
     body.take(MAX_ERROR_BYTES).read_to_end(&mut bytes).ok()?;
+    let mut tape = Tape::default();
     let record = tape.whole(Scalar, bytes.trim_ascii())?;
     let text = ["description", "message"]
         .into_iter()
         .find_map(|key| record.member(key)?.text())?;
-    Some(text.into_owned()).filter(|text| !text.is_empty())
+    (!text.is_empty()).then(|| text.into_owned())
 }
 
+/// The wait that the `Retry-After` header asks for, as a number of seconds or as a date.
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {
-    let date = |name| httpdate::parse_http_date(headers.get(name)?.to_str().ok()?).ok();
-    let seconds = headers
-        .get(header::RETRY_AFTER)?
-        .to_str()
-        .ok()?
-        .trim()
-        .parse()
-        .ok();
-    // The server's own clock, where it tells it, is the one that its date was set by.
-    let by_date = || {
-        date(header::RETRY_AFTER)?
-            .duration_since(date(header::DATE).unwrap_or_else(SystemTime::now))
-            .ok()
-    };
-    seconds.map(Duration::from_secs).or_else(by_date)
+    let header_text = |name| headers.get(name)?.to_str().ok();
+    let value = header_text(header::RETRY_AFTER)?;
+    if let Ok(seconds) = value.trim().parse() {
+        return Some(Duration::from_secs(seconds));
+    }
+    let retry_time = httpdate::parse_http_date(value).ok()?;
+    // The date is by the server's clock, which may differ from ours. `Date` gives that clock's
+    // time.
+    let server_time =
+        header_text(header::DATE).and_then(|date| httpdate::parse_http_date(date).ok());
+    let now = server_time.unwrap_or_else(SystemTime::now);
+    retry_time.duration_since(now).ok()
 }

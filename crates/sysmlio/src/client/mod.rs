@@ -9,6 +9,17 @@
 //! # Ok::<(), sysmlio::Error>(())
 //! ```
 
+// How the work is divided, from a call down to the network:
+//
+// - `pull` turns the names of a project and a version into one commit.
+// - `paging` follows a list through its pages, and `link` finds the cursor of the next page.
+// - `transport` makes one request, with its redirects and retries. Only it attaches the token.
+// - `fault` decides whether a failed request is worth repeating, and words the error.
+// - `address` checks and builds URLs, and `agent` sets up connections.
+//
+// Throughout, the token is sent only to the origin of the base URL, and it appears in no error and
+// in no `Debug` output.
+
 mod address;
 mod agent;
 mod fault;
@@ -26,7 +37,8 @@ pub use self::pull::{Pulled, Version};
 use self::transport::Transport;
 use crate::{Error, ErrorKind, Record, RecordKind};
 
-/// One model server. Every list is followed through all of its pages, over a connection that is kept open.
+/// A client of one model server. It fetches all pages of every list, over a connection that it
+/// keeps open.
 pub struct Client {
     base: Address,
     transport: Transport,
@@ -67,12 +79,14 @@ impl Client {
         self.list(&["projects", project_id, "commits"], RecordKind::Commit)
     }
 
-    /// Makes the calls under way on other threads fail soon, and all later ones at once.
+    /// Cancels the client. Calls that are running on other threads fail soon, and all later calls
+    /// fail at once.
     pub fn cancel(&self) {
         self.transport.cancel();
     }
 }
 
+/// Shows only the base URL, and so never the token.
 impl fmt::Debug for Client {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter

@@ -1,4 +1,7 @@
-//! Settings for a client.
+//! The settings of a client, and the progress that it reports.
+//!
+//! The setters keep these invariants: the token is never empty, the page size is at least 1, and
+//! the timeout is between a millisecond and a day. `Debug` never shows the token.
 
 use std::fmt;
 use std::sync::Arc;
@@ -44,11 +47,10 @@ pub struct ClientOptions {
 
 impl Default for ClientOptions {
     fn default() -> Self {
-        let timeout = Duration::from_secs(120);
         Self {
             token: None,
             page_size: 1000,
-            timeout,
+            timeout: Duration::from_secs(120),
             retries: 5,
             read: ReadOptions::default(),
             observer: None,
@@ -57,9 +59,10 @@ impl Default for ClientOptions {
 }
 
 impl ClientOptions {
-    /// Sends this bearer token, to the scheme, host and port of the client's URL alone. White space around it is
-    /// dropped, and an empty one is none.
+    /// Sends this bearer token, but only to the scheme, host and port of the client's URL. White
+    /// space around it is dropped, and an empty token means that none is sent.
     pub fn token(self, token: &str) -> Self {
+        // A token that comes from a file may begin with a byte order mark.
         let token = token.trim_start_matches('\u{feff}').trim();
         Self {
             token: (!token.is_empty()).then(|| token.to_owned()),
@@ -69,11 +72,8 @@ impl ClientOptions {
 
     /// Takes the [`token`](Self::token) from the environment variable `SYSMLIO_TOKEN`.
     pub fn token_from_env(self) -> Self {
-        self.token(
-            &std::env::var_os("SYSMLIO_TOKEN")
-                .unwrap_or_default()
-                .to_string_lossy(),
-        )
+        let token = std::env::var_os("SYSMLIO_TOKEN").unwrap_or_default();
+        self.token(&token.to_string_lossy())
     }
 
     /// How many items to ask for in one request, at least 1. The default is 1,000.
@@ -84,8 +84,8 @@ impl ClientOptions {
         }
     }
 
-    /// How long the server may stay silent, from a millisecond to a day. The default is 120 seconds. Connecting may
-    /// take as long, but 30 seconds at most.
+    /// How long the server may stay silent, from a millisecond to a day. The default is 120
+    /// seconds. Connecting may take as long, but 30 seconds at most.
     pub fn timeout(self, timeout: Duration) -> Self {
         Self {
             timeout: timeout.clamp(Duration::from_millis(1), Duration::from_secs(24 * 3600)),
@@ -93,7 +93,8 @@ impl ClientOptions {
         }
     }
 
-    /// How often one request is repeated after a dropped connection, a timeout, a 429 or a 5xx. The default is 5.
+    /// How often one request is repeated after a dropped connection, a timeout, a 429 or a 5xx. The
+    /// default is 5.
     pub fn retries(self, retries: u32) -> Self {
         Self { retries, ..self }
     }
@@ -118,7 +119,7 @@ impl ClientOptions {
     }
 }
 
-/// Without the token.
+/// Leaves out the token.
 impl fmt::Debug for ClientOptions {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter

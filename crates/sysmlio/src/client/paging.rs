@@ -1,166 +1,220 @@
-//! Following a list through its pages, and streaming each into a loader.
+//! Fetches lists of elements and of records page by page, and streams each page into a loader.
+//!
+//! Invariants:
+//!
+//! - A page that breaks half-way is requested again with the same cursor, and leaves neither
+//!   duplicates nor a gap.
+//! - Paging stops with an error if the server repeats a cursor or keeps sending nothing new.
 
 use std::collections::HashSet;
 
-use ureq::http::header;
+use ureq::http::{HeaderValue, header};
 
 use super::address::Address;
 use super::fault::Fault;
-use super::transport::Reply;
+use super::transport::{Answer, Reply};
 use super::{Client, Progress, link, server_error};
 use crate::read::buffer::Buffer;
 use crate::{Error, Loader, Model, Record, RecordKind};
 
-/// A server that makes up new cursors for this many pages with nothing new would go on for ever.
+/// After this many pages in a row with nothing new, the server is taken to be paging without end.
 const MAX_IDLE_PAGES: usize = 100;
 
+/// Which JSON values a reply may consist of.
+#[derive(Clone, Copy, PartialEq)]
+enum Expected {
+    Array,
+    ArrayOrObject,
+}
+
 impl Client {
+    /// Fetches all pages of elements at `route` into one model.
     pub(super) fn elements(&self, route: &[&str]) -> Result<Model, Error> {
         let options = &self.transport.options;
-        let (mut loader, mut buffer, mut bytes) =
-            (Loader::with_options(options.read.clone()), Buffer::new(), 0);
-        self.pages(&self.base.route(route), |reply| {
-            let before = bytes;
-            let result = self.stream(reply, true, &mut loader, &mut buffer, |elements, length| {
-                bytes += length as u64;
+        let mut loader = Loader::with_options(options.read.clone());
+        let mut buffer = Buffer::new();
+        let mut bytes_of_earlier_pages = 0;
+        self.for_each_page(route, |reply| {
+            let mut bytes = bytes_of_earlier_pages;
+            let report = |elements, chunk_length| {
+                bytes += chunk_length as u64;
                 options.report(Progress::Received { elements, bytes });
-            });
-            if result.is_err() {
+            };
+            let result = self.load_reply(reply, Expected::Array, &mut loader, &mut buffer, report);
+            if let Err(fault) = result {
                 loader.abandon_input();
-                bytes = before;
+                return Err(fault);
             }
-            result.map(|()| loader.elements())
+            bytes_of_earlier_pages = bytes;
+            Ok(loader.elements())
         })?;
         loader.finish()
     }
 
+    /// Fetches all pages of records at `route`. Of several records with one id, the first is kept.
     pub(super) fn list(&self, route: &[&str], kind: RecordKind) -> Result<Vec<Record>, Error> {
-        let (mut records, mut seen) = (Vec::new(), HashSet::new());
-        self.pages(&self.base.route(route), |reply| {
-            records.extend(
-                self.records(reply, kind)?
-                    .into_iter()
-                    .filter(|record| seen.insert(record.id())),
-            );
+        let mut records = Vec::new();
+        let mut seen_ids = HashSet::new();
+        self.for_each_page(route, |reply| {
+            for record in self.read_records(reply, kind)? {
+                if seen_ids.insert(record.id()) {
+                    records.push(record);
+                }
+            }
             Ok(records.len())
         })?;
         Ok(records)
     }
 
-    /// The inner error is a 404.
-    pub(super) fn record(
-        &self,
-        route: &[&str],
-        kind: RecordKind,
-    ) -> Result<Result<Record, Error>, Error> {
-        self.transport.get(&self.base.route(route), |reply| {
-            match <[_; 1]>::try_from(self.records(reply, kind)?) {
-                Ok([record]) => Ok(record),
-                Err(_) => Err(server_error(format!("the reply is not one {}", kind.name())).into()),
+    /// Fetches the single record at `route`.
+    pub(super) fn record(&self, route: &[&str], kind: RecordKind) -> Result<Answer<Record>, Error> {
+        self.transport.get(&self.base.route(route)?, |reply| {
+            let mut records = self.read_records(reply, kind)?;
+            if records.len() != 1 {
+                let message = format!("the reply is not exactly one {}", kind.name());
+                return Err(server_error(message).into());
             }
+            Ok(records.remove(0))
         })
     }
 
-    fn records(&self, reply: Reply, kind: RecordKind) -> Result<Vec<Record>, Fault> {
+    /// Reads a reply that should hold only records of this kind.
+    fn read_records(&self, reply: Reply, kind: RecordKind) -> Result<Vec<Record>, Fault> {
         let mut loader = Loader::new();
-        self.stream(reply, false, &mut loader, &mut Buffer::new(), |_, _| ())?;
+        let mut buffer = Buffer::new();
+        self.load_reply(
+            reply,
+            Expected::ArrayOrObject,
+            &mut loader,
+            &mut buffer,
+            |_, _| (),
+        )?;
         let page = loader.finish()?;
+
+        // The loader recognizes a record by its `@type` or by a key that only records have. It
+        // takes a record with neither for an element without a metaclass.
         let mut records = page.records().to_vec();
-        // A record with neither `@type` nor a telling key reads as an element. Only a commit brings real ones.
-        let untyped = page
-            .elements()
-            .filter(|element| element.class().is_none() && element.class_name() == "Element");
-        records.extend(untyped.map(|element| Record::new(kind, element.to_json())));
-        let has_elements =
-            records.len() < page.records().len() + page.len() && kind != RecordKind::Commit;
-        if has_elements || records.iter().any(|record| record.id().is_none()) {
+        let mut has_real_elements = false;
+        for element in page.elements() {
+            if element.class().is_none() && element.class_name() == "Element" {
+                records.push(Record::new(kind, element.to_json()));
+            } else {
+                has_real_elements = true;
+            }
+        }
+
+        // A commit may come with the elements that it changed. No other record holds elements.
+        let has_stray_elements = has_real_elements && kind != RecordKind::Commit;
+        if has_stray_elements || records.iter().any(|record| record.id().is_none()) {
             let message = format!(
-                "the reply holds something that is no {}; check that the URL is the API's base",
+                "the reply holds something that is not a {}; check that the URL is the API's base",
                 kind.name()
             );
             return Err(server_error(message).into());
         }
-        // Without `@type`, the keys of one kind can look like another's. The route knows better.
+
+        // Without `@type`, the loader can mistake one kind of record for another. The route that
+        // was requested settles the kind.
         Ok(records
             .into_iter()
             .map(|record| Record::new(kind, record.json().into()))
             .collect())
     }
 
-    /// `read` takes one page, maybe again after a fault, and says how many distinct items there are so far.
-    fn pages(
+    /// Calls `read_page` with each page of the list at `route`, and again with the same page after
+    /// a temporary fault. `read_page` returns how many distinct items it has received in all.
+    fn for_each_page(
         &self,
-        route: &Address,
-        mut read: impl FnMut(Reply) -> Result<usize, Fault>,
+        route: &[&str],
+        mut read_page: impl FnMut(Reply) -> Result<usize, Fault>,
     ) -> Result<(), Error> {
-        let (mut cursor, mut cursors, mut total, mut idle_pages) = (None, HashSet::new(), 0, 0);
+        let list = self.base.route(route)?;
+        let mut cursor = None;
+        let mut seen_cursors = HashSet::new();
+        let mut most_items = 0;
+        let mut idle_pages = 0;
         loop {
-            let address = route.page(self.transport.options.page_size, cursor.as_deref());
-            let (next, count) = self.transport.get(&address, |reply| {
-                let links: Vec<_> = reply
-                    .headers
-                    .get_all(header::LINK)
-                    .iter()
-                    .map(|own| own.as_bytes())
-                    .collect();
-                let next = link::next_cursor(&links.join(&b','));
-                let count = read(reply)?;
-                Ok((next?, count))
-            })??;
-            let Some(next) = next else { return Ok(()) };
-            (total, idle_pages) = (
-                total.max(count),
-                if count > total { 0 } else { idle_pages + 1 },
-            );
-            let symptom = if !cursors.insert(next.clone()) {
-                format!("repeats a cursor after page {}", cursors.len() + 1)
-            } else if idle_pages == MAX_IDLE_PAGES {
-                format!("sent {MAX_IDLE_PAGES} pages with nothing new")
-            } else {
-                cursor = Some(next);
-                continue;
+            debug_assert!(idle_pages < MAX_IDLE_PAGES);
+            let page = list.page(self.transport.options.page_size, cursor.as_deref());
+            let answer = self.transport.get(&page, |reply| {
+                // A fault in the body is reported before one in the header, since it says more.
+                let next_cursor = link::next_cursor(&link_header(&reply));
+                let items = read_page(reply)?;
+                Ok((next_cursor?, items))
+            })?;
+            let (next_cursor, items) = answer.found()?;
+            let Some(next_cursor) = next_cursor else {
+                return Ok(());
             };
-            let message = format!(
-                "the server {symptom}, so its paging would never end; try a larger page size"
-            );
-            return Err(self.transport.located(server_error(message), route));
+
+            if !seen_cursors.insert(next_cursor.clone()) {
+                let symptom = format!("repeats a cursor after page {}", seen_cursors.len() + 1);
+                return Err(self.endless_paging(&symptom, &list));
+            }
+            if items > most_items {
+                most_items = items;
+                idle_pages = 0;
+            } else {
+                idle_pages += 1;
+            }
+            if idle_pages == MAX_IDLE_PAGES {
+                let symptom = format!("sent {MAX_IDLE_PAGES} pages with nothing new");
+                return Err(self.endless_paging(&symptom, &list));
+            }
+            cursor = Some(next_cursor);
         }
     }
 
-    /// Reads one reply as one input. `progress` gets the loader's count of elements, and each chunk's length.
-    fn stream(
+    fn endless_paging(&self, symptom: &str, list: &Address) -> Error {
+        let message =
+            format!("the server {symptom}, so its paging would never end; try a larger page size");
+        self.transport.error_at(server_error(message), list)
+    }
+
+    /// Feeds one reply to `loader` as one input. After each chunk, `report` is called with the
+    /// loader's count of elements and the length of the chunk.
+    fn load_reply(
         &self,
         mut reply: Reply,
-        must_be_array: bool,
+        expected: Expected,
         loader: &mut Loader,
         buffer: &mut Buffer,
-        mut progress: impl FnMut(usize, usize),
+        mut report: impl FnMut(usize, usize),
     ) -> Result<(), Fault> {
-        let (mut has_begun, mut is_object) = (false, false);
+        // The first byte of the body that is not white space.
+        let mut first_byte = None;
         loop {
             self.transport.check_cancelled()?;
             let chunk = buffer.fill(&mut reply.body).map_err(ureq::Error::from)?;
             if chunk.is_empty() {
                 break;
             }
-            if !has_begun && let Some(&first) = chunk.trim_ascii_start().first() {
-                if first == b'<' {
-                    return Err(Fault::login_page());
-                }
-                (has_begun, is_object) = (true, first == b'{');
+            if first_byte.is_none() {
+                first_byte = chunk.trim_ascii_start().first().copied();
+            }
+            if first_byte == Some(b'<') {
+                return Err(Fault::login_page());
             }
             loader.push(chunk).map_err(Fault::unreadable)?;
-            progress(loader.elements(), chunk.len());
+            report(loader.elements(), chunk.len());
         }
-        if !has_begun {
-            return Err(Fault::Passing("the reply was empty".into(), None));
+        if first_byte.is_none() {
+            return Err(Fault::temporary("the reply was empty"));
         }
         loader.end_input().map_err(Fault::unreadable)?;
-        // Only now, so that a server's `Error` gives its own words.
-        if must_be_array && is_object {
+        // This is checked last because the object may be the server's `Error` record, whose
+        // description the loader reports.
+        if expected == Expected::Array && first_byte == Some(b'{') {
             return Err(server_error("the reply is an object, and not a page of elements").into());
         }
-        progress(loader.elements(), 0);
+        report(loader.elements(), 0);
         Ok(())
     }
+}
+
+/// All `Link` headers of a reply, joined into one.
+fn link_header(reply: &Reply) -> Vec<u8> {
+    let headers = reply.headers.get_all(header::LINK);
+    let values: Vec<_> = headers.iter().map(HeaderValue::as_bytes).collect();
+    values.join(&b',')
 }

@@ -1,11 +1,19 @@
-//! From a project's name to one commit, and to all of its elements.
+//! Finds a project and one of its commits by name or id, and fetches all elements of that commit.
+//!
+//! Invariants:
+//!
+//! - A branch or a tag is resolved to a commit id before the first page is requested, so all pages
+//!   belong to one commit.
+//! - A deleted record is never chosen from a list, and an ambiguous name is an error.
 
 use std::collections::HashSet;
 
+use super::transport::Answer;
 use super::{Client, server_error};
 use crate::metamodel::nearest;
 use crate::{Error, ErrorKind, Id, Model, Property, Record, RecordKind};
 
+/// How many projects, branches or tags an error message lists at most.
 const CANDIDATES_SHOWN: usize = 10;
 
 /// Which commit of a project to pull.
@@ -29,6 +37,7 @@ pub struct Pulled {
     model: Model,
     project: Record,
     commit: String,
+    /// How many owned elements never arrived.
     missing: usize,
 }
 
@@ -53,35 +62,30 @@ impl Pulled {
         &self.commit
     }
 
-    /// What to tell the user if the model owns elements that never arrived. A server can end its pages early, and
-    /// this is the only sign of it.
+    /// What to tell the user if the model owns elements that never arrived. A server can end its
+    /// pages early, and this is the only sign of it.
     pub fn warning(&self) -> Option<String> {
-        let what = match self.missing {
+        let subject = match self.missing {
             0 => return None,
             1 => "1 owned element is".to_owned(),
             count => format!("{count} owned elements are"),
         };
         Some(format!(
-            "{what} missing, so the server's paging may have stopped early; try a larger page size"
+            "{subject} missing, so the server's paging may have stopped early; try a larger page size"
         ))
     }
 }
 
 impl Client {
-    /// Fetches all elements of one commit of the project with this name or id. The commit is fixed before the first
-    /// page, so one that is made meanwhile cannot mix in.
+    /// Fetches all elements of one commit of the project with this name or id. The commit is fixed
+    /// before the first page, so one that is made meanwhile cannot mix in.
     pub fn pull(&self, project: &str, version: Version<'_>) -> Result<Pulled, Error> {
         let project = self.project(project)?;
         let commit = self.commit_id(&project, version)?;
-        let model = self.elements(&[
-            "projects",
-            &project.id().unwrap_or_default(),
-            "commits",
-            &commit,
-            "elements",
-        ])?;
+        let project_id = project.id().unwrap_or_default();
+        let model = self.elements(&["projects", &project_id, "commits", &commit, "elements"])?;
         Ok(Pulled {
-            missing: missing_owned(&model),
+            missing: count_missing_owned(&model),
             model,
             project,
             commit,
@@ -90,94 +94,100 @@ impl Client {
 
     /// The project with this id, or the only one with this name. The error lists the candidates.
     pub fn project(&self, name_or_id: &str) -> Result<Record, Error> {
-        // Asking by id spares the list, which can be long or forbidden.
-        if Id::from(name_or_id).uuid().is_some()
-            && let Ok(project) = self.record(&["projects", name_or_id], RecordKind::Project)?
-        {
-            return Ok(project);
+        // Asking by id avoids the list of all projects, which can be long or forbidden.
+        if Id::from(name_or_id).uuid().is_some() {
+            let answer = self.record(&["projects", name_or_id], RecordKind::Project)?;
+            if let Answer::Found(project) = answer {
+                return Ok(project);
+            }
         }
         self.choose(self.projects()?, "project", name_or_id)
     }
 
     fn commit_id(&self, project: &Record, version: Version<'_>) -> Result<String, Error> {
-        let id = project.id().unwrap_or_default();
-        let failure = |message: String| self.transport.located(server_error(message), &self.base);
-        let pointer = match (version, project.default_branch()) {
-            (Version::Commit(commit), _) => {
-                let found =
-                    self.record(&["projects", &id, "commits", commit], RecordKind::Commit)??;
-                return Ok(found.id().unwrap_or_default());
+        let project_id = project.id().unwrap_or_default();
+        let branch_or_tag = match version {
+            Version::Commit(commit_id) => {
+                let route = ["projects", &project_id, "commits", commit_id];
+                let commit = self.record(&route, RecordKind::Commit)?.found()?;
+                return Ok(commit.id().unwrap_or_default());
             }
-            (Version::Tag(tag), _) => self.choose(self.tags(&id)?, "tag", tag)?,
-            (Version::Branch(branch), _) => self.choose(self.branches(&id)?, "branch", branch)?,
-            (Version::Latest, Some(branch)) => {
-                self.record(&["projects", &id, "branches", &branch], RecordKind::Branch)??
+            Version::Tag(tag) => self.choose(self.tags(&project_id)?, "tag", tag)?,
+            Version::Branch(branch) => {
+                self.choose(self.branches(&project_id)?, "branch", branch)?
             }
-            (Version::Latest, None) => match &existing(self.branches(&id)?)[..] {
-                [only] => only.clone(),
-                all => {
-                    return Err(failure(format!(
-                        "the project has no default branch; {}",
-                        on_offer(all)
-                    )));
-                }
-            },
+            Version::Latest => self.default_branch(project)?,
         };
-        pointer.commit().ok_or_else(|| {
-            failure(format!(
-                "the {} {} has no commit yet",
-                pointer.kind().name().to_lowercase(),
-                title(&pointer)
-            ))
+        branch_or_tag.commit().ok_or_else(|| {
+            let noun = branch_or_tag.kind().name().to_lowercase();
+            let message = format!("the {noun} {} has no commit yet", title(&branch_or_tag));
+            self.transport.error_at(server_error(message), &self.base)
         })
     }
 
-    fn choose(&self, records: Vec<Record>, what: &str, wanted: &str) -> Result<Record, Error> {
-        let records = existing(records);
-        if let Some(record) = records
-            .iter()
-            .find(|own| own.id().is_some_and(|id| Id::from(&id) == Id::from(wanted)))
-        {
-            return Ok(record.clone());
+    /// The branch that the project names as its default, or else its only branch.
+    fn default_branch(&self, project: &Record) -> Result<Record, Error> {
+        let project_id = project.id().unwrap_or_default();
+        if let Some(branch_id) = project.default_branch() {
+            let route = ["projects", &project_id, "branches", &branch_id];
+            return self.record(&route, RecordKind::Branch)?.found();
         }
-        let named: Vec<_> = records
-            .iter()
-            .filter(|own| own.name().as_deref() == Some(wanted))
-            .cloned()
-            .collect();
-        let message = match &named[..] {
+        let branches = without_deleted(self.branches(&project_id)?);
+        if let [only_branch] = &branches[..] {
+            return Ok(only_branch.clone());
+        }
+        let message = format!(
+            "the project has no default branch; {}",
+            list_candidates(&branches)
+        );
+        Err(self.transport.error_at(server_error(message), &self.base))
+    }
+
+    /// The record whose id is `wanted`, or else the only one with that name. `noun` is what an
+    /// error message calls such a record.
+    fn choose(&self, records: Vec<Record>, noun: &str, wanted: &str) -> Result<Record, Error> {
+        let records = without_deleted(records);
+        let mut with_that_name = Vec::new();
+        for record in &records {
+            // Comparing them as `Id`s ignores the case of a UUID.
+            if let Some(id) = record.id()
+                && Id::from(&id) == Id::from(wanted)
+            {
+                return Ok(record.clone());
+            }
+            if record.name().as_deref() == Some(wanted) {
+                with_that_name.push(record.clone());
+            }
+        }
+        let message = match &with_that_name[..] {
             [only] => return Ok(only.clone()),
             [] => {
                 let names: Vec<_> = records.iter().filter_map(Record::name).collect();
-                let hint = nearest(wanted, names.iter().map(String::as_str)).map_or_else(
-                    || on_offer(&records),
-                    |best| format!("did you mean `{best}`?"),
-                );
-                format!("no {what} has the name or id `{wanted}`; {hint}")
+                let hint = match nearest(wanted, names.iter().map(String::as_str)) {
+                    Some(similar_name) => format!("did you mean `{similar_name}`?"),
+                    None => list_candidates(&records),
+                };
+                format!("no {noun} has the name or id `{wanted}`; {hint}")
             }
             several => format!(
-                "more than one {what} is named `{wanted}`, so give an id; {}",
-                on_offer(several)
+                "more than one {noun} is named `{wanted}`, so give an id; {}",
+                list_candidates(several)
             ),
         };
-        Err(self
-            .transport
-            .located(Error::new(ErrorKind::UnknownName, message), &self.base))
+        let error = Error::new(ErrorKind::UnknownName, message);
+        Err(self.transport.error_at(error, &self.base))
     }
 }
 
-fn existing(mut records: Vec<Record>) -> Vec<Record> {
+fn without_deleted(mut records: Vec<Record>) -> Vec<Record> {
     records.retain(|record| record.deleted().is_none());
     records
 }
 
-fn on_offer(records: &[Record]) -> String {
-    let shown = records
-        .iter()
-        .take(CANDIDATES_SHOWN)
-        .map(title)
-        .collect::<Vec<_>>()
-        .join(", ");
+/// The end of an error message, which says what the user can choose from.
+fn list_candidates(records: &[Record]) -> String {
+    let titles: Vec<_> = records.iter().take(CANDIDATES_SHOWN).map(title).collect();
+    let shown = titles.join(", ");
     match records.len() {
         0 => "there is none to choose from".into(),
         1..=CANDIDATES_SHOWN => format!("choose from {shown}"),
@@ -185,6 +195,7 @@ fn on_offer(records: &[Record]) -> String {
     }
 }
 
+/// A record's name, id and time of creation, for a message.
 fn title(record: &Record) -> String {
     let created = record
         .created()
@@ -197,23 +208,25 @@ fn title(record: &Record) -> String {
     )
 }
 
-/// How many distinct ids are listed as owned and belong to no element.
-fn missing_owned(model: &Model) -> usize {
-    let lists = [
+/// Counts the distinct ids that some element lists as owned, and that no element of the model has.
+fn count_missing_owned(model: &Model) -> usize {
+    const OWNING_PROPERTIES: [Property; 3] = [
         Property::OwnedRelationship,
         Property::OwnedRelatedElement,
         Property::OwnedElement,
     ];
-    let owned = model.elements().flat_map(|owner| {
-        lists
-            .into_iter()
-            .flat_map(move |list| owner.supplied_links(list))
-    });
-    let missing = owned
-        .map(|&word| crate::store::Link(word))
-        .filter(|&link| model.resolve(link).is_none());
-    missing
-        .filter_map(|link| crate::Reference::<()>::new(model, link).id())
-        .collect::<HashSet<_>>()
-        .len()
+    let mut missing_ids = HashSet::new();
+    for owner in model.elements() {
+        for property in OWNING_PROPERTIES {
+            for &word in owner.supplied_links(property) {
+                let link = crate::store::Link(word);
+                if model.resolve(link).is_none()
+                    && let Some(id) = crate::Reference::<()>::new(model, link).id()
+                {
+                    missing_ids.insert(id);
+                }
+            }
+        }
+    }
+    missing_ids.len()
 }

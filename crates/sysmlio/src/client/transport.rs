@@ -1,176 +1,220 @@
-//! One request, with its redirects and retries. The token is attached here and nowhere else.
+//! Makes one GET request, with its redirects and retries.
+//!
+//! Invariants:
+//!
+//! - The token is attached here and nowhere else, and only to requests for the base URL's origin.
+//! - A chain of redirects that begins with HTTPS stays with HTTPS.
+//! - Every error that may repeat the server's words passes through [`Transport::error_at`], which
+//!   hides the token.
 
 use std::io::Read;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use flate2::read::MultiGzDecoder;
-use ureq::Agent;
-use ureq::http::{HeaderMap, HeaderValue, header};
+use ureq::http::{HeaderMap, HeaderValue, Response, header};
+use ureq::{Agent, Body};
+use url::Origin;
 
-use super::address::{Address, Origin};
+use super::address::Address;
 use super::fault::Fault;
 use super::{ClientOptions, Progress, agent, server_error};
 use crate::Error;
 
 const MAX_REDIRECTS: usize = 10;
-const FIRST_DELAY: Duration = Duration::from_millis(250);
+/// The wait before the first retry. It doubles with each further one, up to [`MAX_BACK_OFF`].
+const FIRST_BACK_OFF: Duration = Duration::from_millis(250);
 const MAX_BACK_OFF: Duration = Duration::from_secs(30);
+/// If the server asks for a longer wait than this, the request fails instead.
 const MAX_RETRY_AFTER: Duration = Duration::from_secs(300);
+/// How often a waiting thread checks whether the client was cancelled.
 const CANCEL_INTERVAL: Duration = Duration::from_millis(50);
 const MAX_MESSAGE_CHARACTERS: usize = 2000;
 
 pub(super) struct Transport {
     pub options: ClientOptions,
+    /// The origin of the base URL: the only one that gets the token.
     origin: Origin,
+    /// The connections to `origin`.
     agent: Agent,
     authorization: Option<HeaderValue>,
+    /// Whether any request has had a reply yet.
     was_reached: AtomicBool,
     is_cancelled: AtomicBool,
 }
 
-/// A successful reply, with its compression undone.
+/// A successful reply, whose body is decompressed as it is read.
 pub(super) struct Reply {
     pub headers: HeaderMap,
     pub body: Box<dyn Read>,
 }
 
+/// The result of a request. A 404 is kept apart from other errors, since a caller may have another
+/// place to look.
+pub(super) enum Answer<T> {
+    Found(T),
+    NotFound(Error),
+}
+
+impl<T> Answer<T> {
+    /// Treats a 404 like any other error.
+    pub fn found(self) -> Result<T, Error> {
+        match self {
+            Self::Found(value) => Ok(value),
+            Self::NotFound(error) => Err(error),
+        }
+    }
+}
+
 impl Transport {
     pub fn new(base: &Address, options: ClientOptions) -> Result<Self, Error> {
+        debug_assert!(options.page_size >= 1);
+        debug_assert!(!options.timeout.is_zero());
         Ok(Self {
-            authorization: options.token.as_deref().map(authorization).transpose()?,
-            agent: agent::for_origin(&base.origin, options.timeout)?,
-            origin: base.origin.clone(),
+            authorization: options
+                .token
+                .as_deref()
+                .map(authorization_header)
+                .transpose()?,
+            agent: agent::for_origin_of(base, options.timeout)?,
+            origin: base.origin(),
             options,
             was_reached: AtomicBool::new(false),
             is_cancelled: AtomicBool::new(false),
         })
     }
 
-    /// Lets `read` take the reply, and begins again after a fault that may pass. The inner error is a 404.
+    /// Requests `address` and passes the reply to `read`. After a temporary fault in either step,
+    /// it waits and repeats both.
     pub fn get<T>(
         &self,
         address: &Address,
         mut read: impl FnMut(Reply) -> Result<T, Fault>,
-    ) -> Result<Result<T, Error>, Error> {
-        let failure = |error| self.located(error, address);
-        let (mut retries, mut back_off) = (0, FIRST_DELAY);
+    ) -> Result<Answer<T>, Error> {
+        debug_assert!(address.origin() == self.origin);
+        let failure = |message: String| self.error_at(server_error(message), address);
+        let mut retries = 0;
+        let mut back_off = FIRST_BACK_OFF;
         loop {
             let outcome = self.request(address).and_then(&mut read);
+            // Cancelling breaks the connection, which must not be reported as the server's fault.
             self.check_cancelled()?;
-            let (cause, asked) = match outcome {
-                Ok(value) => return Ok(Ok(value)),
-                Err(Fault::NotFound(error)) => return Ok(Err(failure(error))),
-                Err(Fault::Lasting(error)) => return Err(failure(error)),
-                Err(Fault::Unreachable(cause)) if self.was_reached.load(Relaxed) => (cause, None),
-                Err(Fault::Unreachable(cause)) => return Err(failure(server_error(cause))),
-                Err(Fault::Passing(cause, asked)) => (cause, asked),
+            let (mut message, retry_after) = match outcome {
+                Ok(value) => return Ok(Answer::Found(value)),
+                Err(Fault::NotFound(error)) => {
+                    return Ok(Answer::NotFound(self.error_at(error, address)));
+                }
+                Err(Fault::Permanent(error)) => return Err(self.error_at(error, address)),
+                Err(Fault::Unreachable(message)) if self.was_reached.load(Relaxed) => {
+                    (message, None)
+                }
+                Err(Fault::Unreachable(message)) => return Err(failure(message)),
+                Err(Fault::Temporary {
+                    message,
+                    retry_after,
+                }) => (message, retry_after),
             };
-            let delay = back_off.max(asked.unwrap_or_default());
+
+            let delay = back_off.max(retry_after.unwrap_or_default());
             if delay > MAX_RETRY_AFTER {
-                let seconds = delay.as_secs();
-                return Err(failure(server_error(format!(
-                    "{cause}, and asks to try again in {seconds} seconds"
-                ))));
+                message += &format!(", and asks to try again in {} seconds", delay.as_secs());
+                return Err(failure(message));
             }
             if retries == self.options.retries {
-                let tries = if retries == 0 {
-                    String::new()
-                } else {
-                    format!("; gave up after {} tries", retries + 1)
-                };
-                return Err(failure(server_error(cause + &tries)));
+                if retries > 0 {
+                    message += &format!("; gave up after {} tries", retries + 1);
+                }
+                return Err(failure(message));
             }
+
             self.options.report(Progress::Retrying {
-                cause: &failure(server_error(cause)),
+                cause: &failure(message),
                 delay,
             });
             self.wait(delay)?;
-            (retries, back_off) = (retries + 1, MAX_BACK_OFF.min(back_off * 2));
+            retries += 1;
+            back_off = MAX_BACK_OFF.min(back_off * 2);
         }
     }
 
-    fn request(&self, address: &Address) -> Result<Reply, Fault> {
-        let mut address = address.clone();
+    /// Makes one attempt, and follows its redirects.
+    fn request(&self, first_address: &Address) -> Result<Reply, Fault> {
+        let mut address = first_address.clone();
         for _ in 0..=MAX_REDIRECTS {
+            debug_assert!(address.is_https() || !first_address.is_https());
             self.check_cancelled()?;
-            let request = match &self.authorization {
-                _ if address.origin != self.origin => {
-                    agent::for_origin(&address.origin, self.options.timeout)?.get(address.url())
-                }
-                Some(value) => self
-                    .agent
-                    .get(address.url())
-                    .header(header::AUTHORIZATION, value),
-                None => self.agent.get(address.url()),
-            };
-            let (head, body) = request.call()?.into_parts();
+            let (head, body) = self.send(&address)?.into_parts();
             self.was_reached.store(true, Relaxed);
-            if let Some(location) = head
-                .headers
-                .get(header::LOCATION)
-                .filter(|_| head.status.is_redirection())
+
+            if head.status.is_redirection()
+                && let Some(location) = head.headers.get(header::LOCATION)
             {
                 address = address.follow(location.as_bytes())?;
                 continue;
             }
-            let encoding = head
-                .headers
-                .get(header::CONTENT_ENCODING)
-                .map(HeaderValue::as_bytes);
-            let body: Box<dyn Read> = match encoding.map(<[u8]>::to_ascii_lowercase).as_deref() {
-                Some(b"gzip" | b"x-gzip") => Box::new(MultiGzDecoder::new(body.into_reader())),
-                _ => Box::new(body.into_reader()),
-            };
-            return match head.status.as_u16() {
-                200 | 203 => Ok(Reply {
-                    headers: head.headers,
-                    body,
-                }),
-                _ => Err(Fault::refusal(
-                    head.status,
-                    &head.headers,
-                    body,
-                    &self.token_advice(&address.origin),
-                )),
-            };
-        }
-        Err(server_error(format!(
-            "the server redirected more than {MAX_REDIRECTS} times"
-        ))
-        .into())
-    }
-
-    fn token_advice(&self, refuser: &Origin) -> String {
-        match self.authorization {
-            _ if *refuser != self.origin => {
-                format!(
-                    "that was after a redirect to {refuser}, which gets no token unless its URL is the one given"
-                )
+            let body = decompressed(&head.headers, body);
+            if !matches!(head.status.as_u16(), 200 | 203) {
+                let advice = self.token_advice(&address.origin());
+                return Err(Fault::refusal(head.status, &head.headers, body, &advice));
             }
-            Some(_) => "the token is wrong or has expired, so get a new one".into(),
-            None => "set SYSMLIO_TOKEN to a bearer token".into(),
+            return Ok(Reply {
+                headers: head.headers,
+                body,
+            });
+        }
+        let message = format!("the server redirected more than {MAX_REDIRECTS} times");
+        Err(server_error(message).into())
+    }
+
+    /// Sends a single request, with the token only if `address` has the base URL's origin.
+    fn send(&self, address: &Address) -> Result<Response<Body>, Fault> {
+        if address.origin() != self.origin {
+            // Another origin may need another proxy, or certificates that are not loaded yet.
+            let other_agent = agent::for_origin_of(address, self.options.timeout)?;
+            return Ok(other_agent.get(address.url()).call()?);
+        }
+        let mut request = self.agent.get(address.url());
+        if let Some(authorization) = &self.authorization {
+            request = request.header(header::AUTHORIZATION, authorization);
+        }
+        Ok(request.call()?)
+    }
+
+    /// What to tell the user if `refuser` answers 401.
+    fn token_advice(&self, refuser: &Origin) -> String {
+        if *refuser != self.origin {
+            format!(
+                "that was after a redirect to {}, and the token is sent only to the URL that you give",
+                refuser.ascii_serialization()
+            )
+        } else if self.authorization.is_some() {
+            "the token is wrong or has expired, so get a new one".into()
+        } else {
+            "set SYSMLIO_TOKEN to a bearer token".into()
         }
     }
 
-    /// Names the address in an error, and hides the token wherever a server echoed it.
-    pub fn located(&self, error: Error, address: &Address) -> Error {
-        let hidden = |text: &str| match &self.options.token {
+    /// Makes an error fit to be shown: names the address, hides the token wherever a server echoed
+    /// it, and shortens a very long message.
+    pub fn error_at(&self, error: Error, address: &Address) -> Error {
+        let hide_token = |text: &str| match &self.options.token {
             Some(token) => text.replace(token, "[token]"),
             None => text.to_owned(),
         };
-        let mut message = hidden(error.message());
+        // The token is hidden first, because shortening could cut it in two.
+        let mut message = hide_token(error.message());
         if let Some((end, _)) = message.char_indices().nth(MAX_MESSAGE_CHARACTERS) {
             message.replace_range(end.., "…");
         }
-        Error::new(error.kind(), message).in_input(hidden(&address.to_string()))
+        Error::new(error.kind(), message).in_input(hide_token(&address.to_string()))
     }
 
+    /// Sleeps for `delay`, unless the client is cancelled meanwhile.
     fn wait(&self, delay: Duration) -> Result<(), Error> {
         let start = Instant::now();
-        while let Some(left) = delay.checked_sub(start.elapsed()) {
+        while let Some(remaining) = delay.checked_sub(start.elapsed()) {
             self.check_cancelled()?;
-            std::thread::sleep(left.min(CANCEL_INTERVAL));
+            std::thread::sleep(remaining.min(CANCEL_INTERVAL));
         }
         Ok(())
     }
@@ -189,15 +233,25 @@ impl Transport {
     }
 }
 
-fn authorization(token: &str) -> Result<HeaderValue, Error> {
-    let value = HeaderValue::try_from(format!("Bearer {token}")).ok();
-    let mut value = value
-        .filter(|_| token.bytes().all(|byte| byte.is_ascii_graphic()))
-        .ok_or_else(|| {
-            server_error(
-                "the token must be one word of printable ASCII, without `Bearer` before it",
-            )
-        })?;
+fn decompressed(headers: &HeaderMap, body: Body) -> Box<dyn Read> {
+    let encoding = headers
+        .get(header::CONTENT_ENCODING)
+        .map(|value| value.as_bytes().to_ascii_lowercase());
+    match encoding.as_deref() {
+        Some(b"gzip" | b"x-gzip") => Box::new(MultiGzDecoder::new(body.into_reader())),
+        _ => Box::new(body.into_reader()),
+    }
+}
+
+fn authorization_header(token: &str) -> Result<HeaderValue, Error> {
+    debug_assert!(!token.is_empty());
+    if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return Err(server_error(
+            "the token must be one word of printable ASCII, without `Bearer` before it",
+        ));
+    }
+    let mut value = HeaderValue::try_from(format!("Bearer {token}"))
+        .expect("printable ASCII is valid in a header");
     value.set_sensitive(true);
     Ok(value)
 }
