@@ -1,4 +1,10 @@
-//! x86-64 with AVX2, chosen at run time.
+//! The kernel for x86-64 with AVX2, which is chosen at run time.
+//!
+//! Invariant: only [`Avx2::detect`] makes an [`Avx2`], so holding one proves that the CPU has AVX2,
+//! BMI1, BMI2 and POPCNT. The safety arguments below rest on that.
+//!
+//! Most operations compare 32 bytes at once, and then use `movemask` to get one bit for each byte,
+//! with the first byte in the lowest bit. The length of a prefix is then a count of trailing bits.
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
@@ -21,6 +27,7 @@ impl Avx2 {
         IS_PRESENT.then_some(Self(()))
     }
 
+    /// Runs `task` inside a function that is compiled with this kernel's instructions.
     pub fn run<T: Task>(self, task: T) -> T::Output {
         self.out_of_line(
             #[inline(always)]
@@ -36,7 +43,7 @@ fn vector(block: &Block) -> __m256i {
 }
 
 #[inline(always)]
-fn half(bytes: &[u8], at: usize) -> __m128i {
+fn half_vector(bytes: &[u8], at: usize) -> __m128i {
     let bytes: [u8; 16] = bytes[at..at + 16]
         .try_into()
         .expect("the range has 16 bytes");
@@ -44,7 +51,7 @@ fn half(bytes: &[u8], at: usize) -> __m128i {
     unsafe { transmute(bytes) }
 }
 
-/// A shuffle index that gives zero.
+/// A shuffle index that gives zero, because its top bit is set. The name is short for the tables.
 const Z: u8 = 0x80;
 
 impl Kernel for Avx2 {
@@ -64,7 +71,10 @@ impl Kernel for Avx2 {
 
     #[inline(always)]
     fn parse_uuid(self, text: &UuidText, case: Case) -> Option<[u8; 16]> {
-        // Two overlapping loads hold the 32 digits between them: bytes 0..32 and 4..36.
+        // Two overlapping loads hold all 32 digits: `head` has bytes 0..32 and `tail` bytes 4..36.
+        // A shuffle cannot cross the middle of a vector, so each half of these tables indexes the
+        // same half of its load. `head` supplies 26 digits, and `tail` the 6 that `head` cannot
+        // reach.
         const FROM_HEAD: Block = [
             0, 1, 2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 14, 15, Z, Z, 3, 4, 5, 6, 8, 9, 10, 11, 12, 13,
             14, 15, Z, Z, Z, Z,
@@ -74,8 +84,10 @@ impl Kernel for Avx2 {
             12, 13, 14, 15,
         ];
         const HYPHENS: i32 = 1 << 8 | 1 << 13 | 1 << 18 | 1 << 23;
-        let (head, tail) = (vector(text.first_chunk()?), vector(text.last_chunk()?));
-        // SAFETY: `self` proves AVX2. Nothing here touches memory, and any 16 bytes are a valid array.
+        let head = vector(text.first_chunk()?);
+        let tail = vector(text.last_chunk()?);
+        // SAFETY: `self` proves AVX2. Nothing here touches memory, and any 16 bytes are a valid
+        // array.
         unsafe {
             let splat = _mm256_set1_epi8;
             let hyphens = _mm256_movemask_epi8(_mm256_cmpeq_epi8(head, splat(b'-' as i8)));
@@ -83,18 +95,27 @@ impl Kernel for Avx2 {
                 _mm256_shuffle_epi8(head, vector(&FROM_HEAD)),
                 _mm256_shuffle_epi8(tail, vector(&FROM_TAIL)),
             );
-            // Each range is moved so that only its own characters land below 16.
+            // Adding -0x3a moves `0` to `9` to the ten highest bytes, 0xf6 to 0xff. Subtracting 6
+            // with saturation makes them 0xf0 to 0xf9, and leaves every other byte below 0xf0.
+            // Adding 16 then wraps the digits to 0 to 9, and makes every other byte 16 or more.
             let decimal = _mm256_sub_epi8(
                 _mm256_subs_epu8(_mm256_add_epi8(digits, splat(-0x3a)), splat(6)),
                 splat(-16),
             );
+            // Subtracting `a` or `A` gives 0 to 5 for the six letters and more for every other
+            // byte. Adding 10 with saturation gives 10 to 15 for them, and 16 or more for the
+            // others.
             let letter = _mm256_adds_epu8(_mm256_sub_epi8(digits, splat(case as i8)), splat(10));
+            // So the smaller of the two is the digit's value, or at least 16 if it is not a digit.
             let nibbles = _mm256_min_epu8(decimal, letter);
+            // Adding 112 with saturation sets the top bit of exactly the bytes that are 16 or more.
             if _mm256_movemask_epi8(_mm256_adds_epu8(nibbles, splat(112))) | (hyphens ^ HYPHENS)
                 != 0
             {
                 return None;
             }
+            // Each pair of nibbles becomes `first * 0x10 + second * 0x01`, which is then packed to
+            // a byte.
             let pairs = _mm256_maddubs_epi16(nibbles, _mm256_set1_epi16(0x0110));
             let bytes = _mm_packus_epi16(
                 _mm256_castsi256_si128(pairs),
@@ -106,9 +127,14 @@ impl Kernel for Avx2 {
 
     #[inline(always)]
     fn format_uuid(self, uuid: &[u8; 16]) -> UuidText {
-        // SAFETY: `self` proves AVX2. Nothing here touches memory, and any 32 bytes are a valid array.
+        // SAFETY: `self` proves AVX2. Nothing here touches memory, and any 32 bytes are a valid
+        // array.
         let digits = unsafe {
-            let (bytes, table, mask) = (half(uuid, 0), half(&HEX_DIGITS, 0), _mm_set1_epi8(0xf));
+            let bytes = half_vector(uuid, 0);
+            let table = half_vector(&HEX_DIGITS, 0);
+            let mask = _mm_set1_epi8(0xf);
+            // A shuffle looks up the digit of each nibble. Unpacking then interleaves high and low
+            // digits.
             let high = _mm_shuffle_epi8(table, _mm_and_si128(_mm_srli_epi16::<4>(bytes), mask));
             let low = _mm_shuffle_epi8(table, _mm_and_si128(bytes, mask));
             transmute::<[__m128i; 2], Block>([
@@ -120,51 +146,64 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn equal_prefix(self, a: &Block, b: &Block) -> usize {
+    fn equal_prefix(self, left: &Block, right: &Block) -> usize {
         // SAFETY: `self` proves AVX2.
         unsafe {
-            _mm256_movemask_epi8(_mm256_cmpeq_epi8(vector(a), vector(b))).trailing_ones() as usize
+            _mm256_movemask_epi8(_mm256_cmpeq_epi8(vector(left), vector(right))).trailing_ones()
+                as usize
         }
     }
 
     #[inline(always)]
-    fn equal_lines(self, a: &Line, b: &Line) -> bool {
-        let (a, b) = (a.as_chunks().0, b.as_chunks().0);
+    fn equal_lines(self, left: &Line, right: &Line) -> bool {
+        let left = left.as_chunks().0;
+        let right = right.as_chunks().0;
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let first = _mm256_xor_si256(vector(&a[0]), vector(&b[0]));
-            let different = _mm256_or_si256(first, _mm256_xor_si256(vector(&a[1]), vector(&b[1])));
+            // The XOR of equal bytes is zero, so one test covers both blocks.
+            let first = _mm256_xor_si256(vector(&left[0]), vector(&right[0]));
+            let different =
+                _mm256_or_si256(first, _mm256_xor_si256(vector(&left[1]), vector(&right[1])));
             _mm256_testz_si256(different, different) != 0
         }
     }
 
     #[inline(always)]
-    fn lines_begin_alike(self, a: &Line, b: &Line, length: usize) -> bool {
-        let (a, b) = (a.as_chunks().0, b.as_chunks().0);
+    fn lines_begin_alike(self, left: &Line, right: &Line, length: usize) -> bool {
+        let left = left.as_chunks().0;
+        let right = right.as_chunks().0;
         // SAFETY: `self` proves AVX2.
-        let (first, second) = unsafe {
-            let first = _mm256_movemask_epi8(_mm256_cmpeq_epi8(vector(&a[0]), vector(&b[0])));
-            (
-                first as u32,
-                _mm256_movemask_epi8(_mm256_cmpeq_epi8(vector(&a[1]), vector(&b[1]))) as u32,
-            )
-        };
-        !(u64::from(second) << 32 | u64::from(first)) & ((1 << length) - 1) == 0
+        let first =
+            unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi8(vector(&left[0]), vector(&right[0]))) }
+                as u32;
+        // SAFETY: `self` proves AVX2.
+        let second =
+            unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi8(vector(&left[1]), vector(&right[1]))) }
+                as u32;
+        // There is one bit for each byte that differs, and none of the lowest `length` may be set.
+        let different = !(u64::from(second) << 32 | u64::from(first));
+        different & ((1 << length) - 1) == 0
     }
 
     #[inline(always)]
-    fn prefix_among(self, block: &Block, [a, b, c, d]: [u8; 4]) -> usize {
+    fn prefix_among(self, block: &Block, candidates: [u8; 4]) -> usize {
         let bytes = vector(block);
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let [a, b, c, d] = [
-                vector(&[a; 32]),
-                vector(&[b; 32]),
-                vector(&[c; 32]),
-                vector(&[d; 32]),
+            let splats = [
+                vector(&[candidates[0]; 32]),
+                vector(&[candidates[1]; 32]),
+                vector(&[candidates[2]; 32]),
+                vector(&[candidates[3]; 32]),
             ];
-            let first = _mm256_or_si256(_mm256_cmpeq_epi8(bytes, a), _mm256_cmpeq_epi8(bytes, b));
-            let second = _mm256_or_si256(_mm256_cmpeq_epi8(bytes, c), _mm256_cmpeq_epi8(bytes, d));
+            let first = _mm256_or_si256(
+                _mm256_cmpeq_epi8(bytes, splats[0]),
+                _mm256_cmpeq_epi8(bytes, splats[1]),
+            );
+            let second = _mm256_or_si256(
+                _mm256_cmpeq_epi8(bytes, splats[2]),
+                _mm256_cmpeq_epi8(bytes, splats[3]),
+            );
             _mm256_movemask_epi8(_mm256_or_si256(first, second)).trailing_ones() as usize
         }
     }
@@ -172,8 +211,14 @@ impl Kernel for Avx2 {
     #[inline(always)]
     fn swap_uuid_order(self, uuid: &[u8; 16]) -> [u8; 16] {
         const ORDER: [u8; 16] = [3, 2, 1, 0, 5, 4, 7, 6, 8, 9, 10, 11, 12, 13, 14, 15];
-        // SAFETY: `self` proves AVX2. Nothing here touches memory, and any 16 bytes are a valid array.
-        unsafe { transmute::<__m128i, [u8; 16]>(_mm_shuffle_epi8(half(uuid, 0), half(&ORDER, 0))) }
+        // SAFETY: `self` proves AVX2. Nothing here touches memory, and any 16 bytes are a valid
+        // array.
+        unsafe {
+            transmute::<__m128i, [u8; 16]>(_mm_shuffle_epi8(
+                half_vector(uuid, 0),
+                half_vector(&ORDER, 0),
+            ))
+        }
     }
 
     #[inline(always)]
@@ -183,10 +228,14 @@ impl Kernel for Avx2 {
         unsafe {
             let quote = _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(b'"' as i8));
             let backslash = _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(b'\\' as i8));
-            // As signed bytes, both controls and all that is not ASCII lie below a space.
-            let other = _mm256_cmpgt_epi8(_mm256_set1_epi8(0x20), bytes);
-            _mm256_movemask_epi8(_mm256_or_si256(_mm256_or_si256(quote, backslash), other))
-                .trailing_zeros() as usize
+            // Bytes that are not ASCII are negative as signed numbers, so one signed comparison
+            // with a space finds both them and the control characters.
+            let control_or_not_ascii = _mm256_cmpgt_epi8(_mm256_set1_epi8(0x20), bytes);
+            _mm256_movemask_epi8(_mm256_or_si256(
+                _mm256_or_si256(quote, backslash),
+                control_or_not_ascii,
+            ))
+            .trailing_zeros() as usize
         }
     }
 

@@ -1,8 +1,24 @@
-//! Vector kernels behind safe functions, each with a scalar twin. All of the crate's `unsafe` is here.
+//! The byte-level operations of the hot loops, written once for each instruction set.
 //!
-//! Native code inlines all that a hot loop calls, because only then does it get the kernel's instructions. WebAssembly
-//! has them everywhere, and wants the opposite: a browser runs each function slowly until it has optimised it, which
-//! takes some milliseconds for every kilobyte. So larger helpers throughout the crate are inlined only natively.
+//! A [`Kernel`] is one such implementation: AVX2, NEON, WebAssembly's simd128, or portable scalar
+//! code. A hot loop is a [`Task`], which is generic over the kernel, and [`dispatch`] runs it with
+//! the best kernel that the CPU has.
+//!
+//! Invariants:
+//!
+//! - Every kernel gives the same results as [`Scalar`] for every input. `tests.rs` compares them.
+//! - A value of a kernel's type exists only if the CPU has that kernel's instructions, so its
+//!   methods are safe to call.
+//! - Kernels take arrays of a fixed size, so none reads past its input and no input needs padding.
+//! - All of the crate's `unsafe` code is in this module.
+//!
+//! # Inlining
+//!
+//! Native code must inline everything that a hot loop calls, because a function that is not inlined
+//! is compiled without the kernel's instructions. In WebAssembly every function has them, and small
+//! functions are better: a browser runs each function slowly until it has optimised it, which takes
+//! some milliseconds for every kilobyte. So larger helpers throughout the crate are inlined only in
+//! native code.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -19,13 +35,14 @@ pub(crate) use self::scalar::Scalar;
 /// How many bytes a kernel looks at in one step.
 pub(crate) const BLOCK: usize = 32;
 pub(crate) type Block = [u8; BLOCK];
-/// Two blocks, which are compared at once where most runs of bytes would need a second step.
+/// The size of two blocks, which are compared in one step. This is a unit of bytes, like a cache
+/// line, and not a line of text. Most runs of constant bytes are too long for a single block.
 pub(crate) const LINE: usize = 2 * BLOCK;
 pub(crate) type Line = [u8; LINE];
 /// A UUID in its hyphenated form.
 pub(crate) type UuidText = [u8; 36];
 
-/// The case of a UUID's letters. Each variant's value is its first letter.
+/// The case of a UUID's letters. Each variant's value is the digit for ten, which kernels subtract.
 #[derive(Clone, Copy)]
 #[repr(u8)]
 pub(crate) enum Case {
@@ -33,94 +50,112 @@ pub(crate) enum Case {
     Upper = b'A',
 }
 
-/// Holding a value of such a type proves that the CPU has its instructions.
+/// The operations of one instruction set. Holding a value of such a type proves that the CPU has
+/// its instructions.
 pub(crate) trait Kernel: Copy {
     const NAME: &'static str;
     /// Whether [`Kernel::prefetch`] does anything.
     const CAN_PREFETCH: bool = false;
 
-    /// Decodes a UUID whose letters all have this case.
+    /// Decodes a UUID. Returns `None` if `text` is not one, or has a letter in the other case.
     fn parse_uuid(self, text: &UuidText, case: Case) -> Option<[u8; 16]>;
+    /// Encodes a UUID in lower case.
     fn format_uuid(self, uuid: &[u8; 16]) -> UuidText;
     /// How many leading bytes are equal.
-    fn equal_prefix(self, a: &Block, b: &Block) -> usize;
-    /// How many leading bytes are ASCII that stands for itself in a JSON string.
+    fn equal_prefix(self, left: &Block, right: &Block) -> usize;
+    /// How many leading bytes are *plain*: ASCII that needs no escape in a JSON string.
     fn plain_prefix(self, block: &Block) -> usize;
     /// How many leading bytes are spaces.
     fn space_prefix(self, block: &Block) -> usize;
+    /// How many of the bytes are `\n`.
     fn newlines(self, block: &Block) -> u32;
 
-    /// Runs `work` as a function of its own that still has this kernel's instructions, which keeps rare cases from
-    /// crowding a hot loop. The closure must be `#[inline(always)]`.
+    /// Runs `work` as a function of its own that still has this kernel's instructions, which keeps
+    /// rare cases from crowding a hot loop. The closure must be `#[inline(always)]`.
     #[inline(never)]
     fn out_of_line<R>(self, work: impl FnOnce() -> R) -> R {
         work()
     }
 
-    /// Brings a value into the cache. Without an instruction for that, it is read: a CPU overlaps reads whose
-    /// values nothing waits for.
+    /// Starts to bring a value into the cache. A kernel without a prefetch instruction reads the
+    /// value and discards it, which works because a CPU does not wait for a result that is unused.
     #[inline(always)]
     fn fetch<T: Copy>(self, value: &T) {
-        // SAFETY: it comes from a reference.
+        // SAFETY: the pointer comes from a reference, so it is valid and aligned, and `T` is
+        // `Copy`.
         unsafe { std::ptr::read_volatile(value) };
     }
 
-    /// A hint that this address is about to be read. It may be any address.
+    /// Hints that this address is about to be read. It need not be valid, since it is not read
+    /// here.
     #[inline(always)]
     fn prefetch(self, _address: *const u8) {}
 
     #[inline(always)]
-    fn equal(self, a: &Block, b: &Block) -> bool {
-        self.equal_prefix(a, b) == BLOCK
+    fn equal(self, left: &Block, right: &Block) -> bool {
+        self.equal_prefix(left, right) == BLOCK
     }
 
-    /// How many leading bytes are one of these.
+    /// How many leading bytes are each equal to one of `candidates`.
     #[inline(always)]
-    fn prefix_among(self, block: &Block, bytes: [u8; 4]) -> usize {
-        block.iter().take_while(|byte| bytes.contains(byte)).count()
+    fn prefix_among(self, block: &Block, candidates: [u8; 4]) -> usize {
+        block
+            .iter()
+            .take_while(|byte| candidates.contains(byte))
+            .count()
     }
 
-    /// Turns a UUID into .NET's byte order, or back.
+    /// Converts a UUID to .NET's byte order, or back. .NET stores the first three fields, of 4, 2
+    /// and 2 bytes, in little-endian order.
     #[inline(always)]
     fn swap_uuid_order(self, uuid: &[u8; 16]) -> [u8; 16] {
         let bits = u128::from_le_bytes(*uuid);
-        let head = (bits as u64).swap_bytes();
-        let head = head >> 32 | (head >> 16 & 0xffff) << 32 | head << 48;
-        (bits >> 64 << 64 | u128::from(head)).to_le_bytes()
+        // Reversing the first 8 bytes reverses each field, but also the order of the fields. The
+        // shifts put the three fields back in their places.
+        let reversed = (bits as u64).swap_bytes();
+        let fields = reversed >> 32 | (reversed >> 16 & 0xffff) << 32 | reversed << 48;
+        (bits >> 64 << 64 | u128::from(fields)).to_le_bytes()
     }
 
     #[inline(always)]
-    fn equal_lines(self, a: &Line, b: &Line) -> bool {
-        let (a, b) = (a.as_chunks().0, b.as_chunks().0);
-        self.equal(&a[0], &b[0]) & self.equal(&a[1], &b[1])
+    fn equal_lines(self, left: &Line, right: &Line) -> bool {
+        let left = left.as_chunks().0;
+        let right = right.as_chunks().0;
+        // `&` in place of `&&` saves a branch.
+        self.equal(&left[0], &right[0]) & self.equal(&left[1], &right[1])
     }
 
-    /// Whether the first `length` bytes are equal. It is less than a line.
+    /// Whether the first `length` bytes are equal. `length` must be less than [`LINE`].
     #[inline(always)]
-    fn lines_begin_alike(self, a: &Line, b: &Line, length: usize) -> bool {
-        let (a, b) = (a.as_chunks().0, b.as_chunks().0);
+    fn lines_begin_alike(self, left: &Line, right: &Line, length: usize) -> bool {
+        let left = left.as_chunks().0;
+        let right = right.as_chunks().0;
         match length.checked_sub(BLOCK) {
-            None => self.equal_prefix(&a[0], &b[0]) >= length,
-            Some(rest) => self.equal(&a[0], &b[0]) && self.equal_prefix(&a[1], &b[1]) >= rest,
+            None => self.equal_prefix(&left[0], &right[0]) >= length,
+            Some(rest) => {
+                self.equal(&left[0], &right[0]) && self.equal_prefix(&left[1], &right[1]) >= rest
+            }
         }
     }
 
     #[inline(always)]
-    fn same_uuid(self, a: &UuidText, b: &UuidText) -> bool {
+    fn same_uuid(self, left: &UuidText, right: &UuidText) -> bool {
         let head =
             |text: &'_ UuidText| *text.first_chunk::<BLOCK>().expect("36 bytes hold a block");
-        self.equal(&head(a), &head(b)) & (a[BLOCK..] == b[BLOCK..])
+        self.equal(&head(left), &head(right)) & (left[BLOCK..] == right[BLOCK..])
     }
 
-    /// The first position from `at` whose byte is a quote, a backslash, a control or not ASCII.
+    /// The first position from `at` whose byte is a quote, a backslash, a control character or not
+    /// ASCII. If there is none, it is the length of `bytes`.
     #[inline(always)]
     fn skip_plain(self, bytes: &[u8], mut at: usize) -> usize {
         while let Some(block) = chunk_at(bytes, at) {
-            let plain = self.plain_prefix(block);
-            if plain < BLOCK {
-                return at + plain;
+            let plain_length = self.plain_prefix(block);
+            if plain_length < BLOCK {
+                return at + plain_length;
             }
-            // Not `plain`, or reading the next block would wait for this one.
+            // `plain_length` equals `BLOCK` here. With the constant, the CPU can load the next
+            // block before it has finished with this one.
             at += BLOCK;
         }
         at + bytes[at..]
@@ -132,16 +167,17 @@ pub(crate) trait Kernel: Copy {
     /// Like [`Kernel::skip_plain`], and appends the bytes that it passes to `out`.
     #[inline(always)]
     fn copy_plain(self, bytes: &[u8], mut at: usize, out: &mut String) -> usize {
-        // SAFETY: `out` keeps only the bytes that `plain_prefix` or `is_plain` found to be ASCII. Between appending a
-        // whole block and cutting it back to those, nothing can panic.
+        // SAFETY: `out` keeps only the bytes that `plain_prefix` or `is_plain` found to be ASCII.
+        // Between appending a whole block and cutting it back to those, nothing can panic.
         let out = unsafe { out.as_mut_vec() };
         while let Some(block) = chunk_at(bytes, at) {
-            let plain = self.plain_prefix(block);
-            let length = out.len() + plain;
+            let plain_length = self.plain_prefix(block);
+            let length_to_keep = out.len() + plain_length;
+            // A copy of constant size is faster than one of exactly the bytes that are needed.
             out.extend_from_slice(block);
-            if plain < BLOCK {
-                out.truncate(length);
-                return at + plain;
+            if plain_length < BLOCK {
+                out.truncate(length_to_keep);
+                return at + plain_length;
             }
             at += BLOCK;
         }
@@ -153,7 +189,7 @@ pub(crate) trait Kernel: Copy {
     /// The first position from `at` that is not JSON white space.
     #[inline(always)]
     fn skip_whitespace(self, bytes: &[u8], at: usize) -> usize {
-        // One comparison settles it for compact JSON.
+        // No white space is above `b' '`, so compact JSON needs only this one comparison.
         if bytes.get(at).is_some_and(|&byte| byte > b' ') {
             at
         } else {
@@ -161,6 +197,8 @@ pub(crate) trait Kernel: Copy {
         }
     }
 
+    /// The slow half of [`Kernel::skip_whitespace`]. Indentation is mostly spaces, so those are
+    /// skipped a block at a time, and other white space a byte at a time.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     #[cfg_attr(target_family = "wasm", inline(never))]
     fn skip_any_whitespace(self, bytes: &[u8], mut at: usize) -> usize {
@@ -189,6 +227,7 @@ pub(crate) trait Kernel: Copy {
 #[inline(always)]
 pub(crate) fn rarely() {}
 
+/// The `N` bytes from position `at`, if there are that many.
 #[inline(always)]
 pub(crate) fn chunk_at<const N: usize>(bytes: &[u8], at: usize) -> Option<&[u8; N]> {
     bytes.get(at..)?.first_chunk()
@@ -201,7 +240,7 @@ pub(crate) trait Task {
     fn run<K: Kernel>(self, kernel: K) -> Self::Output;
 }
 
-/// Runs `task` with the best kernel that the CPU has, or with the scalar one.
+/// Runs `task` with the best kernel that the CPU has, or with the scalar one if `scalar` is set.
 #[inline]
 pub(crate) fn dispatch<T: Task>(scalar: bool, task: T) -> T::Output {
     #[cfg(target_arch = "x86_64")]
@@ -212,13 +251,15 @@ pub(crate) fn dispatch<T: Task>(scalar: bool, task: T) -> T::Output {
     if !scalar {
         return task.run(neon::Neon);
     }
-    // A browser downloads every byte, and the choice was made when this was compiled.
+    // With simd128, `scalar` is ignored: honouring it would put a second copy of every task in the
+    // module that a browser downloads. The tuples below only mark `scalar` as used on every target.
     #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
     return (task.run(simd128::Simd128), scalar).0;
     #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
     return (task.run(Scalar), scalar).0;
 }
 
+/// The name of the kernel that [`dispatch`] would choose.
 pub(crate) fn kernel_name(scalar: bool) -> &'static str {
     struct Name;
     impl Task for Name {
@@ -238,11 +279,13 @@ pub(crate) fn scalar_by_default() -> bool {
     })
 }
 
+/// Whether the four hyphens of a UUID are in their places.
 #[inline(always)]
 pub(crate) fn has_hyphens(text: &UuidText) -> bool {
     (text[8] == b'-') & (text[13] == b'-') & (text[18] == b'-') & (text[23] == b'-')
 }
 
+/// Splits the 32 digits of a UUID into groups of 8, 4, 4, 4 and 12.
 #[inline(always)]
 fn hyphenate(digits: &[u8; 32]) -> UuidText {
     let mut text = [b'-'; 36];
