@@ -1,5 +1,9 @@
 //! Run-time reflection over the KerML and SysML metamodel.
 //!
+//! A [`Class`] is a metaclass, and a [`Property`] is only a name. A [`Declaration`] says what that
+//! name means in the metaclass that declares it. A subclass may *redefine* a property, often under
+//! another name. The old and the new name then stand for one value.
+//!
 //! ```
 //! use sysmlio::{Class, Property};
 //!
@@ -8,6 +12,9 @@
 //! let general = Class::FeatureTyping.effective(Property::General).unwrap();
 //! assert_eq!(general.property(), Property::Type);
 //! ```
+
+// Everything here reads constant tables. `tables.rs` states their invariants and checks them at
+// compile time.
 
 #[rustfmt::skip]
 mod generated;
@@ -41,10 +48,13 @@ pub struct Declaration {
     owner: Class,
     property: Property,
     value_type: ValueType,
+    /// A combination of `REQUIRED`, `MANY`, `DERIVED` and `ORDERED`.
     flags: u8,
     default: Option<&'static str>,
-    /// This declaration and all that it redefines, nearest first.
+    /// This declaration and then all that it redefines, nearest first, as indexes into
+    /// `DECLARATIONS`.
     chain: &'static [u16],
+    /// The declarations that it directly subsets, as indexes into `DECLARATIONS`.
     subsets: &'static [u16],
     selects_from: Option<Property>,
 }
@@ -75,7 +85,7 @@ impl Declaration {
         self.flags & MANY != 0
     }
 
-    /// Whether it follows from other properties.
+    /// Whether its value is derived from other properties.
     pub fn is_derived(&self) -> bool {
         self.flags & DERIVED != 0
     }
@@ -100,12 +110,13 @@ impl Declaration {
         declarations(self.subsets)
     }
 
-    /// Itself, then what it redefines.
+    /// This declaration, and then those that it redefines, nearest first.
     pub(crate) fn chain(&self) -> impl Iterator<Item = &'static Declaration> + use<> {
         declarations(self.chain)
     }
 
-    /// The nearest declaration of this name that it redefines, and how many steps away that is.
+    /// The nearest declaration named `property` that this one redefines, after its position in
+    /// [`Self::chain`], which is at least 1.
     pub(crate) fn redefined(&self, property: Property) -> Option<(u8, &'static Declaration)> {
         (1..)
             .zip(self.redefines())
@@ -126,7 +137,8 @@ fn declarations(
         .map(|&index| &DECLARATIONS[usize::from(index)])
 }
 
-/// The position of one value among those of a metaclass. All names of a redefined property share it.
+/// The position of a property in [`Class::properties`]. A redefined property and its redefinition
+/// hold one value, so they share a slot.
 pub(crate) type Slot = u8;
 
 impl Class {
@@ -143,10 +155,13 @@ impl Class {
     /// Whether this is `other` or one of its subclasses.
     #[inline]
     pub fn is_a(self, other: Class) -> bool {
-        CLASSES[self as usize].ancestors[other as usize / 64] >> (other as usize % 64) & 1 != 0
+        let ancestors = &CLASSES[self as usize].ancestors;
+        let bit = other as usize;
+        (ancestors[bit / 64] >> (bit % 64)) & 1 != 0
     }
 
-    /// Own and inherited properties that are not redefined here, sorted by name.
+    /// The declared and inherited properties, sorted by name. A redefinition takes the place of the
+    /// property that it redefines.
     pub fn properties(self) -> impl ExactSizeIterator<Item = &'static Declaration> + Clone {
         declarations(CLASSES[self as usize].slots)
     }
@@ -158,11 +173,13 @@ impl Class {
         if effective.property == property {
             Some(effective)
         } else {
-            effective.redefined(property).map(|found| found.1)
+            let (_, declaration) = effective.redefined(property)?;
+            Some(declaration)
         }
     }
 
-    /// The declaration that answers to this name here, which has another name if it is a redefinition.
+    /// The declaration that is in effect for `property` in this metaclass. If the property is
+    /// redefined, this is the redefinition, which may have another name.
     #[inline]
     pub fn effective(self, property: Property) -> Option<&'static Declaration> {
         self.slot(property).map(|slot| self.declaration_at(slot))
@@ -170,36 +187,44 @@ impl Class {
 
     /// Looks up a property of this metaclass. Fails with the nearest name as a suggestion.
     pub fn property_named(self, name: &str) -> Result<Property, Error> {
-        Property::from_name(name)
-            .filter(|&property| self.slot(property).is_some())
-            .ok_or_else(|| {
-                let names: Vec<_> = self
-                    .properties()
-                    .flat_map(Declaration::chain)
-                    .map(|own| own.property.name())
-                    .collect();
-                unknown_name(&format!("property of {self}"), name, &names)
-            })
+        if let Some(property) = Property::from_name(name)
+            && self.slot(property).is_some()
+        {
+            return Ok(property);
+        }
+        let known_names: Vec<_> = self
+            .properties()
+            .flat_map(Declaration::chain)
+            .map(|declaration| declaration.property.name())
+            .collect();
+        Err(unknown_name(
+            &format!("property of {self}"),
+            name,
+            &known_names,
+        ))
     }
 
+    /// The slot that holds the value of `property`, or `None` if this metaclass has no such
+    /// property.
     #[inline]
     pub(crate) fn slot(self, property: Property) -> Option<Slot> {
         Some(SLOTS[self as usize][property as usize]).filter(|&slot| slot != NO_SLOT)
     }
 
+    /// The declaration that is in effect for one of this metaclass's slots.
     #[inline]
     pub(crate) fn declaration_at(self, slot: Slot) -> &'static Declaration {
         &DECLARATIONS[usize::from(CLASSES[self as usize].slots[usize::from(slot)])]
     }
 
-    /// Whether a type owns such a member as one of its features.
+    /// Whether an element of this metaclass, as a member of a type, is one of that type's features.
     pub(crate) fn is_featured(self) -> bool {
         self.is_a(Self::Feature)
             && !self.is_a(Self::Multiplicity)
             && !self.is_a(Self::MetadataFeature)
     }
 
-    /// The stored properties, sorted by name.
+    /// The properties that are not derived, with their slots, sorted by name.
     pub(crate) fn stored(self) -> impl Iterator<Item = (Slot, &'static Declaration)> + Clone {
         (0..)
             .zip(self.properties())
@@ -214,19 +239,19 @@ impl Enumeration {
     }
 }
 
+/// The error for a `name` that is not among `known_names`. `noun` says what was looked for, and may
+/// be the name of a Rust type of this module.
 #[cold]
-fn unknown_name(what: &str, name: &str, known: &[&str]) -> Error {
-    let what = match what {
+fn unknown_name(noun: &str, name: &str, known_names: &[&str]) -> Error {
+    let noun = match noun {
         "Class" => "metaclass",
         "Property" => "property",
         other => other,
     };
+    let hint = suggestion(name, known_names.iter().copied());
     Error::new(
         ErrorKind::UnknownName,
-        format!(
-            "`{name}` is no {what}{}",
-            suggestion(name, known.iter().copied())
-        ),
+        format!("`{name}` is not a {noun}{hint}"),
     )
 }
 
@@ -247,6 +272,6 @@ pub(crate) fn nearest<'a>(
         candidates.map(|candidate| (strsim::jaro(&name, &candidate.to_lowercase()), candidate));
     scored
         .filter(|(score, _)| *score > 0.8)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .max_by(|left, right| left.0.total_cmp(&right.0))
         .map(|(_, candidate)| candidate)
 }

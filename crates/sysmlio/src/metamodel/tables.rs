@@ -1,19 +1,31 @@
-//! The forms that the generated tables take, and the indexes built from them at compile time.
+//! The types of the tables in `generated.rs`, and the indexes that are built from those tables at
+//! compile time.
+//!
+//! Invariants, which the compiler checks while it builds the indexes:
+//!
+//! - `CLASSES` has one entry for each [`Class`], and each entry counts itself among its ancestors.
+//! - The `chain` of a declaration begins with that declaration.
+//! - A metaclass has at most 255 slots, so a slot fits in a byte and is never [`NO_SLOT`].
+//! - A [`NameIndex`] always has an empty bucket, so a search for an unknown name ends.
 
 use super::generated::{CLASSES, DECLARATIONS};
 pub(super) use super::{Class, Declaration, Property, ValueType};
 
+// The bits of a declaration's `flags`.
 pub(super) const REQUIRED: u8 = 1;
 pub(super) const MANY: u8 = 2;
 pub(super) const DERIVED: u8 = 4;
 pub(super) const ORDERED: u8 = 8;
 
+/// What the metamodel says about one metaclass.
 pub(super) struct ClassFacts {
     pub is_abstract: bool,
     pub supertypes: &'static [Class],
-    /// One bit for the metaclass itself and for each of its supertypes.
+    /// A set with one bit for each [`Class`]. It holds this metaclass and all of its direct and
+    /// indirect supertypes.
     pub ancestors: [u64; 3],
-    /// The declarations that are not redefined here, sorted by name.
+    /// For each slot, the index in `DECLARATIONS` of the declaration that is in effect. They are
+    /// sorted by name.
     pub slots: &'static [u16],
 }
 
@@ -64,25 +76,29 @@ macro_rules! named {
 }
 pub(super) use named;
 
-/// An open-addressed hash table over fixed names. Entries are an index plus one.
+/// A hash table from a fixed list of names to their indexes, with linear probing. A bucket holds an
+/// index plus one, or 0 if it is empty.
 pub(super) struct NameIndex<const SIZE: usize>([u16; SIZE]);
 
 impl<const SIZE: usize> NameIndex<SIZE> {
     pub const fn new(names: &[&str]) -> Self {
-        let mut entries = [0; SIZE];
+        assert!(names.len() < SIZE && names.len() < u16::MAX as usize);
+        let mut buckets = [0; SIZE];
         let mut index = 0;
         while index < names.len() {
-            let mut place = Self::start(names[index].as_bytes());
-            while entries[place] != 0 {
-                place = (place + 1) % SIZE;
+            let mut bucket = Self::first_bucket(names[index].as_bytes());
+            while buckets[bucket] != 0 {
+                bucket = (bucket + 1) % SIZE;
             }
-            entries[place] = index as u16 + 1;
+            buckets[bucket] = index as u16 + 1;
             index += 1;
         }
-        Self(entries)
+        Self(buckets)
     }
 
-    const fn start(name: &[u8]) -> usize {
+    /// Hashes only the length and four bytes of the name, which costs the same for any name. A
+    /// collision is harmless, since `find` compares whole names.
+    const fn first_bucket(name: &[u8]) -> usize {
         let (Some(&first), Some(&last)) = (name.first(), name.last()) else {
             return 0;
         };
@@ -92,35 +108,48 @@ impl<const SIZE: usize> NameIndex<SIZE> {
             name[name.len() * 3 / 4],
             last.wrapping_add(name.len() as u8),
         ];
+        // Multiplying by a large odd number, near 2^32 divided by the golden ratio, mixes all four
+        // bytes into the high bits.
         (u32::from_le_bytes(sample).wrapping_mul(0x9e37_79b1) >> 20) as usize % SIZE
     }
 
+    /// The index of `name` in `names`, which must be the list that this table was built from.
     #[inline]
     pub fn find(&self, names: &[&str], name: &str) -> Option<usize> {
-        let mut place = Self::start(name.as_bytes());
+        let mut bucket = Self::first_bucket(name.as_bytes());
         loop {
-            let index = usize::from(self.0[place].checked_sub(1)?);
+            let index = usize::from(self.0[bucket].checked_sub(1)?);
             if names[index] == name {
                 return Some(index);
             }
-            place = (place + 1) % SIZE;
+            bucket = (bucket + 1) % SIZE;
         }
     }
 }
 
+/// In [`SLOTS`], this marks a property that the metaclass does not have.
 pub(super) const NO_SLOT: u8 = u8::MAX;
 
-/// For each metaclass and property name, the slot that answers to that name.
+/// For each metaclass and each property name, the slot that holds the property's value.
 pub(super) static SLOTS: [[u8; Property::ALL.len()]; Class::ALL.len()] = {
+    assert!(CLASSES.len() == Class::ALL.len());
     let mut table = [[NO_SLOT; Property::ALL.len()]; Class::ALL.len()];
+    // `for` loops are not allowed at compile time.
     let mut class = 0;
     while class < table.len() {
+        let facts = &CLASSES[class];
+        assert!((facts.ancestors[class / 64] >> (class % 64)) & 1 != 0);
+        assert!(facts.slots.len() <= NO_SLOT as usize);
         let mut slot = 0;
-        while slot < CLASSES[class].slots.len() {
-            let chain = DECLARATIONS[CLASSES[class].slots[slot] as usize].chain;
+        while slot < facts.slots.len() {
+            let chain = DECLARATIONS[facts.slots[slot] as usize].chain;
+            assert!(chain[0] == facts.slots[slot]);
             let mut step = 0;
             while step < chain.len() {
-                let entry = &mut table[class][DECLARATIONS[chain[step] as usize].property as usize];
+                let property = DECLARATIONS[chain[step] as usize].property;
+                let entry = &mut table[class][property as usize];
+                // A name always leads to the slot that bears it. A redefined name that no slot
+                // bears leads to the first slot that redefines it.
                 if step == 0 || *entry == NO_SLOT {
                     *entry = slot as u8;
                 }
