@@ -1,4 +1,4 @@
-//! The real command, on files of its own.
+//! Runs the built command on files in a temporary folder.
 
 use std::io::{Read, Write};
 use std::process::{Command, Stdio};
@@ -7,17 +7,19 @@ use serde_json::{Value, json};
 
 const EXAMPLE: &str = include_str!("../../../examples/drone.json");
 
+/// A temporary folder that holds `drone.json`, and in which commands run.
 struct Folder(tempfile::TempDir);
 
-struct Ran {
+/// The exit code and the output of a command.
+struct Outcome {
     code: i32,
-    out: String,
-    err: String,
+    stdout: String,
+    stderr: String,
 }
 
-impl Ran {
+impl Outcome {
     fn json(&self) -> Value {
-        serde_json::from_str(&self.out).unwrap()
+        serde_json::from_str(&self.stdout).unwrap()
     }
 }
 
@@ -47,19 +49,20 @@ impl Folder {
         command
     }
 
-    fn pipe(&self, line: &str, input: &[u8]) -> Ran {
+    /// Runs the command with `input` on its standard input.
+    fn pipe(&self, line: &str, input: &[u8]) -> Outcome {
         let mut child = self.command(line).spawn().unwrap();
         child.stdin.take().unwrap().write_all(input).unwrap();
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran {
+        Outcome {
             code: output.status.code().unwrap(),
-            out: text(output.stdout),
-            err: text(output.stderr),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
         }
     }
 
-    fn run(&self, line: &str) -> Ran {
+    fn run(&self, line: &str) -> Outcome {
         self.pipe(line, b"")
     }
 }
@@ -68,25 +71,20 @@ impl Folder {
 fn info_counts_a_file_or_standard_input() {
     let folder = Folder::new();
     let info = folder.run("info drone.json --json").json();
-    assert_eq!(
-        [
-            &info["elements"],
-            &info["classes"]["PartUsage"],
-            &info["unresolved"],
-            &info["warnings"],
-            &info["records"]
-        ],
-        [258, 7, 2, 0, 0]
-    );
+    assert_eq!(info["elements"], 258);
+    assert_eq!(info["classes"]["PartUsage"], 7);
+    assert_eq!(info["unresolved"], 2);
+    assert_eq!(info["warnings"], 0);
+    assert_eq!(info["records"], 0);
     assert_eq!(
         folder.pipe("info - --json", EXAMPLE.as_bytes()).json(),
         info
     );
     let readable = folder.run("info drone.json");
     assert!(
-        readable.out.contains("258")
-            && readable.out.contains("OwningMembership")
-            && readable.err.is_empty()
+        readable.stdout.contains("258")
+            && readable.stdout.contains("OwningMembership")
+            && readable.stderr.is_empty()
     );
 }
 
@@ -110,11 +108,11 @@ fn what_cannot_be_read_exits_with_2_and_names_the_file_and_place() {
         ("show drone.json --element Baterry", "did you mean"),
         ("convert drone.json -o out.txt", ".msgpack"),
     ] {
-        let ran = folder.run(line);
+        let outcome = folder.run(line);
         assert!(
-            ran.code == 2 && ran.out.is_empty() && ran.err.contains(words),
+            outcome.code == 2 && outcome.stdout.is_empty() && outcome.stderr.contains(words),
             "{line}: {}",
-            ran.err
+            outcome.stderr
         );
     }
 }
@@ -122,7 +120,7 @@ fn what_cannot_be_read_exits_with_2_and_names_the_file_and_place() {
 #[test]
 fn convert_goes_through_every_format_and_back() {
     let folder = Folder::new();
-    let expected = folder.run("convert drone.json -o -").out;
+    let expected = folder.run("convert drone.json -o -").stdout;
     for name in [
         "a.json",
         "a.jsonl",
@@ -137,14 +135,14 @@ fn convert_goes_through_every_format_and_back() {
             name.ends_with(".gz")
         );
         assert_eq!(
-            folder.pipe("convert - -o -", &folder.read(name)).out,
+            folder.pipe("convert - -o -", &folder.read(name)).stdout,
             expected
         );
     }
     assert_eq!(
         folder
             .run("convert drone.json -o - --to jsonl")
-            .out
+            .stdout
             .lines()
             .count(),
         258
@@ -152,7 +150,7 @@ fn convert_goes_through_every_format_and_back() {
     assert!(
         folder
             .run("convert drone.json -o - --pretty --sort --properties stored")
-            .out
+            .stdout
             .contains("\n    \"aliasIds\": [],")
     );
 }
@@ -196,11 +194,10 @@ fn a_closed_pipe_ends_quietly() {
             .read_exact(&mut [0; 1])
             .unwrap();
         let output = child.wait_with_output().unwrap();
-        assert!(
-            output.stderr.is_empty()
-                && output.status.code() == Some(line.starts_with("diff").into()),
-            "{line}"
-        );
+        // `diff` still reports that the models differ.
+        let expected_code = if line.starts_with("diff") { 1 } else { 0 };
+        assert!(output.stderr.is_empty(), "{line}");
+        assert_eq!(output.status.code(), Some(expected_code), "{line}");
     }
 }
 
@@ -221,18 +218,17 @@ fn check_fails_on_errors_and_when_strict_on_warnings() {
     .map(|rest| folder.run(&format!("check {rest}")).code);
     assert_eq!(codes, [0, 0, 1, 1]);
     let finding = &folder.run("check warning.json --json").json()["findings"][0];
-    assert_eq!(
-        [&finding["code"], &finding["count"], &finding["elements"]],
-        [&json!("literal-case"), &json!(1), &json!(["m"])]
-    );
-    assert_eq!(folder.run("tree warning.json").err.lines().count(), 1);
+    assert_eq!(finding["code"], "literal-case");
+    assert_eq!(finding["count"], 1);
+    assert_eq!(finding["elements"], json!(["m"]));
+    assert_eq!(folder.run("tree warning.json").stderr.lines().count(), 1);
 }
 
 #[test]
 fn tree_begins_at_a_root_and_stops_at_a_depth() {
     let tree = Folder::new()
         .run("tree drone.json --root Interfaces --depth 1")
-        .out;
+        .stdout;
     assert!(
         tree.starts_with("package Interfaces\n├─ port def PowerPort (+1)\n")
             && tree.lines().count() == 5,
@@ -243,7 +239,7 @@ fn tree_begins_at_a_root_and_stops_at_a_depth() {
 #[test]
 fn show_names_references_in_both_directions() {
     let folder = Folder::new();
-    let text = folder.run("show drone.json --element voltage").out;
+    let text = folder.run("show drone.json --element voltage").stdout;
     assert!(
         text.contains("ScalarValues::Real")
             && text.contains("Referred to by")
@@ -261,7 +257,7 @@ fn show_names_references_in_both_directions() {
             .as_array()
             .unwrap()
             .iter()
-            .any(|own| own["property"] == "type")
+            .any(|reference| reference["property"] == "type")
     );
 }
 
@@ -270,14 +266,14 @@ fn table_gives_names_in_csv_and_references_in_json_lines() {
     let folder = Folder::new();
     let csv = folder
         .run("table drone.json --class RequirementUsage --columns reqId,owner,feature")
-        .out;
+        .stdout;
     assert!(
         csv.starts_with("reqId,owner,feature\nR1,SurveyDrone::Requirements,(not available)\n"),
         "{csv}"
     );
     let lines = folder
         .run("table drone.json --class PortDefinition --columns name,owner,feature --format jsonl")
-        .out;
+        .stdout;
     let row: Value = serde_json::from_str(lines.lines().next().unwrap()).unwrap();
     assert!(
         row["name"] == "PowerPort"
@@ -294,34 +290,33 @@ fn a_formula_stays_text_and_a_number_stays_a_number() {
         json!({"@type": "LiteralInteger", "@id": " +id", "declaredName": "=cmd(\"a,b\")", "value": -3}),
     );
     assert_eq!(
-        folder.run("table a.json --columns @id,name,value").out,
+        folder.run("table a.json --columns @id,name,value").stdout,
         "@id,name,value\n' +id,\"'=cmd(\"\"a,b\"\")\",-3\n"
     );
 }
 
 #[test]
 fn no_command_prints_a_files_control_characters() {
-    let (folder, evil) = (Folder::new(), "\u{1b}[2J\u{9b}\u{7f}\r\u{202e}");
-    folder.write("a.json", json!([{"@type": evil, "@id": evil, "declaredName": evil}, {"@type": "Comment", "@id": "c", "body": evil, evil: evil}]));
-    for line in ["info", "check", "show --element c", "diff drone.json"]
-        .iter()
-        .flat_map(|line| [format!("{line} a.json"), format!("{line} a.json --json")])
-        .chain(
-            [
-                "tree a.json",
-                "table a.json --columns @type,body",
-                "table a.json --format jsonl",
-            ]
-            .map(Into::into),
-        )
-    {
-        let ran = folder.run(&line);
-        assert!(
-            ran.code < 2
-                && !(ran.out + &ran.err)
-                    .contains(|own: char| own != '\n' && own.is_control() || own == '\u{202e}'),
-            "{line}"
-        );
+    let folder = Folder::new();
+    let controls = "\u{1b}[2J\u{9b}\u{7f}\r\u{202e}";
+    folder.write("a.json", json!([{"@type": controls, "@id": controls, "declaredName": controls}, {"@type": "Comment", "@id": "c", "body": controls, controls: controls}]));
+    let mut lines = vec![
+        "tree a.json".to_owned(),
+        "table a.json --columns @type,body".to_owned(),
+        "table a.json --format jsonl".to_owned(),
+    ];
+    for command in ["info", "check", "show --element c", "diff drone.json"] {
+        lines.push(format!("{command} a.json"));
+        lines.push(format!("{command} a.json --json"));
+    }
+    // U+202E reverses the direction of the text after it.
+    let is_harmful =
+        |character: char| (character.is_control() && character != '\n') || character == '\u{202e}';
+    for line in lines {
+        let outcome = folder.run(&line);
+        assert!(outcome.code < 2, "{line}");
+        assert!(!outcome.stdout.contains(is_harmful), "{line}");
+        assert!(!outcome.stderr.contains(is_harmful), "{line}");
     }
 }
 
@@ -330,7 +325,12 @@ fn a_diff_as_a_commit_turns_one_model_into_the_other() {
     let folder = Folder::new();
     folder.write("new.json", EXAMPLE.replace("\"fieldUnit\"", "\"spare\""));
     let diff = folder.run("diff drone.json new.json");
-    assert!(diff.code == 1 && diff.out.contains("declaredName: \"fieldUnit\" → \"spare\""));
+    assert!(
+        diff.code == 1
+            && diff
+                .stdout
+                .contains("declaredName: \"fieldUnit\" → \"spare\"")
+    );
     assert_eq!(
         folder.run("diff drone.json new.json --json").json()["changed"][0]["properties"][0]["after"],
         "spare"
@@ -343,12 +343,12 @@ fn a_diff_as_a_commit_turns_one_model_into_the_other() {
     );
     folder.write(
         "commit.json",
-        folder.run("diff drone.json new.json --to commit").out,
+        folder.run("diff drone.json new.json --to commit").stdout,
     );
     assert!(
         folder
             .run("convert drone.json commit.json -o applied.msgpack")
-            .err
+            .stderr
             .is_empty()
     );
     assert_eq!(folder.run("diff applied.msgpack new.json").code, 0);
@@ -369,7 +369,7 @@ fn a_diff_of_long_lists_names_what_went_and_came() {
     assert!(
         folder
             .run("diff a.json b.json")
-            .out
+            .stdout
             .contains("client: - q, + t\n")
     );
 }
@@ -377,7 +377,7 @@ fn a_diff_of_long_lists_names_what_went_and_came() {
 #[test]
 fn every_command_has_an_example_and_completions() {
     let folder = Folder::new();
-    let script = folder.run("completions bash").out;
+    let script = folder.run("completions bash").stdout;
     for name in [
         "info",
         "tree",
@@ -388,14 +388,9 @@ fn every_command_has_an_example_and_completions() {
         "convert",
         "completions",
     ] {
-        assert!(
-            folder
-                .run(&format!("{name} --help"))
-                .out
-                .contains(&format!("\n  sysmlio {name} "))
-                && script.contains(name),
-            "{name}"
-        );
+        let help = folder.run(&format!("{name} --help")).stdout;
+        assert!(help.contains(&format!("\n  sysmlio {name} ")), "{name}");
+        assert!(script.contains(name), "{name}");
     }
 }
 

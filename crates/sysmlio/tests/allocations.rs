@@ -8,28 +8,23 @@ use sysmlio::{Class, Decoder, Format, Model, Property, WriteOptions};
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
-/// Every other element needs a repair.
+/// A model with this many elements. Every second one has a quoted Boolean, which needs a repair.
 fn input(elements: usize, format: Format) -> Vec<u8> {
     let id = |number: usize| format!("{number:08x}-0000-4000-8000-00000000000f");
     let element = |number: usize| {
-        let (flag, links) = (
-            ["true", "\"true\""][number % 2],
-            format!(
-                r#"[{{"@id":"{}"}},{{"@id":"{}"}}]"#,
-                id(number / 2),
-                id(number + 1)
-            ),
+        let flag = ["true", "\"true\""][number % 2];
+        let links = format!(
+            r#"[{{"@id":"{}"}},{{"@id":"{}"}}]"#,
+            id(number / 2),
+            id(number + 1)
         );
         format!(
             r#"{{"@type":"PartUsage","@id":"{}","declaredName":"part\n{number}","isEnd":{flag},"ownedRelationship":{links},"x":1}}"#,
             id(number)
         )
     };
-    let json = format!(
-        "[{}]",
-        (0..elements).map(element).collect::<Vec<_>>().join(",")
-    )
-    .into_bytes();
+    let items: Vec<_> = (0..elements).map(element).collect();
+    let json = format!("[{}]", items.join(",")).into_bytes();
     if format == Format::Json {
         return json;
     }
@@ -44,7 +39,8 @@ fn input(elements: usize, format: Format) -> Vec<u8> {
 /// How often `work` allocates, and how many more bytes are in use while its result lives.
 fn measure<T>(work: impl FnOnce() -> T) -> (usize, isize) {
     let region = Region::new(ALLOCATOR);
-    let (_result, change) = (work(), region.change());
+    let _result = work();
+    let change = region.change();
     (
         change.allocations + change.reallocations,
         change.bytes_allocated as isize - change.bytes_deallocated as isize,
@@ -52,12 +48,12 @@ fn measure<T>(work: impl FnOnce() -> T) -> (usize, isize) {
 }
 
 fn loading_allocates_nothing_per_element(format: Format) {
-    let [few, many] = [5_000, 100_000].map(|elements| input(elements, format));
-    let [(few_calls, _), (many_calls, bytes)] =
-        [&few, &many].map(|input| measure(|| Model::from_slice(input).unwrap()));
+    let [small_input, large_input] = [5_000, 100_000].map(|elements| input(elements, format));
+    let [(small_allocations, _), (large_allocations, bytes)] =
+        [&small_input, &large_input].map(|input| measure(|| Model::from_slice(input).unwrap()));
     assert!(
-        many_calls < few_calls + 500,
-        "{format:?}: {few_calls} allocations, and then {many_calls}"
+        large_allocations < small_allocations + 500,
+        "{format:?}: {small_allocations} allocations, and then {large_allocations}"
     );
     assert!(bytes < 128 * 100_000, "{format:?}: {bytes} bytes");
 
@@ -66,11 +62,13 @@ fn loading_allocates_nothing_per_element(format: Format) {
         decoder.push(input, |_| {}).unwrap();
         decoder
     };
-    let [(few_calls, few_bytes), (many_calls, many_bytes)] =
-        [&few, &many].map(|input| measure(|| stream(input)));
+    let [
+        (small_allocations, small_bytes),
+        (large_allocations, large_bytes),
+    ] = [&small_input, &large_input].map(|input| measure(|| stream(input)));
     assert!(
-        many_calls < few_calls + 2000 && many_bytes < few_bytes * 2,
-        "{format:?}: {many_calls} allocations, {many_bytes} bytes"
+        large_allocations < small_allocations + 2000 && large_bytes < small_bytes * 2,
+        "{format:?}: {large_allocations} allocations, {large_bytes} bytes"
     );
 }
 

@@ -11,12 +11,12 @@ fn threads_now() -> usize {
     std::fs::read_dir("/proc/self/task").unwrap().count()
 }
 
-struct Counting<'a> {
+struct ThreadCountingReader<'a> {
     input: &'a [u8],
     most_threads: usize,
 }
 
-impl Read for Counting<'_> {
+impl Read for ThreadCountingReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.most_threads = self.most_threads.max(threads_now());
         self.input.read(buffer)
@@ -27,15 +27,16 @@ impl Read for Counting<'_> {
 fn only_a_large_input_starts_a_thread_and_only_where_that_is_allowed() {
     let shape = Shape::of_export("", include_bytes!("../../../examples/drone.json")).unwrap();
     let before = threads_now();
-    // Left to itself, with 0, it starts none for a reader of unknown size.
-    // The case with a thread comes last, since the system may list that for a moment after it has ended.
+    // With 0 threads allowed the loader chooses, and it starts none for a reader of unknown size.
+    // The case that starts a thread comes last, since the system may list a thread briefly after
+    // its end.
     for (bytes, allowed, started) in [
         (900_000, 2, 0),
         (4_000_000, 1, 0),
         (4_000_000, 0, 0),
         (4_000_000, 2, 1),
     ] {
-        let mut reader = Counting {
+        let mut reader = ThreadCountingReader {
             input: &shape.of_size(bytes),
             most_threads: 0,
         };

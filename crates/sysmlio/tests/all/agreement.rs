@@ -10,7 +10,8 @@ use crate::support::*;
 const AGREES: &str = "agrees";
 const OUTSIDE: &str = "a target is outside the file";
 
-/// Why a value of the file, `theirs`, is or is not what the stripped `element` gives.
+/// Compares `theirs`, the value in the file, with `ours`, which was computed for the stripped
+/// `element`. Gives [`AGREES`], the known cause of the difference, or `None` if no cause is known.
 fn verdict(
     element: Element,
     property: Property,
@@ -29,26 +30,24 @@ fn verdict(
     let is_type = redefines(Type) || matches!(property, ItemDefinition | PartDefinition | Function);
     let is_subset = ours
         .references()
-        .all(|own| theirs.references().any(|other| other == own));
+        .all(|reference| theirs.references().any(|other| other == reference));
     let is_superset = theirs
         .references()
-        .all(|own| ours.references().any(|other| other == own));
+        .all(|reference| ours.references().any(|other| other == reference));
     let member = element
         .get(MemberElement)
         .ok()
-        .and_then(|own| own.references().next()?.element())
+        .and_then(|value| value.references().next()?.element())
         .unwrap_or(element);
-    let owners = std::iter::successors(Some(member), |own| own.parent());
+    let owners = std::iter::successors(Some(member), |owner| owner.parent());
     let has_implied_name = owners
         .clone()
-        .any(|own| own.is_a(Class::Feature) && shown(own, Name).is_empty());
+        .any(|owner| owner.is_a(Class::Feature) && shown(owner, Name).is_empty());
     let is_cut_out = owners
         .last()
         .is_some_and(|top| top.class() != Some(Class::Namespace));
-    let (their_text, our_text) = (
-        theirs.as_str().unwrap_or_default(),
-        ours.as_str().unwrap_or_default(),
-    );
+    let their_text = theirs.as_str().unwrap_or_default();
+    let our_text = ours.as_str().unwrap_or_default();
     Some(match property {
         _ if ours == *theirs => AGREES,
         Name | OwnedMemberName | QualifiedName if ours.is_empty() && has_implied_name => {
@@ -56,7 +55,9 @@ fn verdict(
         }
         _ if is_type && is_subset => "needs an implied relationship",
         OwnedMember | OwnedFeature | NestedUsage | NestedAttribute
-            if theirs.references().all(|own| own.element().is_none()) =>
+            if theirs
+                .references()
+                .all(|reference| reference.element().is_none()) =>
         {
             OUTSIDE
         }
@@ -84,7 +85,8 @@ fn verdict(
         OwnedMember
             if theirs
                 .references()
-                .any(|own| own.element().is_some_and(|own| own.is_a(Class::Import))) =>
+                .filter_map(|reference| reference.element())
+                .any(|member| member.is_a(Class::Import)) =>
         {
             "the producer counts imports"
         }
@@ -95,14 +97,14 @@ fn verdict(
 #[test]
 fn every_disagreement_with_a_real_export_has_a_known_cause() {
     let data = data!();
-    let (mut tally, mut unexplained) = (
-        BTreeMap::<Property, BTreeMap<&str, usize>>::new(),
-        Vec::new(),
-    );
-    for (name, _) in crate::corpus::files(&data)
-        .into_iter()
-        .filter(|(name, _)| name.split('/').nth(1).unwrap() >= "2023")
-    {
+    // For each property, how often each verdict was given.
+    let mut tally = BTreeMap::<Property, BTreeMap<&str, usize>>::new();
+    let mut unexplained = Vec::new();
+    for (name, _) in crate::corpus::files(&data) {
+        // A file's name begins with its year.
+        if name.split('/').nth(1).unwrap() < "2023" {
+            continue;
+        }
         let full = Model::open(data.join("corpus").join(&name)).unwrap();
         let lean = load(written(
             &full,
@@ -110,19 +112,18 @@ fn every_disagreement_with_a_real_export_has_a_known_cause() {
         ));
         let had_nulls = warnings(&full).contains(&"null-in-array");
         for (given, stripped) in full.elements().zip(lean.elements()) {
-            for declaration in given
-                .class()
-                .iter()
-                .flat_map(|class| class.properties())
-                .filter(|own| own.is_computed())
-            {
+            let Some(class) = given.class() else { continue };
+            for declaration in class.properties() {
+                if !declaration.is_computed() {
+                    continue;
+                }
                 let property = declaration.property();
                 let is_filled = |value: &Value| !value.is_empty() && value.as_str() != Some("");
-                let is_anchor = declaration
+                let survived_stripping = declaration
                     .redefines()
                     .chain([declaration])
-                    .any(|own| stripped.entry(own.property().name()).is_some());
-                if is_anchor
+                    .any(|alias| stripped.entry(alias.property().name()).is_some());
+                if survived_stripping
                     || !given
                         .entry(property.name())
                         .is_some_and(|value| is_filled(&value))
@@ -148,15 +149,10 @@ fn every_disagreement_with_a_real_export_has_a_known_cause() {
             }
         }
     }
-    tally
-        .iter()
-        .for_each(|(property, causes)| println!("{property}: {causes:?}"));
+    for (property, causes) in &tally {
+        println!("{property}: {causes:?}");
+    }
     assert!(unexplained.is_empty(), "{}", unexplained.join("\n"));
-    assert!(
-        tally
-            .values()
-            .filter_map(|causes| causes.get(AGREES))
-            .sum::<usize>()
-            > 4900
-    );
+    let agreements: usize = tally.values().filter_map(|causes| causes.get(AGREES)).sum();
+    assert!(agreements > 4900);
 }

@@ -1,10 +1,12 @@
+//! `Model::check` finds each kind of fault, and none in a sound model.
+
 use serde_json::{Value as Json, json};
 use sysmlio::{Model, Severity};
 
 use crate::support::*;
 
-/// The codes that `check` reports once `plant` has changed a sound model.
-fn codes(plant: impl FnOnce(&mut Json)) -> Vec<&'static str> {
+/// The codes that `check` reports once `plant_fault` has changed a sound model.
+fn codes_after(plant_fault: impl FnOnce(&mut Json)) -> Vec<&'static str> {
     let mut elements = json!([
         {"@type": "Package", "@id": "p", "owningRelationship": null, "ownedRelationship": [{"@id": "m"}]},
         {"@type": "OwningMembership", "@id": "m", "owningRelatedElement": {"@id": "p"}, "ownedRelatedElement": [{"@id": "u"}]},
@@ -12,7 +14,7 @@ fn codes(plant: impl FnOnce(&mut Json)) -> Vec<&'static str> {
         {"@type": "FeatureTyping", "@id": "t", "owningRelatedElement": {"@id": "u"}, "typedFeature": {"@id": "u"}, "type": {"@id": "u"}},
         {"@type": "Package", "@id": "q"},
     ]);
-    plant(&mut elements);
+    plant_fault(&mut elements);
     model(elements)
         .check()
         .findings()
@@ -23,50 +25,59 @@ fn codes(plant: impl FnOnce(&mut Json)) -> Vec<&'static str> {
 
 #[test]
 fn each_planted_fault_is_found() {
-    assert_eq!(codes(|_| {}), [""; 0]);
+    assert_eq!(codes_after(|_| {}), [""; 0]);
     assert_eq!(
-        codes(|all| all
+        codes_after(|elements| elements
             .as_array_mut()
             .unwrap()
             .push(json!({"@type": "Namespace", "@id": "q"}))),
         ["duplicate-id"]
     );
-    assert_eq!(codes(|all| all[4]["@id"] = Json::Null), ["missing-id"]);
-    assert_eq!(codes(|all| all[2]["isEnd"] = json!(7)), ["wrong-kind"]);
     assert_eq!(
-        codes(|all| all[3]["type"] = json!({"@id": "q"})),
+        codes_after(|elements| elements[4]["@id"] = Json::Null),
+        ["missing-id"]
+    );
+    assert_eq!(
+        codes_after(|elements| elements[2]["isEnd"] = json!(7)),
+        ["wrong-kind"]
+    );
+    assert_eq!(
+        codes_after(|elements| elements[3]["type"] = json!({"@id": "q"})),
         ["wrong-target"]
     );
     assert_eq!(
-        codes(|all| all[4]["@type"] = json!("Element")),
+        codes_after(|elements| elements[4]["@type"] = json!("Element")),
         ["abstract-class"]
     );
     assert_eq!(
-        codes(|all| all[4]["ownedRelationship"] = json!([{"@id": "m"}])),
+        codes_after(|elements| elements[4]["ownedRelationship"] = json!([{"@id": "m"}])),
         ["two-owners"]
     );
     assert_eq!(
-        codes(|all| all[1]["owningRelatedElement"] = json!({"@id": "q"})),
+        codes_after(|elements| elements[1]["owningRelatedElement"] = json!({"@id": "q"})),
         ["owner-mismatch"]
     );
     assert_eq!(
-        codes(|all| all[0]["ownedRelationship"] = json!([])),
+        codes_after(|elements| elements[0]["ownedRelationship"] = json!([])),
         ["owner-mismatch"]
     );
     assert_eq!(
-        codes(|all| all[1]["owningRelatedElement"] = Json::Null),
+        codes_after(|elements| elements[1]["owningRelatedElement"] = Json::Null),
         ["owner-mismatch"]
     );
-    assert_eq!(codes(|all| all[3]["type"] = Json::Null), ["missing-value"]);
     assert_eq!(
-        codes(|all| all[3]["type"] = json!({"@id": "elsewhere"})),
+        codes_after(|elements| elements[3]["type"] = Json::Null),
+        ["missing-value"]
+    );
+    assert_eq!(
+        codes_after(|elements| elements[3]["type"] = json!({"@id": "elsewhere"})),
         ["unresolved-reference"]
     );
-    let circle = |all: &mut Json| {
-        (all[0]["owningRelationship"], all[3]["ownedRelatedElement"]) =
-            (json!({"@id": "t"}), json!([{"@id": "p"}]))
+    let cycle = |elements: &mut Json| {
+        elements[0]["owningRelationship"] = json!({"@id": "t"});
+        elements[3]["ownedRelatedElement"] = json!([{"@id": "p"}]);
     };
-    assert_eq!(codes(circle), ["ownership-cycle"]);
+    assert_eq!(codes_after(cycle), ["ownership-cycle"]);
 }
 
 #[test]
@@ -88,24 +99,18 @@ fn one_direction_of_ownership_is_no_fault() {
         ["ownedRelationship", "ownedRelatedElement"],
         ["owningRelationship", "owningRelatedElement"],
     ] {
-        let strip = |all: &mut Json| {
-            all.as_array_mut().unwrap().iter_mut().for_each(|own| {
-                own.as_object_mut()
-                    .unwrap()
-                    .retain(|key, _| !keys.contains(&&**key))
-            })
-        };
-        assert_eq!(codes(strip), [""; 0]);
+        assert_eq!(
+            codes_after(|elements| remove_keys(elements, &keys)),
+            [""; 0]
+        );
     }
 }
 
 #[test]
 fn a_reference_into_the_library_is_no_warning() {
     let report = load(EXAMPLE).check();
-    assert_eq!(
-        (report.findings(), report.library_references()),
-        (&[][..], 4)
-    );
+    assert_eq!(report.findings(), []);
+    assert_eq!(report.library_references(), 4);
 }
 
 #[test]
@@ -113,12 +118,7 @@ fn the_standard_library_checks_clean() {
     let models = data!().join("models");
     for name in ["stdlib.json.gz", "stdlib-sparse.json.gz"] {
         let report = Model::open(models.join(name)).unwrap().check();
-        assert_eq!(
-            (
-                report.count(Severity::Error),
-                report.count(Severity::Warning)
-            ),
-            (0, 0)
-        );
+        assert_eq!(report.count(Severity::Error), 0);
+        assert_eq!(report.count(Severity::Warning), 0);
     }
 }

@@ -10,16 +10,17 @@ use crate::support::*;
 /// Each file that must load, with its count of elements.
 pub fn files(data: &Path) -> Vec<(String, usize)> {
     let sources = std::fs::read_to_string(data.join("corpus/SOURCES.tsv")).unwrap();
-    let rows = sources
-        .lines()
-        .skip(1)
-        .map(|line| line.split('\t').collect::<Vec<_>>());
-    rows.filter(|row| !row[0].starts_with("syson-native/"))
-        .map(|row| (row[0].to_owned(), row[1].parse().unwrap()))
-        .collect()
+    let mut files = Vec::new();
+    for line in sources.lines().skip(1) {
+        let columns: Vec<_> = line.split('\t').collect();
+        if !columns[0].starts_with("syson-native/") {
+            files.push((columns[0].to_owned(), columns[1].parse().unwrap()));
+        }
+    }
+    files
 }
 
-/// The objects of a file without their envelopes, by a reading of its own.
+/// The objects of a file without their envelopes, found without the library's help.
 fn objects(json: Json) -> Vec<Json> {
     match json {
         Json::Array(items) => items.into_iter().flat_map(objects).collect(),
@@ -63,7 +64,7 @@ fn is_repair(before: &Json, after: &Json, codes: &[&str]) -> bool {
             before.len() <= 1 && before.first().unwrap_or(&Json::Null) == after
         }
         ("quoted-value", Json::String(before), _) => {
-            before.parse::<Json>().is_ok_and(|own| own == *after)
+            before.parse::<Json>().is_ok_and(|parsed| parsed == *after)
         }
         ("literal-case", Json::String(before), Json::String(after)) => {
             before.to_lowercase() == *after
@@ -103,17 +104,19 @@ fn every_file_loads_and_comes_back_but_for_its_repairs() {
                 "{name}: {before}"
             );
             for (key, value) in members {
-                let lowered = key[..1].to_lowercase() + &key[1..];
-                let back = after
+                let lower_case_key = key[..1].to_lowercase() + &key[1..];
+                let written_value = after
                     .get(key)
-                    .or(after.get(lowered).filter(|_| codes.contains(&"key-case")))
+                    .or(after
+                        .get(lower_case_key)
+                        .filter(|_| codes.contains(&"key-case")))
                     .unwrap();
                 let is_renamed = key == "@type"
                     && codes.contains(&"renamed-class")
                     && value.as_str().and_then(sysmlio::Class::from_name).is_none();
                 assert!(
-                    value == back || is_renamed || is_repair(value, back, &codes),
-                    "{name}: {key}: {value} became {back}"
+                    value == written_value || is_renamed || is_repair(value, written_value, &codes),
+                    "{name}: {key}: {value} became {written_value}"
                 );
             }
         }
@@ -128,13 +131,15 @@ fn leaner_forms_of_every_file_are_the_same_model_with_the_same_owners() {
         let owners = |model: &Model| {
             model
                 .elements()
-                .map(|own| own.parent().map(|owner| owner.index()))
+                .map(|element| element.parent().map(|owner| owner.index()))
                 .collect::<Vec<_>>()
         };
-        let mut skipping =
+        let mut skipping_loader =
             sysmlio::Loader::with_options(sysmlio::ReadOptions::default().skip_derived(true));
-        skipping.read_path(data.join("corpus").join(&name)).unwrap();
-        let skipped = skipping.finish().unwrap();
+        skipping_loader
+            .read_path(data.join("corpus").join(&name))
+            .unwrap();
+        let skipped = skipping_loader.finish().unwrap();
         let diff = Diff::new(&model, &skipped, Matching::Id);
         assert!(diff.is_empty(), "{name}: {:.600}", diff.to_json());
         let sorted = load(written(&model, WriteOptions::default().sort(true)));
@@ -148,7 +153,8 @@ fn leaner_forms_of_every_file_are_the_same_model_with_the_same_owners() {
             let lean = load(written(&model, WriteOptions::default().properties(set)));
             let diff = Diff::new(&model, &lean, Matching::Id);
             assert!(diff.is_empty(), "{name}: {:.600}", diff.to_json());
-            // In one page of a reply, only derived values reach over the memberships that are missing.
+            // In one page of a reply, only derived values reach over the memberships that are
+            // missing.
             assert!(
                 owners(&model) == owners(&lean) || !lean.unresolved().is_empty(),
                 "{name}"

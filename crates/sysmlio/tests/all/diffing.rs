@@ -1,3 +1,5 @@
+//! Comparing two models, and writing their difference as a commit.
+
 use proptest::prelude::*;
 use serde_json::json;
 use sysmlio::{Class, Diff, Matching, Model, Property, WriteOptions};
@@ -5,18 +7,20 @@ use sysmlio::{Class, Diff, Matching, Model, Property, WriteOptions};
 use crate::generator::models;
 use crate::support::*;
 
+/// The counts of added and removed elements, and then each changed value.
 fn summary(diff: &Diff) -> String {
-    let changes = diff
-        .changed()
-        .iter()
-        .flat_map(|change| change.properties())
-        .map(|own| format!(" {}: {} > {}", own.name(), own.before(), own.after()));
-    format!(
-        "+{} -{}{}",
-        diff.added().len(),
-        diff.removed().len(),
-        changes.collect::<String>()
-    )
+    let mut summary = format!("+{} -{}", diff.added().len(), diff.removed().len());
+    for change in diff.changed() {
+        for property in change.properties() {
+            summary += &format!(
+                " {}: {} > {}",
+                property.name(),
+                property.before(),
+                property.after()
+            );
+        }
+    }
+    summary
 }
 
 #[test]
@@ -52,7 +56,7 @@ fn only_real_differences_count() {
 }
 
 #[test]
-fn odd_ids() {
+fn the_case_of_an_id_is_no_difference_and_a_commit_needs_ids() {
     let [lower, upper] = [uuid(10), uuid(10).to_uppercase()]
         .map(|id| model(json!({"@type": "Package", "@id": id, "x": 1})));
     assert!(Diff::new(&lower, &upper, Matching::Id).is_empty());
@@ -68,17 +72,14 @@ fn odd_ids() {
 #[test]
 fn matching_by_name_sees_through_new_ids() {
     let old = load(EXAMPLE);
-    let renumbered = old.elements().fold(text(&old), |text, own| {
-        text.replace(&own.id().unwrap().to_string(), &uuid(own.index()))
-    });
+    let mut renumbered = text(&old);
+    for element in old.elements() {
+        let old_id = element.id().unwrap().to_string();
+        renumbered = renumbered.replace(&old_id, &uuid(element.index()));
+    }
     let mut new = load(renumbered);
-    assert_eq!(
-        (
-            summary(&Diff::new(&old, &new, Matching::Name)),
-            Diff::new(&old, &new, Matching::Id).added().len()
-        ),
-        ("+0 -0".into(), old.len())
-    );
+    assert_eq!(summary(&Diff::new(&old, &new, Matching::Name)), "+0 -0");
+    assert_eq!(Diff::new(&old, &new, Matching::Id).added().len(), old.len());
 
     let camera = new.lookup("camera").unwrap().id().unwrap().to_string();
     new.set(&camera, Property::IsComposite, false).unwrap();
@@ -100,10 +101,19 @@ proptest! {
     #![proptest_config(config(300))]
 
     #[test]
-    fn applying_the_commit_to_the_old_model_gives_the_new(old in models(), mut new in models(), shared in 0..8usize) {
-        new.iter_mut().zip(&old).take(shared).for_each(|(new, old)| *new = old.clone());
-        let (old, new, mut commit) = (model(old.into()), model(new.into()), Vec::new());
-        Diff::new(&old, &new, Matching::Id).write_commit(&mut commit, &WriteOptions::default()).unwrap();
+    fn applying_the_commit_to_the_old_model_gives_the_new(
+        old in models(),
+        mut new in models(),
+        shared in 0..8usize,
+    ) {
+        for (new_element, old_element) in new.iter_mut().zip(&old).take(shared) {
+            *new_element = old_element.clone();
+        }
+        let old = model(old.into());
+        let new = model(new.into());
+        let mut commit = Vec::new();
+        let diff = Diff::new(&old, &new, Matching::Id);
+        diff.write_commit(&mut commit, &WriteOptions::default()).unwrap();
         let applied = merged(&[text(&old).as_bytes(), &commit]);
         prop_assert_eq!(summary(&Diff::new(&applied, &new, Matching::Id)), "+0 -0");
         prop_assert!(!warnings(&applied).contains(&"duplicate-id") && applied.len() == new.len());

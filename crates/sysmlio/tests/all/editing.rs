@@ -1,3 +1,5 @@
+//! Building and editing models.
+
 use serde_json::json;
 use sysmlio::{Class, ErrorKind, Model, Property, Severity};
 
@@ -18,10 +20,8 @@ fn a_built_model_is_linked_both_ways_and_checks_clean() {
 
     let model = load(packed(&model));
     let part = model.find("Drone::Frame::spare").unwrap();
-    assert_eq!(
-        (part.label(), shown(part, Property::OwningType)),
-        ("in part spare : Frame".into(), "Drone::Frame".into())
-    );
+    assert_eq!(part.label(), "in part spare : Frame");
+    assert_eq!(shown(part, Property::OwningType), "Drone::Frame");
     assert_eq!(model.check().findings(), []);
 }
 
@@ -40,13 +40,8 @@ fn setting_replaces_every_name_of_a_property() {
         json!([{"@type": "FeatureTyping", "@id": "t", "type": {"@id": "b"}, "x": 1, "aliasIds": ["one", "two"]}])
     );
     model.clear("t", Property::General).unwrap();
-    assert_eq!(
-        (
-            shown(model.at(0).unwrap(), Property::Type),
-            model.unresolved().len()
-        ),
-        (String::new(), 0)
-    );
+    assert_eq!(shown(model.at(0).unwrap(), Property::Type), "");
+    assert_eq!(model.unresolved().len(), 0);
 }
 
 #[test]
@@ -74,42 +69,29 @@ fn a_refused_edit_changes_nothing() {
             .add_relationship("p", Class::Subclassification)
             .map(drop),
     ];
-    assert!(
-        refusals
-            .into_iter()
-            .all(|result| result.unwrap_err().kind() == ErrorKind::InvalidEdit)
-    );
+    for refusal in refusals {
+        assert_eq!(refusal.unwrap_err().kind(), ErrorKind::InvalidEdit);
+    }
     assert_eq!(
-        (model.remove("absent").unwrap_err().kind(), text(&model)),
-        (ErrorKind::UnknownName, before)
+        model.remove("absent").unwrap_err().kind(),
+        ErrorKind::UnknownName
     );
+    assert_eq!(text(&model), before);
 }
 
 #[test]
 fn removing_takes_what_is_owned_and_the_membership() {
     let mut model = load(EXAMPLE);
-    let (before, id) = (
-        model.len(),
-        model
-            .find("SurveyDrone::Components::Motor")
-            .unwrap()
-            .id()
-            .unwrap()
-            .to_string(),
-    );
-    let removed = model.remove(&id).unwrap();
-    assert_eq!(
-        (removed, model.len(), model.get(&id)),
-        (8, before - 8, None)
-    );
-    assert!(model.unresolved().contains(&(&id).into()) && model.unresolved().len() == 3);
-    assert_eq!(
-        (
-            model.check().count(Severity::Error),
-            load(packed(&model)).len()
-        ),
-        (0, model.len())
-    );
+    let count_before = model.len();
+    let motor = model.find("SurveyDrone::Components::Motor").unwrap();
+    let id = motor.id().unwrap().to_string();
+    assert_eq!(model.remove(&id).unwrap(), 8);
+    assert_eq!(model.len(), count_before - 8);
+    assert_eq!(model.get(&id), None);
+    assert!(model.unresolved().contains(&(&id).into()));
+    assert_eq!(model.unresolved().len(), 3);
+    assert_eq!(model.check().count(Severity::Error), 0);
+    assert_eq!(load(packed(&model)).len(), model.len());
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! Input that cannot be read: each error has the right kind and place, and says what is wrong.
+
 use sysmlio::{Error, ErrorKind, Limits, Loader, Model, ReadOptions, Stream};
 
 use crate::support::*;
@@ -9,21 +11,16 @@ fn error(input: impl AsRef<[u8]>) -> Error {
 #[test]
 fn an_error_says_where_and_why() {
     let error = error("[\n {\"@type\": \"Package\", \"@id\": \"p\",\n  \"declaredName\": tru }]");
-    assert_eq!(
-        (
-            error.kind(),
-            error.line(),
-            error.element(),
-            error.property()
-        ),
-        (ErrorKind::Syntax, Some(3), Some("p"), Some("declaredName"))
-    );
+    assert_eq!(error.kind(), ErrorKind::Syntax);
+    assert_eq!(error.line(), Some(3));
+    assert_eq!(error.element(), Some("p"));
+    assert_eq!(error.property(), Some("declaredName"));
     assert_eq!(error.offset().unwrap() - error.column().unwrap(), 35);
     assert!(error.excerpt().unwrap().contains("declaredName"));
 }
 
 #[test]
-fn slips_of_the_hand_are_named() {
+fn common_mistakes_in_hand_written_json_are_named() {
     let cases = [
         ("[{},\n]", "trailing comma"),
         (r#"{"a": 1, }"#, "trailing comma"),
@@ -32,13 +29,13 @@ fn slips_of_the_hand_are_named() {
         ("```json", "Markdown"),
         ("\0\0\0[", "UTF-32"),
     ];
-    cases
-        .iter()
-        .for_each(|(input, words)| assert!(error(input).message().contains(words), "{input}"));
+    for (input, words) in cases {
+        assert!(error(input).message().contains(words), "{input}");
+    }
 }
 
 #[test]
-fn no_cut_of_a_file_is_a_smaller_model() {
+fn a_truncated_file_never_reads_as_a_smaller_model() {
     let small = model(serde_json::Value::Array(
         json(&load(EXAMPLE)).as_array().unwrap()[..4].to_vec(),
     ));
@@ -72,7 +69,7 @@ fn a_failed_loader_gives_no_model() {
 }
 
 #[test]
-fn what_is_no_model_is_named() {
+fn an_input_that_is_not_a_model_is_recognized() {
     let cases: [(&[u8], &str); 9] = [
         (br#"{"json": {}, "ns": {}, "content": []}"#, "SysON"),
         (b"package Drone { part rotor; }", "textual"),
@@ -85,11 +82,9 @@ fn what_is_no_model_is_named() {
         (b"[1, 2]", "no SysML v2 model"),
     ];
     for (input, word) in cases {
-        assert!(
-            error(input).kind() == ErrorKind::NotAModel && error(input).message().contains(word),
-            "{}",
-            error(input)
-        );
+        let error = error(input);
+        assert_eq!(error.kind(), ErrorKind::NotAModel, "{error}");
+        assert!(error.message().contains(word), "{error}");
     }
 }
 
@@ -99,7 +94,7 @@ fn each_limit_is_named_and_can_be_set() {
         r#"[{{"@id": "a", "x": [[[]]]}}, {{"@id": "b", "x": "{}"}}]"#,
         "y".repeat(100)
     );
-    let within =
+    let outcome_with =
         |limits: Limits, input: &[u8]| outcome(input, 64, ReadOptions::default().limits(limits));
     let cases = [
         (
@@ -121,11 +116,11 @@ fn each_limit_is_named_and_can_be_set() {
     for (tight, enough, name) in cases {
         for input in [input.as_bytes().to_vec(), gzip(input.as_bytes())] {
             assert!(
-                within(tight, &input).starts_with("Error(Limit")
-                    && within(tight, &input).contains(name),
+                outcome_with(tight, &input).starts_with("Error(Limit")
+                    && outcome_with(tight, &input).contains(name),
                 "{name}"
             );
-            assert!(within(enough, &input).starts_with('['), "{name}");
+            assert!(outcome_with(enough, &input).starts_with('['), "{name}");
         }
     }
     let nested = |depth: usize| {
@@ -135,10 +130,8 @@ fn each_limit_is_named_and_can_be_set() {
             "]".repeat(depth - 2)
         )
     };
-    assert_eq!(
-        (load(nested(256)).len(), error(nested(257)).kind()),
-        (1, ErrorKind::Limit)
-    );
+    assert_eq!(load(nested(256)).len(), 1);
+    assert_eq!(error(nested(257)).kind(), ErrorKind::Limit);
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! The fast path for JSON against the general one: it must give the same, and must take nearly everything.
+//! Compares the fast path for JSON with the general path. It must give the same results, and it
+//! must read nearly all items.
 
 use proptest::prelude::*;
 use sysmlio::{Decoder, Limits, Loader, Model, ReadOptions};
@@ -8,36 +9,37 @@ use crate::generator::damaged;
 use crate::quirks::{ENVELOPES, KEYS, SPELLINGS, VALUES, filled, quirky_json, spelled};
 use crate::support::*;
 
-/// Requires one result from the general path, from both kinds of template, and from chunks of these sizes.
+/// Requires one result from the general path, from both kinds of template, and from chunks of these
+/// sizes.
 #[track_caller]
-fn assert_paths_agree(name: &str, input: &[u8], options: ReadOptions, chunks: &[usize]) {
+fn assert_paths_agree(name: &str, input: &[u8], options: ReadOptions, chunk_sizes: &[usize]) {
     let expected = outcome(input, usize::MAX, options.clone().without_templates());
-    let ways = [
-        options.clone(),
-        options.clone().with_member_templates(),
-        options.clone().scalar(true),
+    let mut runs = vec![
+        (usize::MAX, options.clone()),
+        (usize::MAX, options.clone().with_member_templates()),
+        (usize::MAX, options.clone().scalar(true)),
     ];
-    let whole = ways.into_iter().map(|way| (usize::MAX, way));
-    for (chunk, way) in whole.chain(chunks.iter().map(|&chunk| (chunk, options.clone()))) {
-        let found = outcome(input, chunk, way.clone());
-        let same = found
-            .bytes()
-            .zip(expected.bytes())
-            .take_while(|(a, b)| a == b)
-            .count();
-        let near = |text: &str| {
-            String::from_utf8_lossy(
-                &text.as_bytes()[same.saturating_sub(200)..text.len().min(same + 200)],
-            )
-            .into_owned()
-        };
+    for &chunk_size in chunk_sizes {
+        runs.push((chunk_size, options.clone()));
+    }
+    for (chunk_size, options) in runs {
+        let found = outcome(input, chunk_size, options.clone());
         assert!(
             found == expected,
-            "{name}, chunks of {chunk}, {way:?}:\n{}\n{}",
-            near(&found),
-            near(&expected)
+            "{name}, chunks of {chunk_size}, {options:?}:\n{}\n{}",
+            around_first_difference(&found, &expected),
+            around_first_difference(&expected, &found)
         );
     }
+}
+
+/// The part of `text` around the first byte at which it differs from `other`.
+fn around_first_difference(text: &str, other: &str) -> String {
+    let pairs = text.bytes().zip(other.bytes());
+    let difference = pairs.take_while(|(left, right)| left == right).count();
+    let start = difference.saturating_sub(200);
+    let end = text.len().min(difference + 200);
+    String::from_utf8_lossy(&text.as_bytes()[start..end]).into_owned()
 }
 
 /// How many elements there are, and how many items the general path read.
@@ -47,7 +49,7 @@ fn counts(input: &[u8], options: ReadOptions) -> (usize, usize) {
     (loader.elements(), loader.items_on_general_path() as usize)
 }
 
-fn assert_is_learned_and_read_rightly(shape: &Shape) {
+fn assert_is_learned_and_read_correctly(shape: &Shape) {
     let input = shape.with_copies(4);
     assert_paths_agree(shape.name, &input, ReadOptions::default(), &[61, 5000]);
     assert_paths_agree(
@@ -63,39 +65,37 @@ fn assert_is_learned_and_read_rightly(shape: &Shape) {
         shape.name
     );
 
-    // Whatever the first copies had to teach, later ones leave next to nothing to the general path.
+    // Once the first copies are learned, later ones leave almost nothing to the general path.
     for options in [
         ReadOptions::default(),
         ReadOptions::default().skip_derived(true),
     ] {
-        let [(few, taught), (many, general)] =
-            [&input, &shape.with_copies(12)].map(|input| counts(input, options.clone()));
-        let is_learned = general - taught <= 2 + (many - few) / 200;
+        let (few, general_of_few) = counts(&input, options.clone());
+        let (many, general_of_many) = counts(&shape.with_copies(12), options);
+        let is_learned = general_of_many - general_of_few <= 2 + (many - few) / 200;
         assert!(
             is_learned || shape.name == "shuffled keys",
-            "{}: {taught} of {few}, {general} of {many}",
+            "{}: {general_of_few} of {few}, {general_of_many} of {many}",
             shape.name
         );
     }
 }
 
 #[test]
-fn every_variation_of_the_example_is_learned_and_read_rightly() {
-    variations(&Shape::of_export("", EXAMPLE).unwrap().elements())
-        .iter()
-        .for_each(assert_is_learned_and_read_rightly);
+fn every_variation_of_the_example_is_learned_and_read_correctly() {
+    for shape in variations(&Shape::of_export("", EXAMPLE).unwrap().elements()) {
+        assert_is_learned_and_read_correctly(&shape);
+    }
 }
 
 #[test]
-fn so_is_every_real_export_and_every_variation_of_one() {
+fn every_real_export_and_every_variation_of_one_is_learned_and_read_correctly() {
     let corpus = data!().join("corpus");
     let export = |(name, path)| Shape::of_export(name, &read(corpus.join(path))).unwrap();
     let varied = variations(&export(("", BASE_EXPORT)).elements());
-    EXPORTS
-        .map(export)
-        .iter()
-        .chain(&varied)
-        .for_each(assert_is_learned_and_read_rightly);
+    for shape in EXPORTS.map(export).iter().chain(&varied) {
+        assert_is_learned_and_read_correctly(shape);
+    }
 }
 
 #[test]
@@ -113,32 +113,31 @@ fn shuffled_keys_are_read_member_by_member() {
 
 #[test]
 fn any_value_under_any_key_is_learned_in_any_envelope_and_spelling() {
-    // A list under `change` may make a commit of its object, and the other two say what the element is.
+    // A list under `change` can turn its object into a commit. `@id` and `@type` identify the
+    // element.
     let keys = KEYS
         .iter()
         .filter(|key| !["change", "@id", "@type"].contains(key));
-    for (case, (key, value)) in keys
-        .flat_map(|key| VALUES.iter().map(move |value| (key, value)))
-        .enumerate()
-    {
+    let members = keys.flat_map(|key| VALUES.iter().map(move |value| (key, value)));
+    for (case, (key, value)) in members.enumerate() {
         let element = format!(
             r##"{{"@type":"Membership","@id":"#","{key}":{value},"body":"{}"}}"##,
             "x".repeat(140)
         );
-        let (item, spelling) = (
-            ENVELOPES[case / SPELLINGS % ENVELOPES.len()].replace('&', &element),
-            case % SPELLINGS,
-        );
+        let envelope = ENVELOPES[case / SPELLINGS % ENVELOPES.len()];
+        let item_pattern = envelope.replace('&', &element);
+        let spelling = case % SPELLINGS;
         let item = |number| {
             filled(
-                &item,
+                &item_pattern,
                 &spelled(number, spelling),
                 || spelled(number + 100, spelling),
                 number + 1,
             )
         };
         let input = format!("[{}]", (0..40).map(item).collect::<Vec<_>>().join(","));
-        // A value that stays in the run has a template for each content.
+        // An enumeration literal is part of a constant run, so each different one needs a new
+        // template.
         let is_fixed =
             key.ends_with("isibility") && value.starts_with('"') && value.contains(['%', '#', '$']);
         let (elements, general) = counts(input.as_bytes(), ReadOptions::default());
@@ -154,7 +153,8 @@ fn any_value_under_any_key_is_learned_in_any_envelope_and_spelling() {
 #[test]
 fn an_error_after_learned_items_has_its_line() {
     let element = |number| {
-        let (id, target) = (uuid(number), uuid(number + 1));
+        let id = uuid(number);
+        let target = uuid(number + 1);
         let reference = format!("{{\n\"@id\": \"{target}\",\n\"@uri\": \"x\"\n}}");
         format!(
             "{{\n\"@id\": \"{id}\",\n\"x\": {{\n\"y\": {number}\n}},\n\"source\": [\n{reference},\n{reference}\n]\n}},\n"
@@ -189,38 +189,67 @@ fn a_long_item_is_read_alike_from_a_slice_and_from_chunks() {
     assert_eq!(text(&load(&input)).trim_end(), input);
 }
 
+/// Streams `input` in chunks, and gives the elements, the result and the count of warnings as text.
+fn streamed(input: &[u8], options: ReadOptions, chunk_size: usize) -> String {
+    let mut decoder = Decoder::with_options(options);
+    let mut elements = String::new();
+    let mut decode = || {
+        for chunk in input.chunks(chunk_size) {
+            decoder.push(chunk, |element| elements += &element.to_json())?;
+        }
+        decoder.finish(|element| elements += &element.to_json())
+    };
+    let result = decode();
+    format!("{elements} {result:?} {}", total_count(&decoder.warnings()))
+}
+
 proptest! {
     #![proptest_config(config(3000))]
 
     #[test]
-    fn quirks_and_damage_give_the_general_paths_result(seed: u64, damage: Option<u64>, skip_derived: bool, chunk in 150..900usize) {
+    fn quirks_and_damage_give_the_general_paths_result(
+        seed: u64,
+        damage: Option<u64>,
+        skip_derived: bool,
+        chunk_size in 150..900usize,
+    ) {
+        let mut input = quirky_json(seed).into_bytes();
+        if let Some(damage) = damage {
+            input = damaged(input, damage);
+        }
+        let options = ReadOptions::default().skip_derived(skip_derived);
+        assert_paths_agree("quirks", &input, options, &[chunk_size]);
+    }
+
+    #[test]
+    fn limits_give_the_general_paths_result(
+        seed: u64,
+        depth in 2..9usize,
+        bytes in 200..900usize,
+        elements in 5..90u64,
+    ) {
+        let limits = Limits::default()
+            .max_depth(depth)
+            .max_element_bytes(bytes)
+            .max_elements(elements);
+        let options = ReadOptions::default().limits(limits);
+        assert_paths_agree("limits", quirky_json(seed).as_bytes(), options, &[]);
+    }
+
+    #[test]
+    fn quirks_survive_message_pack_and_a_stream(seed: u64, chunk_size in 150..2000usize) {
         let input = quirky_json(seed).into_bytes();
-        let input = damage.map_or(input.clone(), |damage| damaged(input, damage));
-        assert_paths_agree("quirks", &input, ReadOptions::default().skip_derived(skip_derived), &[chunk]);
-    }
-
-    #[test]
-    fn limits_give_the_general_paths_result(seed: u64, depth in 2..9usize, bytes in 200..900usize, elements in 5..90u64) {
-        let limits = Limits::default().max_depth(depth).max_element_bytes(bytes).max_elements(elements);
-        assert_paths_agree("limits", quirky_json(seed).as_bytes(), ReadOptions::default().limits(limits), &[]);
-    }
-
-    #[test]
-    fn quirks_survive_message_pack_and_a_stream(seed: u64, chunk in 150..2000usize) {
-        let input = quirky_json(seed);
-        let streamed = |input: &[u8], options: ReadOptions, chunk: usize| {
-            let (mut decoder, mut seen) = (Decoder::with_options(options), String::new());
-            let pushed = input.chunks(chunk).try_for_each(|chunk| decoder.push(chunk, |element| seen += &element.to_json()));
-            let ended = pushed.and_then(|()| decoder.finish(|element| seen += &element.to_json()));
-            let count: u64 = decoder.warnings().iter().map(|finding| finding.count()).sum();
-            format!("{seen} {ended:?} {count}")
-        };
-        let general = ReadOptions::default().without_templates();
-        prop_assert_eq!(streamed(input.as_bytes(), ReadOptions::default(), chunk), streamed(input.as_bytes(), general, chunk));
-        if let Ok(model) = Model::from_slice(input.as_bytes()) {
+        prop_assert_eq!(
+            streamed(&input, ReadOptions::default(), chunk_size),
+            streamed(&input, ReadOptions::default().without_templates(), chunk_size)
+        );
+        if let Ok(model) = Model::from_slice(&input) {
             let packed = packed(&model);
             prop_assert_eq!(text(&load(&packed)), text(&model));
-            prop_assert_eq!(streamed(&packed, ReadOptions::default(), chunk), streamed(&packed, ReadOptions::default(), usize::MAX));
+            prop_assert_eq!(
+                streamed(&packed, ReadOptions::default(), chunk_size),
+                streamed(&packed, ReadOptions::default(), usize::MAX)
+            );
         }
     }
 }

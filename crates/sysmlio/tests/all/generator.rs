@@ -32,6 +32,7 @@ const REALS: [f64; 8] = [
 ];
 const INTEGERS: [i64; 8] = [0, -1, 127, 128, -33, 1 << 32, i64::MAX, i64::MIN];
 
+/// A small random number generator, which gives the same numbers for the same seed everywhere.
 pub struct Dice(pub u64);
 
 impl Dice {
@@ -48,7 +49,7 @@ impl Dice {
     }
 }
 
-/// Elements of a few shapes each, so that both the learning and the general path read them.
+/// Lists of elements that share a few shapes, so that both the fast and the general path read them.
 pub fn models() -> impl Strategy<Value = Vec<Json>> {
     let kinds = prop::collection::vec((0..Class::ALL.len(), any::<u64>()), 1..4);
     (
@@ -56,88 +57,100 @@ pub fn models() -> impl Strategy<Value = Vec<Json>> {
         prop::collection::vec(any::<u64>(), 0..14),
         any::<bool>(),
     )
-        .prop_map(|(kinds, seeds, odd_ids)| {
+        .prop_map(|(kinds, seeds, has_unusual_ids)| {
             let elements = seeds.iter().enumerate().map(|(number, &seed)| {
                 let (class, shape) = kinds[seed as usize % kinds.len()];
-                element(Class::ALL[class], number, shape, seed, odd_ids)
+                element(Class::ALL[class], number, shape, seed, has_unusual_ids)
             });
             elements.collect()
         })
 }
 
-/// `shape` decides the keys, and `content` their values.
-pub fn element(class: Class, number: usize, shape: u64, content: u64, odd_ids: bool) -> Json {
-    let (mut shape, mut content) = (Dice(shape), Dice(content));
+/// A random element. `shape_seed` decides its keys, and `content_seed` their values.
+pub fn element(
+    class: Class,
+    number: usize,
+    shape_seed: u64,
+    content_seed: u64,
+    has_unusual_ids: bool,
+) -> Json {
+    let mut shape = Dice(shape_seed);
+    let mut content = Dice(content_seed);
     let mut names: Vec<_> = class
         .properties()
-        .flat_map(|own| own.redefines().chain([own]))
+        .flat_map(|declaration| declaration.redefines().chain([declaration]))
         .map(Declaration::property)
         .collect();
     names.sort();
     names.dedup();
     let mut members = vec![
         ("@type".to_owned(), json!(class.name())),
-        ("@id".to_owned(), json!(id(number, odd_ids))),
+        ("@id".to_owned(), json!(id(number, has_unusual_ids))),
     ];
     for declaration in names.into_iter().filter_map(|name| class.declaration(name)) {
         if shape.below(if declaration.is_derived() { 20 } else { 2 }) == 0 {
-            let is_own_id = declaration.property().name() == "elementId" && content.below(8) > 0;
-            let value = if is_own_id {
-                json!(id(number, odd_ids))
+            let repeats_id = declaration.property().name() == "elementId" && content.below(8) > 0;
+            let value = if repeats_id {
+                json!(id(number, has_unusual_ids))
             } else {
-                value(declaration, &mut shape, &mut content, odd_ids)
+                value(declaration, &mut shape, &mut content, has_unusual_ids)
             };
             members.push((declaration.property().name().to_owned(), value));
         }
     }
-    let unknown = [
+    let unknown_values = [
         json!(content.pick(&TEXTS)),
         json!({"a": [1, null, {"b": 2.5}]}),
         json!(content.pick(&REALS)),
         json!([{"@id": uuid(3)}]),
     ];
-    members.extend(
-        unknown
-            .into_iter()
-            .enumerate()
-            .filter(|_| shape.below(6) == 0)
-            .map(|(index, value)| (format!("x:{index}é"), value)),
-    );
+    for (index, value) in unknown_values.into_iter().enumerate() {
+        if shape.below(6) == 0 {
+            members.push((format!("x:{index}é"), value));
+        }
+    }
     for _ in 0..shape.below(3) {
-        let (a, b) = (shape.below(members.len()), shape.below(members.len()));
-        members.swap(a, b);
+        let first = shape.below(members.len());
+        let second = shape.below(members.len());
+        members.swap(first, second);
     }
     members.into_iter().collect::<Map<_, _>>().into()
 }
 
-fn id(number: usize, odd_ids: bool) -> String {
+fn id(number: usize, has_unusual_ids: bool) -> String {
     match number % 5 {
-        1 if odd_ids => uuid(number).to_uppercase(),
-        3 if odd_ids => format!("no/uuid {number} ü"),
+        1 if has_unusual_ids => uuid(number).to_uppercase(),
+        3 if has_unusual_ids => format!("no/uuid {number} ü"),
         _ => uuid(number),
     }
 }
 
-fn value(declaration: &Declaration, shape: &mut Dice, content: &mut Dice, odd_ids: bool) -> Json {
-    let one = |content: &mut Dice| match declaration.value_type() {
+fn value(
+    declaration: &Declaration,
+    shape: &mut Dice,
+    content: &mut Dice,
+    has_unusual_ids: bool,
+) -> Json {
+    let single_value = |content: &mut Dice| match declaration.value_type() {
         ValueType::Boolean => json!(content.below(8) == 0),
         ValueType::Integer => json!(content.pick(&INTEGERS)),
         ValueType::Real if content.below(4) == 0 => json!(content.pick(&INTEGERS)),
         ValueType::Real => json!(content.pick(&REALS)),
-        ValueType::Enumeration(own) => json!(content.pick(own.literals())),
+        ValueType::Enumeration(enumeration) => json!(content.pick(enumeration.literals())),
         ValueType::Reference(_) if content.below(8) == 0 => json!({"@id": NIL}),
-        ValueType::Reference(_) if odd_ids && content.below(16) == 0 => {
+        ValueType::Reference(_) if has_unusual_ids && content.below(16) == 0 => {
             json!({"@id": uuid(2), "@uri": "other.json"})
         }
-        ValueType::Reference(_) => json!({"@id": id(content.below(16), odd_ids)}),
+        ValueType::Reference(_) => json!({"@id": id(content.below(16), has_unusual_ids)}),
         _ => json!(content.pick(&TEXTS)),
     };
-    match declaration.is_many() {
-        _ if shape.below(6) == 0 => Json::Null,
-        true => (0..content.pick(&[0, 1, 1, 2, 3, 17]))
-            .map(|_| one(content))
-            .collect(),
-        false => one(content),
+    if shape.below(6) == 0 {
+        Json::Null
+    } else if declaration.is_many() {
+        let count = content.pick(&[0, 1, 1, 2, 3, 17]);
+        (0..count).map(|_| single_value(content)).collect()
+    } else {
+        single_value(content)
     }
 }
 

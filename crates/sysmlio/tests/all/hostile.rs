@@ -9,6 +9,7 @@ use crate::support::*;
 
 const MANY: usize = 100_000;
 
+/// JSON Lines with [`MANY`] elements.
 fn lines(element: impl Fn(usize) -> Json) -> String {
     (0..MANY)
         .map(|number| format!("{}\n", element(number)))
@@ -51,23 +52,10 @@ fn a_different_unknown_key_on_each_element_is_kept() {
     let model = load(lines(
         |number| json!({"@type": "Package", "@id": uuid(number), format!("key{number}"): number}),
     ));
-    assert_eq!(
-        model
-            .warnings()
-            .iter()
-            .map(|finding| finding.count())
-            .sum::<u64>(),
-        MANY as u64
-    );
-    assert_eq!(
-        load(packed(&model))
-            .get(&uuid(MANY - 1))
-            .unwrap()
-            .entry("key99999")
-            .unwrap()
-            .to_json(),
-        "99999"
-    );
+    assert_eq!(total_count(&model.warnings()), MANY as u64);
+    let reloaded = load(packed(&model));
+    let last = reloaded.get(&uuid(MANY - 1)).unwrap();
+    assert_eq!(last.entry("key99999").unwrap().to_json(), "99999");
 }
 
 #[test]
@@ -80,7 +68,7 @@ fn a_great_many_lists_that_might_hold_changes_are_each_looked_at_once() {
 }
 
 #[test]
-fn shuffled_keys_are_read_rightly() {
+fn shuffled_keys_are_read_correctly() {
     let keys = [
         "isAbstract",
         "isComposite",
@@ -101,21 +89,20 @@ fn shuffled_keys_are_read_rightly() {
             ("@type".into(), json!("PartUsage")),
             ("@id".into(), json!(uuid(number))),
         ]);
-        (1..members.len()).fold(number, |rest, last| {
-            members.swap(last, rest % (last + 1));
-            rest / (last + 1)
-        });
+        // A Fisher-Yates shuffle that takes its choices from `number`, so each order is different.
+        let mut choices = number;
+        for last in 1..members.len() {
+            members.swap(last, choices % (last + 1));
+            choices /= last + 1;
+        }
         members.into_iter().collect::<Map<_, _>>().into()
     });
     let model = load(input);
-    assert_eq!(
-        model
-            .elements()
-            .filter(|&own| shown(own, Property::IsEnd) == "true"
-                && shown(own, Property::IsUnique) == "false")
-            .count(),
-        MANY
-    );
+    assert_eq!(model.elements().count(), MANY);
+    for element in model.elements() {
+        assert_eq!(shown(element, Property::IsEnd), "true");
+        assert_eq!(shown(element, Property::IsUnique), "false");
+    }
 }
 
 #[test]
@@ -131,14 +118,12 @@ fn a_very_deep_chain_needs_no_recursion() {
     }));
     let deepest = model.get(&uuid(MANY - 2)).unwrap();
     let name = shown(deepest, Property::QualifiedName);
-    assert_eq!(
-        (name.len(), model.find(&name)),
-        (MANY / 2 * 3 - 2, Some(deepest))
-    );
+    assert_eq!(name.len(), MANY / 2 * "p::".len() - "::".len());
+    assert_eq!(model.find(&name), Some(deepest));
     assert!(
         model
             .elements()
-            .all(|own| shown(own, Property::IsLibraryElement) == "false")
+            .all(|element| shown(element, Property::IsLibraryElement) == "false")
     );
     assert_eq!(
         sysmlio::Table::new(&model, sysmlio::Class::Element, &[])
@@ -152,7 +137,7 @@ fn a_very_deep_chain_needs_no_recursion() {
 }
 
 #[test]
-fn a_long_circle_of_redefinitions_ends() {
+fn a_long_cycle_of_redefinitions_ends() {
     let link = |number: usize| json!({"@id": uuid(number % MANY)});
     let model = load(lines(|number| match number % 2 {
         0 => {
@@ -165,11 +150,9 @@ fn a_long_circle_of_redefinitions_ends() {
     assert!(
         model
             .elements()
-            .all(|own| shown(own, Property::Name).is_empty())
+            .all(|element| shown(element, Property::Name).is_empty())
     );
     let first = model.at(0).unwrap();
-    assert_eq!(
-        (first.all_supertypes().count(), shown(first, Property::Type)),
-        (MANY / 2 - 1, String::new())
-    );
+    assert_eq!(first.all_supertypes().count(), MANY / 2 - 1);
+    assert_eq!(shown(first, Property::Type), "");
 }

@@ -1,3 +1,5 @@
+//! The MessagePack format: agreement with SysML2.NET's files, versions, and foreign input.
+
 use rmpv::Value as Packed;
 use serde_json::json;
 use sysmlio::{Class, ErrorKind, Model, Property, PropertySet, Stream, WriteOptions};
@@ -6,6 +8,7 @@ use crate::support::*;
 
 /// The bytes of each item of the payload, by an independent decoder.
 fn items(file: &[u8]) -> Vec<&[u8]> {
+    // The payload is an array, whose header takes three bytes.
     let mut rest = &file[3..];
     std::iter::from_fn(|| {
         let before = rest;
@@ -41,24 +44,14 @@ fn both_formats_hold_the_same_stored_values() {
 #[test]
 fn every_section_is_byte_for_byte_what_sysml2_net_writes() {
     let models = data!().join("models");
-    let (ours, theirs) = (
-        packed(&Model::open(models.join("every-class.json")).unwrap()),
-        read(models.join("every-class.msgpack")),
-    );
+    let ours = packed(&Model::open(models.join("every-class.json")).unwrap());
+    let theirs = read(models.join("every-class.msgpack"));
     assert_eq!(items(&theirs).len(), 168);
     assert!(items(&ours)[1..168] == items(&theirs)[1..]);
     let mut rest = &ours[..];
-    assert_eq!(
-        (
-            rmpv::decode::read_value(&mut rest)
-                .unwrap()
-                .as_array()
-                .unwrap()
-                .len(),
-            rest.len()
-        ),
-        (172, 0)
-    );
+    let payload = rmpv::decode::read_value(&mut rest).unwrap();
+    assert_eq!(payload.as_array().unwrap().len(), 172);
+    assert_eq!(rest.len(), 0);
 }
 
 #[test]
@@ -68,8 +61,8 @@ fn the_layout_follows_from_the_metamodel() {
     let ours = concrete.zip(1..).map(|(class, position)| {
         let stored: Vec<_> = class
             .properties()
-            .filter(|own| !own.is_derived())
-            .map(|own| own.property().name())
+            .filter(|declaration| !declaration.is_derived())
+            .map(|declaration| declaration.property().name())
             .collect();
         format!("{position}\t{class}\t@id {}", stored.join(" "))
     });
@@ -109,10 +102,8 @@ fn a_stream_sees_the_extra_values_of_a_row() {
     ));
     let mut stream = Stream::new(&file[..]);
     let element = stream.next_element().unwrap().unwrap();
-    assert_eq!(
-        (element.id(), shown(element, Property::QualifiedName)),
-        (Some("no uuid".into()), "A::b".into())
-    );
+    assert_eq!(element.id(), Some("no uuid".into()));
+    assert_eq!(shown(element, Property::QualifiedName), "A::b");
     assert_eq!(element.entry("x").unwrap().to_json(), "[1]");
 }
 
@@ -126,10 +117,9 @@ fn another_writers_extra_items_are_passed_over_with_a_warning() {
     payload.push("theirs".into());
     let mut file = Vec::new();
     rmpv::encode::write_value(&mut file, &payload.into()).unwrap();
-    assert_eq!(
-        (text(&load(&file)), warnings(&load(&file))),
-        (text(&load(EXAMPLE)), vec!["foreign-item"])
-    );
+    let model = load(&file);
+    assert_eq!(text(&model), text(&load(EXAMPLE)));
+    assert_eq!(warnings(&model), ["foreign-item"]);
 }
 
 #[test]

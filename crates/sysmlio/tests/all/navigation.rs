@@ -1,3 +1,5 @@
+//! Derived properties, the tree of elements, and finding elements by name.
+
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 use sysmlio::prelude::*;
@@ -23,11 +25,7 @@ fn examples() -> [Model; 3] {
     ]
     .map(|keys| {
         let mut elements = json(&load(EXAMPLE));
-        elements.as_array_mut().unwrap().iter_mut().for_each(|own| {
-            own.as_object_mut()
-                .unwrap()
-                .retain(|key, _| !keys.contains(&&**key))
-        });
+        remove_keys(&mut elements, &keys);
         model(elements)
     })
 }
@@ -76,14 +74,8 @@ fn derived_properties_follow_from_a_lean_file() {
     ];
     for model in examples() {
         for (name, property, expected) in cases {
-            assert_eq!(
-                shown(
-                    model.find(&format!("SurveyDrone::{name}")).unwrap(),
-                    property
-                ),
-                expected,
-                "{name}.{property}"
-            );
+            let element = model.find(&format!("SurveyDrone::{name}")).unwrap();
+            assert_eq!(shown(element, property), expected, "{name}.{property}");
         }
     }
 }
@@ -91,10 +83,8 @@ fn derived_properties_follow_from_a_lean_file() {
 #[test]
 fn the_tree_and_its_labels() {
     for model in examples() {
-        assert_eq!(
-            (model.roots().count(), names(model.outline())),
-            (1, "SurveyDrone".into())
-        );
+        assert_eq!(model.roots().count(), 1);
+        assert_eq!(names(model.outline()), "SurveyDrone");
         let labels: Vec<_> = model
             .lookup("Drone")
             .unwrap()
@@ -107,30 +97,14 @@ fn the_tree_and_its_labels() {
             "connection avionicsFeed : PowerCable (battery.output to controller.power)"
         );
         let rotors = model.lookup("rotors").unwrap();
-        assert_eq!(
-            (
-                names(rotors.supertypes().resolved()),
-                names(rotors.all_supertypes().resolved())
-            ),
-            ("Rotor".into(), "Rotor Component".into())
-        );
-        assert_eq!(
-            (
-                rotors.children().count(),
-                rotors.outline().count(),
-                rotors.parent()
-            ),
-            (1, 0, model.find("SurveyDrone::Drone"))
-        );
-        assert_eq!(
-            model
-                .lookup("Rotor")
-                .unwrap()
-                .incoming()
-                .filter(|(_, property)| *property == "type")
-                .count(),
-            1
-        );
+        assert_eq!(names(rotors.supertypes().resolved()), "Rotor");
+        assert_eq!(names(rotors.all_supertypes().resolved()), "Rotor Component");
+        assert_eq!(rotors.children().count(), 1);
+        assert_eq!(rotors.outline().count(), 0);
+        assert_eq!(rotors.parent(), model.find("SurveyDrone::Drone"));
+        let incoming = model.lookup("Rotor").unwrap().incoming();
+        let typings = incoming.filter(|(_, property)| *property == "type");
+        assert_eq!(typings.count(), 1);
     }
 }
 
@@ -142,30 +116,19 @@ fn searching_and_looking_up() {
         names(model.search("portdefinition")),
         "PowerPort CommandPort"
     );
-    assert_eq!(
-        names(model.search(&model.lookup("Camera").unwrap().id().unwrap().to_string()[..8])),
-        "Camera"
-    );
+    let camera_id = model.lookup("Camera").unwrap().id().unwrap().to_string();
+    assert_eq!(names(model.search(&camera_id[..8])), "Camera");
+
+    let ambiguous = model.lookup("mass").unwrap_err();
     assert!(
-        model
-            .lookup("mass")
-            .unwrap_err()
+        ambiguous
             .message()
             .contains("SurveyDrone::Components::Battery::mass")
     );
-    assert!(
-        model
-            .lookup("Baterry")
-            .unwrap_err()
-            .message()
-            .contains("did you mean")
-    );
-    assert!(
-        Table::new(&model, Class::Usage, &["qualifedName"])
-            .unwrap_err()
-            .message()
-            .contains("`qualifiedName`")
-    );
+    let misspelt = model.lookup("Baterry").unwrap_err();
+    assert!(misspelt.message().contains("did you mean"));
+    let misspelt_column = Table::new(&model, Class::Usage, &["qualifedName"]).unwrap_err();
+    assert!(misspelt_column.message().contains("`qualifiedName`"));
 }
 
 #[test]
@@ -179,10 +142,9 @@ fn a_supplied_value_wins_unless_it_is_empty() {
         shown(part(json!("given")).at(0).unwrap(), Property::Name),
         "given"
     );
-    assert_eq!(
-        [Property::Name, Property::Feature].map(|own| shown(part(Json::Null).at(0).unwrap(), own)),
-        ["own", "?"]
-    );
+    let unnamed = part(Json::Null);
+    assert_eq!(shown(unnamed.at(0).unwrap(), Property::Name), "own");
+    assert_eq!(shown(unnamed.at(0).unwrap(), Property::Feature), "?");
 }
 
 #[test]
@@ -209,9 +171,9 @@ fn names_are_quoted_and_only_the_first_of_two_is_qualified() {
         .set(package, Property::DeclaredName, "it's::1\n")
         .unwrap();
     let twins = [(); 2].map(|()| model.add_member(package, Class::PartUsage).unwrap());
-    twins
-        .iter()
-        .for_each(|&twin| model.set(twin, Property::DeclaredName, "2nd").unwrap());
+    for twin in twins {
+        model.set(twin, Property::DeclaredName, "2nd").unwrap();
+    }
     assert_eq!(
         twins.map(|twin| shown(model.get(twin).unwrap(), Property::QualifiedName)),
         [r"'it\'s::1\n'::'2nd'", ""]
@@ -227,19 +189,20 @@ fn the_librarys_qualified_names_hash_to_their_ids_and_fill_the_table() {
         let Some(name) = element.qualified_name().unwrap() else {
             continue;
         };
-        let (id, package) = (element.id().unwrap(), name.split("::").next().unwrap());
-        let hashes = ["KerML", "SysML"].map(|specification| {
-            let top = Uuid::new_v5(
+        let id = element.id().unwrap();
+        let package = name.split("::").next().unwrap();
+        let possible_ids = ["KerML", "SysML"].map(|specification| {
+            let package_id = Uuid::new_v5(
                 &Uuid::NAMESPACE_URL,
                 format!("https://www.omg.org/spec/{specification}/{package}").as_bytes(),
             );
             Some(if name == package {
-                top
+                package_id
             } else {
-                Uuid::new_v5(&top, name.as_bytes())
+                Uuid::new_v5(&package_id, name.as_bytes())
             })
         });
-        assert!(hashes.contains(&id.uuid()), "{name}");
+        assert!(possible_ids.contains(&id.uuid()), "{name}");
         assert_eq!(sysmlio::library::name(id), Some(&*name));
         hashed += 1;
     }
@@ -250,18 +213,24 @@ fn the_librarys_qualified_names_hash_to_their_ids_and_fill_the_table() {
 fn the_docs_list_what_is_computed() {
     let mut list = String::new();
     for &class in Class::ALL {
-        let own = class
-            .properties()
-            .filter(|own| own.owner() == class && own.is_derived());
-        let names = |computed| {
-            own.clone()
-                .filter(|own| own.is_computed() == computed)
-                .map(|own| own.property().name())
-                .collect::<Vec<_>>()
-                .join(", ")
-        };
-        if own.clone().next().is_some() {
-            list += &format!("| {class} | {} | {} |\n", names(true), names(false));
+        let mut computed = Vec::new();
+        let mut not_computed = Vec::new();
+        for declaration in class.properties() {
+            if declaration.owner() != class || !declaration.is_derived() {
+                continue;
+            }
+            if declaration.is_computed() {
+                computed.push(declaration.property().name());
+            } else {
+                not_computed.push(declaration.property().name());
+            }
+        }
+        if !computed.is_empty() || !not_computed.is_empty() {
+            list += &format!(
+                "| {class} | {} | {} |\n",
+                computed.join(", "),
+                not_computed.join(", ")
+            );
         }
     }
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/derived.md");
@@ -272,13 +241,15 @@ fn the_docs_list_what_is_computed() {
 }
 
 #[test]
-fn no_rule_rests_on_itself() {
+fn no_derived_property_is_computed_from_itself() {
     for class in Class::ALL {
         let model = model(json!({"@type": class.name(), "@id": "e"}));
-        let mut known = class
-            .properties()
-            .filter(|own| model.at(0).unwrap().get(own.property()).is_ok());
-        assert!(known.all(|own| own.is_computed() || !own.is_derived()));
+        let element = model.at(0).unwrap();
+        for declaration in class.properties() {
+            if element.get(declaration.property()).is_ok() {
+                assert!(declaration.is_computed() || !declaration.is_derived());
+            }
+        }
     }
 }
 
@@ -293,8 +264,10 @@ proptest! {
                 let is_known = element.get(declaration.property()).is_ok();
                 prop_assert!(is_known || declaration.is_derived());
             }
-            prop_assert!(!element.label().is_empty() && element.children().all(|child| child.parent() == Some(element)));
-            prop_assert!(std::iter::successors(Some(element), |own| own.parent()).count() <= model.len());
+            prop_assert!(!element.label().is_empty());
+            prop_assert!(element.children().all(|child| child.parent() == Some(element)));
+            let ancestors = std::iter::successors(Some(element), |child| child.parent());
+            prop_assert!(ancestors.count() <= model.len());
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Random JSON in which elements resemble each other, and differ in the ways that could fool a template.
+//! Random JSON in which elements resemble each other, and differ in the ways that could fool a
+//! template.
 
 use crate::generator::Dice;
 use crate::support::uuid;
@@ -108,6 +109,7 @@ pub const ENVELOPES: &[&str] = &[
 
 pub const SPELLINGS: usize = 8;
 
+/// The id with this number, in one of the [`SPELLINGS`] ways that tools write ids.
 pub fn spelled(number: usize, spelling: usize) -> String {
     let plain = uuid(number + 1);
     match spelling {
@@ -125,12 +127,12 @@ pub fn spelled(number: usize, spelling: usize) -> String {
 /// Fills in the placeholders of `text`.
 pub fn filled(
     text: &str,
-    own_id: &str,
+    element_id: &str,
     mut other_id: impl FnMut() -> String,
     number: usize,
 ) -> String {
     let fill = |character| match character {
-        '#' => own_id.to_owned(),
+        '#' => element_id.to_owned(),
         '$' => other_id(),
         '%' => number.to_string(),
         _ => character.to_string(),
@@ -138,13 +140,14 @@ pub fn filled(
     text.chars().map(fill).collect()
 }
 
-/// An array of a few dozen items. Most follow one of a few patterns, and now and then one strays from it.
+/// An array of a few dozen items. Most follow one of a few patterns, and now and then one strays
+/// from it.
 pub fn quirky_json(seed: u64) -> String {
     let mut dice = Dice(seed);
-    let (calm, usual_spelling) = (
-        dice.pick(&[3, 10, 40]),
-        dice.below(2 * SPELLINGS).saturating_sub(SPELLINGS),
-    );
+    // One choice in `rarity` strays from the pattern.
+    let rarity = dice.pick(&[3, 10, 40]);
+    // More than half of the inputs mostly use spelling 0, the lower-case UUID.
+    let usual_spelling = dice.below(2 * SPELLINGS).saturating_sub(SPELLINGS);
     let envelope = if dice.below(2) == 0 {
         "&"
     } else {
@@ -155,7 +158,7 @@ pub fn quirky_json(seed: u64) -> String {
     for number in 0..10 + dice.below(50) {
         let mut members = patterns[dice.below(patterns.len())].clone();
         for (key, value) in &mut members {
-            if dice.below(calm) == 0 {
+            if dice.below(rarity) == 0 {
                 *value = if *key == "@type" {
                     format!("\"{}\"", dice.pick(TYPES))
                 } else {
@@ -163,32 +166,33 @@ pub fn quirky_json(seed: u64) -> String {
                 };
             }
         }
-        if dice.below(calm) == 0 {
-            let (a, b) = (dice.below(members.len()), dice.below(members.len()));
-            members.swap(a, b);
+        if dice.below(rarity) == 0 {
+            let first = dice.below(members.len());
+            let second = dice.below(members.len());
+            members.swap(first, second);
         }
         let members: Vec<_> = members
             .iter()
             .map(|(key, value)| format!("\"{key}\":{value}"))
             .collect();
-        let envelope = if dice.below(4 * calm) == 0 {
+        let envelope = if dice.below(4 * rarity) == 0 {
             dice.pick(ENVELOPES)
         } else {
             envelope
         };
         let item = envelope.replace('&', &format!("{{{}}}", members.join(",")));
-        let digits = dice.below(3) * dice.below(700);
-        let mut id = |number: Option<usize>| match (
-            number.unwrap_or_else(|| dice.below(40)),
-            dice.below(2 * calm),
-        ) {
-            (_, 0) => "00000000-0000-0000-0000-000000000000".to_owned(),
-            (number, 1) => spelled(number, dice.below(SPELLINGS)),
-            (number, _) => spelled(number, usual_spelling),
+        let placeholder_number = dice.below(3) * dice.below(700);
+        let mut id = |number: Option<usize>| {
+            let number = number.unwrap_or_else(|| dice.below(40));
+            match dice.below(2 * rarity) {
+                0 => "00000000-0000-0000-0000-000000000000".to_owned(),
+                1 => spelled(number, dice.below(SPELLINGS)),
+                _ => spelled(number, usual_spelling),
+            }
         };
         // A few ids come twice.
-        let own_id = id(Some(number % 50));
-        items.push(filled(&item, &own_id, || id(None), digits));
+        let element_id = id(Some(number % 50));
+        items.push(filled(&item, &element_id, || id(None), placeholder_number));
     }
     let compact = format!("[{}]", items.join(","));
     match dice.below(4) {
@@ -202,6 +206,7 @@ pub fn quirky_json(seed: u64) -> String {
     }
 }
 
+/// The keys and values that several items will share.
 fn pattern(dice: &mut Dice) -> Vec<(&'static str, String)> {
     let mut members = vec![("@type", format!("\"{}\"", dice.pick(TYPES)))];
     members.extend(

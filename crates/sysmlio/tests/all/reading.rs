@@ -1,3 +1,5 @@
+//! Reading JSON: agreement with serde_json, independence of layout and chunks, streams and views.
+
 use proptest::prelude::*;
 use serde_json::{Map, Value as Json, json};
 use sysmlio::prelude::*;
@@ -18,18 +20,21 @@ fn items(array: &[u8]) -> impl Iterator<Item = Map<String, Json>> {
 }
 
 fn assert_agrees_with_serde_json(bytes: &[u8], count: usize) {
-    let models = [load(bytes), load(packed(&load(bytes)))];
-    let outputs = models.each_ref().map(text);
-    assert!(outputs[0] == outputs[1], "MessagePack lost something");
-    assert_eq!(
-        (models[0].len(), items(bytes).count(), warnings(&models[0])),
-        (count, count, vec![])
+    let model = load(bytes);
+    let output = text(&model);
+    assert!(
+        output == text(&load(packed(&model))),
+        "MessagePack lost something"
     );
-    for ((expected, output), element) in items(bytes)
-        .zip(items(outputs[0].as_bytes()))
-        .zip(models[0].elements())
+    assert_eq!(model.len(), count);
+    assert_eq!(items(bytes).count(), count);
+    assert_eq!(warnings(&model), [""; 0]);
+    for ((expected, written), element) in items(bytes)
+        .zip(items(output.as_bytes()))
+        .zip(model.elements())
     {
-        assert_eq!(output, expected);
+        assert_eq!(written, expected);
+        // `@type` and `@id` are not among the entries.
         assert_eq!(element.entries().count() + 2, expected.len());
     }
 }
@@ -40,14 +45,14 @@ fn every_value_of_the_library_is_what_serde_json_reads() {
 }
 
 #[test]
-fn so_is_every_value_of_the_sparse_library_and_of_every_class() {
+fn every_value_of_the_sparse_library_and_of_every_class_is_what_serde_json_reads() {
     let data = data!();
     assert_agrees_with_serde_json(&read(data.join("models/stdlib-sparse.json.gz")), 109_673);
     assert_agrees_with_serde_json(&read(data.join("models/every-class.json")), 1002);
 }
 
 #[test]
-fn so_is_every_value_of_the_library_with_derived_keys() {
+fn every_value_of_the_library_with_derived_keys_is_what_serde_json_reads() {
     assert_agrees_with_serde_json(
         &read(data!().join("models/stdlib-derived.json.gz")),
         109_673,
@@ -57,33 +62,26 @@ fn so_is_every_value_of_the_library_with_derived_keys() {
 #[test]
 fn the_library_reads_the_same_in_any_layout() {
     let path = data!().join("models/stdlib.json.gz");
-    let (zipped, bytes) = (Model::open(&path).unwrap(), read(path));
-    assert_eq!(
-        (
-            zipped.len(),
-            zipped.counts().len(),
-            zipped.unresolved().len()
-        ),
-        (109_673, 127, 0)
-    );
-    let mut layouts = [Vec::new(), Vec::new(), Vec::new()];
-    for mut item in items(&bytes) {
-        serde_json::to_writer_pretty(&mut layouts[0], &item).unwrap();
-        serde_json::to_writer(
-            &mut layouts[1],
-            &item.clone().into_iter().rev().collect::<Map<_, _>>(),
-        )
-        .unwrap();
+    let zipped = Model::open(&path).unwrap();
+    assert_eq!(zipped.len(), 109_673);
+    assert_eq!(zipped.counts().len(), 127);
+    assert_eq!(zipped.unresolved().len(), 0);
+
+    let mut pretty = Vec::new();
+    let mut reversed_keys = Vec::new();
+    let mut sorted_keys = Vec::new();
+    for mut item in items(&read(path)) {
+        serde_json::to_writer_pretty(&mut pretty, &item).unwrap();
+        let reversed: Map<_, _> = item.clone().into_iter().rev().collect();
+        serde_json::to_writer(&mut reversed_keys, &reversed).unwrap();
         item.sort_keys();
-        serde_json::to_writer(&mut layouts[2], &item).unwrap();
+        serde_json::to_writer(&mut sorted_keys, &item).unwrap();
     }
     let canonical = |model: &Model| written(model, sysmlio::WriteOptions::default().sort(true));
     let expected = canonical(&zipped);
-    assert!(
-        layouts
-            .iter()
-            .all(|layout| canonical(&load(layout)) == expected)
-    );
+    for layout in [pretty, reversed_keys, sorted_keys] {
+        assert!(canonical(&load(layout)) == expected);
+    }
 }
 
 #[test]
@@ -109,6 +107,8 @@ fn json_test_suite_cases_are_judged_rightly_as_an_unknown_value() {
             outcome(&input, usize::MAX, ReadOptions::default()),
             "{name}"
         );
+        // The suite marks valid JSON with `y_`, invalid with `n_`, and leaves the rest to the
+        // parser.
         match &name[..2] {
             "y_" => assert_eq!(
                 json(&result.unwrap())[3]["x"],
@@ -123,48 +123,90 @@ fn json_test_suite_cases_are_judged_rightly_as_an_unknown_value() {
     assert!(judged > 270);
 }
 
-fn encodings(elements: &[Json], form: u8) -> Vec<u8> {
+/// The elements in one of six forms: compact JSON, indented JSON, a commit, JSON Lines, UTF-16, or
+/// MessagePack.
+fn encoded(elements: &[Json], form: u8) -> Vec<u8> {
     let compact = serde_json::to_vec(elements).unwrap();
     match form {
         0 => compact,
         1 => serde_json::to_vec_pretty(elements).unwrap(),
-        2 => json!({"@type": "Commit", "change": elements.iter().map(|own| json!({"payload": own, "identity": {"@id": own["@id"]}})).collect::<Json>()}).to_string().into_bytes(),
-        3 => elements.iter().flat_map(|own| format!("{own}\r\n").into_bytes()).collect(),
-        4 => format!("\u{feff}{}", json!(elements)).encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        2 => {
+            let change =
+                |element: &Json| json!({"payload": element, "identity": {"@id": element["@id"]}});
+            let changes: Json = elements.iter().map(change).collect();
+            json!({"@type": "Commit", "change": changes})
+                .to_string()
+                .into_bytes()
+        }
+        3 => elements
+            .iter()
+            .flat_map(|element| format!("{element}\r\n").into_bytes())
+            .collect(),
+        4 => format!("\u{feff}{}", json!(elements))
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect(),
         _ => packed(&load(compact)),
     }
+}
+
+/// Whether serde_json refuses `input` for another reason than a number out of range or a lone
+/// surrogate, both of which sysmlio keeps. serde_json tells those apart only in its messages.
+fn serde_json_refuses(input: &[u8]) -> bool {
+    let excuses = ["range", "surrogate", "hex escape"];
+    for value in serde_json::Deserializer::from_slice(input).into_iter::<Json>() {
+        if let Err(error) = value
+            && !excuses.iter().any(|word| error.to_string().contains(word))
+        {
+            return true;
+        }
+    }
+    false
 }
 
 proptest! {
     #![proptest_config(config(400))]
 
     #[test]
-    fn chunks_and_vectors_change_neither_result_nor_error(elements in models(), form in 0..6u8, seed: u64, chunk in 2..300usize) {
-        let input = damaged(encodings(&elements, form), seed);
+    fn chunks_and_vectors_change_neither_result_nor_error(
+        elements in models(),
+        form in 0..6u8,
+        seed: u64,
+        chunk_size in 2..300usize,
+    ) {
+        let input = damaged(encoded(&elements, form), seed);
         let expected = outcome(&input, usize::MAX, ReadOptions::default().scalar(true));
-        for size in [usize::MAX, chunk, 1] {
-            prop_assert_eq!(&outcome(&input, size, ReadOptions::default().scalar(false)), &expected);
+        for size in [usize::MAX, chunk_size, 1] {
+            let found = outcome(&input, size, ReadOptions::default().scalar(false));
+            prop_assert_eq!(&found, &expected);
         }
     }
 
     #[test]
     fn json_that_serde_json_refuses_is_refused(elements in models(), seed: u64) {
-        let input = damaged(encodings(&elements, 0), seed);
-        let mut values = serde_json::Deserializer::from_slice(&input).into_iter::<serde_json::Value>();
-        let is_broken = values.any(|value| value.is_err_and(|error| !["range", "surrogate", "hex escape"].iter().any(|word| error.to_string().contains(word))));
-        prop_assert!(!is_broken || Model::from_slice(&input).is_err());
+        let input = damaged(encoded(&elements, 0), seed);
+        prop_assert!(!serde_json_refuses(&input) || Model::from_slice(&input).is_err());
     }
 
     #[test]
-    fn a_stream_gives_the_elements_of_the_model(elements in models(), form in 0..5u8, chunk in 1..300usize) {
+    fn a_stream_gives_the_elements_of_the_model(
+        elements in models(),
+        form in 0..5u8,
+        chunk_size in 1..300usize,
+    ) {
         prop_assume!(!elements.is_empty());
-        let input = gzip(&encodings(&elements, form));
-        let (mut decoder, mut seen) = (Decoder::new(), Vec::new());
-        input.chunks(chunk).for_each(|chunk| decoder.push(chunk, |element| seen.push(element.to_json())).unwrap());
-        decoder.finish(|element| seen.push(element.to_json())).unwrap();
-        let whole = load(&input);
-        prop_assert_eq!(seen, whole.elements().map(|element| element.to_json()).collect::<Vec<_>>());
-        prop_assert_eq!(decoder.warnings().iter().map(|own| own.count()).sum::<u64>(), whole.warnings().iter().map(|own| own.count()).sum::<u64>());
+        let input = gzip(&encoded(&elements, form));
+        let mut decoder = Decoder::new();
+        let mut streamed = Vec::new();
+        for chunk in input.chunks(chunk_size) {
+            decoder.push(chunk, |element| streamed.push(element.to_json())).unwrap();
+        }
+        decoder.finish(|element| streamed.push(element.to_json())).unwrap();
+
+        let model = load(&input);
+        let loaded: Vec<_> = model.elements().map(|element| element.to_json()).collect();
+        prop_assert_eq!(streamed, loaded);
+        prop_assert_eq!(total_count(&decoder.warnings()), total_count(&model.warnings()));
     }
 }
 
@@ -192,63 +234,40 @@ fn views_answer_under_every_name_and_with_defaults() {
     );
     let part = model.all::<views::PartUsage>().next().unwrap();
     assert!(part.is_unique() && !part.is_composite() && !part.is_variation());
-    assert_eq!(
-        (
-            part.element().entry("isComposite"),
-            part.element().entry("isUnique")
-        ),
-        (Some(Value::Null), None)
-    );
+    assert_eq!(part.element().entry("isComposite"), Some(Value::Null));
+    assert_eq!(part.element().entry("isUnique"), None);
     assert_eq!(model.all::<views::Feature>().count(), 3);
     assert!(model.get("d").unwrap().cast::<views::Usage>().is_none());
     assert_eq!(
         shown(model.get("e").unwrap(), Property::Visibility),
         "protected"
     );
-    assert_eq!(
-        model
-            .all::<views::LiteralRational>()
-            .next()
-            .unwrap()
-            .value(),
-        Some(2.0)
-    );
-    assert_eq!(
-        model
-            .all::<views::RequirementUsage>()
-            .next()
-            .unwrap()
-            .req_id(),
-        Some("R1")
-    );
-    assert_eq!(
-        (
-            Class::ALL.len(),
-            Class::ALL
-                .iter()
-                .filter(|class| class.is_abstract())
-                .count()
-        ),
-        (175, 8)
-    );
+    let literal = model.all::<views::LiteralRational>().next().unwrap();
+    assert_eq!(literal.value(), Some(2.0));
+    let requirement = model.all::<views::RequirementUsage>().next().unwrap();
+    assert_eq!(requirement.req_id(), Some("R1"));
+    assert_eq!(Class::ALL.len(), 175);
+    let abstract_classes = Class::ALL.iter().filter(|class| class.is_abstract());
+    assert_eq!(abstract_classes.count(), 8);
 }
 
 #[test]
 fn inputs_link_in_any_order() {
     fn is_shareable(_: &(impl Send + Sync)) {}
-    let (a, b) = (
-        br#"[{"@type":"Membership","@id":"m","memberElement":{"@id":"p"}}]"#,
-        br#"[{"@type":"Package","@id":"p"}]"#,
-    );
-    assert_eq!(load(a).unresolved(), ["p".into()]);
-    for model in [merged(&[a, b]), merged(&[b, a])] {
+    let membership = br#"[{"@type":"Membership","@id":"m","memberElement":{"@id":"p"}}]"#;
+    let package = br#"[{"@type":"Package","@id":"p"}]"#;
+    assert_eq!(load(membership).unresolved(), ["p".into()]);
+    for model in [
+        merged(&[membership, package]),
+        merged(&[package, membership]),
+    ] {
         assert_eq!((model.len(), model.unresolved().len()), (2, 0));
         is_shareable(&model);
     }
 }
 
 #[test]
-fn skipping_derived_values_keeps_anchors_and_still_checks_them() {
+fn skipping_derived_values_keeps_irreplaceable_ones_and_still_checks_the_syntax() {
     let skipping = |input: &str| {
         let mut loader = Loader::with_options(ReadOptions::default().skip_derived(true));
         loader

@@ -1,3 +1,5 @@
+//! The API's records, such as projects and commits, and the changes that a commit carries.
+
 use serde_json::json;
 use sysmlio::{Format, Loader, Property, ReadOptions, RecordKind, WriteOptions};
 
@@ -17,19 +19,13 @@ fn records_are_typed_and_written_back_in_both_formats() {
         let [project, branch, commit] = model.records() else {
             panic!()
         };
-        assert_eq!((model.len(), json(&model)), (0, records.clone()));
-        assert_eq!(
-            (project.name().unwrap(), project.default_branch()),
-            ("Drone".into(), branch.id())
-        );
-        assert_eq!(
-            (
-                branch.kind(),
-                branch.commit(),
-                branch.created().unwrap().len()
-            ),
-            (RecordKind::Branch, commit.id(), 27)
-        );
+        assert_eq!(model.len(), 0);
+        assert_eq!(json(&model), records);
+        assert_eq!(project.name().unwrap(), "Drone");
+        assert_eq!(project.default_branch(), branch.id());
+        assert_eq!(branch.kind(), RecordKind::Branch);
+        assert_eq!(branch.commit(), commit.id());
+        assert_eq!(branch.created().unwrap().len(), 27);
         assert_eq!(commit.previous_commits(), ["a"]);
     }
 }
@@ -54,10 +50,9 @@ fn a_change_set_adds_replaces_and_deletes_and_leaves_links_right() {
         shown(model.get("d").unwrap(), Property::Client),
         "new, gone, extra"
     );
-    assert_eq!(
-        (model.roots().count(), model.unresolved(), warnings(&model)),
-        (3, vec!["gone".into()], vec![])
-    );
+    assert_eq!(model.roots().count(), 3);
+    assert_eq!(model.unresolved(), ["gone".into()]);
+    assert_eq!(warnings(&model), [""; 0]);
 }
 
 #[test]

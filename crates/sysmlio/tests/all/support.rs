@@ -1,12 +1,14 @@
+//! Helpers that the test modules share: loading, writing and showing models.
+
 use std::io::Read;
 use std::path::PathBuf;
 
 use serde_json::Value as Json;
-use sysmlio::{Element, Format, Loader, Model, Property, ReadOptions, WriteOptions};
+use sysmlio::{Element, Finding, Format, Loader, Model, Property, ReadOptions, WriteOptions};
 
 pub const EXAMPLE: &[u8] = include_bytes!("../../../../examples/drone.json");
 
-/// The folder of reference data. Without one, the calling test ends here.
+/// The folder that `SYSMLIO_DATA` names. If that is not set, this returns from the calling test.
 macro_rules! data {
     () => {
         match std::env::var_os("SYSMLIO_DATA") {
@@ -36,6 +38,7 @@ pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
+/// A lower-case UUID that is different for each `number`.
 pub fn uuid(number: usize) -> String {
     format!(
         "{:08x}-abcd-4000-8000-{number:012x}",
@@ -47,15 +50,17 @@ pub fn load(input: impl AsRef<[u8]>) -> Model {
     Model::from_slice(input.as_ref()).unwrap()
 }
 
+/// Loads a model from a JSON value.
 pub fn model(json: Json) -> Model {
     load(json.to_string())
 }
 
+/// Loads several inputs into one model.
 pub fn merged(inputs: &[&[u8]]) -> Model {
     let mut loader = Loader::new();
-    inputs
-        .iter()
-        .for_each(|input| loader.read_slice(input).unwrap());
+    for input in inputs {
+        loader.read_slice(input).unwrap();
+    }
     loader.finish().unwrap()
 }
 
@@ -65,18 +70,22 @@ pub fn written(model: &Model, options: WriteOptions) -> Vec<u8> {
     out
 }
 
+/// The model written as compact JSON.
 pub fn text(model: &Model) -> String {
     String::from_utf8(written(model, WriteOptions::default())).unwrap()
 }
 
+/// The model written as JSON, and parsed again by serde_json.
 pub fn json(model: &Model) -> Json {
     serde_json::from_str(&text(model)).unwrap()
 }
 
+/// The model written as MessagePack.
 pub fn packed(model: &Model) -> Vec<u8> {
     written(model, WriteOptions::new(Format::MessagePack))
 }
 
+/// The codes of the model's warnings, without consecutive repeats.
 pub fn warnings(model: &Model) -> Vec<&'static str> {
     let mut codes: Vec<_> = model
         .warnings()
@@ -87,6 +96,11 @@ pub fn warnings(model: &Model) -> Vec<&'static str> {
     codes
 }
 
+/// How many times these findings occurred in all.
+pub fn total_count(findings: &[Finding]) -> u64 {
+    findings.iter().map(Finding::count).sum()
+}
+
 /// A property's value for people, with `?` for one that is not available.
 pub fn shown(element: Element, property: Property) -> String {
     element
@@ -94,15 +108,18 @@ pub fn shown(element: Element, property: Property) -> String {
         .map_or("?".into(), |value| value.to_string())
 }
 
-/// All that a load gives, or its error, as text.
-pub fn outcome(input: &[u8], chunk: usize, options: ReadOptions) -> String {
-    let mut loader = Loader::with_options(options);
-    match input
-        .chunks(chunk)
-        .try_for_each(|chunk| loader.push(chunk))
-        .and_then(|()| loader.end_input())
-        .and_then(|()| loader.finish())
-    {
+/// Loads `input` in chunks, and gives the model with its warnings, or else the error, as text that
+/// tests can compare.
+pub fn outcome(input: &[u8], chunk_size: usize, options: ReadOptions) -> String {
+    let load_in_chunks = || {
+        let mut loader = Loader::with_options(options);
+        for chunk in input.chunks(chunk_size) {
+            loader.push(chunk)?;
+        }
+        loader.end_input()?;
+        loader.finish()
+    };
+    match load_in_chunks() {
         Ok(model) => format!(
             "{} {:?} {:?}",
             text(&model),
@@ -113,6 +130,15 @@ pub fn outcome(input: &[u8], chunk: usize, options: ReadOptions) -> String {
     }
 }
 
+/// Removes these keys from each object of an array.
+pub fn remove_keys(elements: &mut Json, keys: &[&str]) {
+    for element in elements.as_array_mut().unwrap() {
+        let members = element.as_object_mut().unwrap();
+        members.retain(|key, _| !keys.contains(&key.as_str()));
+    }
+}
+
+/// Settings for proptest with a fixed seed, so that every run tries the same cases.
 pub fn config(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(20_250_201);
     proptest::test_runner::Config {

@@ -1,3 +1,5 @@
+//! Writing models: round trips through every format, the property sets, and saving to a file.
+
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 use sysmlio::{Class, Diff, Encoder, Format, Matching, Model, PropertySet, WriteOptions};
@@ -5,14 +7,13 @@ use sysmlio::{Class, Diff, Encoder, Format, Matching, Model, PropertySet, WriteO
 use crate::generator::{self, models};
 use crate::support::*;
 
-/// Unlike `==`, this tells 1 from 1.0 and 0.0 from -0.0.
+/// The elements as text, with sorted keys. Unlike `==` on values, comparing this tells 1 from 1.0
+/// and 0.0 from -0.0.
 fn exact(elements: &Json) -> String {
     let mut sorted = elements.clone();
-    sorted
-        .as_array_mut()
-        .unwrap()
-        .iter_mut()
-        .for_each(|element| element.as_object_mut().unwrap().sort_keys());
+    for element in sorted.as_array_mut().unwrap() {
+        element.as_object_mut().unwrap().sort_keys();
+    }
     sorted.to_string()
 }
 
@@ -26,13 +27,8 @@ fn assert_round_trips(elements: Json) {
         Format::Commit,
     ] {
         for pretty in [false, true] {
-            assert_eq!(
-                text(&load(written(
-                    &model,
-                    WriteOptions::new(format).pretty(pretty).gzip(pretty)
-                ))),
-                text(&model)
-            );
+            let options = WriteOptions::new(format).pretty(pretty).gzip(pretty);
+            assert_eq!(text(&load(written(&model, options))), text(&model));
         }
     }
 }
@@ -62,26 +58,44 @@ proptest! {
     }
 
     #[test]
-    fn reals_come_back_bit_for_bit(reals in prop::collection::vec(any::<u64>().prop_map(f64::from_bits), 4)) {
-        let finite = reals.iter().enumerate().filter(|(_, real)| real.is_finite());
-        assert_round_trips(finite.map(|(number, real)| json!({"@type": "LiteralRational", "@id": uuid(number), "value": real})).collect());
+    fn reals_come_back_bit_for_bit(
+        reals in prop::collection::vec(any::<u64>().prop_map(f64::from_bits), 4),
+    ) {
+        let mut literals = Vec::new();
+        for (number, real) in reals.into_iter().enumerate() {
+            if real.is_finite() {
+                let id = uuid(number);
+                literals.push(json!({"@type": "LiteralRational", "@id": id, "value": real}));
+            }
+        }
+        assert_round_trips(literals.into());
     }
 
     #[test]
-    fn leaner_property_sets_lose_nothing_and_settle(elements in models(), minimal: bool) {
-        let options = WriteOptions::default().properties(if minimal { PropertySet::Minimal } else { PropertySet::Stored });
+    fn leaner_property_sets_lose_nothing_in_either_format(elements in models(), minimal: bool) {
+        let set = if minimal { PropertySet::Minimal } else { PropertySet::Stored };
         let model = model(elements.into());
-        let lean = load(written(&model, options.clone()));
-        prop_assert_eq!(Diff::new(&model, &lean, Matching::Id).to_json(), r#"{"added":[],"removed":[],"changed":[]}"#);
-        let through_message_pack = load(written(&model, WriteOptions::new(Format::MessagePack).properties(if minimal { PropertySet::Minimal } else { PropertySet::Stored })));
-        prop_assert_eq!(text(&through_message_pack), text(&lean));
+        let lean = load(written(&model, WriteOptions::default().properties(set)));
+        prop_assert_eq!(
+            Diff::new(&model, &lean, Matching::Id).to_json(),
+            r#"{"added":[],"removed":[],"changed":[]}"#
+        );
+        let packed = written(&model, WriteOptions::new(Format::MessagePack).properties(set));
+        prop_assert_eq!(text(&load(packed)), text(&lean));
     }
 
     #[test]
     fn sorting_gives_equal_models_equal_bytes(elements in models(), binary: bool) {
-        let reversed = elements.iter().rev().map(|own| own.as_object().unwrap().clone().into_iter().rev().collect::<serde_json::Map<_, _>>());
-        let options = WriteOptions::new(if binary { Format::MessagePack } else { Format::Json }).sort(true);
-        prop_assert!(written(&model(reversed.collect()), options.clone()) == written(&model(elements.clone().into()), options));
+        let mut reversed = Vec::new();
+        for element in elements.iter().rev() {
+            let members = element.as_object().unwrap().clone();
+            reversed.push(Json::Object(members.into_iter().rev().collect()));
+        }
+        let format = if binary { Format::MessagePack } else { Format::Json };
+        let sorted = |elements: Vec<Json>| {
+            written(&model(elements.into()), WriteOptions::new(format).sort(true))
+        };
+        prop_assert!(sorted(reversed) == sorted(elements));
     }
 }
 
@@ -106,16 +120,17 @@ fn stored_fills_in_defaults_and_minimal_leaves_them_out() {
 
 #[test]
 fn a_value_that_nothing_else_holds_survives() {
-    let (a, b) = (json!([{"@id": "a"}]), json!([{"@id": "b"}]));
+    let source = json!([{"@id": "a"}]);
+    let target = json!([{"@id": "b"}]);
     let input = json!([
-        {"@type": "Subclassification", "@id": "s", "source": a, "target": b},
-        {"@type": "ConnectionUsage", "@id": "c", "source": a, "target": b, "name": "old"},
-        {"@type": "OwningMembership", "@id": "m", "ownedRelatedElement": a, "memberElement": a[0], "target": a},
+        {"@type": "Subclassification", "@id": "s", "source": source, "target": target},
+        {"@type": "ConnectionUsage", "@id": "c", "source": source, "target": target, "name": "old"},
+        {"@type": "OwningMembership", "@id": "m", "ownedRelatedElement": source, "memberElement": source[0], "target": source},
     ]);
     let expected = json!([
-        {"@type": "Subclassification", "@id": "s", "elementId": "s", "subclassifier": a[0], "superclassifier": b[0]},
-        {"@type": "ConnectionUsage", "@id": "c", "elementId": "c", "source": a, "target": b, "name": "old"},
-        {"@type": "OwningMembership", "@id": "m", "elementId": "m", "ownedRelatedElement": a},
+        {"@type": "Subclassification", "@id": "s", "elementId": "s", "subclassifier": source[0], "superclassifier": target[0]},
+        {"@type": "ConnectionUsage", "@id": "c", "elementId": "c", "source": source, "target": target, "name": "old"},
+        {"@type": "OwningMembership", "@id": "m", "elementId": "m", "ownedRelatedElement": source},
     ]);
     assert_eq!(
         with_set(with_set(input, PropertySet::Stored), PropertySet::Minimal),
