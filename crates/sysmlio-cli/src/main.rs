@@ -58,7 +58,7 @@ fn main() -> ExitCode {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),
         Err(error) => {
-            terminal::note(format_args!("error: {error:#}"));
+            terminal::note(format_args!("error: {}", with_causes(&error)));
             ExitCode::from(2)
         }
     }
@@ -69,4 +69,16 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<Outcome> {
     clap_complete::generate(shell, &mut Command::command(), "sysmlio", &mut script);
     terminal::print(|out| Ok(io::Write::write_all(out, &script)?))?;
     Ok(Outcome::Fine)
+}
+
+/// An error and its causes, on one line. The library's errors already say what their source says.
+fn with_causes(error: &anyhow::Error) -> String {
+    let mut messages = Vec::new();
+    for cause in error.chain() {
+        messages.push(cause.to_string());
+        if cause.is::<sysmlio::Error>() {
+            break;
+        }
+    }
+    messages.join(": ")
 }

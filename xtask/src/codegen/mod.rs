@@ -37,7 +37,10 @@ pub fn run(uml: Option<&Path>, library: Option<&Path>) -> Result<()> {
             "library_names",
         ]);
         let names = output(generator.arg(std::path::absolute(path)?))?;
-        fs::write(root().join("crates/sysmlio/src/semantics/library/names.txt"), names)?;
+        fs::write(
+            root().join("crates/sysmlio/src/semantics/library/names.txt"),
+            names,
+        )?;
     }
     Ok(())
 }
