@@ -4,6 +4,7 @@
 mod element;
 mod json;
 mod model;
+mod panic;
 mod transfer;
 
 use sysmlio::{Class, Property, library};
@@ -22,13 +23,6 @@ impl From<Failure> for JsValue {
     fn from(Failure(error): Failure) -> Self {
         json::error(&error).into()
     }
-}
-
-/// `bindgen` sends every panic here, since their messages would cost kilobytes. That leaves a bare trap to mean that
-/// memory ran out.
-#[wasm_bindgen]
-pub fn panicked() {
-    wasm_bindgen::throw_str("it panicked; the `sysmlio` command may say where, on the same input");
 }
 
 /// Every property name, in the order of the numbers that `Model.property` takes.

@@ -6,6 +6,8 @@ import { createBindings, type wasm } from "./wasm/bindings.js";
 
 /** An instance's memory never shrinks, so one that grew past this is left to the garbage collector. */
 const KEPT_BYTES = 256 << 20;
+/** A buffer of this size cannot double in 32 bits. Rust then panics, and does not report a failed allocation. */
+const UNGROWABLE_BYTES = 1 << 30;
 
 let compile: (() => Promise<WebAssembly.Module>) | undefined;
 let compiled: Promise<WebAssembly.Module> | undefined;
@@ -24,11 +26,15 @@ export function supplyLibraryNames(names: string): void {
 export class Engine {
   #isRetired = false;
   #hasLibraryNames = false;
+  /** The message of a panic, from when the module reports it until its trap is caught. */
+  #panicMessage: string | undefined;
 
   private constructor(
     readonly bindings: ReturnType<typeof createBindings>,
     readonly memory: WebAssembly.Memory,
-  ) {}
+  ) {
+    bindings.reportPanicsTo({ panicked: (message) => (this.#panicMessage = message) });
+  }
 
   /** The instance for the next load. */
   static async get(): Promise<Engine> {
@@ -81,6 +87,7 @@ export class Engine {
     } catch (thrown) {
       // A trap leaves its object borrowed for ever. That goes with the instance.
       if (!this.#isRetired) throw this.#translate(thrown);
+      this.#panicMessage = undefined;
     }
     if (this.memory.buffer.byteLength > KEPT_BYTES) this.#retire();
   }
@@ -99,12 +106,28 @@ export class Engine {
       return new SysmlError(kind, message, details);
     }
     this.#retire();
-    // A panic throws an `Error`, so the only bare trap is that of a failed allocation.
-    const isTrap = thrown instanceof WebAssembly.RuntimeError && /unreachable/i.test(thrown.message);
-    return isTrap || thrown instanceof RangeError || /string longer/.test(describe(thrown))
-      ? new SysmlError("out-of-memory", "there is not enough memory for this model", { cause: thrown })
-      : new SysmlError("internal", `sysmlio has a bug: ${describe(thrown)}`, { cause: thrown });
+    const panicMessage = this.#panicMessage;
+    this.#panicMessage = undefined;
+    const details = { cause: thrown };
+    const noMemory = "there is not enough memory for this model";
+    if (panicMessage === undefined) {
+      return isExhaustion(thrown)
+        ? new SysmlError("out-of-memory", noMemory, details)
+        : new SysmlError("internal", `sysmlio has a bug: ${describe(thrown)}`, details);
+    }
+    return this.memory.buffer.byteLength > UNGROWABLE_BYTES
+      ? new SysmlError("out-of-memory", `${noMemory}: ${panicMessage}`, details)
+      : new SysmlError("internal", `sysmlio has a bug: ${panicMessage}`, details);
   }
+}
+
+/** Whether something that was thrown without a panic means that memory ran out. */
+function isExhaustion(thrown: unknown): boolean {
+  // Without a panic, the module traps only when its heap or its stack is used up.
+  if (thrown instanceof WebAssembly.RuntimeError) return true;
+  // A result is too large for JavaScript. Node has an error code of its own for a string.
+  if (thrown instanceof RangeError) return true;
+  return thrown instanceof Error && "code" in thrown && thrown.code === "ERR_STRING_TOO_LONG";
 }
 
 /** The module's glue would read anything else as an address. */

@@ -1,9 +1,9 @@
+//! Generates the JavaScript glue for the WebAssembly module.
+//!
 //! `sysmlio-bindgen MODULE FOLDER` writes `bindings_bg.wasm`, `bindings.js` and `bindings.d.ts` into the folder.
 
-mod panics;
-
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use wasm_bindgen_cli_support::Bindgen;
@@ -13,23 +13,29 @@ fn main() -> Result<()> {
     let [module, folder] = &arguments[..] else {
         bail!("usage: sysmlio-bindgen MODULE FOLDER")
     };
-    let mut output = Bindgen::new()
+    Bindgen::new()
         .input_path(module)
         .out_name("bindings")
         .no_modules(true)?
         .typescript(true)
-        .generate_output()?;
-    panics::shorten(output.wasm_mut())?;
-    panics::erase_locations(output.wasm_mut());
-    output.emit(folder)?;
+        .generate(folder)?;
+    wrap_in_factory(folder)
+}
 
-    // The glue holds one instance. As a function's body it gives a new one with each call, to replace one that failed.
-    let (script, types) = (folder.join("bindings.js"), folder.join("bindings.d.ts"));
-    let glue = fs::read_to_string(&script)?;
-    fs::write(
-        script,
-        format!("export function createBindings() {{\n{glue}\nreturn wasm_bindgen;\n}}\n"),
-    )?;
-    let exports = "export type { wasm_bindgen as wasm };\nexport function createBindings(): typeof wasm_bindgen;\n";
-    Ok(fs::write(&types, fs::read_to_string(&types)? + exports)?)
+/// Turns the glue into the body of the function `createBindings`.
+///
+/// The generated glue holds a single instance of the module. Each call of the function gives new glue, so the package
+/// can replace an instance that has failed.
+fn wrap_in_factory(folder: &Path) -> Result<()> {
+    let script_path = folder.join("bindings.js");
+    let glue = fs::read_to_string(&script_path)?;
+    let script = format!("export function createBindings() {{\n{glue}\nreturn wasm_bindgen;\n}}\n");
+    fs::write(script_path, script)?;
+
+    let types_path = folder.join("bindings.d.ts");
+    let mut types = fs::read_to_string(&types_path)?;
+    types.push_str("export type { wasm_bindgen as wasm };\n");
+    types.push_str("export function createBindings(): typeof wasm_bindgen;\n");
+    fs::write(types_path, types)?;
+    Ok(())
 }
