@@ -1,9 +1,10 @@
-//! The project's tasks: `cargo xtask --help`.
+//! The project's tasks for testing, generating code, packaging and benchmarking. `cargo xtask --help` lists them.
 
 mod codegen;
 mod javascript;
+mod programs;
 mod python;
-mod shell;
+mod semver;
 mod test;
 
 use std::ffi::OsString;
@@ -11,13 +12,18 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
+use xshell::Shell;
+
+use self::programs::cargo;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
     /// Run every check
     Test(test::Arguments),
-    /// Regenerate the code that follows from metamodel/sysml.facts
+    /// Compare the library's public API with the release's, installing cargo-semver-checks if it is missing
+    Semver,
+    /// Regenerate the code that is generated from metamodel/sysml.facts
     Codegen {
         /// First rebuild the facts from the OMG's SysML_xmi.uml
         #[arg(long, value_name = "FILE")]
@@ -39,24 +45,25 @@ enum Task {
 }
 
 fn main() -> Result<()> {
-    match Task::parse() {
-        Task::Test(arguments) => test::run(&arguments),
-        Task::Codegen { uml, library } => codegen::run(uml.as_deref(), library.as_deref()),
-        Task::Bench { arguments } => {
-            // It times the command too.
-            shell::run(&mut shell::cargo([
-                "build",
-                "--release",
-                "-p",
-                "sysmlio-cli",
-            ]))?;
-            shell::run(
-                shell::cargo(["run", "--release", "-p", "sysmlio-bench", "--"])
-                    .args(arguments)
-                    .current_dir("."),
-            )
-        }
-        Task::JavaScript(task) => task.run(),
-        Task::Python(task) => task.run(),
+    let task = Task::parse();
+    let shell = &programs::new_shell()?;
+    match task {
+        Task::Test(arguments) => test::run(shell, &arguments),
+        Task::Semver => semver::run(shell),
+        Task::Codegen { uml, library } => codegen::run(shell, uml.as_deref(), library.as_deref()),
+        Task::Bench { arguments } => bench(shell, &arguments),
+        Task::JavaScript(task) => task.run(shell),
+        Task::Python(task) => task.run(shell),
     }
+}
+
+fn bench(shell: &Shell, arguments: &[OsString]) -> Result<()> {
+    // The benchmark also times the `sysmlio` command.
+    cargo(shell, "build --release -p sysmlio-cli").run()?;
+    // Paths among the arguments are relative to the caller's folder.
+    shell.change_dir(std::env::current_dir()?);
+    cargo(shell, "run --release -p sysmlio-bench --")
+        .args(arguments)
+        .run()?;
+    Ok(())
 }

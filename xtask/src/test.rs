@@ -1,18 +1,22 @@
-//! `cargo xtask test`: every check, part by part.
+//! `cargo xtask test`: runs the linters and the tests of every language, and says what it had to skip.
 
 use std::time::Instant;
 
 use anyhow::{Result, bail};
 use clap::ValueEnum;
+use xshell::Shell;
 
-use crate::shell::{cargo, run as execute};
+use crate::programs::cargo;
 use crate::{javascript, python};
+
+/// The packages and features that the Rust tests are built with. Another build that names the same ones reuses theirs.
+pub const TESTED_PACKAGES: &str = "--all-features -p sysmlio -p sysmlio-cli -p xtask";
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Run only these parts
     parts: Vec<Part>,
-    /// Fail, and do not skip, when a part's programs or SYSMLIO_DATA are missing
+    /// Fail instead of skipping when a part's programs or SYSMLIO_DATA are missing
     #[arg(long)]
     no_skip: bool,
 }
@@ -26,70 +30,63 @@ enum Part {
     Python,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+impl Part {
+    /// A program that this part needs and this machine lacks.
+    fn missing_program(self, shell: &Shell) -> Option<&'static str> {
+        match self {
+            Self::Lint | Self::Rust => None,
+            Self::JavaScript => javascript::missing_program(shell),
+            Self::Python => python::missing_program(shell),
+        }
+    }
+
+    fn run(self, shell: &Shell) -> Result<()> {
+        match self {
+            Self::Lint => lint(shell),
+            Self::Rust => Ok(cargo(shell, &format!("test {TESTED_PACKAGES}")).run()?),
+            Self::JavaScript => javascript::test(shell),
+            Self::Python => python::test(shell),
+        }
+    }
+}
+
+pub fn run(shell: &Shell, arguments: &Arguments) -> Result<()> {
     let mut skipped = Vec::new();
-    if std::env::var_os("SYSMLIO_DATA").is_none() {
+    if shell.var_os("SYSMLIO_DATA").is_none() {
         skipped.push("the tests on real models, because SYSMLIO_DATA is not set".to_owned());
     }
-    for &part in if arguments.parts.is_empty() {
+    let parts = if arguments.parts.is_empty() {
         Part::value_variants()
     } else {
         &arguments.parts
-    } {
-        let (lacks, test): (_, fn() -> Result<()>) = match part {
-            Part::Lint => (None, lint),
-            Part::Rust => (None, rust),
-            Part::JavaScript => (javascript::lacks(), javascript::test),
-            Part::Python => (python::lacks(), python::test),
-        };
-        if let Some(program) = lacks {
+    };
+    for part in parts {
+        if let Some(program) = part.missing_program(shell) {
             skipped.push(format!("the {part:?} checks, because {program} is missing"));
             continue;
         }
         let start = Instant::now();
-        test()?;
+        part.run(shell)?;
         eprintln!("{part:?} passed in {} s", start.elapsed().as_secs());
     }
-    skipped.iter().for_each(|what| eprintln!("skipped {what}"));
+    for checks in &skipped {
+        eprintln!("skipped {checks}");
+    }
     if arguments.no_skip && !skipped.is_empty() {
         bail!("some checks were skipped");
     }
     Ok(())
 }
 
-fn lint() -> Result<()> {
-    let fuzz = ["--manifest-path", "fuzz/Cargo.toml"];
-    execute(&mut cargo(["fmt", "--all", "--check"]))?;
-    execute(cargo(["fmt", "--check"]).args(fuzz))?;
-    let clippy =
-        |scope: &[&str]| execute(cargo(["clippy"]).args(scope).args(["--", "-D", "warnings"]));
-    clippy(&["--workspace", "--all-targets", "--all-features"])?;
-    clippy(&["-p", "sysmlio", "--no-default-features"])?;
-    clippy(&[
-        fuzz[0],
-        fuzz[1],
-        "--no-default-features",
-        "--bins",
-        "--examples",
-        "--target-dir",
-        "target",
-    ])
-}
-
-fn rust() -> Result<()> {
-    let mut test = cargo([
-        "test",
-        "--all-features",
-        "-p",
-        "sysmlio",
-        "-p",
-        "sysmlio-cli",
-        "-p",
-        "xtask",
-    ]);
-    // Each crate's tests run in its own folder.
-    if let Some(data) = std::env::var_os("SYSMLIO_DATA") {
-        test.env("SYSMLIO_DATA", std::path::absolute(data)?);
+fn lint(shell: &Shell) -> Result<()> {
+    cargo(shell, "fmt --check --all").run()?;
+    cargo(shell, "fmt --check --manifest-path fuzz/Cargo.toml").run()?;
+    for scope in [
+        "--workspace --all-targets --all-features",
+        "-p sysmlio --no-default-features",
+        "--manifest-path fuzz/Cargo.toml --no-default-features --bins --examples --target-dir target",
+    ] {
+        cargo(shell, &format!("clippy {scope} -- -D warnings")).run()?;
     }
-    execute(&mut test)
+    Ok(())
 }

@@ -1,4 +1,4 @@
-//! Building, testing and timing the npm package and the viewer.
+//! Builds, tests and benchmarks the npm package and the viewer.
 
 mod package;
 mod toolchain;
@@ -6,12 +6,14 @@ mod toolchain;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use xshell::{Cmd, Shell, cmd};
 
 use self::toolchain::Toolchain;
-use crate::shell::{cargo, command, find, root, run};
+use crate::programs::{cargo, executable, find, root};
+use crate::test::TESTED_PACKAGES;
 
-/// The names that `js/tools/browser.ts` looks for too.
+/// The programs that count as Chromium. `js/tools/browser.ts` has the same list.
 const BROWSERS: [&str; 3] = ["chromium", "chromium-browser", "google-chrome"];
 
 #[derive(clap::Subcommand)]
@@ -33,22 +35,25 @@ pub enum Task {
 }
 
 impl Task {
-    pub fn run(self) -> Result<()> {
-        package::build(&Toolchain::set_up()?)?;
+    pub fn run(self, shell: &Shell) -> Result<()> {
+        let _in_js = shell.push_dir(folder());
+        package::build(shell, &Toolchain::set_up(shell)?)?;
         match self {
-            Self::Npm => println!("{}", package::pack()?.display()),
+            Self::Npm => println!("{}", package::pack(shell)?.display()),
             Self::BenchWeb { parts } => {
-                build_viewer()?;
-                run(&mut tool("tsc", []))?;
-                run(node(["build/bench/main.js"])?.args(parts))?;
+                build_viewer(shell)?;
+                tool(shell, "tsc").run()?;
+                cmd!(shell, "node build/bench/main.js {parts...}").run()?;
             }
             Self::Viewer { build: true } => {
-                build_viewer()?;
+                build_viewer(shell)?;
                 println!("{}", root().join("target/dist/viewer").display());
             }
             Self::Viewer { build: false } => {
-                build_viewer()?;
-                run(&mut tool("vite", ["preview", "viewer"]))?;
+                build_viewer(shell)?;
+                // Vite takes key commands from standard input, which `xshell` would close.
+                let status = Command::from(tool(shell, "vite preview viewer")).status()?;
+                ensure!(status.success(), "the viewer's server failed ({status})");
             }
         }
         Ok(())
@@ -56,94 +61,73 @@ impl Task {
 }
 
 /// A program that the checks need and this machine lacks.
-pub fn lacks() -> Option<&'static str> {
-    let has_browser = std::env::var_os("SYSMLIO_CHROMIUM").is_some()
-        || BROWSERS.into_iter().any(|own| find(own).is_some());
-    let needs = [
-        ("node", find("node").is_some()),
-        ("chromium", has_browser),
-        ("rustup or micromamba", Toolchain::is_obtainable()),
-    ];
-    needs
-        .into_iter()
-        .find(|(_, is_there)| !is_there)
-        .map(|(program, _)| program)
-}
-
-pub fn test() -> Result<()> {
-    let toolchain = Toolchain::set_up()?;
-    package::build(&toolchain)?;
-    let tarball = package::pack()?;
-    package::lint(&toolchain)?;
-    build_viewer()?;
-    run(&mut tool("tsc", []))?;
-    run(&mut tool("tsc", ["--project", "viewer"]))?;
-    run(&mut tool(
-        "prettier",
-        ["--check", "--log-level", "warn", "."],
-    ))?;
-    run(&mut tool("eslint", ["--max-warnings", "0"]))?;
-
-    let mut tests = node([
-        "--test",
-        "--test-reporter",
-        "spec",
-        "--test-concurrency",
-        "2",
-    ])?;
-    if std::env::var_os("SYSMLIO_DATA").is_some() {
-        // The packages and features of the Rust tests, dev-dependencies included, so that their build is reused.
-        let mut build = cargo([
-            "build",
-            "--all-features",
-            "-p",
-            "sysmlio",
-            "-p",
-            "sysmlio-cli",
-            "-p",
-            "xtask",
-        ]);
-        run(build.args(["--bin", "sysmlio", "--example", "library_names"]))?;
-        // The command lies beside this task, wherever cargo builds.
-        let name = format!("sysmlio{}", std::env::consts::EXE_SUFFIX);
-        tests.env(
-            "SYSMLIO_COMMAND",
-            std::env::current_exe()?.with_file_name(name),
-        );
+pub fn missing_program(shell: &Shell) -> Option<&'static str> {
+    let has_browser = shell.var_os("SYSMLIO_CHROMIUM").is_some()
+        || BROWSERS.into_iter().any(|browser| find(browser).is_some());
+    if find("node").is_none() {
+        Some("node")
+    } else if !has_browser {
+        Some("chromium")
+    } else if !Toolchain::is_obtainable(shell) {
+        Some("rustup or micromamba")
+    } else {
+        None
     }
-    for entry in std::fs::read_dir(folder().join("test"))? {
-        tests.args(Some(entry?.path()).filter(|path| path.to_string_lossy().ends_with(".test.js")));
+}
+
+pub fn test(shell: &Shell) -> Result<()> {
+    let _in_js = shell.push_dir(folder());
+    let toolchain = Toolchain::set_up(shell)?;
+    package::build(shell, &toolchain)?;
+    let tarball = package::pack(shell)?;
+    package::lint(shell, &toolchain)?;
+    build_viewer(shell)?;
+    tool(shell, "tsc").run()?;
+    tool(shell, "tsc --project viewer").run()?;
+    tool(shell, "prettier --check --log-level warn .").run()?;
+    tool(shell, "eslint --max-warnings 0").run()?;
+
+    let mut test_files = shell.read_dir("test")?;
+    test_files.retain(|path| path.to_string_lossy().ends_with(".test.js"));
+    let mut tests = cmd!(
+        shell,
+        "node --test --test-reporter spec --test-concurrency 2 {test_files...}"
+    );
+    // On real models, the tests compare the package with the command.
+    if shell.var_os("SYSMLIO_DATA").is_some() {
+        tests = tests.env("SYSMLIO_COMMAND", build_command(shell)?);
     }
-    run(tests.env("SYSMLIO_TARBALL", tarball))
+    tests.env("SYSMLIO_TARBALL", tarball).run()?;
+    Ok(())
 }
 
-fn build_viewer() -> Result<()> {
-    run(&mut tool("vite", ["build", "viewer", "--logLevel", "warn"]))
+/// Builds the `sysmlio` command, and returns its path.
+fn build_command(shell: &Shell) -> Result<PathBuf> {
+    let _in_root = shell.push_dir(root());
+    // Naming an example brings in the dev-dependencies, so the features match and the Rust tests' build is reused.
+    let arguments = format!("build {TESTED_PACKAGES} --bin sysmlio --example library_names");
+    cargo(shell, &arguments).run()?;
+    // Cargo puts the command beside this program, wherever its target folder is.
+    Ok(std::env::current_exe()?.with_file_name(executable("sysmlio")))
 }
 
+fn build_viewer(shell: &Shell) -> Result<()> {
+    Ok(tool(shell, "vite build viewer --logLevel warn").run()?)
+}
+
+/// The npm workspace. The shell is in this folder during every task of this module.
 fn folder() -> PathBuf {
     root().join("js")
 }
 
-fn npm<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Command {
-    let mut npm = command(if cfg!(windows) { "npm.cmd" } else { "npm" }, arguments);
-    npm.current_dir(folder());
-    npm
+fn npm(shell: &Shell) -> Cmd<'_> {
+    shell.cmd(if cfg!(windows) { "npm.cmd" } else { "npm" })
 }
 
-/// A program that one of the npm dependencies brings.
-fn tool<'a>(name: &str, arguments: impl IntoIterator<Item = &'a str>) -> Command {
+/// A program from the npm dependencies. `line` is its name and its arguments, separated by spaces.
+fn tool<'a>(shell: &'a Shell, line: &str) -> Cmd<'a> {
+    let (name, arguments) = line.split_once(' ').unwrap_or((line, ""));
     let file = Path::new(name).with_extension(if cfg!(windows) { "cmd" } else { "" });
-    let mut tool = command(folder().join("node_modules/.bin").join(file), arguments);
-    tool.current_dir(folder());
-    tool
-}
-
-fn node<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Result<Command> {
-    let mut node = command("node", arguments);
-    if let Some(data) = std::env::var_os("SYSMLIO_DATA") {
-        node.env("SYSMLIO_DATA", std::path::absolute(data)?);
-    }
-    node.current_dir(folder());
-    Ok(node)
+    let program = folder().join("node_modules/.bin").join(file);
+    shell.cmd(program).args(arguments.split_whitespace())
 }

@@ -1,25 +1,22 @@
-//! From the binding's Rust to the packed npm tarball.
+//! Builds the npm package: compiles the binding to WebAssembly, generates its glue, and bundles the TypeScript.
 
+use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result};
+use xshell::{Cmd, Shell};
 
 use super::toolchain::{TARGET, Toolchain};
 use super::{folder, npm, tool};
-use crate::shell::{cargo, output, root, run};
+use crate::programs::{cargo, root};
 
-/// Its own, because another toolchain may build there.
+/// The module has a target folder to itself, because it may be built with another toolchain than the rest.
 const BUILD_FOLDER: &str = "target/wasm";
-const BINDGEN: [&str; 4] = [
-    "--manifest-path",
-    "crates/sysmlio-wasm/bindgen/Cargo.toml",
-    "--target-dir",
-    "target/bindgen",
-];
-/// Chosen for the speed of a load. The hot loops are inlined at any level, so level 3 gains little once a page is warm,
-/// and its longer functions slow the first load, since a browser takes longer to optimise them.
+const BINDGEN_MANIFEST: &str = "--manifest-path crates/sysmlio-wasm/bindgen/Cargo.toml";
+const BINDGEN_BUILD_FOLDER: &str = "--target-dir target/bindgen";
+/// These settings are chosen for the speed of a load. The hot loops are inlined at any level, so level 3 gains little
+/// once a page is warm. Its longer functions also slow the first load, since a browser takes longer to optimise them.
 const PROFILE: [&str; 5] = [
     "profile.release.lto='fat'",
     "profile.release.panic='abort'",
@@ -27,8 +24,7 @@ const PROFILE: [&str; 5] = [
     "profile.release.opt-level='s'",
     "profile.release.package.sysmlio-wasm.opt-level='z'",
 ];
-const COMPILER_FLAGS: [&str; 1] = ["-Ctarget-feature=+simd128"];
-/// For the same reason, no function is inlined into its one caller.
+/// The flags of wasm-opt. To keep functions short for the first load, none is inlined into its only caller.
 const OPTIMIZER_FLAGS: [&str; 7] = [
     "-O2",
     "--one-caller-inline-max-function-size=0",
@@ -38,7 +34,7 @@ const OPTIMIZER_FLAGS: [&str; 7] = [
     "--reorder-functions-by-name",
     "--strip-producers",
 ];
-/// What rustc emits by default, and vectors.
+/// The WebAssembly features that rustc uses by default, and SIMD.
 const FEATURES: [&str; 7] = [
     "--enable-simd",
     "--enable-bulk-memory",
@@ -50,29 +46,48 @@ const FEATURES: [&str; 7] = [
 ];
 
 /// Builds `js/sysmlio/dist`.
-pub fn build(toolchain: &Toolchain) -> Result<()> {
-    install_dependencies()?;
-    run(&mut for_wasm(toolchain, "build")?)?;
-    let (package, compiled) = (
-        folder().join("sysmlio"),
-        format!("{BUILD_FOLDER}/{TARGET}/release/sysmlio_wasm.wasm"),
-    );
-    let (glue, dist) = (package.join("src/wasm"), package.join("dist"));
-    run(cargo(["run", "--quiet"])
-        .args(BINDGEN)
-        .arg(compiled)
-        .arg(&glue))?;
+pub fn build(shell: &Shell, toolchain: &Toolchain) -> Result<()> {
+    let package = folder().join("sysmlio");
+    let glue = package.join("src/wasm");
+    let dist = package.join("dist");
 
-    if dist.exists() {
-        fs::remove_dir_all(&dist)?;
-    }
-    fs::create_dir_all(&dist)?;
-    let mut optimizer = tool("wasm-opt", FEATURES);
-    run(optimizer
+    install_dependencies(shell)?;
+    compile_module(shell, toolchain, &glue)?;
+    shell.remove_path(&dist)?;
+    shell.create_dir(&dist)?;
+    tool(shell, "wasm-opt")
+        .args(FEATURES)
         .args(OPTIMIZER_FLAGS)
         .arg("-o")
         .arg(dist.join("sysmlio.wasm"))
-        .arg(glue.join("bindings_bg.wasm")))?;
+        .arg(glue.join("bindings_bg.wasm"))
+        .run()?;
+    write_library_names(&glue)?;
+    for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
+        shell.copy_file(root().join(licence), &dist)?;
+    }
+    tool(shell, "tsc --project sysmlio").run()?;
+    let _in_package = shell.push_dir(package);
+    tool(shell, "rolldown --config --logLevel warn").run()?;
+    Ok(())
+}
+
+/// Compiles the module, and writes it with its JavaScript glue into the folder `glue`.
+fn compile_module(shell: &Shell, toolchain: &Toolchain, glue: &Path) -> Result<()> {
+    let _in_root = shell.push_dir(root());
+    cargo_for_module(shell, toolchain, "build")?.run()?;
+    cargo(
+        shell,
+        &format!("run --quiet {BINDGEN_MANIFEST} {BINDGEN_BUILD_FOLDER}"),
+    )
+    .arg(format!("{BUILD_FOLDER}/{TARGET}/release/sysmlio_wasm.wasm"))
+    .arg(glue)
+    .run()?;
+    Ok(())
+}
+
+/// Writes the names of the standard library as a JavaScript module that exports one string.
+fn write_library_names(glue: &Path) -> Result<()> {
     let names = fs::read_to_string(root().join("crates/sysmlio/src/library/names.txt"))?;
     let names = names
         .replace('\\', "\\\\")
@@ -86,64 +101,101 @@ pub fn build(toolchain: &Toolchain) -> Result<()> {
         glue.join("names.d.ts"),
         "declare const names: string;\nexport default names;\n",
     )?;
-    for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
-        fs::copy(root().join(licence), dist.join(licence))?;
-    }
-    run(&mut tool("tsc", ["--project", "sysmlio"]))?;
-    run(tool("rolldown", ["--config", "--logLevel", "warn"]).current_dir(package))
+    Ok(())
 }
 
-/// Packs what [`build`] left, and returns the tarball's path.
-pub fn pack() -> Result<PathBuf> {
-    let destination = root().join("target/dist");
-    fs::create_dir_all(&destination)?;
-    let printed = output(
-        npm([
+/// Packs the result of [`build`], and returns the tarball's path.
+pub fn pack(shell: &Shell) -> Result<PathBuf> {
+    let destination = shell.create_dir(root().join("target/dist"))?;
+    let printed = npm(shell)
+        .args([
             "pack",
             "--silent",
             "--workspace",
             "sysmlio",
             "--pack-destination",
         ])
-        .arg(&destination),
-    )?;
-    Ok(destination.join(printed.lines().last().context("npm named no tarball")?))
+        .arg(&destination)
+        .read()?;
+    let file_name = printed
+        .lines()
+        .last()
+        .context("`npm pack` did not print the tarball's name")?;
+    Ok(destination.join(file_name))
 }
 
-pub fn lint(toolchain: &Toolchain) -> Result<()> {
-    run(&mut cargo(["fmt", "--check", BINDGEN[0], BINDGEN[1]]))?;
-    run(cargo(["clippy", "--quiet"])
-        .args(BINDGEN)
-        .args(["--", "-D", "warnings"]))?;
-    run(for_wasm(toolchain, "clippy")?.args(["--", "-D", "warnings"]))
+/// Lints the Rust that the workspace's own lint does not reach: the glue's generator, and the module for its target.
+pub fn lint(shell: &Shell, toolchain: &Toolchain) -> Result<()> {
+    let _in_root = shell.push_dir(root());
+    let deny_warnings = ["--", "-D", "warnings"];
+    cargo(shell, &format!("fmt --check {BINDGEN_MANIFEST}")).run()?;
+    cargo(
+        shell,
+        &format!("clippy --quiet {BINDGEN_MANIFEST} {BINDGEN_BUILD_FOLDER}"),
+    )
+    .args(deny_warnings)
+    .run()?;
+    cargo_for_module(shell, toolchain, "clippy")?
+        .args(deny_warnings)
+        .run()?;
+    Ok(())
 }
 
-fn for_wasm(toolchain: &Toolchain, subcommand: &str) -> Result<Command> {
-    let mut cargo = toolchain.cargo([
-        subcommand,
-        "--release",
-        "--package",
-        "sysmlio-wasm",
-        "--target",
-        TARGET,
-    ])?;
-    cargo
-        .args(["--target-dir", BUILD_FOLDER])
-        .args(PROFILE.iter().flat_map(|setting| ["--config", setting]));
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", COMPILER_FLAGS.join("\x1f"));
-    Ok(cargo)
+/// A cargo subcommand with all the settings that the module is built with.
+fn cargo_for_module<'a>(
+    shell: &'a Shell,
+    toolchain: &Toolchain,
+    subcommand: &str,
+) -> Result<Cmd<'a>> {
+    let mut command = toolchain
+        .cargo(shell)?
+        .args([subcommand, "--release", "--package", "sysmlio-wasm"])
+        .args(["--target", TARGET, "--target-dir", BUILD_FOLDER]);
+    for setting in PROFILE {
+        command = command.args(["--config", setting]);
+    }
+    let mut compiler_flags = vec!["-Ctarget-feature=+simd128".to_owned()];
+    for (folder, replacement) in builder_folders(shell, toolchain)? {
+        compiler_flags.push(format!(
+            "--remap-path-prefix={}={replacement}",
+            folder.display()
+        ));
+    }
+    Ok(command.env("CARGO_ENCODED_RUSTFLAGS", compiler_flags.join("\x1f")))
 }
 
-fn install_dependencies() -> Result<()> {
-    let modified = |path: &Path| {
-        fs::metadata(folder().join(path))
-            .and_then(|file| file.modified())
-            .ok()
+/// The folders of this machine that hold source code, each with the name that panic messages show in its place.
+/// Where several match a path, rustc takes the last.
+fn builder_folders(shell: &Shell, toolchain: &Toolchain) -> Result<Vec<(PathBuf, &'static str)>> {
+    let cargo_home = match env::var_os("CARGO_HOME") {
+        Some(folder) => PathBuf::from(folder),
+        None => env::home_dir()
+            .context("neither CARGO_HOME nor a home folder is set")?
+            .join(".cargo"),
     };
-    if modified(Path::new("node_modules/.package-lock.json"))
-        < modified(Path::new("package-lock.json"))
+    let mut folders = vec![
+        (root().to_owned(), "sysmlio"),
+        (cargo_home.clone(), "cargo"),
+        (toolchain.sysroot(shell)?, "rust"),
+    ];
+    // A registry's folder is named after its host, which may be a private mirror. A vendored build has none.
+    for registry in shell
+        .read_dir(cargo_home.join("registry/src"))
+        .unwrap_or_default()
     {
-        run(&mut npm(["ci", "--no-audit", "--no-fund"]))?;
+        folders.push((registry, "registry"));
+    }
+    Ok(folders)
+}
+
+/// Installs the npm dependencies, unless they were installed after the lock file last changed.
+fn install_dependencies(shell: &Shell) -> Result<()> {
+    let modified = |path| fs::metadata(folder().join(path)).ok()?.modified().ok();
+    if modified("node_modules/.package-lock.json") < modified("package-lock.json") {
+        eprintln!(
+            "Installing the tools and dependencies of js/package-lock.json from npm into js/node_modules."
+        );
+        npm(shell).args(["ci", "--no-audit", "--no-fund"]).run()?;
     }
     Ok(())
 }

@@ -1,81 +1,68 @@
-//! A new virtual environment outside the checkout.
+//! Makes a temporary Python virtual environment outside the checkout.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result};
+use tempfile::TempDir;
+use xshell::{Cmd, Shell, cmd};
 
-use crate::shell::{command, find, run};
+use crate::programs::{find, without_package_variables};
 
-/// It is deleted when it is dropped.
-pub struct Environment {
-    folder: PathBuf,
+/// A virtual environment, which is deleted when this is dropped.
+pub struct Environment<'a> {
+    shell: &'a Shell,
+    folder: TempDir,
 }
 
-/// A Python on the PATH that is new enough and can make environments.
-pub fn interpreter() -> Option<PathBuf> {
+/// A Python on the PATH that is new enough and can make virtual environments.
+pub fn interpreter(shell: &Shell) -> Option<PathBuf> {
     let probe = "import ensurepip, sys, venv; sys.exit(sys.version_info < (3, 10))";
-    let fits = |python: &PathBuf| {
-        command(python, ["-c", probe])
-            .output()
-            .is_ok_and(|own| own.status.success())
-    };
     ["python3", "python"]
         .into_iter()
         .filter_map(find)
-        .find(fits)
+        .find(|python| cmd!(shell, "{python} -c {probe}").output().is_ok())
 }
 
-impl Environment {
-    /// An environment with maturin, and with whatever else `pip install` makes of `requirements`.
-    pub fn new(requirements: &[&str]) -> Result<Self> {
-        let python =
-            interpreter().context("this needs Python 3.10 or later, with venv, on the PATH")?;
-        let folder = std::env::temp_dir().join(format!("sysmlio-python-{}", std::process::id()));
-        std::fs::create_dir(&folder)
-            .with_context(|| format!("cannot create {}", folder.display()))?;
-        let environment = Self { folder };
-        run(command(python, ["-m", "venv"]).arg(environment.folder.join("venv")))?;
-        run(environment
-            .install()
+impl<'a> Environment<'a> {
+    /// Makes an environment with maturin. `requirements` are further arguments for `pip install`.
+    pub fn new(shell: &'a Shell, requirements: &[&str]) -> Result<Self> {
+        let python = interpreter(shell)
+            .context("this needs Python 3.10 or later, with venv, on the PATH")?;
+        let folder = TempDir::with_prefix("sysmlio-python-")?;
+        let venv = folder.path().join("venv");
+        eprintln!(
+            "Installing maturin and this task's other Python tools from PyPI into the temporary environment {}.",
+            venv.display()
+        );
+        cmd!(shell, "{python} -m venv {venv}").run()?;
+        let environment = Self { shell, folder };
+        environment
+            .pip_install()
             .arg("maturin>=1.9.4,<2")
-            .args(requirements))?;
+            .args(requirements)
+            .run()?;
         Ok(environment)
     }
 
-    /// A place for other temporary files.
+    /// A folder for other temporary files, which is deleted with the environment.
     pub fn folder(&self) -> &Path {
-        &self.folder
+        self.folder.path()
     }
 
-    /// Its Python, started in the repository's root.
-    pub fn python<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Command {
+    /// The environment's Python. `arguments` are separated by spaces.
+    pub fn python(&self, arguments: &str) -> Cmd<'a> {
         let program = if cfg!(windows) {
             "venv/Scripts/python.exe"
         } else {
             "venv/bin/python"
         };
-        let mut python = command(self.folder.join(program), arguments);
-        python.env_remove("PYTHONPATH");
-        python
+        // Both maturin and pip start cargo.
+        without_package_variables(self.shell.cmd(self.folder().join(program)))
+            .env_remove("PYTHONPATH")
+            .args(arguments.split_whitespace())
     }
 
-    pub fn install(&self) -> Command {
-        self.python([
-            "-m",
-            "pip",
-            "install",
-            "--quiet",
-            "--no-compile",
-            "--disable-pip-version-check",
-        ])
-    }
-}
-
-impl Drop for Environment {
-    fn drop(&mut self) {
-        if let Err(error) = std::fs::remove_dir_all(&self.folder) {
-            eprintln!("cannot delete {}: {error}", self.folder.display());
-        }
+    pub fn pip_install(&self) -> Cmd<'a> {
+        self.python("-m pip install --quiet --no-compile --disable-pip-version-check")
     }
 }

@@ -1,16 +1,17 @@
-//! Building, testing and timing the Python package.
+//! Builds, tests and benchmarks the Python package.
 
 mod environment;
 
 use std::ffi::OsString;
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use xshell::{Cmd, Shell};
 
 use self::environment::Environment;
-use crate::shell::{cargo, find, output, root, run};
+use crate::programs::{cargo, find, root};
+
+const MATURIN_BUILD: &str = "-m maturin build --quiet";
 
 #[derive(clap::Subcommand)]
 pub enum Task {
@@ -25,122 +26,119 @@ pub enum Task {
 }
 
 impl Task {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, shell: &Shell) -> Result<()> {
         match self {
             Self::Wheel => {
-                let environment = Environment::new(&[])?;
-                let (wheel, folder) = (release_wheel(&environment)?, root().join("target/dist"));
-                let kept = folder.join(wheel.file_name().unwrap_or_default());
-                fs::create_dir_all(folder).and_then(|()| fs::copy(wheel, &kept))?;
-                println!("{}", kept.display());
-                Ok(())
+                let environment = Environment::new(shell, &[])?;
+                let wheel = build_release_wheel(shell, &environment)?;
+                let dist = shell.create_dir("target/dist")?;
+                let destination = dist.join(wheel.file_name().unwrap_or_default());
+                shell.copy_file(wheel, &destination)?;
+                println!("{}", destination.display());
             }
             Self::BenchPython { arguments } => {
-                let environment = Environment::new(&["orjson"])?;
-                run(environment.install().arg(release_wheel(&environment)?))?;
+                let environment = Environment::new(shell, &["orjson"])?;
+                let wheel = build_release_wheel(shell, &environment)?;
+                environment.pip_install().arg(wheel).run()?;
+                // Paths among the arguments are relative to the caller's folder.
+                shell.change_dir(std::env::current_dir()?);
                 let script = root().join("crates/sysmlio-py/bench/load.py");
-                run(environment
-                    .python([])
-                    .arg(script)
-                    .args(arguments)
-                    .current_dir("."))
+                environment.python("").arg(script).args(arguments).run()?;
             }
         }
+        Ok(())
     }
 }
 
 /// A program that the checks need and this machine lacks.
-pub fn lacks() -> Option<&'static str> {
-    environment::interpreter()
+pub fn missing_program(shell: &Shell) -> Option<&'static str> {
+    environment::interpreter(shell)
         .is_none()
         .then_some("Python 3.10 or later with venv")
 }
 
-pub fn test() -> Result<()> {
-    let environment =
-        Environment::new(&["--requirement", "crates/sysmlio-py/requirements-test.txt"])?;
-    run(&mut environment.python(["-m", "ruff", "format", "--check", "--no-cache"]))?;
-    run(&mut environment.python(["-m", "ruff", "check", "--no-cache"]))?;
-    run(&mut environment.python(["-m", "mypy"]))?;
+pub fn test(shell: &Shell) -> Result<()> {
+    let requirements = ["--requirement", "crates/sysmlio-py/requirements-test.txt"];
+    let environment = Environment::new(shell, &requirements)?;
+    environment
+        .python("-m ruff format --check --no-cache")
+        .run()?;
+    environment.python("-m ruff check --no-cache").run()?;
+    environment.python("-m mypy").run()?;
 
-    let wheel = build(&environment, unoptimized(&mut maturin(&environment))?)?;
-    run(environment.install().arg(wheel))?;
+    let maturin = prepare_quick_build(shell, environment.python(MATURIN_BUILD))?;
+    let wheel = build_wheel(shell, &environment, maturin)?;
+    environment.pip_install().arg(wheel).run()?;
+
+    // Outside the checkout, only the installed package can be imported.
+    let outside_checkout = shell.push_dir(environment.folder());
     let tests = root().join("crates/sysmlio-py/tests");
-    run(environment
-        .python(["-m", "pytest"])
-        .arg(tests)
-        .current_dir(environment.folder()))?;
-    install_from_git(&environment)
+    environment.python("-m pytest").arg(tests).run()?;
+    drop(outside_checkout);
+
+    test_install_from_git(shell, &environment)
 }
 
 /// Installs the last commit as a user would, through pip's own build, and loads a model with it.
-fn install_from_git(environment: &Environment) -> Result<()> {
+fn test_install_from_git(shell: &Shell, environment: &Environment) -> Result<()> {
     if find("git").is_none() || !root().join(".git").exists() {
-        eprintln!("skipped the install from a git URL, because this is no git checkout");
+        eprintln!(
+            "skipped the install from a git URL, because git is missing or this is not a git checkout"
+        );
         return Ok(());
     }
-    run(&mut environment.python(["-m", "pip", "uninstall", "--quiet", "--yes", "sysmlio"]))?;
-    let as_url = "import pathlib; print(pathlib.Path.cwd().as_uri(), end='')";
-    let url = format!("git+{}", output(&mut environment.python(["-c", as_url]))?);
-    run(unoptimized(&mut environment.install())?
+    environment
+        .python("-m pip uninstall --quiet --yes sysmlio")
+        .run()?;
+    let print_url = "import pathlib; print(pathlib.Path.cwd().as_uri())";
+    let checkout_url = environment.python("-c").arg(print_url).read()?;
+    prepare_quick_build(shell, environment.pip_install())?
         .env("MATURIN_PEP517_ARGS", "--profile dev")
-        .arg(url))?;
-    let mut load = environment.python([
-        "-c",
-        "import sys, sysmlio; print(sysmlio.load(sys.argv[1]).outline)",
-    ]);
-    let outline = output(
-        load.arg(root().join("examples/drone.json"))
-            .current_dir(environment.folder()),
-    )?;
+        .arg(format!("git+{checkout_url}"))
+        .run()?;
+
+    let _outside_checkout = shell.push_dir(environment.folder());
+    let outline = environment
+        .python("-c")
+        .arg("import sys, sysmlio; print(sysmlio.load(sys.argv[1]).outline)")
+        .arg(root().join("examples/drone.json"))
+        .read()?;
     ensure!(
         outline.contains("SurveyDrone"),
-        "the package from the git URL loaded {outline}"
+        "the package from the git URL gave the wrong outline for the example: {outline}"
     );
     Ok(())
 }
 
-/// Makes a build quick to compile. The checkout and pip's clone of it share their dependencies in a folder apart.
-/// Cargo cannot tell their own crates apart, so those are always built anew.
-fn unoptimized(command: &mut Command) -> Result<&mut Command> {
-    let folder = root().join("target/python/build");
-    if folder.exists() {
-        run(cargo([
-            "clean",
-            "--quiet",
-            "-p",
-            "sysmlio",
-            "-p",
-            "sysmlio-py",
-            "--target-dir",
-        ])
-        .arg(&folder))?;
+/// Makes `command` compile without optimisation, in a target folder that the checkout and pip's clone of it share.
+///
+/// They reuse each other's dependencies. Cargo cannot tell their copies of the project's crates apart, so this first
+/// removes those from the folder.
+fn prepare_quick_build<'a>(shell: &Shell, command: Cmd<'a>) -> Result<Cmd<'a>> {
+    let target_folder = root().join("target/python/build");
+    if target_folder.exists() {
+        cargo(shell, "clean --quiet -p sysmlio -p sysmlio-py --target-dir")
+            .arg(&target_folder)
+            .run()?;
     }
-    let settings = [
-        ("CARGO_PROFILE_DEV_OPT_LEVEL", "0"),
-        ("CARGO_PROFILE_DEV_DEBUG", "0"),
-        ("CARGO_INCREMENTAL", "0"),
-    ];
-    Ok(command.env("CARGO_TARGET_DIR", folder).envs(settings))
+    Ok(command
+        .env("CARGO_TARGET_DIR", target_folder)
+        .env("CARGO_PROFILE_DEV_OPT_LEVEL", "0")
+        .env("CARGO_PROFILE_DEV_DEBUG", "0")
+        .env("CARGO_INCREMENTAL", "0"))
 }
 
-fn maturin(environment: &Environment) -> Command {
-    environment.python(["-m", "maturin", "build", "--quiet"])
+fn build_release_wheel(shell: &Shell, environment: &Environment) -> Result<PathBuf> {
+    let maturin = environment.python(MATURIN_BUILD).arg("--release");
+    build_wheel(shell, environment, maturin)
 }
 
-fn release_wheel(environment: &Environment) -> Result<PathBuf> {
-    build(environment, maturin(environment).arg("--release"))
-}
-
-fn build(environment: &Environment, maturin: &mut Command) -> Result<PathBuf> {
+/// Runs `maturin`, and returns the path of the wheel, which is deleted with the environment.
+fn build_wheel(shell: &Shell, environment: &Environment, maturin: Cmd) -> Result<PathBuf> {
     let folder = environment.folder().join("wheel");
-    run(maturin.arg("--out").arg(&folder))?;
-    only_file(&folder)
-}
-
-fn only_file(folder: &Path) -> Result<PathBuf> {
-    Ok(fs::read_dir(folder)?
-        .next()
-        .context("maturin made no wheel")??
-        .path())
+    maturin.arg("--out").arg(&folder).run()?;
+    shell
+        .read_dir(folder)?
+        .pop()
+        .context("maturin did not write a wheel")
 }
