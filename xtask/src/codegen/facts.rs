@@ -1,4 +1,6 @@
-//! The file of facts, parsed, with inheritance and redefinition worked out.
+//! Parses `metamodel/sysml.facts`, and answers the generators' questions about inheritance and redefinition.
+//!
+//! A declaration is identified by its index in [`Metamodel::declarations`].
 
 use std::collections::BTreeSet;
 
@@ -35,56 +37,68 @@ pub struct Declaration {
     pub derived: bool,
     pub ordered: bool,
     pub default: Option<String>,
-    /// Each as `Class.property`.
+    /// The declarations that this one redefines, each as `Class.property`.
     pub redefines: Vec<String>,
+    /// The declarations that this one subsets, in the same form.
     pub subsets: Vec<String>,
 }
 
+impl Declaration {
+    /// `marks` are the words after the bounds, such as `derived` or `default=true`.
+    fn new(owner: &str, name: &str, type_name: &str, bounds: &str, marks: &[&str]) -> Self {
+        let value_after = |prefix| marks.iter().find_map(|mark| mark.strip_prefix(prefix));
+        let list_after = |prefix| match value_after(prefix) {
+            Some(list) => list.split(',').map(Into::into).collect(),
+            None => Vec::new(),
+        };
+        Self {
+            owner: owner.into(),
+            name: name.into(),
+            type_name: type_name.into(),
+            required: !bounds.starts_with('0'),
+            many: !bounds.ends_with("..1"),
+            derived: marks.contains(&"derived"),
+            ordered: marks.contains(&"ordered"),
+            default: value_after("default=").map(Into::into),
+            redefines: list_after("redefines="),
+            subsets: list_after("subsets="),
+        }
+    }
+}
+
 impl Metamodel {
+    /// The header of the file of facts describes its syntax.
     pub fn parse(text: &str) -> Result<Self> {
+        let to_strings = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
         let mut metamodel = Self::default();
-        for line in text
-            .lines()
-            .filter(|line| !line.is_empty() && !line.starts_with('#'))
-        {
-            let owned = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
-            match line.split(' ').collect::<Vec<_>>()[..] {
+        for line in text.lines() {
+            if line.is_empty() || line.starts_with('#') {
+                continue;
+            }
+            let words: Vec<_> = line.split(' ').collect();
+            match words[..] {
                 ["version", version] => metamodel.version = version.into(),
                 ["enum", name, ref literals @ ..] => {
                     metamodel.enumerations.push(Enumeration {
                         name: name.into(),
-                        literals: owned(literals),
+                        literals: to_strings(literals),
                     });
                 }
-                [word @ ("class" | "abstract"), name, ref supertypes @ ..] => {
-                    let is_abstract = word == "abstract";
+                [keyword @ ("class" | "abstract"), name, ref supertypes @ ..] => {
                     metamodel.classes.push(Class {
                         name: name.into(),
-                        is_abstract,
-                        supertypes: owned(supertypes),
+                        is_abstract: keyword == "abstract",
+                        supertypes: to_strings(supertypes),
                     });
                 }
+                // A line that is indented by two spaces is a property of the class above it.
                 ["", "", name, type_name, bounds, ref marks @ ..] => {
-                    let value = |key| marks.iter().find_map(|mark| mark.strip_prefix(key));
-                    let list =
-                        |key| value(key).map(|text| text.split(',').map(Into::into).collect());
-                    metamodel.declarations.push(Declaration {
-                        owner: metamodel
-                            .classes
-                            .last()
-                            .context("a property stands before any class")?
-                            .name
-                            .clone(),
-                        name: name.into(),
-                        type_name: type_name.into(),
-                        required: !bounds.starts_with('0'),
-                        many: !bounds.ends_with("..1"),
-                        derived: marks.contains(&"derived"),
-                        ordered: marks.contains(&"ordered"),
-                        default: value("default=").map(Into::into),
-                        redefines: list("redefines=").unwrap_or_default(),
-                        subsets: list("subsets=").unwrap_or_default(),
-                    });
+                    let owner = metamodel
+                        .classes
+                        .last()
+                        .context("the facts have a property before the first class")?;
+                    let declaration = Declaration::new(&owner.name, name, type_name, bounds, marks);
+                    metamodel.declarations.push(declaration);
                 }
                 _ => bail!("cannot read this line of the facts: {line}"),
             }
@@ -96,7 +110,7 @@ impl Metamodel {
         self.classes
             .iter()
             .position(|class| class.name == name)
-            .unwrap_or_else(|| panic!("no metaclass {name}"))
+            .unwrap_or_else(|| panic!("the facts have no metaclass {name}"))
     }
 
     pub fn enumeration(&self, name: &str) -> Option<&Enumeration> {
@@ -107,7 +121,7 @@ impl Metamodel {
 
     /// The metaclass itself and all of its supertypes, nearest first.
     pub fn ancestors<'a>(&'a self, class: &'a str) -> Vec<&'a str> {
-        closure(class, |name| {
+        reachable(class, |name| {
             self.classes[self.class_index(name)]
                 .supertypes
                 .iter()
@@ -118,7 +132,7 @@ impl Metamodel {
 
     /// The declaration itself and all that it redefines, nearest first.
     pub fn redefinition_chain(&self, declaration: usize) -> Vec<usize> {
-        closure(declaration, |index| {
+        reachable(declaration, |index| {
             self.declarations[index]
                 .redefines
                 .iter()
@@ -129,39 +143,46 @@ impl Metamodel {
 
     /// The index of the declaration `Class.property`.
     pub fn find(&self, path: &str) -> usize {
-        let wanted = path.split_once('.');
-        let found = self
-            .declarations
+        let (owner, name) = path.split_once('.').unwrap_or_default();
+        self.declarations
             .iter()
-            .position(|own| Some((&*own.owner, &*own.name)) == wanted);
-        found.unwrap_or_else(|| panic!("no property {path}"))
+            .position(|declaration| declaration.owner == owner && declaration.name == name)
+            .unwrap_or_else(|| panic!("the facts have no property {path}"))
     }
 
-    /// Every declaration that a metaclass has or inherits, redefined ones too.
+    /// Every declaration that a metaclass has or inherits, including those that are redefined.
     pub fn inherited(&self, class: &str) -> Vec<usize> {
         let ancestors = self.ancestors(class);
-        (0..self.declarations.len())
-            .filter(|&index| ancestors.contains(&&*self.declarations[index].owner))
-            .collect()
+        let mut inherited = Vec::new();
+        for (index, declaration) in self.declarations.iter().enumerate() {
+            if ancestors.contains(&declaration.owner.as_str()) {
+                inherited.push(index);
+            }
+        }
+        inherited
     }
 
-    /// One declaration for each value that an element holds: those not redefined there, sorted by name.
+    /// One declaration for each value that an element of the metaclass holds, sorted by name. These are its inherited
+    /// declarations without those that it redefines.
     pub fn slots(&self, class: &str) -> Vec<usize> {
         let mut slots = self.inherited(class);
-        let redefined: BTreeSet<_> = slots
-            .iter()
-            .flat_map(|&own| self.redefinition_chain(own).split_off(1))
-            .collect();
+        let mut redefined = BTreeSet::<usize>::new();
+        for &index in &slots {
+            redefined.extend(&self.redefinition_chain(index)[1..]);
+        }
         slots.retain(|index| !redefined.contains(index));
         slots.sort_by_key(|&index| self.declarations[index].name.to_lowercase());
         slots
     }
 
-    /// Whether the declaration is derived, here or where a subclass redefines it.
+    /// Whether the declaration is derived, either itself or where a subclass redefines it.
     pub fn is_ever_derived(&self, declaration: usize) -> bool {
-        let mut derived =
-            (0..self.declarations.len()).filter(|&index| self.declarations[index].derived);
-        derived.any(|index| self.redefinition_chain(index).contains(&declaration))
+        self.declarations
+            .iter()
+            .enumerate()
+            .any(|(index, candidate)| {
+                candidate.derived && self.redefinition_chain(index).contains(&declaration)
+            })
     }
 
     /// Every property name, sorted without regard to case.
@@ -169,7 +190,7 @@ impl Metamodel {
         let mut names: Vec<_> = self
             .declarations
             .iter()
-            .map(|own| own.name.as_str())
+            .map(|declaration| declaration.name.as_str())
             .collect();
         names.sort_by_key(|name| name.to_lowercase());
         names.dedup();
@@ -177,7 +198,8 @@ impl Metamodel {
     }
 }
 
-fn closure<T: Copy + PartialEq>(start: T, successors: impl Fn(T) -> Vec<T>) -> Vec<T> {
+/// `start` and everything that can be reached from it, in breadth-first order.
+fn reachable<T: Copy + PartialEq>(start: T, successors: impl Fn(T) -> Vec<T>) -> Vec<T> {
     let mut found = vec![start];
     let mut next = 0;
     while let Some(&current) = found.get(next) {

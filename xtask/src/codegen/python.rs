@@ -1,4 +1,4 @@
-//! The type stubs of the Python package's views.
+//! Generates the type stubs of the Python package's views.
 
 use std::fmt::Write;
 
@@ -18,7 +18,7 @@ from ._native import UnresolvedReference, _ElementBase
 _E = TypeVar("_E", bound=Element)
 "#;
 
-/// Each file's path from the repository's root, and its text.
+/// Returns each file's path from the repository's root, and its text.
 pub fn generate(metamodel: &Metamodel) -> Result<Vec<(&'static str, String)>> {
     let mut out = format!("# {NOTICE}\n{PREAMBLE}");
     for enumeration in &metamodel.enumerations {
@@ -35,52 +35,47 @@ pub fn generate(metamodel: &Metamodel) -> Result<Vec<(&'static str, String)>> {
         )?;
     }
     for class in &metamodel.classes {
-        view(&mut out, metamodel, &class.name)?;
+        write_view(&mut out, metamodel, &class.name)?;
     }
     writeln!(out, "\n@type_check_only\nclass _ModelViews:")?;
-    let by_name = metamodel
-        .classes
-        .iter()
-        .map(|class| (format!("Literal[{:?}]", class.name), &*class.name));
-    for (argument, result) in by_name.chain([("type[_E]".into(), "_E"), ("str".into(), "Element")])
-    {
-        writeln!(
-            out,
-            "    @overload\n    def all(self, metaclass: {argument}, /) -> list[{result}]: ..."
-        )?;
+    for class in &metamodel.classes {
+        write_overload_of_all(&mut out, &format!("Literal[{:?}]", class.name), &class.name)?;
     }
+    write_overload_of_all(&mut out, "type[_E]", "_E")?;
+    write_overload_of_all(&mut out, "str", "Element")?;
     Ok(vec![("crates/sysmlio-py/python/sysmlio/views.pyi", out)])
 }
 
-fn view(out: &mut String, metamodel: &Metamodel, class: &str) -> Result<()> {
-    // With all ancestors as bases, the most special first, every class has a consistent method resolution order.
-    let mut bases = metamodel.ancestors(class).split_off(1);
-    bases.sort_by_key(|&base| (std::cmp::Reverse(metamodel.ancestors(base).len()), base));
-    let bases = if bases.is_empty() {
-        "_ElementBase".into()
-    } else {
-        bases.join(", ")
-    };
-    let mut own = metamodel
-        .declarations
-        .iter()
-        .filter(|own| own.owner == class)
-        .peekable();
+/// Writes one overload of `Model.all`.
+fn write_overload_of_all(out: &mut String, argument_type: &str, item_type: &str) -> Result<()> {
+    writeln!(out, "    @overload")?;
     writeln!(
         out,
-        "\nclass {class}({bases}):{}",
-        if own.peek().is_none() { " ..." } else { "" }
+        "    def all(self, metaclass: {argument_type}, /) -> list[{item_type}]: ..."
     )?;
-    for declaration in own {
-        let (name, annotation) = (
-            declaration.name.to_snake_case(),
-            annotation(metamodel, declaration),
-        );
+    Ok(())
+}
+
+fn write_view(out: &mut String, metamodel: &Metamodel, class: &str) -> Result<()> {
+    // Listing all ancestors as bases, the most specific first, gives every class a consistent method resolution order.
+    let mut bases = metamodel.ancestors(class).split_off(1);
+    bases.sort_by_key(|&base| (std::cmp::Reverse(metamodel.ancestors(base).len()), base));
+    if bases.is_empty() {
+        bases.push("_ElementBase");
+    }
+    let declarations: Vec<_> = metamodel
+        .declarations
+        .iter()
+        .filter(|declaration| declaration.owner == class)
+        .collect();
+    let empty_body = if declarations.is_empty() { " ..." } else { "" };
+    writeln!(out, "\nclass {class}({}):{empty_body}", bases.join(", "))?;
+    for declaration in declarations {
+        let name = declaration.name.to_snake_case();
+        let annotation = annotation(metamodel, declaration);
         if declaration.derived {
-            writeln!(
-                out,
-                "    @property\n    def {name}(self) -> {annotation}: ..."
-            )?;
+            writeln!(out, "    @property")?;
+            writeln!(out, "    def {name}(self) -> {annotation}: ...")?;
         } else {
             writeln!(out, "    {name}: {annotation}")?;
         }
@@ -88,23 +83,28 @@ fn view(out: &mut String, metamodel: &Metamodel, class: &str) -> Result<()> {
     Ok(())
 }
 
+/// The Python type of a property's value.
 fn annotation(metamodel: &Metamodel, declaration: &Declaration) -> String {
-    let (one, is_always_there) = match declaration.type_name.as_str() {
-        "Boolean" => (
-            "bool".to_owned(),
-            !declaration.derived || declaration.required,
-        ),
-        "Integer" => ("int".to_owned(), true),
-        "Real" => ("float".to_owned(), true),
-        "String" => ("str".to_owned(), false),
-        name if metamodel.enumeration(name).is_some() => {
-            (format!("_{name}"), declaration.default.is_some())
-        }
-        name => (format!("{name} | UnresolvedReference"), false),
+    let type_name = declaration.type_name.as_str();
+    let is_enumeration = metamodel.enumeration(type_name).is_some();
+    let item_type = match type_name {
+        "Boolean" => "bool".to_owned(),
+        "Integer" => "int".to_owned(),
+        "Real" => "float".to_owned(),
+        "String" => "str".to_owned(),
+        _ if is_enumeration => format!("_{type_name}"),
+        _ => format!("{type_name} | UnresolvedReference"),
     };
-    match (declaration.many, is_always_there) {
-        (true, _) => format!("list[{one}]"),
-        (_, true) => one,
-        _ => format!("{one} | None"),
+    let always_has_value = match type_name {
+        "Boolean" => !declaration.derived || declaration.required,
+        "Integer" | "Real" => true,
+        _ => is_enumeration && declaration.default.is_some(),
+    };
+    if declaration.many {
+        format!("list[{item_type}]")
+    } else if always_has_value {
+        item_type
+    } else {
+        format!("{item_type} | None")
     }
 }

@@ -1,4 +1,4 @@
-//! The npm package's types: an interface for each metaclass, and a union for each enumeration.
+//! Generates the npm package's types: an interface for each metaclass, and a union for each enumeration.
 
 use std::fmt::Write;
 
@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::NOTICE;
 use super::facts::{Declaration, Metamodel};
 
-/// Each file's path from the repository's root, and its text.
+/// Returns each file's path from the repository's root, and its text.
 pub fn generate(metamodel: &Metamodel) -> Result<Vec<(&'static str, String)>> {
     let mut out = format!(
         "// {NOTICE}\n\nimport type {{ ElementBase, Reference }} from \"./element.js\";\n\n"
@@ -36,14 +36,18 @@ pub fn generate(metamodel: &Metamodel) -> Result<Vec<(&'static str, String)>> {
             "\nexport interface {} extends {supertypes} {{",
             class.name
         )?;
-        for own in declarations(metamodel, &class.name) {
-            let kind = if own.derived { "derived" } else { "stored" };
-            writeln!(out, "  /** `{}::{}`, {kind}. */", own.owner, own.name)?;
+        for declaration in interface_members(metamodel, &class.name) {
+            let Declaration { owner, name, .. } = declaration;
+            let kind = if declaration.derived {
+                "derived"
+            } else {
+                "stored"
+            };
+            writeln!(out, "  /** `{owner}::{name}`, {kind}. */")?;
             writeln!(
                 out,
-                "  readonly {}: {};",
-                own.name,
-                value_type(metamodel, own)
+                "  readonly {name}: {};",
+                value_type(metamodel, declaration)
             )?;
         }
         writeln!(out, "}}")?;
@@ -59,36 +63,45 @@ pub fn generate(metamodel: &Metamodel) -> Result<Vec<(&'static str, String)>> {
     Ok(vec![("js/sysmlio/src/generated.ts", out)])
 }
 
-/// A redefinition under the same name is left out, so that two supertypes never disagree about a property's type.
-fn declarations<'a>(
-    metamodel: &'a Metamodel,
-    class: &'a str,
-) -> impl Iterator<Item = &'a Declaration> {
-    let all = &metamodel.declarations;
-    let keeps_name = move |own: usize| {
-        metamodel.redefinition_chain(own)[1..]
+/// The declarations that appear in a metaclass's interface. A redefinition that keeps its name is left out, so that two
+/// supertypes never disagree about a property's type.
+fn interface_members<'a>(metamodel: &'a Metamodel, class: &str) -> Vec<&'a Declaration> {
+    let mut members = Vec::new();
+    for (index, declaration) in metamodel.declarations.iter().enumerate() {
+        if declaration.owner != class {
+            continue;
+        }
+        let keeps_name = metamodel.redefinition_chain(index)[1..]
             .iter()
-            .any(|&other| all[other].name == all[own].name)
-    };
-    (0..all.len())
-        .filter(move |&own| all[own].owner == class && !keeps_name(own))
-        .map(|own| &all[own])
+            .any(|&redefined| metamodel.declarations[redefined].name == declaration.name);
+        if !keeps_name {
+            members.push(declaration);
+        }
+    }
+    members
 }
 
-/// Files leave out mandatory values too, so only what has a default cannot be null.
+/// The TypeScript type of a property's value. Files leave out even mandatory values, so a single value can be null
+/// unless it has a default.
 fn value_type(metamodel: &Metamodel, declaration: &Declaration) -> String {
-    let (item, has_default) = match declaration.type_name.as_str() {
-        "Boolean" => ("boolean".to_owned(), true),
-        "Integer" | "Real" => ("number | bigint".to_owned(), true),
-        "String" => ("string".to_owned(), false),
-        name if metamodel.enumeration(name).is_some() => {
-            (name.to_owned(), declaration.default.is_some())
-        }
-        name => (format!("Reference<{name}>"), false),
+    let type_name = declaration.type_name.as_str();
+    let is_enumeration = metamodel.enumeration(type_name).is_some();
+    let item_type = match type_name {
+        "Boolean" => "boolean".to_owned(),
+        "Integer" | "Real" => "number | bigint".to_owned(),
+        "String" => "string".to_owned(),
+        _ if is_enumeration => type_name.to_owned(),
+        _ => format!("Reference<{type_name}>"),
     };
-    match (declaration.many, has_default) {
-        (true, _) => format!("{item}[]"),
-        (false, true) => item,
-        (false, false) => format!("{item} | null"),
+    let has_default = match type_name {
+        "Boolean" | "Integer" | "Real" => true,
+        _ => is_enumeration && declaration.default.is_some(),
+    };
+    if declaration.many {
+        format!("{item_type}[]")
+    } else if has_default {
+        item_type
+    } else {
+        format!("{item_type} | null")
     }
 }

@@ -21,119 +21,132 @@ const HEADER: &str = "\
 /// The name that the facts use for each `xmi:id`.
 type Names<'a> = HashMap<&'a str, String>;
 
+/// The text of the file of facts for this UML file.
 pub fn facts(xml: &str) -> Result<String> {
     let document = Document::parse(xml)?;
-    let (classes, enumerations) = (
-        packaged(&document, "uml:Class"),
-        packaged(&document, "uml:Enumeration"),
-    );
+    let classes = packaged_elements(&document, "uml:Class");
+    let enumerations = packaged_elements(&document, "uml:Enumeration");
 
     let mut names = Names::new();
     for &owner in classes.iter().chain(&enumerations) {
         names.insert(id(owner), name(owner).to_owned());
-        names.extend(
-            children(owner, "ownedLiteral").map(|literal| (id(literal), name(literal).to_owned())),
-        );
-        names.extend(
-            children(owner, "ownedAttribute")
-                .map(|own| (id(own), format!("{}.{}", name(owner), name(own)))),
-        );
+        for literal in children(owner, "ownedLiteral") {
+            names.insert(id(literal), name(literal).to_owned());
+        }
+        for attribute in children(owner, "ownedAttribute") {
+            names.insert(
+                id(attribute),
+                format!("{}.{}", name(owner), name(attribute)),
+            );
+        }
     }
 
     let uri = document
         .root_element()
         .attribute("URI")
-        .context("the model has no URI")?;
-    let mut out = format!(
-        "{HEADER}\nversion {}\n\n",
-        uri.rsplit('/').next().unwrap_or(uri)
-    );
+        .context("the UML model has no URI")?;
+    let version = uri.rsplit('/').next().unwrap_or(uri);
+    let mut out = format!("{HEADER}\nversion {version}\n\n");
     for enumeration in enumerations {
         let literals: Vec<_> = children(enumeration, "ownedLiteral").map(name).collect();
         writeln!(out, "enum {} {}", name(enumeration), literals.join(" "))?;
     }
     for class in classes {
-        write!(
-            out,
-            "\n{} {}",
-            if flag(class, "isAbstract") {
-                "abstract"
-            } else {
-                "class"
-            },
-            name(class)
-        )?;
-        for general in
-            children(class, "generalization").filter_map(|node| node.attribute("general"))
-        {
-            write!(out, " {}", names.get(general).context("unknown supertype")?)?;
-        }
-        out.push('\n');
-        let mut attributes: Vec<_> = children(class, "ownedAttribute").collect();
-        attributes.sort_by_key(|&attribute| name(attribute));
-        for attribute in attributes {
-            writeln!(out, "  {}", property(attribute, &names)?)?;
-        }
+        write_class(&mut out, class, &names)?;
     }
     Ok(out)
 }
 
-fn property(attribute: Node, names: &Names) -> Result<String> {
-    let child = |tag| children(attribute, tag).next();
-    let type_name = match attribute
-        .attributes()
-        .find(|a| a.name() == "type" && a.namespace().is_none())
-    {
-        Some(id) => names.get(id.value()).map(String::as_str),
-        None => child("type").and_then(|node| node.attribute("href")?.rsplit('#').next()),
+/// Writes the line of a class, and below it the lines of its properties.
+fn write_class(out: &mut String, class: Node, names: &Names) -> Result<()> {
+    let keyword = if is_true(class, "isAbstract") {
+        "abstract"
+    } else {
+        "class"
     };
-    let bound = |tag| child(tag).map_or("1", |node| node.attribute("value").unwrap_or("0"));
-    let type_name = type_name.with_context(|| format!("{} has no type", name(attribute)))?;
-    let mut line = format!(
-        "{} {type_name} {}..{}",
-        name(attribute),
-        bound("lowerValue"),
-        bound("upperValue")
-    );
-    for (key, word) in [("isDerived", " derived"), ("isOrdered", " ordered")] {
-        line.push_str(if flag(attribute, key) { word } else { "" });
+    write!(out, "\n{keyword} {}", name(class))?;
+    for generalization in children(class, "generalization") {
+        if let Some(supertype_id) = generalization.attribute("general") {
+            let supertype = names
+                .get(supertype_id)
+                .with_context(|| format!("{} has an unknown supertype", name(class)))?;
+            write!(out, " {supertype}")?;
+        }
     }
-    if let Some(default) = child("defaultValue") {
-        let literal = default
-            .attribute("instance")
-            .and_then(|id| names.get(id))
-            .map(String::as_str);
-        write!(
-            line,
-            " default={}",
-            literal.or(default.attribute("value")).unwrap_or("false")
-        )?;
+    out.push('\n');
+    let mut attributes: Vec<_> = children(class, "ownedAttribute").collect();
+    attributes.sort_by_key(|&attribute| name(attribute));
+    for attribute in attributes {
+        writeln!(out, "  {}", property_line(attribute, names)?)?;
     }
-    for (key, word) in [
+    Ok(())
+}
+
+fn property_line(attribute: Node, names: &Names) -> Result<String> {
+    let type_name =
+        type_name(attribute, names).with_context(|| format!("{} has no type", name(attribute)))?;
+    let lower = bound(attribute, "lowerValue");
+    let upper = bound(attribute, "upperValue");
+    let mut line = format!("{} {type_name} {lower}..{upper}", name(attribute));
+    if is_true(attribute, "isDerived") {
+        line.push_str(" derived");
+    }
+    if is_true(attribute, "isOrdered") {
+        line.push_str(" ordered");
+    }
+    if let Some(default) = children(attribute, "defaultValue").next() {
+        let literal = default.attribute("instance").and_then(|id| names.get(id));
+        let value = match literal {
+            Some(literal) => literal,
+            // XMI leaves out the value of a boolean that is false.
+            None => default.attribute("value").unwrap_or("false"),
+        };
+        write!(line, " default={value}")?;
+    }
+    for (key, mark) in [
         ("redefinedProperty", "redefines"),
         ("subsettedProperty", "subsets"),
     ] {
-        // Ends that only an association owns are no properties of a metaclass, and have no name here.
-        let ids = attribute
-            .attribute(key)
-            .unwrap_or_default()
-            .split_whitespace();
+        // An end that only an association owns is not a property of a metaclass. It has no name here, and is left out.
+        let ids = attribute.attribute(key).unwrap_or_default();
         let targets: Vec<_> = ids
+            .split_whitespace()
             .filter_map(|id| names.get(id))
             .map(String::as_str)
             .collect();
         if !targets.is_empty() {
-            write!(line, " {word}={}", targets.join(","))?;
+            write!(line, " {mark}={}", targets.join(","))?;
         }
     }
     Ok(line)
 }
 
-fn packaged<'a>(document: &'a Document, kind: &str) -> Vec<Node<'a, 'a>> {
-    let wanted = |node: &Node| {
+/// A class or an enumeration is given by its id in `type`, and a primitive type by a link in a child element.
+fn type_name<'a>(attribute: Node<'a, '_>, names: &'a Names) -> Option<&'a str> {
+    for xml_attribute in attribute.attributes() {
+        // `xmi:type` is something else: the UML metaclass of the attribute itself.
+        if xml_attribute.name() == "type" && xml_attribute.namespace().is_none() {
+            return names.get(xml_attribute.value()).map(String::as_str);
+        }
+    }
+    let link = children(attribute, "type").next()?.attribute("href")?;
+    link.rsplit('#').next()
+}
+
+/// A bound is 1 if its element is missing, and 0 if that element has no value.
+fn bound<'a>(attribute: Node<'a, '_>, tag: &'static str) -> &'a str {
+    match children(attribute, tag).next() {
+        Some(bound) => bound.attribute("value").unwrap_or("0"),
+        None => "1",
+    }
+}
+
+/// The packaged elements with this `xmi:type`, sorted by name without regard to case.
+fn packaged_elements<'a>(document: &'a Document, kind: &str) -> Vec<Node<'a, 'a>> {
+    let is_wanted = |node: &Node| {
         node.has_tag_name("packagedElement") && node.attribute((XMI, "type")) == Some(kind)
     };
-    let mut nodes: Vec<_> = document.descendants().filter(wanted).collect();
+    let mut nodes: Vec<_> = document.descendants().filter(is_wanted).collect();
     nodes.sort_by_key(|&node| name(node).to_lowercase());
     nodes
 }
@@ -150,6 +163,6 @@ fn name<'a>(node: Node<'a, '_>) -> &'a str {
     node.attribute("name").unwrap_or_default()
 }
 
-fn flag(node: Node, key: &str) -> bool {
+fn is_true(node: Node, key: &str) -> bool {
     node.attribute(key) == Some("true")
 }
