@@ -1,4 +1,4 @@
-//! What can be timed.
+//! The jobs that the benchmark times, and how one run of each is measured.
 
 use std::hint::black_box;
 use std::io::BufReader;
@@ -14,6 +14,7 @@ use sysmlio::{Diff, Format, Loader, Matching, Model, ReadOptions, WriteOptions};
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Job {
     Load,
+    /// A load in a new process, which must get fresh pages from the system.
     LoadFresh,
     LoadScalar,
     ReadBytes,
@@ -21,6 +22,7 @@ pub enum Job {
     SerdeValue,
     Sonic,
     SimdJsonRs,
+    /// simdjson with a parser whose buffers an earlier run has allocated.
     SimdjsonReused,
     SimdjsonFresh,
     Interchange,
@@ -34,7 +36,7 @@ pub enum Job {
     /// The whole process of `sysmlio info`.
     Info,
     InfoOneThread,
-    /// The same with the command that `SYSMLIO_BASELINE` names.
+    /// The whole process of `info` with another build of the command, which `SYSMLIO_BASELINE` names.
     InfoBaseline,
 }
 
@@ -65,6 +67,7 @@ impl Job {
         }
     }
 
+    /// Whether the job builds a document in memory, whose size is worth measuring.
     pub fn keeps_result(self) -> bool {
         matches!(
             self,
@@ -72,7 +75,7 @@ impl Job {
         )
     }
 
-    /// Runs it here. Work on a model starts from one that was just loaded, so no index is there yet.
+    /// Runs the job in this process. A job on a model starts from one that was just loaded, so it builds its own indexes.
     pub fn run(self, bytes: &[u8]) -> Result<Sample> {
         let write = |format| {
             let model = Model::from_slice(bytes)?;
@@ -82,11 +85,10 @@ impl Job {
             Self::Load => timed(|| load(bytes, ReadOptions::default())),
             Self::LoadScalar => timed(|| load(bytes, ReadOptions::default().scalar(true))),
             Self::ReadBytes => timed(|| {
-                Ok(bytes
-                    .as_chunks()
-                    .0
+                let (words, _rest) = bytes.as_chunks();
+                Ok(words
                     .iter()
-                    .fold(0, |sum, &word| sum ^ u64::from_le_bytes(word)))
+                    .fold(0, |checksum, &word| checksum ^ u64::from_le_bytes(word)))
             }),
             Self::SerdeSkip => timed(|| Ok(serde_json::from_slice::<IgnoredAny>(bytes)?)),
             Self::SerdeValue => timed(|| Ok(serde_json::from_slice::<serde_json::Value>(bytes)?)),
@@ -101,7 +103,7 @@ impl Job {
             }
             Self::RmpSkip => {
                 let mut corrected = bytes.to_vec();
-                // SysML2.NET's header says 167 where 168 items follow.
+                // SysML2.NET's array header claims 167 items, but 168 follow.
                 corrected[2] += u8::from(bytes.starts_with(&[0xdc, 0, 167]));
                 timed(|| Ok(rmp_serde::from_slice::<IgnoredAny>(&corrected)?))
             }
@@ -110,15 +112,18 @@ impl Job {
             Self::QualifiedNames => {
                 let model = Model::from_slice(bytes)?;
                 timed(|| {
-                    Ok(model
-                        .elements()
-                        .filter_map(|element| element.qualified_name().ok()?)
-                        .map(|name| name.len())
-                        .sum::<usize>())
+                    let mut total_length = 0;
+                    for element in model.elements() {
+                        if let Ok(Some(name)) = element.qualified_name() {
+                            total_length += name.len();
+                        }
+                    }
+                    Ok(total_length)
                 })
             }
             Self::Diff => {
-                let (old, new) = (Model::from_slice(bytes)?, Model::from_slice(bytes)?);
+                let old = Model::from_slice(bytes)?;
+                let new = Model::from_slice(bytes)?;
                 timed(|| Ok(Diff::new(&old, &new, Matching::Id)))
             }
             Self::Check => {
@@ -141,7 +146,7 @@ impl Job {
         }
     }
 
-    /// Times `sysmlio info`. Our own command lies beside this program.
+    /// Times `sysmlio info`. Cargo puts the command beside this program.
     pub fn run_command(self, file: &Path) -> Result<Sample> {
         let program = match self {
             Self::InfoBaseline => std::env::var_os("SYSMLIO_BASELINE")
@@ -170,7 +175,7 @@ impl Job {
         })
     }
 
-    /// Runs it as the first thing that a new process does after reading the file.
+    /// Runs the job as the first thing that a new process does after reading the file.
     pub fn run_fresh(self, file: &Path) -> Result<Sample> {
         let output = Command::new(std::env::current_exe()?)
             .args(["--once", &format!("{self:?}")])
@@ -182,7 +187,10 @@ impl Job {
             String::from_utf8_lossy(&output.stderr)
         );
         let text = String::from_utf8(output.stdout)?;
-        let (seconds, resident) = text.trim().split_once(' ').context("no sample")?;
+        let (seconds, resident) = text
+            .trim()
+            .split_once(' ')
+            .context("the new process did not print a sample")?;
         Ok(Sample {
             seconds: seconds.parse()?,
             resident: resident.parse()?,
@@ -190,7 +198,7 @@ impl Job {
     }
 }
 
-/// The other end of [`Job::run_fresh`].
+/// Runs one job and prints its sample. This is what the new process of [`Job::run_fresh`] does.
 pub fn run_once(name: &str, file: &Path) -> Result<()> {
     let jobs = [
         Job::Load,
@@ -202,7 +210,7 @@ pub fn run_once(name: &str, file: &Path) -> Result<()> {
     let job = jobs
         .into_iter()
         .find(|job| format!("{job:?}") == name)
-        .context("no such job")?;
+        .with_context(|| format!("{name} is not a job that runs in a new process"))?;
     let Sample { seconds, resident } = job.run(&std::fs::read(file)?)?;
     println!("{seconds} {resident}");
     Ok(())
@@ -217,23 +225,26 @@ fn load(bytes: &[u8], options: ReadOptions) -> Result<Model> {
     Ok(model)
 }
 
+/// The measurements of one run.
 pub struct Sample {
     pub seconds: f64,
     /// By how many bytes the process grew.
     pub resident: usize,
 }
 
-/// Dropping the result is not timed.
+/// Measures `work`. Dropping its result is not timed.
 fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<Sample> {
     let resident = || memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);
-    let (before, start) = (resident(), Instant::now());
+    let resident_before = resident();
+    let start = Instant::now();
     let _result = black_box(work()?);
     Ok(Sample {
         seconds: start.elapsed().as_secs_f64(),
-        resident: resident().saturating_sub(before),
+        resident: resident().saturating_sub(resident_before),
     })
 }
 
+/// A writer that drops its bytes. Unlike with `io::sink`, the compiler cannot skip the work of making them.
 struct Discard;
 
 impl std::io::Write for Discard {

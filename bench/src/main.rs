@@ -48,9 +48,10 @@ struct Arguments {
     /// Run every workload made from the reference data in this folder, and judge the targets
     #[arg(long, value_name = "FOLDER", conflicts_with = "files")]
     suite: Option<PathBuf>,
-    /// How often each is timed
+    /// How often each job is timed
     #[arg(long, default_value_t = 11)]
     rounds: usize,
+    /// Run this one job on the first file and print its sample. The benchmark starts itself with this flag
     #[arg(long, hide = true, requires = "files")]
     once: Option<String>,
 }
@@ -73,7 +74,8 @@ fn main() -> Result<()> {
     }
     for file in &arguments.files {
         let bytes = workload::read(file)?;
-        let jobs = if bytes.starts_with(&[0xdc]) {
+        let is_message_pack = bytes.starts_with(&[0xdc]);
+        let jobs = if is_message_pack {
             MESSAGE_PACK_JOBS
         } else {
             JSON_JOBS
@@ -89,15 +91,15 @@ fn main() -> Result<()> {
     }
     race.run(arguments.rounds);
     println!(
-        "CPU: {}\nKernel: {}",
-        cpu().unwrap_or(std::env::consts::ARCH.into()),
-        sysmlio::ReadOptions::default().kernel()
+        "CPU: {}",
+        cpu_name().unwrap_or(std::env::consts::ARCH.into())
     );
+    println!("Kernel: {}", sysmlio::ReadOptions::default().kernel());
     println!(
-        "simdjson: {}\nMedians of {} rounds",
-        race.simdjson_version().unwrap_or("not found"),
-        arguments.rounds
+        "simdjson: {}",
+        race.simdjson_version().unwrap_or("not found")
     );
+    println!("Medians of {} rounds", arguments.rounds);
     race.print();
     if let Some(data) = &arguments.suite {
         let names = shapes::run(&mut race, data, arguments.rounds)?;
@@ -109,13 +111,12 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn cpu() -> Option<String> {
-    let info = std::fs::read_to_string("/proc/cpuinfo").ok()?;
-    Some(
-        info.lines()
-            .find_map(|line| line.strip_prefix("model name")?.split_once(':'))?
-            .1
-            .trim()
-            .to_owned(),
-    )
+/// The name of the processor, on Linux.
+fn cpu_name() -> Option<String> {
+    let cpu_info = std::fs::read_to_string("/proc/cpuinfo").ok()?;
+    let line = cpu_info
+        .lines()
+        .find(|line| line.starts_with("model name"))?;
+    let (_key, name) = line.split_once(':')?;
+    Some(name.trim().to_owned())
 }

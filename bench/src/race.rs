@@ -1,4 +1,4 @@
-//! Runs jobs on workloads, interleaved, and keeps the medians.
+//! Runs jobs on workloads in interleaved rounds, and reports the median times.
 
 use std::path::{Path, PathBuf};
 
@@ -7,23 +7,54 @@ use sysmlio::Model;
 
 use crate::job::Job;
 use crate::simdjson::{self, Simdjson};
+use crate::targets::cell;
 
-struct Entry {
+/// One input, with the jobs to run on it and their results.
+struct Workload {
     name: String,
-    /// Empty once the entry has been timed.
+    /// The input. It is emptied once the workload has been timed.
     bytes: Vec<u8>,
     size: usize,
+    /// A copy of the input, for jobs that run in another process.
     file: PathBuf,
-    elements: usize,
+    element_count: usize,
     simdjson: Option<Simdjson>,
-    samples: Vec<(Job, Vec<f64>)>,
-    /// By how much a new process grows.
+    /// For each job, the seconds that it took in each round.
+    timings: Vec<(Job, Vec<f64>)>,
+    /// For each job that keeps its result, the bytes by which a new process grows when it runs that job.
     resident: Vec<(Job, usize)>,
 }
 
+impl Workload {
+    /// Times every job once. A job that refuses the input is reported and left out from then on.
+    fn run_round(&mut self) {
+        self.timings.retain_mut(|(job, rounds)| {
+            match time(*job, &self.bytes, &self.file, self.simdjson.as_mut()) {
+                Ok(seconds) => {
+                    rounds.push(seconds);
+                    true
+                }
+                Err(error) => {
+                    eprintln!("{} cannot read {}: {error}", job.name(), self.name);
+                    false
+                }
+            }
+        });
+    }
+
+    fn release_input(&mut self) {
+        self.bytes = Vec::new();
+        self.simdjson = None;
+        // A failure does no harm, since the whole folder is deleted at the end.
+        std::fs::remove_file(&self.file).ok();
+    }
+}
+
+/// All workloads of one run of the benchmark.
 pub struct Race {
-    entries: Vec<Entry>,
-    simdjson: Option<PathBuf>,
+    workloads: Vec<Workload>,
+    /// The program that times simdjson, if it could be built.
+    simdjson_driver: Option<PathBuf>,
     simdjson_version: Option<String>,
     folder: tempfile::TempDir,
 }
@@ -32,190 +63,172 @@ impl Race {
     pub fn new() -> Result<Self> {
         let folder = tempfile::tempdir()?;
         Ok(Self {
-            entries: Vec::new(),
-            simdjson: simdjson::build(folder.path()),
+            workloads: Vec::new(),
+            simdjson_driver: simdjson::build(folder.path()),
             simdjson_version: None,
             folder,
         })
     }
 
+    /// Adds a workload, and measures the memory that its jobs take. [`Self::run`] times them.
     pub fn add(&mut self, name: &str, bytes: Vec<u8>, jobs: &[Job]) -> Result<()> {
-        let file = self.folder.path().join(self.entries.len().to_string());
-        let is_simdjson = |job: &Job| matches!(job, Job::SimdjsonFresh | Job::SimdjsonReused);
-        let elements = Model::from_slice(&bytes)
+        let element_count = Model::from_slice(&bytes)
             .with_context(|| name.to_owned())?
             .len();
+        let file = self.folder.path().join(self.workloads.len().to_string());
         std::fs::write(&file, &bytes)?;
-        let program = self
-            .simdjson
-            .as_deref()
-            .filter(|_| jobs.iter().any(is_simdjson));
-        let simdjson = program
-            .map(|program| Simdjson::start(program, &as_utf8(&bytes, &file)?))
-            .transpose()?;
-        self.simdjson_version = simdjson
-            .as_ref()
-            .map(|peer| peer.version.clone())
-            .or(self.simdjson_version.take());
-        let samples = jobs
-            .iter()
-            .filter(|job| simdjson.is_some() || !is_simdjson(job))
-            .map(|&job| (job, Vec::new()))
-            .collect();
-        let kept = jobs.iter().filter(|job| job.keeps_result());
-        let resident = kept
-            .filter_map(|&job| Some((job, job.run_fresh(&file).ok()?.resident)))
-            .collect();
-        self.entries.push(Entry {
+
+        let needs_simdjson = |job: &Job| matches!(job, Job::SimdjsonFresh | Job::SimdjsonReused);
+        let mut simdjson = None;
+        if let Some(driver) = &self.simdjson_driver
+            && jobs.iter().any(needs_simdjson)
+        {
+            let process = Simdjson::start(driver, &utf8_file(&bytes, &file)?)?;
+            self.simdjson_version = Some(process.version.clone());
+            simdjson = Some(process);
+        }
+
+        let mut timings = Vec::new();
+        let mut resident = Vec::new();
+        for &job in jobs {
+            if simdjson.is_some() || !needs_simdjson(&job) {
+                timings.push((job, Vec::new()));
+            }
+            if job.keeps_result()
+                && let Ok(sample) = job.run_fresh(&file)
+            {
+                resident.push((job, sample.resident));
+            }
+        }
+        self.workloads.push(Workload {
             name: name.into(),
             size: bytes.len(),
             bytes,
             file,
-            elements,
+            element_count,
             simdjson,
-            samples,
+            timings,
             resident,
         });
         Ok(())
     }
 
-    /// Times the entries that were added since the last call, and lets their inputs go. Every job runs once a round, so
-    /// that noise falls on all alike. A peer that refuses an input drops out.
+    /// Times the workloads that were added since the last call, and then frees their inputs. Every job runs once in
+    /// each round, so that noise affects all jobs alike.
     pub fn run(&mut self, rounds: usize) {
         let mut waiting: Vec<_> = self
-            .entries
+            .workloads
             .iter_mut()
-            .filter(|entry| !entry.bytes.is_empty())
+            .filter(|workload| !workload.bytes.is_empty())
             .collect();
         for _ in 0..rounds {
-            for Entry {
-                name,
-                bytes,
-                file,
-                simdjson,
-                samples,
-                ..
-            } in &mut waiting
-            {
-                samples.retain_mut(|(job, seconds)| {
-                    let timed =
-                        time(*job, bytes, file, simdjson.as_mut()).map(|taken| seconds.push(taken));
-                    timed
-                        .inspect_err(|error| {
-                            eprintln!("{} cannot read {name}: {error}", job.name())
-                        })
-                        .is_ok()
-                });
+            for workload in &mut waiting {
+                workload.run_round();
             }
         }
-        for entry in waiting {
-            (entry.bytes, entry.simdjson) = (Vec::new(), None);
-            // The folder goes at the end in any case.
-            std::fs::remove_file(&entry.file).ok();
+        for workload in waiting {
+            workload.release_input();
         }
     }
 
-    fn entry(&self, name: &str) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.name == name)
+    fn workload(&self, name: &str) -> Option<&Workload> {
+        self.workloads.iter().find(|workload| workload.name == name)
     }
 
+    /// The median time of a job on the workload with this name.
     pub fn seconds(&self, name: &str, job: Job) -> Option<f64> {
-        let mut seconds = self
-            .entry(name)?
-            .samples
-            .iter()
-            .find(|(own, _)| *own == job)?
-            .1
-            .clone();
-        seconds.sort_by(f64::total_cmp);
-        seconds.get(seconds.len() / 2).copied()
+        let mut rounds = result_of(&self.workload(name)?.timings, job)?.clone();
+        rounds.sort_by(f64::total_cmp);
+        rounds.get(rounds.len() / 2).copied()
     }
 
+    /// How many times as long as sysmlio's load a job takes.
+    pub fn relative_to_load(&self, name: &str, job: Job) -> Option<f64> {
+        Some(self.seconds(name, job)? / self.seconds(name, Job::Load)?)
+    }
+
+    /// The size of a workload's input in bytes.
     pub fn size(&self, name: &str) -> Option<f64> {
-        Some(self.entry(name)?.size as f64)
+        Some(self.workload(name)?.size as f64)
     }
 
+    /// The bytes of memory that a job's result takes.
     pub fn resident(&self, name: &str, job: Job) -> Option<f64> {
-        Some(
-            self.entry(name)?
-                .resident
-                .iter()
-                .find(|(own, _)| *own == job)?
-                .1 as f64,
-        )
+        let bytes = result_of(&self.workload(name)?.resident, job)?;
+        Some(*bytes as f64)
     }
 
     pub fn bytes_per_element(&self, name: &str, job: Job) -> Option<f64> {
-        Some(self.resident(name, job)? / self.entry(name)?.elements as f64)
+        Some(self.resident(name, job)? / self.workload(name)?.element_count as f64)
     }
 
     pub fn simdjson_version(&self) -> Option<&str> {
         self.simdjson_version.as_deref()
     }
 
-    /// Prints a table for each entry so far.
+    /// Prints a table for each workload that has been added so far.
     pub fn print(&self) {
-        for Entry {
-            name,
-            size,
-            elements,
-            samples,
-            ..
-        } in &self.entries
-        {
+        for workload in &self.workloads {
+            self.print_table(workload);
+        }
+    }
+
+    fn print_table(&self, workload: &Workload) {
+        let name = &workload.name;
+        let megabytes = workload.size as f64 / 1e6;
+        println!(
+            "\n{name}: {megabytes:.1} MB, {} elements\n",
+            workload.element_count
+        );
+        println!(
+            "| {:<24} |       ms |   GB/s | × sysmlio | bytes/element |",
+            ""
+        );
+        println!(
+            "|{:-<26}|---------:|-------:|----------:|--------------:|",
+            ""
+        );
+        for &(job, _) in &workload.timings {
+            let Some(seconds) = self.seconds(name, job) else {
+                continue;
+            };
+            let Some(relative) = self.relative_to_load(name, job) else {
+                continue;
+            };
+            let milliseconds = seconds * 1e3;
+            let speed = workload.size as f64 / seconds / 1e9;
+            let memory = cell(self.bytes_per_element(name, job), 0);
             println!(
-                "\n{name}: {:.1} MB, {elements} elements\n",
-                *size as f64 / 1e6
+                "| {:<24} | {milliseconds:8.1} | {speed:6.2} | {relative:9.2} | {memory:>13} |",
+                job.name()
             );
-            println!(
-                "| {:<24} |       ms |   GB/s | × sysmlio | bytes/element |",
-                ""
-            );
-            println!(
-                "|{:-<26}|---------:|-------:|----------:|--------------:|",
-                ""
-            );
-            for &(job, _) in samples {
-                let (Some(seconds), Some(own)) =
-                    (self.seconds(name, job), self.seconds(name, Job::Load))
-                else {
-                    continue;
-                };
-                let memory = self
-                    .bytes_per_element(name, job)
-                    .map(|bytes| format!("{bytes:.0}"))
-                    .unwrap_or_default();
-                let (milliseconds, speed) = (seconds * 1e3, *size as f64 / seconds / 1e9);
-                println!(
-                    "| {:<24} | {milliseconds:8.1} | {speed:6.2} | {:9.2} | {memory:>13} |",
-                    job.name(),
-                    seconds / own
-                );
-            }
         }
     }
 }
 
-/// The file for simdjson, which reads only UTF-8. For UTF-16 that is a copy, so converting costs it nothing.
-fn as_utf8(bytes: &[u8], file: &Path) -> Result<PathBuf> {
+fn result_of<T>(results: &[(Job, T)], wanted: Job) -> Option<&T> {
+    let (_, result) = results.iter().find(|(job, _)| *job == wanted)?;
+    Some(result)
+}
+
+/// The file to give to simdjson, which reads only UTF-8. An input in UTF-16 is converted into a second file, so the
+/// conversion does not count towards simdjson's time.
+fn utf8_file(bytes: &[u8], file: &Path) -> Result<PathBuf> {
     let Some(utf16) = bytes.strip_prefix(&[0xff, 0xfe]) else {
         return Ok(file.into());
     };
-    let units: Vec<_> = utf16
-        .as_chunks()
-        .0
-        .iter()
-        .map(|&pair| u16::from_le_bytes(pair))
-        .collect();
-    let copy = file.with_extension("utf8");
-    std::fs::write(&copy, String::from_utf16(&units)?)?;
-    Ok(copy)
+    let (pairs, _rest) = utf16.as_chunks();
+    let units: Vec<_> = pairs.iter().map(|&pair| u16::from_le_bytes(pair)).collect();
+    let converted = file.with_extension("utf8");
+    std::fs::write(&converted, String::from_utf16(&units)?)?;
+    Ok(converted)
 }
 
+/// Runs a job once, in the process where it belongs, and returns the seconds that it took.
 fn time(job: Job, bytes: &[u8], file: &Path, simdjson: Option<&mut Simdjson>) -> Result<f64> {
     match (job, simdjson) {
-        (Job::SimdjsonReused, Some(peer)) => peer.time("reused"),
-        (Job::SimdjsonFresh, Some(peer)) => peer.time("fresh"),
+        (Job::SimdjsonReused, Some(simdjson)) => simdjson.time("reused"),
+        (Job::SimdjsonFresh, Some(simdjson)) => simdjson.time("fresh"),
         (Job::LoadFresh, _) => Ok(Job::Load.run_fresh(file)?.seconds),
         (Job::Info | Job::InfoOneThread | Job::InfoBaseline, _) => {
             Ok(job.run_command(file)?.seconds)

@@ -1,4 +1,5 @@
-//! simdjson as a peer. It runs in a process of its own, which times itself on request.
+//! Times the C++ library simdjson. It runs in a separate process, the driver in `simdjson.cpp`, which times one parse
+//! for each line that it is sent.
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -6,9 +7,10 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result};
 
-/// Builds the driver against the library under `SIMDJSON_PREFIX`, or else the system's, if there is one.
+/// Builds the driver against the library under `SIMDJSON_PREFIX`, or else the system's. Returns `None` if that fails.
 pub fn build(folder: &Path) -> Option<PathBuf> {
-    let (source, program) = (folder.join("simdjson.cpp"), folder.join("simdjson"));
+    let source = folder.join("simdjson.cpp");
+    let program = folder.join("simdjson");
     std::fs::write(&source, include_str!("simdjson.cpp")).ok()?;
     let mut compiler = Command::new("c++");
     compiler
@@ -21,15 +23,11 @@ pub fn build(folder: &Path) -> Option<PathBuf> {
             format!("-Wl,-rpath,{prefix}/lib"),
         ]);
     }
-    compiler
-        .arg("-lsimdjson")
-        .output()
-        .ok()?
-        .status
-        .success()
-        .then_some(program)
+    let output = compiler.arg("-lsimdjson").output().ok()?;
+    output.status.success().then_some(program)
 }
 
+/// A running driver that has read one file.
 pub struct Simdjson {
     process: Child,
     replies: BufReader<ChildStdout>,
@@ -43,18 +41,29 @@ impl Simdjson {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()?;
-        let replies = BufReader::new(process.stdout.take().context("no pipe")?);
-        let mut peer = Self {
+        let replies = BufReader::new(
+            process
+                .stdout
+                .take()
+                .context("the driver has no output pipe")?,
+        );
+        let mut driver = Self {
             process,
             replies,
             version: String::new(),
         };
-        peer.version = peer.reply()?;
-        Ok(peer)
+        driver.version = driver.reply()?;
+        Ok(driver)
     }
 
+    /// The seconds that one parse takes. `mode` is `fresh` for a new parser, or `reused`.
     pub fn time(&mut self, mode: &str) -> Result<f64> {
-        writeln!(self.process.stdin.as_mut().context("no pipe")?, "{mode}")?;
+        let requests = self
+            .process
+            .stdin
+            .as_mut()
+            .context("the driver has no input pipe")?;
+        writeln!(requests, "{mode}")?;
         self.reply()?.parse().context("simdjson refused the file")
     }
 
@@ -67,7 +76,7 @@ impl Simdjson {
 
 impl Drop for Simdjson {
     fn drop(&mut self) {
-        // Closing its input ends it.
+        // `wait` closes the driver's input, which makes it exit.
         self.process.wait().ok();
     }
 }

@@ -1,4 +1,4 @@
-//! The workloads that are made from the standard library, and the project's targets for them.
+//! Makes the workloads that are based on the standard library, and judges the project's targets for them.
 
 use std::path::Path;
 
@@ -7,170 +7,164 @@ use anyhow::Result;
 use crate::job::Job::{self, *};
 use crate::race::Race;
 use crate::targets::Bound::{AtLeast, AtMost};
-use crate::targets::{ratio, row};
+use crate::targets::{print_row, ratio};
 use crate::{JSON_JOBS, MESSAGE_PACK_JOBS, ZIPPED_JOBS, workload};
 
 const BASE: &str = "stdlib.json";
 const ZIPPED: &str = "stdlib.json.gz";
+/// The MessagePack file that SysML2.NET wrote.
 const PACKED: &str = "stdlib.msgpack";
-const OWN_PACKED: &str = "sysmlio's MessagePack";
+const SYSMLIO_PACKED: &str = "sysmlio's MessagePack";
+const PRETTY: &str = "pretty-printed";
+const REVERSED: &str = "reversed keys";
+const ENVELOPED: &str = "envelope";
+const SORTED: &str = "sorted keys";
+const LONG_ARRAYS: &str = "long arrays";
+const SPARSE: &str = "sparse";
+const DERIVED: &str = "derived keys";
 const TENFOLD: &str = "ten times the size";
-const OTHERS: [&str; 8] = [
-    "pretty-printed",
-    "reversed keys",
-    "envelope",
-    "sorted keys",
-    "long arrays",
-    "sparse",
-    "derived keys",
-    TENFOLD,
-];
 /// This export has 38 elements with some 2,900 references.
-const LONG_ARRAYS: &str = "corpus/syside/2025-08_commit_full.json";
+const LONG_ARRAYS_EXPORT: &str = "corpus/syside/2025-08_commit_full.json";
 
+/// The jobs for a variant of the standard library's JSON.
+const VARIANT_JOBS: &[Job] = &[Load, LoadFresh, SerdeSkip, SimdjsonReused, SimdjsonFresh];
+const TENFOLD_JOBS: &[Job] = &[Load, LoadFresh, SimdjsonReused, QualifiedNames, Diff];
+const COMMAND_JOBS: &[Job] = &[Info, InfoOneThread, InfoBaseline];
+
+/// Adds every workload of the suite. `data` is the folder of the reference data.
 pub fn add(race: &mut Race, data: &Path) -> Result<()> {
-    let model = |name: &str| workload::read(&data.join(format!("models/{name}.gz")));
-    let (base, few) = (
-        model(BASE)?,
-        [Load, LoadFresh, SerdeSkip, SimdjsonReused, SimdjsonFresh],
-    );
-    let with = |more: &[Job]| [&few, more].concat();
-    let commands = [Info, InfoOneThread, InfoBaseline];
-    race.add(BASE, base.clone(), &[JSON_JOBS, &commands].concat())?;
+    let read_model = |name: &str| workload::read(&data.join(format!("models/{name}.gz")));
+    let base = read_model(BASE)?;
+    race.add(BASE, base.clone(), &[JSON_JOBS, COMMAND_JOBS].concat())?;
+    let zipped = std::fs::read(data.join("models").join(ZIPPED))?;
+    race.add(ZIPPED, zipped, ZIPPED_JOBS)?;
+    let packed_jobs = [MESSAGE_PACK_JOBS, COMMAND_JOBS].concat();
+    race.add(PACKED, read_model(PACKED)?, &packed_jobs)?;
     race.add(
-        ZIPPED,
-        std::fs::read(data.join("models").join(ZIPPED))?,
-        ZIPPED_JOBS,
+        SYSMLIO_PACKED,
+        workload::message_pack(&base)?,
+        &[Load, RmpSkip],
     )?;
-    race.add(
-        PACKED,
-        model(PACKED)?,
-        &[MESSAGE_PACK_JOBS, &commands].concat(),
-    )?;
-    race.add(OWN_PACKED, workload::message_pack(&base)?, &[Load, RmpSkip])?;
-    let shapes = [
-        workload::pretty,
-        workload::reversed,
-        workload::enveloped,
-        workload::sorted,
-    ];
-    for (name, shape) in OTHERS.into_iter().zip(shapes) {
-        race.add(name, shape(&base)?, &few)?;
-    }
-    let commit: serde_json::Value =
-        serde_json::from_slice(&workload::read(&data.join(LONG_ARRAYS))?)?;
+
+    race.add(PRETTY, workload::pretty(&base)?, VARIANT_JOBS)?;
+    race.add(REVERSED, workload::reversed(&base)?, VARIANT_JOBS)?;
+    race.add(ENVELOPED, workload::enveloped(&base)?, VARIANT_JOBS)?;
+    race.add(SORTED, workload::sorted(&base)?, VARIANT_JOBS)?;
+    race.add(LONG_ARRAYS, long_arrays(data, base.len())?, VARIANT_JOBS)?;
+    let sparse_jobs = [VARIANT_JOBS, &[Interchange]].concat();
+    race.add(SPARSE, read_model("stdlib-sparse.json")?, &sparse_jobs)?;
+    race.add(DERIVED, read_model("stdlib-derived.json")?, VARIANT_JOBS)?;
+    let tenfold_jobs = [TENFOLD_JOBS, COMMAND_JOBS].concat();
+    race.add(TENFOLD, workload::repeat(&base, 10), &tenfold_jobs)
+}
+
+/// The export with long arrays of references, repeated to about `size` bytes.
+fn long_arrays(data: &Path, size: usize) -> Result<Vec<u8>> {
+    let export = workload::read(&data.join(LONG_ARRAYS_EXPORT))?;
+    let commit: serde_json::Value = serde_json::from_slice(&export)?;
     let changes = serde_json::to_vec(commit.get("change").unwrap_or(&commit))?;
-    race.add(
-        "long arrays",
-        workload::repeat(&changes, base.len() / changes.len()),
-        &few,
-    )?;
-    race.add(
-        "sparse",
-        model("stdlib-sparse.json")?,
-        &with(&[Interchange]),
-    )?;
-    race.add("derived keys", model("stdlib-derived.json")?, &few)?;
-    let jobs = [Load, LoadFresh, SimdjsonReused, QualifiedNames, Diff];
-    race.add(
-        TENFOLD,
-        workload::repeat(&base, 10),
-        &[&jobs[..], &commands].concat(),
-    )
+    Ok(workload::repeat(&changes, size / changes.len()))
 }
 
 pub fn print_targets(race: &Race) {
-    let times =
-        |a: (&str, Job), b: (&str, Job)| ratio(race.seconds(a.0, a.1), race.seconds(b.0, b.1));
-    let to_load = |name, job| times((name, job), (name, Load));
+    print_json_targets(race);
+    print_scaling_targets(race);
+    print_message_pack_targets(race);
+    print_command_targets(race);
+    print_format_targets(race);
+    print_query_targets(race);
+}
+
+/// How many times as long a job takes on ten times the input.
+fn tenfold_growth(race: &Race, job: Job) -> Option<f64> {
+    ratio(race.seconds(TENFOLD, job), race.seconds(BASE, job))
+}
+
+/// Prints the target that another parser takes at least `least` times as long as sysmlio's load.
+fn print_lead(race: &Race, name: &str, other_parser: Job, least: f64) {
+    let title = format!("{name}: {} ÷ load", other_parser.name());
+    print_row(
+        &title,
+        race.relative_to_load(name, other_parser),
+        AtLeast(least),
+    );
+}
+
+fn print_json_targets(race: &Race) {
+    print_lead(race, BASE, SimdjsonReused, 2.2);
+    print_lead(race, BASE, SerdeSkip, 1.6);
+    print_lead(race, BASE, Sonic, 2.5);
+    for name in [
+        PRETTY,
+        REVERSED,
+        ENVELOPED,
+        SORTED,
+        LONG_ARRAYS,
+        SPARSE,
+        DERIVED,
+        TENFOLD,
+    ] {
+        let least = if name == SPARSE { 1.4 } else { 1.0 };
+        print_lead(race, name, SimdjsonReused, least);
+    }
     let speed = |name| ratio(race.size(name), race.seconds(name, Load));
-    for (job, least) in [(SimdjsonReused, 2.2), (SerdeSkip, 1.6), (Sonic, 2.5)] {
-        row(
-            format!("{BASE}: {} ÷ load", job.name()),
-            to_load(BASE, job),
-            AtLeast(least),
-        );
+    for name in [PRETTY, REVERSED, ENVELOPED] {
+        let title = format!("{name}: bytes per second ÷ {BASE}'s");
+        print_row(&title, ratio(speed(name), speed(BASE)), AtLeast(0.6));
     }
-    for name in OTHERS {
-        let least = if name == "sparse" { 1.4 } else { 1.0 };
-        row(
-            format!("{name}: {} ÷ load", SimdjsonReused.name()),
-            to_load(name, SimdjsonReused),
-            AtLeast(least),
-        );
-    }
-    for name in &OTHERS[..3] {
-        row(
-            format!("{name}: bytes per second ÷ {BASE}'s"),
-            ratio(speed(name), speed(BASE)),
-            AtLeast(0.6),
-        );
-    }
-    row(
-        format!("{BASE}: bytes per element"),
-        race.bytes_per_element(BASE, Load),
-        AtMost(128.0),
-    );
+    let title = format!("{BASE}: bytes per element");
+    print_row(&title, race.bytes_per_element(BASE, Load), AtMost(128.0));
+}
+
+fn print_scaling_targets(race: &Race) {
     for (pages, job) in [("warm", Load), ("fresh pages", LoadFresh)] {
-        row(
-            format!("{TENFOLD}: time, {pages}"),
-            times((TENFOLD, job), (BASE, job)),
-            AtMost(12.0),
-        );
+        let title = format!("{TENFOLD}: time, {pages}");
+        print_row(&title, tenfold_growth(race, job), AtMost(12.0));
     }
-    row(
-        format!("{TENFOLD}: memory"),
-        ratio(race.resident(TENFOLD, Load), race.resident(BASE, Load)),
-        AtMost(11.0),
+    let memory_growth = ratio(race.resident(TENFOLD, Load), race.resident(BASE, Load));
+    print_row(&format!("{TENFOLD}: memory"), memory_growth, AtMost(11.0));
+}
+
+fn print_message_pack_targets(race: &Race) {
+    print_lead(race, PACKED, RmpSkip, 1.3);
+    print_lead(race, SYSMLIO_PACKED, RmpSkip, 0.8);
+}
+
+fn print_command_targets(race: &Race) {
+    let title = format!("{TENFOLD}: {} ÷ {}", InfoBaseline.name(), Info.name());
+    let speed_up = ratio(
+        race.seconds(TENFOLD, InfoBaseline),
+        race.seconds(TENFOLD, Info),
     );
-    for (name, least) in [(PACKED, 1.3), (OWN_PACKED, 0.8)] {
-        row(
-            format!("{name}: {} ÷ load", RmpSkip.name()),
-            to_load(name, RmpSkip),
-            AtLeast(least),
-        );
-    }
-    let speed_up = times((TENFOLD, InfoBaseline), (TENFOLD, Info));
-    row(
-        format!("{TENFOLD}: {} ÷ {}", InfoBaseline.name(), Info.name()),
-        speed_up,
-        AtLeast(1.4),
-    );
-    row(
-        format!("{ZIPPED}: {} ÷ {}", Info.name(), Inflate.name()),
-        times((ZIPPED, Info), (ZIPPED, Inflate)),
-        AtMost(1.2),
-    );
-    row(
-        "JSON load ÷ MessagePack load".into(),
-        times((BASE, Load), (OWN_PACKED, Load)),
-        AtMost(2.5),
-    );
-    row(
-        "write JSON ÷ its load".into(),
-        to_load(BASE, WriteJson),
-        AtMost(1.0),
-    );
-    row(
-        "write MessagePack ÷ its load".into(),
-        times((BASE, WriteMessagePack), (OWN_PACKED, Load)),
-        AtMost(1.0),
-    );
-    row(
-        "size of sysmlio's MessagePack ÷ SysML2.NET's".into(),
-        ratio(race.size(OWN_PACKED), race.size(PACKED)),
+    print_row(&title, speed_up, AtLeast(1.4));
+
+    let title = format!("{ZIPPED}: {} ÷ {}", Info.name(), Inflate.name());
+    let overhead = ratio(race.seconds(ZIPPED, Info), race.seconds(ZIPPED, Inflate));
+    print_row(&title, overhead, AtMost(1.2));
+}
+
+/// Prints the targets that compare the two formats, and writing with loading.
+fn print_format_targets(race: &Race) {
+    let packed_load = race.seconds(SYSMLIO_PACKED, Load);
+    let json_load = ratio(race.seconds(BASE, Load), packed_load);
+    print_row("JSON load ÷ MessagePack load", json_load, AtMost(2.5));
+    let json_write = race.relative_to_load(BASE, WriteJson);
+    print_row("write JSON ÷ its load", json_write, AtMost(1.0));
+    let packed_write = ratio(race.seconds(BASE, WriteMessagePack), packed_load);
+    print_row("write MessagePack ÷ its load", packed_write, AtMost(1.0));
+    let packed_size = ratio(race.size(SYSMLIO_PACKED), race.size(PACKED));
+    print_row(
+        "size of sysmlio's MessagePack ÷ SysML2.NET's",
+        packed_size,
         AtMost(1.1),
     );
+}
+
+fn print_query_targets(race: &Race) {
     for (job, most) in [(QualifiedNames, 2.0), (Diff, 5.0)] {
-        row(
-            format!("{} ÷ load", job.name()),
-            to_load(BASE, job),
-            AtMost(most),
-        );
-        row(
-            format!("{}: {TENFOLD}", job.name()),
-            times((TENFOLD, job), (BASE, job)),
-            AtMost(12.0),
-        );
+        let title = format!("{} ÷ load", job.name());
+        print_row(&title, race.relative_to_load(BASE, job), AtMost(most));
+        let title = format!("{}: {TENFOLD}", job.name());
+        print_row(&title, tenfold_growth(race, job), AtMost(12.0));
     }
 }

@@ -1,4 +1,4 @@
-//! Inputs in the shapes that real tools write.
+//! Reads the benchmark's inputs, and makes larger or differently written ones from a JSON array of elements.
 
 use std::io::Read;
 use std::path::Path;
@@ -9,7 +9,7 @@ use sysmlio::{Format, Model, PropertySet, WriteOptions};
 
 pub const SYNTHETIC_ELEMENTS: usize = 110_000;
 
-/// A file's bytes, unzipped.
+/// A file's bytes, inflated if it is gzipped.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     if !bytes.starts_with(&[0x1f, 0x8b]) {
@@ -27,10 +27,8 @@ pub fn synthetic() -> Result<Vec<u8>> {
         example,
         WriteOptions::default().properties(PropertySet::Stored),
     )?;
-    Ok(repeat(
-        &stored,
-        SYNTHETIC_ELEMENTS / Model::from_slice(example)?.len(),
-    ))
+    let copies = SYNTHETIC_ELEMENTS / Model::from_slice(example)?.len();
+    Ok(repeat(&stored, copies))
 }
 
 pub fn convert(input: &[u8], options: WriteOptions) -> Result<Vec<u8>> {
@@ -43,67 +41,74 @@ pub fn message_pack(input: &[u8]) -> Result<Vec<u8>> {
     convert(input, WriteOptions::new(Format::MessagePack))
 }
 
-/// One array with `copies` times the items of `array`, each copy with ids of its own.
+/// One array with `copies` times the items of `array`. In each copy, the first four digits of every UUID are replaced
+/// by the copy's number, which makes its ids unique.
 pub fn repeat(array: &[u8], copies: usize) -> Vec<u8> {
     let array = array.trim_ascii();
     let items = array[1..array.len() - 1].trim_ascii_end();
-    let is_id = |text: &[u8]| {
-        text[0] == b'"' && uuid::Uuid::try_parse_ascii(&text[1..]).is_ok_and(|id| !id.is_nil())
-    };
-    let ids: Vec<_> = items
-        .windows(37)
-        .enumerate()
-        .filter(|(_, text)| is_id(text))
-        .map(|(at, _)| at + 1)
-        .collect();
-    let mut all = Vec::with_capacity(copies * array.len());
+    let uuid_offsets = uuid_offsets(items);
+    let mut repeated = Vec::with_capacity(copies * array.len());
     for copy in 0..copies {
-        all.push(if copy == 0 { b'[' } else { b',' });
-        let (start, mark) = (all.len(), format!("{copy:04x}"));
-        all.extend_from_slice(items);
-        ids.iter()
-            .for_each(|id| all[start + id..][..4].copy_from_slice(&mark.as_bytes()[..4]));
+        repeated.push(if copy == 0 { b'[' } else { b',' });
+        let start = repeated.len();
+        repeated.extend_from_slice(items);
+        let digits = format!("{copy:04x}");
+        for offset in &uuid_offsets {
+            repeated[start + offset..][..4].copy_from_slice(&digits.as_bytes()[..4]);
+        }
     }
-    all.push(b']');
-    all
+    repeated.push(b']');
+    repeated
+}
+
+/// The offset of every UUID that starts a JSON string, except for the nil UUID.
+fn uuid_offsets(json: &[u8]) -> Vec<usize> {
+    let mut offsets = Vec::new();
+    for (quote_offset, window) in json.windows(1 + uuid::fmt::Hyphenated::LENGTH).enumerate() {
+        if window[0] == b'"'
+            && let Ok(uuid) = uuid::Uuid::try_parse_ascii(&window[1..])
+            && !uuid.is_nil()
+        {
+            offsets.push(quote_offset + 1);
+        }
+    }
+    offsets
 }
 
 type Object = Map<String, Value>;
 
-fn reshaped(array: &[u8], pretty: bool, change: impl Fn(Object) -> Value) -> Result<Vec<u8>> {
-    let items: Vec<_> = serde_json::from_slice::<Vec<Object>>(array)?
-        .into_iter()
-        .map(change)
-        .collect();
-    Ok(if pretty {
-        serde_json::to_vec_pretty(&items)?
-    } else {
-        serde_json::to_vec(&items)?
-    })
+/// The array with `change` applied to each of its elements.
+fn reshaped(array: &[u8], change: impl Fn(Object) -> Value) -> Result<Vec<u8>> {
+    let elements: Vec<Object> = serde_json::from_slice(array)?;
+    let items: Vec<_> = elements.into_iter().map(change).collect();
+    Ok(serde_json::to_vec(&items)?)
 }
 
 pub fn pretty(array: &[u8]) -> Result<Vec<u8>> {
-    reshaped(array, true, Value::Object)
+    let elements: Vec<Object> = serde_json::from_slice(array)?;
+    Ok(serde_json::to_vec_pretty(&elements)?)
 }
 
-/// Sorted, the keys begin with `@id` and then `@type`.
+/// Sorts each element's keys, which puts `@id` first and `@type` second.
 pub fn sorted(array: &[u8]) -> Result<Vec<u8>> {
-    reshaped(array, false, |mut element| {
+    reshaped(array, |mut element| {
         element.sort_keys();
         element.into()
     })
 }
 
+/// Reverses the order of each element's keys.
 pub fn reversed(array: &[u8]) -> Result<Vec<u8>> {
-    reshaped(array, false, |element| {
+    reshaped(array, |element| {
         element.into_iter().rev().collect::<Object>().into()
     })
 }
 
-/// The reference implementation's export: `@type` in the middle, and the id only after the payload.
+/// Writes each element as the reference implementation does: `@type` is in the middle, and the id follows the payload.
 pub fn enveloped(array: &[u8]) -> Result<Vec<u8>> {
-    reshaped(array, false, |mut element| {
-        let (id, class) = (element.shift_remove("@id"), element.shift_remove("@type"));
+    reshaped(array, |mut element| {
+        let id = element.shift_remove("@id");
+        let class = element.shift_remove("@type");
         element.shift_insert(element.len() / 2, "@type".into(), class.into());
         json!({"payload": element, "identity": {"@id": id}})
     })

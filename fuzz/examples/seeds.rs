@@ -8,8 +8,9 @@ use std::path::Path;
 use sysmlio::{Format, Model, WriteOptions};
 use sysmlio_shapes::{EXPORTS, Shape, variations};
 
-/// Enough for the fast path to learn from the first copies and to take the last.
+/// With this many copies, the fast path learns from the first ones and reads the last.
 const COPIES: usize = 4;
+/// The fuzzer works best on short inputs, so each copy has only this many items.
 const ITEMS: usize = 3;
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -17,15 +18,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut shapes = variations(&example.elements());
     if let Some(data) = std::env::var_os("SYSMLIO_DATA") {
         for (name, path) in EXPORTS {
-            shapes.push(Shape::of_export(
-                name,
-                &fs::read(Path::new(&data).join("corpus").join(path))?,
-            )?);
+            let export = fs::read(Path::new(&data).join("corpus").join(path))?;
+            shapes.push(Shape::of_export(name, &export)?);
         }
     }
     let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus");
     for (number, shape) in shapes.into_iter().enumerate() {
-        let (json, mut packed) = (shape.with_shortest(ITEMS).with_copies(COPIES), Vec::new());
+        let json = shape.with_shortest(ITEMS).with_copies(COPIES);
+        let mut packed = Vec::new();
         Model::from_slice(&json)?.write(&mut packed, &WriteOptions::new(Format::MessagePack))?;
         for (target, seed) in [("json", json), ("message_pack", packed)] {
             fs::create_dir_all(corpus.join(target))?;

@@ -1,111 +1,111 @@
-//! What must hold for any input.
+//! The assertions that the fuzz targets share. They must hold for any input.
 
 use sysmlio::{
     Decoder, Diff, Error, Format, Loader, Matching, Model, PropertySet, ReadOptions, WriteOptions,
 };
 
-fn load(input: &[u8], chunk: usize, options: ReadOptions) -> Result<Model, Error> {
+fn load_in_chunks(input: &[u8], chunk_size: usize, options: ReadOptions) -> Result<Model, Error> {
     let mut loader = Loader::with_options(options.hash_seed(1));
-    input
-        .chunks(chunk)
-        .try_for_each(|chunk| loader.push(chunk))?;
+    for chunk in input.chunks(chunk_size) {
+        loader.push(chunk)?;
+    }
     loader.end_input()?;
     loader.finish()
 }
 
-fn written(model: &Model, options: WriteOptions) -> Vec<u8> {
-    let mut out = Vec::new();
+fn load(input: &[u8], options: ReadOptions) -> Result<Model, Error> {
+    load_in_chunks(input, usize::MAX, options)
+}
+
+fn write(model: &Model, options: WriteOptions) -> Vec<u8> {
+    let mut bytes = Vec::new();
     model
-        .write(&mut out, &options)
-        .expect("memory takes any output");
-    out
+        .write(&mut bytes, &options)
+        .expect("writing to memory does not fail");
+    bytes
 }
 
-pub fn text(model: &Model) -> String {
-    String::from_utf8(written(model, WriteOptions::default())).expect("JSON is UTF-8")
+pub fn to_json(model: &Model) -> String {
+    String::from_utf8(write(model, WriteOptions::default())).expect("JSON is UTF-8")
 }
 
-/// Reads `input` whole and in chunks, with vectors and without, with templates and without, and
-/// requires the same model or the same error.
-pub fn read_every_way(input: &[u8]) -> Result<Model, Error> {
-    let describe = |result: &Result<Model, Error>| match result {
+/// A text that is equal for two loads if they gave the same model or the same error.
+fn describe(result: &Result<Model, Error>) -> String {
+    match result {
         Ok(model) => format!(
             "{} {:?} {:?}",
-            text(model),
+            to_json(model),
             model.warnings(),
             model.unresolved()
         ),
         Err(error) => format!("{error:?}"),
-    };
-    let (whole, chunk) = (
-        load(input, usize::MAX, ReadOptions::default()),
-        1 + input.len() % 61,
-    );
-    assert_eq!(
-        describe(&whole),
-        describe(&load(input, chunk, ReadOptions::default().scalar(true)))
-    );
-    for options in [
-        ReadOptions::default().without_templates(),
-        ReadOptions::default().with_member_templates(),
-    ] {
-        assert_eq!(
-            describe(&whole),
-            describe(&load(input, usize::MAX, options))
-        );
     }
-    let skipping = load(input, usize::MAX, ReadOptions::default().skip_derived(true));
-    let general = load(
-        input,
-        usize::MAX,
-        ReadOptions::default()
-            .skip_derived(true)
-            .without_templates(),
-    );
-    assert_eq!(describe(&skipping), describe(&general));
-    let mut decoder = Decoder::new();
-    let streamed = decoder
-        .push(input, |element| drop(element.label()))
-        .and_then(|()| decoder.finish(|_| {}));
+}
+
+/// Reads `input` whole and in chunks, with and without SIMD, and with and without the fast path's templates. Asserts
+/// that each way gives the same model or the same error, and returns that.
+pub fn read_every_way(input: &[u8]) -> Result<Model, Error> {
+    let defaults = ReadOptions::default;
+    let whole = load(input, defaults());
+    let expected = describe(&whole);
+
+    // The size depends on the input, so that the fuzzer tries many chunk boundaries.
+    let chunk_size = 1 + input.len() % 61;
+    let chunked = load_in_chunks(input, chunk_size, defaults().scalar(true));
+    assert_eq!(expected, describe(&chunked));
+    for options in [
+        defaults().without_templates(),
+        defaults().with_member_templates(),
+    ] {
+        assert_eq!(expected, describe(&load(input, options)));
+    }
+
+    let skipping = load(input, defaults().skip_derived(true));
+    let skipping_without_templates = load(input, defaults().skip_derived(true).without_templates());
+    assert_eq!(describe(&skipping), describe(&skipping_without_templates));
+
+    let streamed = stream(input);
     if let Ok(model) = &whole {
-        assert_eq!(
-            (
-                skipping.expect("skipping refuses nothing more").len(),
-                streamed.is_ok()
-            ),
-            (model.len(), true)
-        );
+        let skipping = skipping.expect("an input that loads also loads without its derived values");
+        assert_eq!(skipping.len(), model.len());
+        streamed.expect("an input that loads can also be streamed");
     }
     whole
 }
 
-/// Both formats give the model back, its minimal form is equal to it, and questions about it end.
+fn stream(input: &[u8]) -> Result<(), Error> {
+    let mut decoder = Decoder::new();
+    decoder.push(input, |element| drop(element.label()))?;
+    decoder.finish(|_| {})
+}
+
+/// Asserts that the model survives being written and read in both formats, and that its minimal form is equal to it.
+/// Also runs queries, which must end without a panic.
 pub fn use_every_way(model: &Model) {
-    let again = |options| load(&written(model, options), usize::MAX, ReadOptions::default());
-    assert_eq!(
-        text(&again(WriteOptions::new(Format::MessagePack)).expect("our MessagePack loads")),
-        text(model)
-    );
+    let round_trip = |options| load(&write(model, options), ReadOptions::default());
+    let packed = round_trip(WriteOptions::new(Format::MessagePack)).expect("our MessagePack loads");
+    assert_eq!(to_json(&packed), to_json(model));
+
     model.check();
-    model
-        .outline()
-        .into_iter()
-        .chain(model.elements())
-        .for_each(|element| drop((element.label(), element.display_name())));
-    // As JSON, an object with neither a type nor an id is no model.
-    if model
-        .elements()
-        .all(|element| element.class().is_some() && element.id().is_some())
-    {
-        let pretty = again(WriteOptions::default().pretty(true)).expect("our JSON loads");
-        assert_eq!(pretty.len(), model.len());
-        if pretty.warnings() == model.warnings() {
-            assert_eq!(text(&pretty), text(model));
-        }
-        let minimal =
-            again(WriteOptions::new(Format::MessagePack).properties(PropertySet::Minimal))
-                .expect("our minimal form loads");
-        let diff = Diff::new(model, &minimal, Matching::Id);
-        assert!(diff.is_empty(), "{}", diff.to_json());
+    for element in model.outline().into_iter().chain(model.elements()) {
+        element.label();
+        element.display_name();
     }
+
+    // The JSON reader does not take an object without a type and an id for an element.
+    let can_be_read_as_json = model
+        .elements()
+        .all(|element| element.class().is_some() && element.id().is_some());
+    if !can_be_read_as_json {
+        return;
+    }
+    let pretty = round_trip(WriteOptions::default().pretty(true)).expect("our JSON loads");
+    assert_eq!(pretty.len(), model.len());
+    if pretty.warnings() == model.warnings() {
+        assert_eq!(to_json(&pretty), to_json(model));
+    }
+    let minimal_options = WriteOptions::new(Format::MessagePack).properties(PropertySet::Minimal);
+    let minimal = round_trip(minimal_options).expect("our minimal form loads");
+    let diff = Diff::new(model, &minimal, Matching::Id);
+    assert!(diff.is_empty(), "{}", diff.to_json());
 }

@@ -1,15 +1,18 @@
-//! Inputs of any size in the shapes that real tools write. Each is a small model, repeated with new ids.
+//! Makes inputs of any size in the shapes that real tools write, for the benchmark, the tests and the fuzz seeds.
+//!
+//! Each input is a small model that is repeated, with new ids in every copy. The same call always gives the same bytes.
 
 mod variations;
 
 use std::collections::HashMap;
+use std::convert::identity;
 
 use serde_json::Value;
 use uuid::Uuid;
 
 pub use self::variations::variations;
 
-/// The exports in the reference data's `corpus/` that stand for each tool, under the name that the tables use.
+/// One export for each tool: its name in the benchmark's tables, and its path in the reference data's `corpus/`.
 pub const EXPORTS: [(&str, &str); 16] = [
     (
         "Ansys SAM, requirements",
@@ -42,34 +45,49 @@ pub const EXPORTS: [(&str, &str); 16] = [
 pub const BASE_EXPORT: &str = "pilot/2026-06_order.json";
 
 const UUID_LENGTH: usize = 36;
-const COMMIT: (&str, &str) = (r#"{"@type":"Commit","change":["#, "]}");
+const UTF8_BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
-/// A way of writing a model.
+/// The text around the items of an input.
+#[derive(Clone, Copy)]
+struct Wrapper {
+    before: &'static str,
+    after: &'static str,
+}
+
+const ARRAY: Wrapper = Wrapper {
+    before: "[",
+    after: "]",
+};
+const COMMIT: Wrapper = Wrapper {
+    before: r#"{"@type":"Commit","change":["#,
+    after: "]}",
+};
+
+/// A small model, and a way of writing it.
 #[derive(Clone)]
 pub struct Shape {
     pub name: &'static str,
+    /// The elements of one copy, each in its envelope if the shape has envelopes.
     items: Vec<Value>,
-    /// What stands before and after the items.
-    wrapper: (&'static str, &'static str),
-    /// Changes the text of each copy's items.
-    rewrite: fn(String) -> String,
+    wrapper: Wrapper,
+    /// Changes the JSON text of one copy.
+    rewrite_text: fn(String) -> String,
     /// Changes how a new UUID is written.
-    spell: fn(String) -> String,
+    spell_uuid: fn(String) -> String,
     is_indented: bool,
-    /// Whether each copy of each item has its keys in an order of its own.
+    /// Whether the keys of every item are shuffled anew in every copy.
     is_shuffled: bool,
     pub is_utf16: bool,
 }
 
 impl Shape {
     fn new(name: &'static str, items: Vec<Value>) -> Self {
-        let (wrapper, keep) = (("[", "]"), |text| text);
         Self {
             name,
             items,
-            wrapper,
-            rewrite: keep,
-            spell: keep,
+            wrapper: ARRAY,
+            rewrite_text: identity,
+            spell_uuid: identity,
             is_indented: false,
             is_shuffled: false,
             is_utf16: false,
@@ -78,8 +96,8 @@ impl Shape {
 
     /// The shape of an export that is an array or a commit.
     pub fn of_export(name: &'static str, export: &[u8]) -> serde_json::Result<Self> {
-        let export: Value =
-            serde_json::from_slice(export.strip_prefix(b"\xef\xbb\xbf").unwrap_or(export))?;
+        let json = export.strip_prefix(UTF8_BYTE_ORDER_MARK).unwrap_or(export);
+        let export: Value = serde_json::from_slice(json)?;
         Ok(match export.get("change") {
             Some(changes) => Self {
                 wrapper: COMMIT,
@@ -89,7 +107,7 @@ impl Shape {
         })
     }
 
-    /// Its elements, out of their envelopes.
+    /// The elements of one copy, without their envelopes.
     pub fn elements(&self) -> Vec<Value> {
         self.items
             .iter()
@@ -97,77 +115,84 @@ impl Shape {
             .collect()
     }
 
-    /// The same shape with only its shortest items that refer to another.
+    /// The same shape with only its `count` shortest items. Items that refer to another element are preferred.
     pub fn with_shortest(mut self, count: usize) -> Self {
-        let lacks_reference = |text: &str| text.matches("\"@id\"").count() < 2;
         self.items.sort_by_cached_key(|item| {
-            (lacks_reference(&item.to_string()), item.to_string().len())
+            let text = item.to_string();
+            let lacks_reference = text.matches("\"@id\"").count() < 2;
+            (lacks_reference, text.len())
         });
         self.items.truncate(count);
         self
     }
 
-    /// An input of at least this many bytes.
+    /// An input of about this many bytes, rounded up to whole copies.
     pub fn of_size(&self, bytes: usize) -> Vec<u8> {
-        self.with_copies(bytes.div_ceil(self.with_copies(1).len()))
+        let bytes_per_copy = self.with_copies(1).len();
+        self.with_copies(bytes.div_ceil(bytes_per_copy))
     }
 
+    /// An input with this many copies of the model.
     pub fn with_copies(&self, copies: usize) -> Vec<u8> {
-        let mut random = Random(1);
-        let (mut template, mut text) = (self.template(&mut random), String::from(self.wrapper.0));
         let has_named_ids = self
             .elements()
             .iter()
-            .all(|element| is_named(&element["@id"]));
+            .all(|element| is_named_id(&element["@id"]));
+        let mut random = Random(1);
+        let mut template = self.template(&mut random);
+        let mut text = String::from(self.wrapper.before);
         for copy in 0..copies {
             if self.is_shuffled {
                 template = self.template(&mut random);
             }
-            let renamed = template.with_new_uuids(self.spell, &mut random);
-            let prefixed = |text: String, key| text.replace(key, &format!("{key}Copy{copy}__"));
-            let keys = if has_named_ids {
-                &[r#""@id":""#, r#""elementId":""#][..]
-            } else {
-                &[]
-            };
-            text.extend([
-                if copy > 0 { "," } else { "" },
-                &keys.iter().copied().fold(renamed, prefixed),
-            ]);
+            let mut items = template.with_new_uuids(self.spell_uuid, &mut random);
+            // Ids that are not UUIDs are made unique by a prefix.
+            if has_named_ids {
+                for key in [r#""@id":""#, r#""elementId":""#] {
+                    items = items.replace(key, &format!("{key}Copy{copy}__"));
+                }
+            }
+            if copy > 0 {
+                text.push(',');
+            }
+            text.push_str(&items);
         }
-        text.push_str(self.wrapper.1);
+        text.push_str(self.wrapper.after);
         if self.is_utf16 {
-            return "\u{feff}"
-                .encode_utf16()
-                .chain(text.encode_utf16())
-                .flat_map(u16::to_le_bytes)
-                .collect();
+            to_utf16(&text)
+        } else {
+            text.into_bytes()
         }
-        text.into_bytes()
     }
 
     fn template(&self, random: &mut Random) -> Template {
-        let mut items = Value::from(self.items.clone());
+        let mut items = self.items.clone();
         if self.is_shuffled {
-            items
-                .as_array_mut()
-                .into_iter()
-                .flatten()
-                .for_each(|item| shuffle_keys(item, random));
+            for item in &mut items {
+                shuffle_keys(item, random);
+            }
         }
-        let array = if self.is_indented {
-            format!("{items:#}")
+        let array = Value::from(items);
+        let array_text = if self.is_indented {
+            format!("{array:#}")
         } else {
-            items.to_string()
+            array.to_string()
         };
-        Template::new((self.rewrite)(
-            array[1..array.len() - 1].trim_end().to_owned(),
-        ))
+        let without_brackets = array_text[1..array_text.len() - 1].trim_end();
+        Template::new((self.rewrite_text)(without_brackets.to_owned()))
     }
 }
 
-fn is_named(id: &Value) -> bool {
+/// Whether the id is a string other than a UUID.
+fn is_named_id(id: &Value) -> bool {
     id.as_str().is_some_and(|id| id.parse::<Uuid>().is_err())
+}
+
+/// The text as little-endian UTF-16, after a byte order mark.
+fn to_utf16(text: &str) -> Vec<u8> {
+    let mut bytes = vec![0xff, 0xfe];
+    bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+    bytes
 }
 
 fn shuffle_keys(item: &mut Value, random: &mut Random) {
@@ -177,56 +202,58 @@ fn shuffle_keys(item: &mut Value, random: &mut Random) {
     *object = members.into_iter().collect();
 }
 
-/// The text of one copy, and where its UUIDs stand. They count within other strings too.
+/// The text of one copy, with the places where a new copy needs new UUIDs.
 struct Template {
     text: String,
+    /// Each UUID other than the nil UUID, with its byte offset. A UUID inside a longer string counts too.
     uuids: Vec<(usize, Uuid)>,
 }
 
 impl Template {
     fn new(text: String) -> Self {
-        let candidates = text
-            .as_bytes()
-            .windows(UUID_LENGTH)
-            .enumerate()
-            .filter(|(_, window)| window[8] == b'-');
-        let uuids =
-            candidates.filter_map(|(at, window)| Some((at, Uuid::try_parse_ascii(window).ok()?)));
-        Self {
-            uuids: uuids.filter(|(_, uuid)| !uuid.is_nil()).collect(),
-            text,
+        let mut uuids = Vec::new();
+        for (offset, window) in text.as_bytes().windows(UUID_LENGTH).enumerate() {
+            // Looking for the first hyphen saves parsing most windows.
+            if window[8] == b'-'
+                && let Ok(uuid) = Uuid::try_parse_ascii(window)
+                && !uuid.is_nil()
+            {
+                uuids.push((offset, uuid));
+            }
         }
+        Self { text, uuids }
     }
 
-    /// Each UUID is replaced by the same new one wherever it stands, and keeps its case.
-    fn with_new_uuids(&self, spell: fn(String) -> String, random: &mut Random) -> String {
-        let (mut replacements, mut text, mut end) = (HashMap::new(), String::new(), 0);
-        for &(at, old) in &self.uuids {
-            let Some(before) = self.text.get(end..at) else {
+    /// The text with new UUIDs. All occurrences of one UUID get the same replacement, and each keeps its letter case.
+    fn with_new_uuids(&self, spell_uuid: fn(String) -> String, random: &mut Random) -> String {
+        let mut replacements = HashMap::new();
+        let mut text = String::new();
+        let mut copied_up_to = 0;
+        for &(start, old_uuid) in &self.uuids {
+            let overlaps_previous = start < copied_up_to;
+            if overlaps_previous {
                 continue;
-            };
-            let new = replacements
-                .entry(old)
-                .or_insert_with(|| random.uuid())
-                .to_string();
-            end = at + UUID_LENGTH;
-            let is_upper_case = self.text[at..end]
+            }
+            let end = start + UUID_LENGTH;
+            let new_uuid = replacements
+                .entry(old_uuid)
+                .or_insert_with(|| random.uuid());
+            let mut new_text = new_uuid.to_string();
+            if self.text[start..end]
                 .bytes()
-                .any(|byte| byte.is_ascii_uppercase());
-            text.extend([
-                before,
-                &spell(if is_upper_case {
-                    new.to_uppercase()
-                } else {
-                    new
-                }),
-            ]);
+                .any(|byte| byte.is_ascii_uppercase())
+            {
+                new_text.make_ascii_uppercase();
+            }
+            text.push_str(&self.text[copied_up_to..start]);
+            text.push_str(&spell_uuid(new_text));
+            copied_up_to = end;
         }
-        text + &self.text[end..]
+        text + &self.text[copied_up_to..]
     }
 }
 
-/// SplitMix64, so that every run has the same inputs.
+/// The SplitMix64 generator. It is seeded with a constant, so that every run has the same inputs.
 struct Random(u64);
 
 impl Random {
@@ -238,7 +265,7 @@ impl Random {
     }
 
     fn uuid(&mut self) -> Uuid {
-        uuid::Builder::from_random_bytes(Uuid::from_u64_pair(self.next(), self.next()).into_bytes())
-            .into_uuid()
+        let bytes = Uuid::from_u64_pair(self.next(), self.next()).into_bytes();
+        uuid::Builder::from_random_bytes(bytes).into_uuid()
     }
 }

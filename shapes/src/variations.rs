@@ -1,33 +1,35 @@
-//! One model, changed in one way at a time.
+//! Makes shapes that each differ from one plain model in a single way, so that the cost of that difference shows.
 
 use serde_json::{Value, json};
 
-use crate::{COMMIT, Random, Shape};
+use crate::{COMMIT, Random, Shape, Wrapper};
 
-/// `elements` must each have a UUID as their `@id`.
+/// The plain shape of these elements, followed by its variations. Each element must have a UUID as its `@id`.
 pub fn variations(elements: &[Value]) -> Vec<Shape> {
     let plain = |name| Shape::new(name, elements.to_vec());
+    // `change` gets each element, and a new UUID that it may use.
     let changed = |name, change: &dyn Fn(&mut Value, String)| {
         let mut random = Random(2);
         let mut items = elements.to_vec();
-        items
-            .iter_mut()
-            .for_each(|item| change(item, random.uuid().to_string()));
+        for item in &mut items {
+            change(item, random.uuid().to_string());
+        }
         Shape::new(name, items)
     };
-    let with_references = |name, write: &dyn Fn(&str) -> Value| {
-        changed(name, &|item, _| rewrite_references(item, write))
+    let with_references = |name, reference_to: &dyn Fn(&str) -> Value| {
+        changed(name, &|item, _| rewrite_references(item, reference_to))
     };
     let with_context = |name, context: Value| {
         changed(name, &|item, _| {
-            item.as_object_mut()
-                .map(|members| members.shift_insert(0, "@context".into(), context.clone()));
+            if let Value::Object(members) = item {
+                members.shift_insert(0, "@context".into(), context.clone());
+            }
         })
     };
     let beyond_ascii = |name| {
         changed(name, &|item, _| {
-            if let Some(Value::String(declared)) = item.get_mut("declaredName") {
-                declared.push_str("größe電池");
+            if let Some(Value::String(declared_name)) = item.get_mut("declaredName") {
+                declared_name.push_str("größe電池");
             }
         })
     };
@@ -45,11 +47,11 @@ pub fn variations(elements: &[Value]) -> Vec<Shape> {
     vec![
         plain("plain"),
         Shape {
-            spell: |uuid| uuid.to_uppercase(),
+            spell_uuid: |uuid| uuid.to_uppercase(),
             ..plain("upper-case UUIDs")
         },
         Shape {
-            spell: |uuid| format!("_19_0_3_{}", &uuid.replace('-', "")[..28]),
+            spell_uuid: |uuid| format!("_19_0_3_{}", &uuid.replace('-', "")[..28]),
             ..plain("ids that are no UUIDs")
         },
         with_references(
@@ -69,7 +71,8 @@ pub fn variations(elements: &[Value]) -> Vec<Shape> {
             item["isImpliedIncluded"] = "false".into()
         }),
         changed("unknown scalars", &|item, _| {
-            (item["toolColour"], item["toolX"]) = ("red".into(), 12.into())
+            item["toolColour"] = "red".into();
+            item["toolX"] = 12.into();
         }),
         changed("unknown object", &|item, _| item["tool"] = json!({"x": 1})),
         changed("filled aliasIds", &|item, _| {
@@ -84,17 +87,20 @@ pub fn variations(elements: &[Value]) -> Vec<Shape> {
             json!({"@vocab": "http://omg.org/ns/sysml#"}),
         ),
         Shape {
-            wrapper: (r#"{"@context":{"@vocab":"x"},"@graph":["#, "]}"),
+            wrapper: Wrapper {
+                before: r#"{"@context":{"@vocab":"x"},"@graph":["#,
+                after: "]}",
+            },
             ..plain("@graph")
         },
         beyond_ascii("names beyond ASCII"),
         Shape {
-            rewrite: escape_beyond_ascii,
+            rewrite_text: escape_beyond_ascii,
             ..beyond_ascii("the same, escaped")
         },
         Shape {
             is_indented: true,
-            rewrite: |text| text.replace('\n', "\r\n"),
+            rewrite_text: |text| text.replace('\n', "\r\n"),
             ..plain("indented, CRLF")
         },
         in_commit("commit", &|element, uuid| {
@@ -116,24 +122,25 @@ pub fn variations(elements: &[Value]) -> Vec<Shape> {
     ]
 }
 
-fn rewrite_references(element: &mut Value, write: &dyn Fn(&str) -> Value) {
-    for value in element
-        .as_object_mut()
-        .into_iter()
-        .flat_map(|members| members.values_mut())
-    {
+/// Replaces each of the element's references with what `reference_to` makes of the id that it names.
+fn rewrite_references(element: &mut Value, reference_to: &dyn Fn(&str) -> Value) {
+    let Value::Object(members) = element else {
+        return;
+    };
+    for value in members.values_mut() {
         let items = match value {
             Value::Array(items) => &mut items[..],
             single => std::slice::from_mut(single),
         };
         for item in items {
             if let Some(id) = item.get("@id").and_then(Value::as_str) {
-                *item = write(id);
+                *item = reference_to(id);
             }
         }
     }
 }
 
+/// Writes each character beyond ASCII as a JSON escape sequence.
 fn escape_beyond_ascii(text: String) -> String {
     let escape = |unit: u16| match u8::try_from(unit) {
         Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
