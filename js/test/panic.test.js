@@ -1,9 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 
 import { load } from "sysmlio";
 
@@ -34,14 +30,4 @@ test("a panic counts as running out of memory once a buffer may be too large to 
   const model = await load(drone);
   memory.grow(2 ** 30 / 2 ** 16);
   assert.throws(() => model.at(0).label, failure("out-of-memory", PANIC));
-});
-
-test("the module names no folder of the machine that built it", () => {
-  const module = readFileSync(new URL("../sysmlio/dist/sysmlio.wasm", import.meta.url));
-  const repository = resolve(fileURLToPath(new URL("../..", import.meta.url)));
-  const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
-  const rustupHome = process.env.RUSTUP_HOME ?? join(homedir(), ".rustup");
-  for (const folder of [join(repository, "crates"), join(repository, ".toolchain"), cargoHome, rustupHome]) {
-    assert.ok(!module.includes(folder), folder);
-  }
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, before, test } from "node:test";
 
@@ -51,8 +51,13 @@ test("the slim entry point", () => {
   assert.match(run("node", "slim.js"), new RegExp(`await init.*\n.*404\n${DRONE_SIZE}\n`));
 });
 
-test("the module names no source file of the machine that built it", () => {
-  assert.doesNotMatch(readFileSync(join(project, "node_modules/sysmlio/dist/sysmlio.wasm"), "latin1"), /\/\w+\.rs/);
+test("the module names no folder of the machine that built it", () => {
+  const module = readFileSync(join(project, "node_modules/sysmlio/dist/sysmlio.wasm"));
+  const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
+  const rustupHome = process.env.RUSTUP_HOME ?? join(homedir(), ".rustup");
+  for (const folder of [resolve("../crates"), resolve("../.toolchain"), cargoHome, rustupHome]) {
+    assert.ok(!module.includes(folder), folder);
+  }
 });
 
 test("the types", () => assert.equal(run(resolve("node_modules/.bin/tsc")), ""));
