@@ -2,8 +2,7 @@
 //!
 //! Programs read these keys, so a key that was released is never renamed or dropped.
 
-use crate::format::json::write_compact_element;
-use crate::store::Stored;
+use crate::format::json::element_as_read;
 use crate::{
     Change, Diff, Element, Error, Finding, Id, JsonText, PropertyChange, Record, Reference, Report,
 };
@@ -19,8 +18,7 @@ impl From<Id<'_>> for JsonText {
 /// An object with `@type`, `@id`, and the keys and values that the element was read with.
 impl From<Element<'_>> for JsonText {
     fn from(element: Element<'_>) -> Self {
-        let entries: Vec<_> = element.node().cells().collect();
-        Self::printed(|out| write_compact_element(element.node(), &entries, out))
+        element_as_read(element.node())
     }
 }
 

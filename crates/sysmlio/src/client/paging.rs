@@ -14,6 +14,7 @@ use super::address::Address;
 use super::fault::Fault;
 use super::transport::{Answer, Reply};
 use super::{Client, Progress, link, server_error};
+use crate::format::json::element_as_read;
 use crate::io::read::buffer::Buffer;
 use crate::{Error, Loader, Model, Record, RecordKind};
 
@@ -97,7 +98,7 @@ impl Client {
         let mut has_real_elements = false;
         for element in page.elements() {
             if element.class().is_none() && element.class_name() == "Element" {
-                records.push(Record::new(kind, element.to_json()));
+                records.push(Record::new(kind, element_as_read(element.node()).into()));
             } else {
                 has_real_elements = true;
             }

@@ -21,4 +21,4 @@ mod source;
 pub(crate) use self::decoder::JsonDecoder;
 pub(crate) use self::encoder::JsonEncoder;
 pub(crate) use self::memory::{JsonMemory, Learning};
-pub(crate) use self::printer::write_compact_element;
+pub(crate) use self::printer::{element_as_read, write_compact_element};

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use crate::Id;
-use crate::base::json_text::string;
+use crate::base::json_text::{JsonText, string};
 use crate::base::simd::{BLOCK, Block, Scalar};
 use crate::semantics::Node;
 use crate::store::Stored;
@@ -234,4 +234,10 @@ impl Printer {
 /// Appends an element with these entries as compact JSON.
 pub(crate) fn write_compact_element(node: Node, entries: &[(Key, Cell)], out: &mut Vec<u8>) {
     Printer::new(false, 0).element(out, node, entries);
+}
+
+/// An element as compact JSON, with the keys and values that it was read with.
+pub(crate) fn element_as_read(node: Node) -> JsonText {
+    let entries: Vec<_> = node.cells().collect();
+    JsonText::printed(|out| write_compact_element(node, &entries, out))
 }
