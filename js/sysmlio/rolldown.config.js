@@ -5,6 +5,8 @@ export default {
   output: {
     dir: "dist",
     comments: false,
+    // Functions and classes keep their names, for stack traces and the console.
+    minify: { mangle: { keepNames: true }, compress: { keepNames: { function: true, class: true } } },
     chunkFileNames: "core.js",
     codeSplitting: { groups: [{ name: "core", minShareCount: 2 }] },
   },

@@ -25,8 +25,12 @@ const PROFILE: [&str; 5] = [
     "profile.release.package.sysmlio-wasm.opt-level='z'",
 ];
 /// The flags of wasm-opt. To keep functions short for the first load, none is inlined into its only caller.
-const OPTIMIZER_FLAGS: [&str; 7] = [
-    "-O2",
+const OPTIMIZER_FLAGS: [&str; 10] = [
+    // Rebuilding the control flow makes the download smaller. The code then needs two rounds of optimisation.
+    "--flatten",
+    "--rereloop",
+    "-Os",
+    "-Os",
     "--one-caller-inline-max-function-size=0",
     "--low-memory-unused",
     "--skip-pass=merge-similar-functions",
