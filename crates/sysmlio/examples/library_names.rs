@@ -1,4 +1,5 @@
-//! Prints `src/semantics/library/names.txt` from an export of the standard library. `cargo xtask codegen --library` runs it.
+//! Prints `src/semantics/library/names.txt` from an export of the standard library.
+//! `cargo xtask codegen --library` runs it.
 
 use sysmlio::prelude::*;
 use sysmlio::views::Membership;
@@ -9,11 +10,10 @@ const HEADING: &str = "# sysmlio library names 1
 # Names from the standard library of Systems-Modeling/SysML-v2-Release (EPL-2.0).";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let model = Model::open(
-        std::env::args_os()
-            .nth(1)
-            .ok_or("name an export of the standard library")?,
-    )?;
+    let export = std::env::args_os()
+        .nth(1)
+        .ok_or("name an export of the standard library")?;
+    let model = Model::open(export)?;
     let mut packages = model.outline();
     packages.sort_by_key(|package| package.declared_name());
     println!("{HEADING}");
@@ -24,13 +24,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             package.id() == Some(Uuid::new_v5(&Uuid::NAMESPACE_URL, url.as_bytes()).into())
         };
         let paths = ["KerML", "SysML"].map(|specification| format!("{specification}/{name}"));
-        println!(
-            "{}",
-            paths
-                .into_iter()
-                .find(hashes_to_id)
-                .ok_or(format!("{name} has no standard id"))?
-        );
+        let path = paths
+            .into_iter()
+            .find(hashes_to_id)
+            .ok_or(format!("{name} has no standard id"))?;
+        println!("{path}");
         print_members(package, 1)?;
     }
     Ok(())
@@ -39,10 +37,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 fn print_members(namespace: Element, depth: usize) -> Result<(), sysmlio::NotAvailable> {
     let indent = "\t".repeat(depth);
     for member in namespace.children() {
-        if let (Some(_), Some(name)) = (
-            member.qualified_name()?,
-            member.name()?.or(member.short_name()?),
-        ) {
+        // The id of a member without a qualified name does not follow from its name.
+        let has_qualified_name = member.qualified_name()?.is_some();
+        if let Some(name) = member.name()?.or(member.short_name()?)
+            && has_qualified_name
+        {
             println!("{indent}{name}");
             print_members(member, depth + 1)?;
         }

@@ -5,9 +5,9 @@ use uuid::Uuid;
 use crate::operations::edit;
 use crate::{Class, Error, Id, Model, NewValue, Property, Transaction};
 
-/// An edit that is refused changes nothing. One that succeeds drops the derived values that the input supplied for
-/// the element and its owner, and a change of name or owner drops the supplied qualified names below it, so that they
-/// are computed anew.
+/// An edit that is refused changes nothing. One that succeeds drops the derived values that the
+/// input supplied for the element and its owner, and a change of name or owner drops the supplied
+/// qualified names below it, so that they are computed anew.
 ///
 /// ```
 /// use sysmlio::{Class, Model, Property};
@@ -21,8 +21,9 @@ use crate::{Class, Error, Id, Model, NewValue, Property, Transaction};
 /// # Ok::<(), sysmlio::Error>(())
 /// ```
 impl Model {
-    /// Makes several edits, all or none. If `edits` fails or panics, the model is as it was before, and has the same
-    /// [`revision`](Self::revision). The cost follows the edits, and not the size of the model.
+    /// Makes several edits, all or none. If `edits` fails or panics, the model is as it was before,
+    /// and has the same [`revision`](Self::revision). The cost follows the edits, and not the size
+    /// of the model.
     ///
     /// ```
     /// # use sysmlio::{Class, Model, Property};
@@ -85,8 +86,9 @@ impl Model {
         self.transaction(|edits| edits.append(id, property, value))
     }
 
-    /// Adds a new element to a namespace, with its membership and all back-pointers, and returns the element's id.
-    /// The membership is a `FeatureMembership` for a feature of a type, and else an `OwningMembership`.
+    /// Adds a new element to a namespace, with its membership and all back-pointers, and returns
+    /// the element's id. The membership is a `FeatureMembership` for a feature of a type, and else
+    /// an `OwningMembership`.
     pub fn add_member<'a>(
         &mut self,
         namespace: impl Into<Id<'a>>,
@@ -105,8 +107,8 @@ impl Model {
         self.transaction(|edits| edits.add_member_through(namespace, membership, class))
     }
 
-    /// Adds a new relationship that `source` owns and is the source of, such as a `FeatureTyping`, and returns its
-    /// id. Its target is left to [`set`](Self::set).
+    /// Adds a new relationship that `source` owns and is the source of, such as a `FeatureTyping`,
+    /// and returns its id. Its target is left to [`set`](Self::set).
     pub fn add_relationship<'a>(
         &mut self,
         source: impl Into<Id<'a>>,
@@ -115,8 +117,8 @@ impl Model {
         self.transaction(|edits| edits.add_relationship(source, class))
     }
 
-    /// Removes an element with all that it owns and with its owning membership, and returns how many went. Its
-    /// owner's list forgets it, and other references to it become unresolved.
+    /// Removes an element with all that it owns and with its owning membership, and returns how
+    /// many went. Its owner's list forgets it, and other references to it become unresolved.
     pub fn remove<'a>(&mut self, id: impl Into<Id<'a>>) -> Result<usize, Error> {
         self.transaction(|edits| edits.remove(id))
     }

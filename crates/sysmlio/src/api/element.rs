@@ -11,26 +11,27 @@ impl<'m> Element<'m> {
         tree::parent(self.node()).map(|parent| self.model().element(parent))
     }
 
-    /// The elements that it owns and that the model has, without the relationships through which it owns them.
+    /// The elements that it owns and that the model has, without the relationships through which it
+    /// owns them.
     pub fn children(self) -> impl Iterator<Item = Self> {
         tree::children(self.node()).map(move |child| self.model().element(child))
     }
 
-    /// What an engineer would list inside it: its members, imports and aliases, but not the multiplicities, values
-    /// and connector ends that its [`label`](Self::label) shows.
+    /// What an engineer would list inside it: its members, imports and aliases, but not the
+    /// multiplicities, values and connector ends that its [`label`](Self::label) shows.
     pub fn outline(self) -> impl Iterator<Item = Self> {
         outline::inside(self.node()).map(move |entry| self.model().element(entry))
     }
 
-    /// The elements that refer to it, each with the name of its property. Purely derived properties are left out.
-    /// The first call builds an index.
+    /// The elements that refer to it, each with the name of its property. Purely derived properties
+    /// are left out. The first call builds an index.
     pub fn incoming(self) -> impl ExactSizeIterator<Item = (Element<'m>, &'m str)> {
         incoming::references_to(self.node())
             .map(move |(source, name)| (self.model().element(source), name))
     }
 
-    /// What it directly specializes by its own relationships: for a definition its superclassifiers, and for a
-    /// usage its types and the features that it subsets or redefines.
+    /// What it directly specializes by its own relationships: for a definition its
+    /// superclassifiers, and for a usage its types and the features that it subsets or redefines.
     pub fn supertypes(self) -> References<'m> {
         References::new(self.model(), supertypes::direct(self.node()).collect())
     }
@@ -40,13 +41,14 @@ impl<'m> Element<'m> {
         References::new(self.model(), supertypes::all(self.node()))
     }
 
-    /// One line in the style of the textual notation, such as `part engine : Engine [1]`. It is meant for people,
-    /// and its wording may improve.
+    /// One line in the style of the textual notation, such as `part engine : Engine [1]`. It is
+    /// meant for people, and its wording may improve.
     pub fn label(self) -> String {
         label::label(self.node())
     }
 
-    /// The words with which its [`label`](Self::label) begins, such as `part` or `abstract part def`.
+    /// The words with which its [`label`](Self::label) begins, such as `part` or
+    /// `abstract part def`.
     pub fn keyword(self) -> String {
         keyword::keyword(self.node())
     }

@@ -1,11 +1,11 @@
-//! The top layer: the methods of [`Model`](crate::Model), [`Element`](crate::Element) and others that need a layer
-//! above the one where those types are defined.
+//! The top layer: the methods of [`Model`](crate::Model), [`Element`](crate::Element) and others
+//! that need a layer above the one where those types are defined.
 //!
-//! Users want to write `model.check()` and `model.save(…)`, but the `model` layer must not know of checks or files.
-//! So such methods are added here, where everything is in reach.
+//! Users want to write `model.check()` and `model.save(…)`, but the `model` layer must not know of
+//! checks or files. So such methods are added here, where everything is in reach.
 //!
-//! Invariants: a method here only passes its arguments on, and nothing in the layers below calls it.
-//! `cargo xtask test lint` proves the second by compiling the crate without this module.
+//! Invariants: a method here only passes its arguments on, and nothing in the layers below calls
+//! it. `cargo xtask test lint` proves the second by compiling the crate without this module.
 
 #[cfg(feature = "edit")]
 mod editing;

@@ -44,7 +44,8 @@ impl Model {
         Encoder::new(self, options).write_all(self, writer, options)
     }
 
-    /// Replaces the file at `path` in one step, or leaves it as it was. See [`WriteOptions::for_path`].
+    /// Replaces the file at `path` in one step, or leaves it as it was. See
+    /// [`WriteOptions::for_path`].
     #[cfg(feature = "fs")]
     pub fn save(
         &self,
@@ -54,7 +55,8 @@ impl Model {
         crate::save_atomically(path.as_ref(), |file| self.write(file, options))
     }
 
-    /// Finds what contradicts the metamodel or the model itself, beside the [`warnings`](Self::warnings) of reading.
+    /// Finds what contradicts the metamodel or the model itself, beside the
+    /// [`warnings`](Self::warnings) of reading.
     pub fn check(&self) -> Report {
         check::run(self.context())
     }
@@ -69,8 +71,8 @@ impl Model {
         tree::roots(self.context()).map(|root| self.element(root))
     }
 
-    /// The top of the model as an engineer thinks of it: the roots, with an unnamed root namespace's members in
-    /// its place.
+    /// The top of the model as an engineer thinks of it: the roots, with an unnamed root
+    /// namespace's members in its place.
     pub fn outline(&self) -> Vec<Element<'_>> {
         outline::top_level(self.context())
             .into_iter()
@@ -78,29 +80,29 @@ impl Model {
             .collect()
     }
 
-    /// The element with this qualified name, such as `Drone::'flight controller'`. Short names work too, and quotes
-    /// may be left out.
+    /// The element with this qualified name, such as `Drone::'flight controller'`. Short names work
+    /// too, and quotes may be left out.
     pub fn find(&self, qualified_name: &str) -> Option<Element<'_>> {
         lookup::find(self.context(), qualified_name).map(|node| self.element(node))
     }
 
-    /// The element that a person means: by its id, its qualified name, or a name that no other has. The error lists
-    /// the candidates, or suggests a spelling.
+    /// The element that a person means: by its id, its qualified name, or a name that no other has.
+    /// The error lists the candidates, or suggests a spelling.
     pub fn lookup(&self, id_or_name: &str) -> Result<Element<'_>, Error> {
         lookup::lookup(self.context(), id_or_name).map(|node| self.element(node))
     }
 
-    /// The elements that have `text` in their name or short name, as their metaclass, or at the start of their id,
-    /// without regard to case.
+    /// The elements that have `text` in their name or short name, as their metaclass, or at the
+    /// start of their id, without regard to case.
     pub fn search(&self, text: &str) -> impl Iterator<Item = Element<'_>> + use<'_> {
         lookup::search(self.context(), text).map(|node| self.element(node))
     }
 }
 
 impl Diff<'_> {
-    /// Writes the commit that turns the old model into the new one, whatever format `options` names. A commit goes
-    /// by ids, so this fails for [`Matching::Name`](crate::Matching) and where an element without an id was removed
-    /// or changed.
+    /// Writes the commit that turns the old model into the new one, whatever format `options`
+    /// names. A commit goes by ids, so this fails for [`Matching::Name`](crate::Matching) and where
+    /// an element without an id was removed or changed.
     pub fn write_commit(&self, writer: impl Write, options: &WriteOptions) -> Result<(), Error> {
         let commit = self.as_commit()?;
         let options = WriteOptions {

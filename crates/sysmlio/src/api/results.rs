@@ -77,8 +77,8 @@ impl From<&Finding> for JsonText {
     }
 }
 
-/// An object with `kind` and `message`, and those of `input`, `offset`, `line`, `column`, `excerpt`, `element` and
-/// `property` that are known.
+/// An object with `kind` and `message`, and those of `input`, `offset`, `line`, `column`,
+/// `excerpt`, `element` and `property` that are known.
 impl From<&Error> for JsonText {
     fn from(error: &Error) -> Self {
         let members: [(&str, Option<Self>); 9] = [
@@ -138,8 +138,9 @@ impl Report {
 }
 
 impl Diff<'_> {
-    /// An object with the arrays `added`, `removed` and `changed`. Each item has `@id`, `@type` and `name`. A changed
-    /// one also has `previousId`, and `properties` with a `name`, `before` and `after` each.
+    /// An object with the arrays `added`, `removed` and `changed`. Each item has `@id`, `@type` and
+    /// `name`. A changed one also has `previousId`, and `properties` with a `name`, `before` and
+    /// `after` each.
     pub fn to_json(&self) -> String {
         let list = |elements: &[Element]| {
             JsonText::array(

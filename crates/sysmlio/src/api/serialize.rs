@@ -8,18 +8,21 @@ use crate::{Element, Id, Reference, Value};
 /// A map of `@type`, `@id` and the [`entries`](Element::entries). The nil UUID becomes null.
 impl Serialize for Element<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let type_name = self.model().store().shapes.type_name(self.node().tag());
-        let mut map = serializer.serialize_map(Some(
-            type_name.iter().count() + self.id().iter().count() + self.node().fields().len(),
-        ))?;
-        type_name
-            .map(|name| map.serialize_entry("@type", name))
-            .transpose()?;
-        self.id()
-            .map(|id| map.serialize_entry("@id", &id))
-            .transpose()?;
-        self.entries()
-            .try_for_each(|(key, value)| map.serialize_entry(key, &value))?;
+        let node = self.node();
+        let type_name = node.store().shapes.type_name(node.tag());
+        let id = self.id();
+        let length =
+            usize::from(type_name.is_some()) + usize::from(id.is_some()) + node.fields().len();
+        let mut map = serializer.serialize_map(Some(length))?;
+        if let Some(type_name) = type_name {
+            map.serialize_entry("@type", type_name)?;
+        }
+        if let Some(id) = id {
+            map.serialize_entry("@id", &id)?;
+        }
+        for (key, value) in self.entries() {
+            map.serialize_entry(key, &value)?;
+        }
         map.end()
     }
 }

@@ -6,14 +6,15 @@ use crate::operations::query::naming;
 use crate::{Reference, Value};
 
 impl<T> Reference<'_, T> {
-    /// The target's [`display_name`](crate::Element::display_name), or else its name in the standard library, or else
-    /// its id. An unnamed multiplicity shows as its bounds.
+    /// The target's [`display_name`](crate::Element::display_name), or else its name in the
+    /// standard library, or else its id. An unnamed multiplicity shows as its bounds.
     pub fn name(self) -> String {
         naming::target_name(self.model.context(), self.link)
     }
 }
 
-/// For people: text as it is, references by [name](Reference::name), lists with commas, and nothing for null.
+/// For people: text as it is, references by [name](Reference::name), lists with commas, and nothing
+/// for null.
 impl fmt::Display for Value<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -1,4 +1,7 @@
 //! The one error type.
+//!
+//! It is one pointer wide, so that a `Result` costs the hot loops nothing. The layer that finds a
+//! fault gives its kind and message, and each layer above adds what it knows of the place.
 
 use std::{fmt, io};
 
@@ -142,6 +145,7 @@ impl Error {
         self
     }
 
+    /// Sets the offset, even if it is set already.
     pub(crate) fn moved_to(mut self, offset: u64) -> Self {
         self.0.offset = Some(offset);
         self
@@ -153,14 +157,17 @@ impl Error {
         self
     }
 
+    /// Adds the place in a text format.
     pub(crate) fn in_text(mut self, line: u64, column: u64, excerpt: String) -> Self {
         self.0.line_and_column = Some((line, column));
         self.0.excerpt = Some(excerpt).filter(|text| !text.is_empty());
         self
     }
 
+    /// Names the element and the property concerned.
     pub(crate) fn about(mut self, element: Option<String>, property: Option<String>) -> Self {
-        (self.0.element, self.0.property) = (element, property);
+        self.0.element = element;
+        self.0.property = property;
         self
     }
 }
@@ -198,7 +205,8 @@ impl fmt::Debug for Error {
     }
 }
 
-/// The source of an error of the kind [`ErrorKind::Io`] is the system's error, whose text its message repeats.
+/// The source of an error of the kind [`ErrorKind::Io`] is the system's error, whose text its
+/// message repeats.
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
         Some(self.io_error()?)

@@ -1,4 +1,10 @@
 //! Warnings and errors about a model, grouped and counted.
+//!
+//! A tool that makes a mistake makes it for every element, so occurrences are grouped by kind,
+//! metaclass and property.
+//!
+//! Invariant: the number of groups is bounded, and so is the number of elements that each names.
+//! The counts are exact.
 
 use std::fmt;
 use std::hash::BuildHasher;
@@ -126,6 +132,11 @@ impl Finding {
     pub fn elements(&self) -> &[String] {
         &self.elements
     }
+
+    /// What tells it from other findings.
+    fn description(&self) -> (FindingKind, Option<&str>, Option<&str>) {
+        (self.kind, self.class(), self.property())
+    }
 }
 
 /// One line, without raw control characters.
@@ -147,10 +158,13 @@ pub(crate) struct Group(u32);
 #[derive(Clone, Default)]
 pub(crate) struct Findings {
     groups: Vec<Finding>,
+    /// The index of each group, by the hash of its description. That can be looked up without
+    /// allocating a key.
     by_hash: Map<u64, usize>,
 }
 
 impl Findings {
+    /// Counts one occurrence.
     pub fn note(
         &mut self,
         kind: FindingKind,
@@ -161,6 +175,7 @@ impl Findings {
         self.note_many(kind, class, property, element, 1);
     }
 
+    /// Counts `count` occurrences.
     pub fn note_many(
         &mut self,
         kind: FindingKind,
@@ -180,31 +195,29 @@ impl Findings {
         class: Option<&str>,
         property: Option<&str>,
     ) -> Group {
-        let hash = self.by_hash.hasher().hash_one((kind, class, property));
-        let is_it = |group: &Finding| {
-            (group.kind, group.class(), group.property()) == (kind, class, property)
-        };
-        match self.by_hash.get(&hash) {
-            Some(&index) if is_it(&self.groups[index]) => Group(index as u32),
-            _ if self.groups.len() >= MAX_GROUPS && (class, property) != (None, None) => {
-                self.group(kind, None, None)
-            }
-            _ => {
-                let (class, property) = (class.map(Into::into), property.map(Into::into));
-                self.by_hash.insert(hash, self.groups.len());
-                self.groups.push(Finding {
-                    kind,
-                    class,
-                    property,
-                    count: 0,
-                    elements: Vec::new(),
-                });
-                Group(self.groups.len() as u32 - 1)
-            }
+        let description = (kind, class, property);
+        let hash = self.by_hash.hasher().hash_one(description);
+        if let Some(&index) = self.by_hash.get(&hash)
+            && self.groups[index].description() == description
+        {
+            return Group(index as u32);
         }
+        if self.groups.len() >= MAX_GROUPS && (class.is_some() || property.is_some()) {
+            return self.group(kind, None, None);
+        }
+        let index = self.groups.len();
+        self.by_hash.insert(hash, index);
+        self.groups.push(Finding {
+            kind,
+            class: class.map(String::from),
+            property: property.map(String::from),
+            count: 0,
+            elements: Vec::new(),
+        });
+        Group(index as u32)
     }
 
-    /// Counts occurrences. `element` is asked only while the group still names elements.
+    /// Counts occurrences. `element` is called only while the group still names elements.
     #[inline]
     pub fn add<'a>(&mut self, group: Group, count: u64, element: impl FnOnce() -> Option<Id<'a>>) {
         let group = &mut self.groups[group.0 as usize];
@@ -217,11 +230,10 @@ impl Findings {
         }
     }
 
-    /// Errors first.
+    /// The findings, errors first.
     pub fn into_sorted(mut self) -> Vec<Finding> {
-        self.groups.sort_unstable_by(|a, b| {
-            (a.kind, &a.class, &a.property).cmp(&(b.kind, &b.class, &b.property))
-        });
+        self.groups
+            .sort_unstable_by(|left, right| left.description().cmp(&right.description()));
         self.groups
     }
 }

@@ -1,4 +1,9 @@
 //! Element ids.
+//!
+//! The specification asks for UUIDs, and tools also write them in upper case or use other text
+//! altogether.
+//!
+//! Invariant: an id compares by what it means, and displays as it was written.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -8,6 +13,7 @@ use uuid::Uuid;
 
 use crate::base::simd::{Case, Kernel, Scalar, has_hyphens};
 
+/// The nil UUID as text.
 pub(crate) const NIL_TEXT: &str = "00000000-0000-0000-0000-000000000000";
 
 /// The id of an element: a UUID, or any other text that a tool used.
@@ -33,7 +39,7 @@ pub(crate) enum Spelling<'a> {
     UpperCase(Uuid),
     /// A hyphenated UUID with letters of both cases.
     MixedCase(&'a str),
-    /// No UUID.
+    /// Anything but a hyphenated UUID.
     Text(&'a str),
 }
 
@@ -42,13 +48,12 @@ impl<'a> Id<'a> {
         Self(spelling)
     }
 
+    /// Tells how `text` is spelled. Any text is an id.
     #[inline(always)]
     pub(crate) fn parse<K: Kernel>(kernel: K, text: &'a str) -> Self {
-        let Some(bytes) = <&[u8; 36]>::try_from(text.as_bytes())
-            .ok()
-            .filter(|bytes| has_hyphens(bytes))
-        else {
-            return Self(Spelling::Text(text));
+        let bytes = match <&[u8; 36]>::try_from(text.as_bytes()) {
+            Ok(bytes) if has_hyphens(bytes) => bytes,
+            _ => return Self(Spelling::Text(text)),
         };
         Self(if let Some(uuid) = kernel.parse_uuid(bytes, Case::Lower) {
             Spelling::LowerCase(Uuid::from_bytes(uuid))
@@ -92,7 +97,8 @@ impl<'a> Id<'a> {
         }
     }
 
-    /// As a reference the nil UUID means "unset". An element that has it as its own id keeps it as text.
+    /// As a reference the nil UUID means "unset". An element that has it as its own id keeps it as
+    /// text.
     pub(crate) fn as_element_id(self) -> Self {
         match self.0 {
             Spelling::LowerCase(uuid) if uuid.is_nil() => Self(Spelling::Text(NIL_TEXT)),
@@ -112,9 +118,19 @@ impl<'a> Id<'a> {
         }
     }
 
-    fn identity(&self) -> Result<Uuid, Option<&str>> {
-        self.uuid().ok_or(self.borrowed_text())
+    fn identity(&self) -> Identity<'_> {
+        match self.uuid() {
+            Some(uuid) => Identity::Uuid(uuid),
+            None => Identity::Text(self.borrowed_text().unwrap_or_default()),
+        }
     }
+}
+
+/// What an id means, without its spelling.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Identity<'a> {
+    Uuid(Uuid),
+    Text(&'a str),
 }
 
 impl<'a> From<&'a str> for Id<'a> {

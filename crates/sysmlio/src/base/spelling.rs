@@ -5,7 +5,8 @@ use crate::{Error, ErrorKind};
 /// The Jaro similarity, from 0 to 1, above which two names count as near each other.
 const LEAST_SIMILARITY: f64 = 0.8;
 
-/// The candidate that `name` most likely misspells, if any is near enough. Letter case makes no difference.
+/// The candidate that `name` most likely misspells, if any is near enough. Letter case makes no
+/// difference.
 ///
 /// ```
 /// assert_eq!(sysmlio::suggest("rotr", ["battery", "rotor"]), Some("rotor"));
@@ -30,7 +31,8 @@ fn most_similar<'a>(name: &str, candidates: &mut dyn Iterator<Item = &'a str>) -
     best
 }
 
-/// The end of a message about a misspelled name, such as "; did you mean `rotor`?". It is empty if nothing is near.
+/// The end of a message about a misspelled name, such as "; did you mean `rotor`?". It is empty if
+/// nothing is near.
 pub(crate) fn did_you_mean<'a>(
     name: &str,
     candidates: impl IntoIterator<Item = &'a str>,

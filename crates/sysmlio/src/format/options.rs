@@ -1,4 +1,4 @@
-//! Settings for writing.
+//! The settings for writing, which all formats share.
 
 use std::path::Path;
 use std::str::FromStr;
@@ -30,7 +30,8 @@ pub enum PropertySet {
     AsRead,
     /// `stored`: every stored property, with defaults filled in.
     ///
-    /// This and `Minimal` also keep what is not understood, and a derived value that nothing else holds.
+    /// This and `Minimal` also keep what is not understood, and a derived value that nothing else
+    /// holds.
     Stored,
     /// `minimal`: the stored properties that differ from their default.
     Minimal,
@@ -86,20 +87,27 @@ impl WriteOptions {
         }
     }
 
-    /// Options for a file. It is compressed if its name ends in `.gz`. Unless `format` is given, the extension
-    /// before that must be `.json`, `.jsonl` or `.msgpack`.
+    /// Options for a file. It is compressed if its name ends in `.gz`. Unless `format` is given,
+    /// the extension before that must be `.json`, `.jsonl` or `.msgpack`.
     pub fn for_path(path: impl AsRef<Path>, format: Option<Format>) -> Result<Self, Error> {
         let name = path.as_ref().to_string_lossy().to_ascii_lowercase();
-        let plain = name.strip_suffix(".gz").unwrap_or(&name);
-        let by_name = plain
+        let without_gz = name.strip_suffix(".gz").unwrap_or(&name);
+        let is_compressed = without_gz.len() < name.len();
+        let extension = without_gz
             .rsplit_once('.')
-            .and_then(|(_, extension)| extension.parse().ok());
-        let format = format.or(by_name.filter(|&own| own != Format::Commit)).ok_or_else(|| {
-            let message =
-                "cannot tell the format from this name; end it in .json, .jsonl or .msgpack, or name a format";
-            Error::new(ErrorKind::UnknownName, message).in_input(path.as_ref().display())
-        })?;
-        Ok(Self::new(format).gzip(plain.len() < name.len()))
+            .map_or("", |(_, extension)| extension);
+        let format = match (format, extension.parse()) {
+            (Some(given), _) => given,
+            // `commit` is the name of a format, but no file ends in it.
+            (None, Ok(by_extension)) if by_extension != Format::Commit => by_extension,
+            (None, _) => {
+                let message = "cannot tell the format from this name; end it in .json, .jsonl or .msgpack, or name a format";
+                return Err(
+                    Error::new(ErrorKind::UnknownName, message).in_input(path.as_ref().display())
+                );
+            }
+        };
+        Ok(Self::new(format).gzip(is_compressed))
     }
 
     /// Chooses the properties.

@@ -1,6 +1,7 @@
 //! Which elements and values an output holds, and in what order. Every format writes from this.
 //!
-//! Invariant: when sorted, the order depends on the content of the model alone, and not on how that was read.
+//! Invariant: when sorted, the order depends on the content of the model alone, and not on how that
+//! was read.
 
 use std::cmp::Ordering;
 
@@ -23,8 +24,8 @@ pub(crate) struct Selection {
 }
 
 impl Selection {
-    /// Selects `rows` and all API records. Where the options ask for sorting, elements without an id are ordered by
-    /// what `describe` gives.
+    /// Selects `rows` and all API records. Where the options ask for sorting, elements without an
+    /// id are ordered by what `describe` gives.
     pub fn new(
         context: &Context,
         rows: Vec<RowId>,
@@ -116,8 +117,9 @@ impl Selection {
         }
     }
 
-    /// The fields behind the [`entries`](Self::entries) of [`PropertySet::AsRead`], in the same order. They are the
-    /// same for all elements of one shape, so a writer can make a plan from them.
+    /// The fields behind the [`entries`](Self::entries) of [`PropertySet::AsRead`], in the same
+    /// order. They are the same for all elements of one shape, so a writer can make a plan from
+    /// them.
     pub fn fields_as_read(&self, node: Node) -> Vec<Field> {
         debug_assert!(self.properties == PropertySet::AsRead);
         let mut fields = node.fields().to_vec();
@@ -130,7 +132,8 @@ impl Selection {
     }
 }
 
-/// Compares keys by name without regard to case, which is also the order of [`Property`](crate::Property).
+/// Compares keys by name without regard to case, which is also the order of
+/// [`Property`](crate::Property).
 fn compare_names(store: &Store, left: Key, right: Key) -> Ordering {
     if let (Some(left), Some(right)) = (left.property(), right.property()) {
         return left.cmp(&right);

@@ -15,7 +15,8 @@ pub(super) enum FormatReader {
 }
 
 impl FormatReader {
-    /// The reader for an input that begins with these bytes, of which there are at least two unless it is shorter.
+    /// The reader for an input that begins with these bytes, of which there are at least two unless
+    /// it is shorter.
     pub fn detect(start: &[u8]) -> Self {
         match start {
             // The headers of an array with more than 15 items.
@@ -30,8 +31,9 @@ impl FormatReader {
         Self::Json(JsonDecoder::default())
     }
 
-    /// Consumes the whole items that `bytes` begin with, and returns how many bytes they took. The caller offers the
-    /// rest again with more bytes after it, unless `is_last` says that the input ends here.
+    /// Consumes the whole items that `bytes` begin with, and returns how many bytes they took. The
+    /// caller offers the rest again with more bytes after it, unless `is_last` says that the input
+    /// ends here.
     pub fn parse(
         &mut self,
         intake: &mut Intake,
@@ -62,7 +64,8 @@ impl FormatMemory {
         }
     }
 
-    /// Forgets it all. This must follow any change that takes shapes or warnings away from the dataset.
+    /// Forgets it all. This must follow any change that takes shapes or warnings away from the
+    /// dataset.
     pub fn forget(&mut self) {
         self.json.forget();
         self.message_pack = RowShapes::default();
@@ -83,7 +86,8 @@ impl FormatWriter {
         deleted_ids: Vec<String>,
         options: &WriteOptions,
     ) -> Self {
-        // Elements without an id are sorted by their JSON in every format, so that all formats have one order.
+        // Elements without an id are sorted by their JSON in every format, so that all formats have
+        // one order.
         let selection = Selection::new(
             context,
             rows,

@@ -32,7 +32,8 @@ impl<'m> Element<'m> {
         self.model
     }
 
-    /// A small number for [`Model::at`]. Numbers grow in the order of the elements, and hold until the next edit.
+    /// A small number for [`Model::at`]. Numbers grow in the order of the elements, and hold until
+    /// the next edit.
     #[inline]
     pub fn index(self) -> usize {
         self.row_id.index()
@@ -76,8 +77,8 @@ impl<'m> Element<'m> {
         self.node().slot(property).is_some()
     }
 
-    /// The value of a property under any of its names: the one in the input, else the computed one or the default.
-    /// A property that it does not [have](Self::has) is not available either.
+    /// The value of a property under any of its names: the one in the input, else the computed one
+    /// or the default. A property that it does not [have](Self::has) is not available either.
     ///
     /// ```
     /// # use sysmlio::{Model, Property, Value};
@@ -98,8 +99,9 @@ impl<'m> Element<'m> {
         Ok(Value::from_answer(self.model, node.get(property)?, named))
     }
 
-    /// The value of the property with this name, or else of an unknown key that the element was read with. This is
-    /// for names that a user gives. The error says that there is neither, and suggests a spelling.
+    /// The value of the property with this name, or else of an unknown key that the element was
+    /// read with. This is for names that a user gives. The error says that there is neither, and
+    /// suggests a spelling.
     ///
     /// ```
     /// # use sysmlio::{Model, Value};
@@ -120,7 +122,8 @@ impl<'m> Element<'m> {
             .map(|property| self.get(property))
     }
 
-    /// [`Element::get_by_name`] without the error, for a caller that has looked up the `property` of that name.
+    /// [`Element::get_by_name`] without the error, for a caller that has looked up the `property`
+    /// of that name.
     pub(crate) fn property_or_unknown_key(
         self,
         property: Option<Property>,
@@ -132,7 +135,8 @@ impl<'m> Element<'m> {
         }
     }
 
-    /// Each property of its metaclass with what [`get`](Self::get) gives, and then its unknown keys.
+    /// Each property of its metaclass with what [`get`](Self::get) gives, and then its unknown
+    /// keys.
     pub fn properties(self) -> impl Iterator<Item = (&'m str, Result<Value<'m>, NotAvailable>)> {
         let class = self.class().unwrap_or(Class::Element);
         let properties = class.properties().map(move |declaration| {
@@ -154,7 +158,8 @@ impl<'m> Element<'m> {
             .map(move |(key, cell)| (shapes.name(key), Value::from_cell(self.model, cell)))
     }
 
-    /// The value that was read under exactly this key. It tells absent (`None`) from `null` from a default.
+    /// The value that was read under exactly this key. It tells absent (`None`) from `null` from a
+    /// default.
     pub fn entry(self, key: &str) -> Option<Value<'m>> {
         self.node()
             .cell_named(key)

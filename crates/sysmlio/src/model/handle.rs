@@ -10,8 +10,9 @@ use crate::{Element, Id, Model};
 
 /// Finds an element again after its model has been edited. [`Element::handle`] gives one.
 ///
-/// While the model is unchanged it finds the element at once, and after that by its id. So it also finds the element
-/// with that id in a copy or a later version of the model. An element without an id is lost with the first edit.
+/// While the model is unchanged it finds the element at once, and after that by its id. So it also
+/// finds the element with that id in a copy or a later version of the model. An element without an
+/// id is lost with the first edit.
 ///
 /// ```
 /// # #[cfg(feature = "edit")] {
@@ -87,7 +88,8 @@ enum Identity<'a> {
     Place { revision: u64, index: usize },
 }
 
-/// Handles are equal if they have the same id, or have none and were taken of one element of an unchanged model.
+/// Handles are equal if they have the same id, or have none and were taken of one element of an
+/// unchanged model.
 impl PartialEq for Handle {
     fn eq(&self, other: &Self) -> bool {
         self.identity() == other.identity()

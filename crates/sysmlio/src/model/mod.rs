@@ -1,7 +1,8 @@
 //! The public face of the two layers below: [`Model`], [`Element`], [`Value`] and [`Reference`].
 //!
-//! These types hold no logic. They turn rows and links, which users never see, into values that are safe to keep:
-//! each borrows its model, so none can outlive an edit. A [`Handle`] is for what must.
+//! These types hold no logic. They turn rows and links, which users never see, into values that are
+//! safe to keep: each borrows its model, so none can outlive an edit. A [`Handle`] is for what
+//! must.
 //!
 //! The methods that need a higher layer, such as loading, checking and editing, are in `api`.
 
@@ -99,7 +100,8 @@ impl Model {
         self.store().unresolved()
     }
 
-    /// What reading repaired, and what the model keeps without understanding it. [`Model::check`] looks further.
+    /// What reading repaired, and what the model keeps without understanding it. [`Model::check`]
+    /// looks further.
     pub fn warnings(&self) -> Vec<Finding> {
         self.dataset().warnings().into_sorted()
     }
@@ -109,7 +111,8 @@ impl Model {
         self.dataset().records()
     }
 
-    /// A number that changes with every edit. While it stays the same, so does every [`Element::index`].
+    /// A number that changes with every edit. While it stays the same, so does every
+    /// [`Element::index`].
     pub fn revision(&self) -> u64 {
         self.revision
     }

@@ -1,7 +1,7 @@
 //! References, which may lead out of the model.
 //!
-//! Invariant: a [`Reference`] is never the nil UUID, which stands for "unset". Such a value reads as null, and a
-//! list leaves it out.
+//! Invariant: a [`Reference`] is never the nil UUID, which stands for "unset". Such a value reads
+//! as null, and a list leaves it out.
 
 use std::fmt;
 use std::marker::PhantomData;

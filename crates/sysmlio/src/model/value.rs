@@ -55,12 +55,12 @@ impl<'m> Value<'m> {
 
     /// The references in it, whether it holds one, several or none.
     pub fn references(&self) -> impl Iterator<Item = Reference<'m>> + use<'m> {
-        let (one, several) = match self {
+        let (single, list) = match self {
             Self::Reference(reference) => (Some(*reference), None),
             Self::References(references) => (None, Some(references.clone())),
             _ => (None, None),
         };
-        one.into_iter().chain(several.into_iter().flatten())
+        single.into_iter().chain(list.into_iter().flatten())
     }
 
     /// A value in the form in which the input gave it.
@@ -81,8 +81,8 @@ impl<'m> Value<'m> {
         }
     }
 
-    /// A property's value in the form that the declaration `named` takes. The names of one property may differ in
-    /// whether they hold one value or many.
+    /// A property's value in the form that the declaration `named` takes. The names of one property
+    /// may differ in whether they hold one value or many.
     #[inline]
     pub(super) fn from_answer(model: &'m Model, answer: Answer<'m>, named: &Declaration) -> Self {
         match (answer, named.value_type()) {

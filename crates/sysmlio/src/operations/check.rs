@@ -1,7 +1,7 @@
 //! Checks a model against the metamodel and against itself.
 //!
-//! Invariant: a finding is something that the model shows. What a tool merely left out, such as one direction of
-//! ownership, is not an error.
+//! Invariant: a finding is something that the model shows. What a tool merely left out, such as one
+//! direction of ownership, is not an error.
 
 use crate::base::finding::Findings;
 use crate::base::metamodel::ValueType;
@@ -64,7 +64,8 @@ pub(crate) fn run(context: &Context) -> Report {
     }
 }
 
-/// The mandatory stored properties that have no value. `elementId` is not among them, since `@id` serves for it.
+/// The mandatory stored properties that have no value. `elementId` is not among them, since `@id`
+/// serves for it.
 fn missing_values(node: Node) -> Vec<Property> {
     let mut missing = Vec::new();
     for (slot, declaration) in node.class().into_iter().flat_map(Class::stored) {
@@ -77,7 +78,8 @@ fn missing_values(node: Node) -> Vec<Property> {
     missing
 }
 
-/// Whether the property that `field` gives may lead to `target`. Of an unknown key or metaclass, nothing can be said.
+/// Whether the property that `field` gives may lead to `target`. Of an unknown key or metaclass,
+/// nothing can be said.
 fn may_lead_to(source: Node, field: Field, target: Node) -> bool {
     let declared_type = field
         .slot()
@@ -126,7 +128,8 @@ impl<'m> Checker<'m> {
         }
     }
 
-    /// This reads the input's lists and back-pointers, since the forest has already settled their disagreements.
+    /// This reads the input's lists and back-pointers, since the forest has already settled their
+    /// disagreements.
     fn check_ownership(&mut self) {
         let context = self.context;
         let listings = self.check_stored_lists();
@@ -168,7 +171,8 @@ impl<'m> Checker<'m> {
         listings
     }
 
-    /// Notes the elements that are in two owners' `ownedElement`, and in no stored list that would settle it.
+    /// Notes the elements that are in two owners' `ownedElement`, and in no stored list that would
+    /// settle it.
     fn check_derived_lists(&mut self, listings: &Listings) {
         let context = self.context;
         let mut first_owners = vec![None; listings.len()];
@@ -183,8 +187,8 @@ impl<'m> Checker<'m> {
         }
     }
 
-    /// Many tools write only one direction of ownership. So an empty list or back-pointer disagrees only where it was
-    /// written out, in a model that fills others like it.
+    /// Many tools write only one direction of ownership. So an empty list or back-pointer disagrees
+    /// only where it was written out, in a model that fills others like it.
     fn check_lists_against_pointers(&mut self, owned_as: OwnedAs, listings: &Listings) {
         let context = self.context;
         let list = owned_as.list_property();

@@ -1,7 +1,7 @@
 //! The operations layer: what users do with a model.
 //!
-//! Nothing here reads or writes a file format. The logic works on the nodes of the `semantics` layer, and results are
-//! given in public types. `api` offers each operation as a method.
+//! Nothing here reads or writes a file format. The logic works on the nodes of the `semantics`
+//! layer, and results are given in public types. `api` offers each operation as a method.
 
 pub(crate) mod check;
 pub(crate) mod diff;

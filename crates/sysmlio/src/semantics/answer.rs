@@ -6,8 +6,8 @@ use std::fmt;
 use super::Links;
 use crate::store::Cell;
 
-/// A property's value is neither in the input nor computable from it, because it needs inheritance, implied
-/// relationships or elements outside the model. It is not known to be empty.
+/// A property's value is neither in the input nor computable from it, because it needs inheritance,
+/// implied relationships or elements outside the model. It is not known to be empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct NotAvailable;

@@ -1,7 +1,7 @@
 //! A dataset together with what has been worked out about it.
 //!
-//! Invariant: the remembered answers are those for the dataset as it is now. The dataset is private, and every way of
-//! changing it forgets the answers that the change may outdate.
+//! Invariant: the remembered answers are those for the dataset as it is now. The dataset is
+//! private, and every way of changing it forgets the answers that the change may outdate.
 
 use std::sync::OnceLock;
 
@@ -58,8 +58,9 @@ impl Context {
         &mut self.dataset
     }
 
-    /// The dataset, for a change that adds and removes no row, and alters no stored reference. Such a change leaves
-    /// the forest as it is, unless that rests on derived values, which any edit may drop.
+    /// The dataset, for a change that adds and removes no row, and alters no stored reference. Such
+    /// a change leaves the forest as it is, unless that rests on derived values, which any edit may
+    /// drop.
     #[cfg(feature = "edit")]
     pub fn dataset_mut_keeping_ownership(&mut self) -> &mut Dataset {
         let forest = self

@@ -1,7 +1,8 @@
 //! The *essential* values of an element: those that do not follow from the rest of the model.
 //!
-//! They are its stored properties, whatever is not understood, and the derived values that are the only source of a
-//! fact (see [`redundancy`]). They are what `--properties stored` and `minimal` write, and what `diff` compares.
+//! They are its stored properties, whatever is not understood, and the derived values that are the
+//! only source of a fact (see [`redundancy`]). They are what `--properties stored` and `minimal`
+//! write, and what `diff` compares.
 //!
 //! Invariant: each key comes at most once.
 
@@ -18,7 +19,8 @@ pub(crate) enum Defaults {
     LeaveOut,
 }
 
-/// Appends the essential values of `node`: first the irregular ones, and then the stored properties in their order.
+/// Appends the essential values of `node`: first the irregular ones, and then the stored properties
+/// in their order.
 pub(crate) fn append_cells<'m>(
     node: Node<'m>,
     defaults: Defaults,
@@ -42,7 +44,8 @@ pub(crate) fn append_cells<'m>(
     }
 }
 
-/// The entry for a stored property that `field` gives. `is_irregular` tells the keys that have been written already.
+/// The entry for a stored property that `field` gives. `is_irregular` tells the keys that have been
+/// written already.
 #[inline]
 fn given_entry(
     node: Node<'_>,
@@ -58,7 +61,8 @@ fn given_entry(
         return None;
     }
     if is_irregular(property) {
-        // The property's own name holds a value of the wrong kind, so this one stays under the name that it came with.
+        // The property's own name holds a value of the wrong kind, so this one stays under the name
+        // that it came with.
         return Some((field.key(), node.cell(field)));
     }
     let cell = node.stored_cell(slot);
@@ -86,7 +90,8 @@ fn default_entry<'m>(
     if defaults == Defaults::LeaveOut || node.class().is_none() {
         return None;
     }
-    // With a `declaredName` beside it, an old file's `name` would count as derived when it is next read.
+    // With a `declaredName` beside it, an old file's `name` would count as derived when it is next
+    // read.
     if property == Property::DeclaredName
         && (is_irregular(Property::Name) || is_irregular(Property::ShortName))
     {
@@ -113,7 +118,8 @@ fn append_irregular_cells<'m>(node: Node<'m>, cells: &mut Vec<(Key, Cell<'m>)>) 
     }
 }
 
-/// Whether a single-valued property was given several values, under the name of a many-valued one that it redefines.
+/// Whether a single-valued property was given several values, under the name of a many-valued one
+/// that it redefines.
 fn has_too_many_values(node: Node, field: Field, slot: Slot) -> bool {
     let effective = node.declaration_at(slot);
     field.code() == Code::Links
@@ -121,10 +127,12 @@ fn has_too_many_values(node: Node, field: Field, slot: Slot) -> bool {
         && node.supplied_links(effective.property()).len() > 1
 }
 
-/// The field to keep for the derived property in `slot`, whose value `field` gives, if that value is essential.
+/// The field to keep for the derived property in `slot`, whose value `field` gives, if that value
+/// is essential.
 fn essential_derived_field(node: Node, field: Field, slot: Slot) -> Option<Field> {
     let effective = node.declaration_at(slot);
-    // A file that owns the element through a membership also has the relationships that a shortcut skips over.
+    // A file that owns the element through a membership also has the relationships that a shortcut
+    // skips over.
     let has_relationships = || node.owned_as() == Some(OwnedAs::RelatedElement);
     if redundancy::is_always_redundant(effective)
         || (redundancy::is_shortcut(effective) && has_relationships())
@@ -139,8 +147,8 @@ fn essential_derived_field(node: Node, field: Field, slot: Slot) -> Option<Field
     (may_be_only_source && !follows_from_stored_values(node, field, effective)).then_some(field)
 }
 
-/// Of the names under which a derived value came, the one that other tools are likeliest to read: a shortcut, or one
-/// that a superclass stores.
+/// Of the names under which a derived value came, the one that other tools are likeliest to read: a
+/// shortcut, or one that a superclass stores.
 fn most_portable_field(node: Node, effective: &Declaration) -> Option<Field> {
     let tag = node.tag();
     node.fields().iter().copied().find(|&field| {
@@ -159,10 +167,11 @@ fn is_owned_only_by_list(node: Node) -> bool {
     node.owned_as() == Some(OwnedAs::DirectElement) && node.supplied(Property::Owner).is_none()
 }
 
-/// Whether the derived value in `field` can be computed again once the derived values around it are dropped.
+/// Whether the derived value in `field` can be computed again once the derived values around it are
+/// dropped.
 fn follows_from_stored_values(node: Node, field: Field, effective: &'static Declaration) -> bool {
-    // `owner` can be computed from the owner's `ownedElement`, and that from `owner`. Judged one by one, both would
-    // be dropped. The same goes for names.
+    // `owner` can be computed from the owner's `ownedElement`, and that from `owner`. Judged one by
+    // one, both would be dropped. The same goes for names.
     if redundancy::is_name_or_ownership(effective) {
         return false;
     }
@@ -195,7 +204,8 @@ fn have_same_targets(store: &Store, left: &Links, right: &Links) -> bool {
     left.iter().count() == right.iter().count() && left.iter().zip(right.iter()).all(is_same)
 }
 
-/// Like [`rules::compute`], but only for the rules that are known not to read the derived values being dropped.
+/// Like [`rules::compute`], but only for the rules that are known not to read the derived values
+/// being dropped.
 fn compute_from_stored_values<'m>(
     node: Node<'m>,
     effective: &'static Declaration,
@@ -215,8 +225,8 @@ fn compute_from_stored_values<'m>(
         {
             rules::compute(node, effective)
         }
-        // What remains are the ends of other relationships. Their rules read the forest, which may rest on this
-        // very value.
+        // What remains are the ends of other relationships. Their rules read the forest, which may
+        // rest on this very value.
         _ => Err(NotAvailable),
     }
 }

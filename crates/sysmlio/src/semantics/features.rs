@@ -6,7 +6,8 @@ use crate::base::Set;
 use crate::store::{IdNumber, Link, Stored};
 use crate::{Class, Property};
 
-/// The types of a feature and of those that it subsets, conjugates or chains, as far as the model has them.
+/// The types of a feature and of those that it subsets, conjugates or chains, as far as the model
+/// has them.
 pub(super) fn types(feature: Node<'_>) -> Known<Links<'_>> {
     let context = feature.context();
     let ids = &feature.store().ids;
@@ -32,7 +33,8 @@ pub(super) fn types(feature: Node<'_>) -> Known<Links<'_>> {
             let Some(link) = relationship.supplied_link(Property::Target) else {
                 continue;
             };
-            // References by name alone all have the nil number, and are not repetitions of each other.
+            // References by name alone all have the nil number, and are not repetitions of each
+            // other.
             let id_number = ids.number(link);
             if id_number != IdNumber::NIL && !seen.insert(id_number) {
                 continue;
@@ -56,7 +58,8 @@ pub(super) fn types(feature: Node<'_>) -> Known<Links<'_>> {
     Ok(types.into_iter().collect())
 }
 
-/// Of a feature's relationships, its typings and then those through which it has the types of another feature.
+/// Of a feature's relationships, its typings and then those through which it has the types of
+/// another feature.
 fn sources_of_types<'m>(relationships: &[Node<'m>]) -> impl Iterator<Item = Node<'m>> {
     let all = relationships.iter().copied();
     let typings = all
@@ -106,8 +109,8 @@ pub(super) fn referenced_feature_target(usage: Node) -> Known<Option<Link>> {
     if let Some(referenced) = usage.context().resolve(link) {
         return feature_target(referenced).map(Some);
     }
-    // A chain is owned by the relationship that refers to it. So if that owns nothing, the missing feature is not a
-    // chain, and is its own target.
+    // A chain is owned by the relationship that refers to it. So if that owns nothing, the missing
+    // feature is not a chain, and is its own target.
     match subsetting.supplied_link(Property::OwnedRelatedElement) {
         Some(_) => Err(NotAvailable),
         None => Ok(Some(link)),
@@ -134,8 +137,8 @@ pub(super) fn owned_ends(owner: Node<'_>) -> Known<Vec<Node<'_>>> {
     Ok(ends)
 }
 
-/// All ends of a connector or association, of which there are at least two. With fewer of its own it inherits some,
-/// and they are not available.
+/// All ends of a connector or association, of which there are at least two. With fewer of its own
+/// it inherits some, and they are not available.
 pub(super) fn all_ends(owner: Node<'_>) -> Known<Vec<Node<'_>>> {
     let ends = owned_ends(owner)?;
     if ends.len() < 2 {

@@ -1,7 +1,7 @@
 //! The index of what refers to each element.
 //!
-//! It leaves out properties that are derived under all of their names, so that a full export and a lean one of the
-//! same model give the same answers.
+//! It leaves out properties that are derived under all of their names, so that a full export and a
+//! lean one of the same model give the same answers.
 
 use super::grouped::GroupedByRow;
 use super::{Context, Node};
@@ -38,7 +38,8 @@ fn is_only_derived(node: Node, field: Field) -> bool {
     })
 }
 
-/// The elements that refer to `target`, each with the name of its property. The first call builds the index.
+/// The elements that refer to `target`, each with the name of its property. The first call builds
+/// the index.
 pub(crate) fn references_to(target: Node<'_>) -> impl ExactSizeIterator<Item = (Node<'_>, &str)> {
     let context = target.context();
     let Incoming(index) = context

@@ -1,7 +1,7 @@
 //! Answers that are worked out once for each element, so that long chains take linear time.
 //!
-//! An answer is packed into an atomic number, which lets threads share a memo without a lock. Two threads may work
-//! out the same answer at once. That does no harm, since they get the same.
+//! An answer is packed into an atomic number, which lets threads share a memo without a lock. Two
+//! threads may work out the same answer at once. That does no harm, since they get the same.
 
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
@@ -70,8 +70,8 @@ impl<T: Packed> Memo<T> {
         self.entry(node).store(answer.pack() + 1, Ordering::Relaxed);
     }
 
-    /// Steps from element to element until `step` gives an answer, which then holds for every element on the way. If
-    /// the steps run in a cycle, the answer is `in_cycle`.
+    /// Steps from element to element until `step` gives an answer, which then holds for every
+    /// element on the way. If the steps run in a cycle, the answer is `in_cycle`.
     pub fn follow<'m>(
         &self,
         start: Node<'m>,
@@ -88,7 +88,8 @@ impl<T: Packed> Memo<T> {
                 ControlFlow::Break(answer) => break answer,
                 ControlFlow::Continue(next) => next,
             };
-            // This is Floyd's method: in a cycle, the walk sooner or later meets the element half-way back.
+            // This is Floyd's method: in a cycle, the walk sooner or later meets the element
+            // half-way back.
             if passed.get(passed.len() / 2) == Some(&next) {
                 break in_cycle;
             }

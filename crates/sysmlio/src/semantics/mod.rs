@@ -1,14 +1,16 @@
 //! The semantics layer: what the stored values mean together.
 //!
-//! It works out ownership, names, supertypes and the derived properties, and knows the names of the standard library.
-//! A [`Context`] is a dataset with the answers that are worth remembering, and a [`Node`] is one element in it. The
-//! rules are plain functions of a node, grouped by topic.
+//! It works out ownership, names, supertypes and the derived properties, and knows the names of the
+//! standard library. A [`Context`] is a dataset with the answers that are worth remembering, and a
+//! [`Node`] is one element in it. The rules are plain functions of a node, grouped by topic.
 //!
 //! Invariants:
 //! - Nothing is computed until it is asked for, so a load never pays for this layer.
 //! - A supplied value wins over a computed one.
-//! - An answer is right or it is [`NotAvailable`]. An element that is missing never makes a list look shorter.
-//! - No rule recurses along the model, so that no input can overflow the stack, and none loops on a cycle.
+//! - An answer is right or it is [`NotAvailable`]. An element that is missing never makes a list
+//!   look shorter.
+//! - No rule recurses along the model, so that no input can overflow the stack, and none loops on a
+//!   cycle.
 
 mod answer;
 mod context;

@@ -1,7 +1,7 @@
 //! Names, short names and qualified names.
 //!
-//! A feature that declares no name takes that of its *naming feature*, which is mostly the one that it redefines.
-//! Such chains can be long, so their results are remembered.
+//! A feature that declares no name takes that of its *naming feature*, which is mostly the one that
+//! it redefines. Such chains can be long, so their results are remembered.
 
 use std::borrow::Cow;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -87,7 +87,8 @@ pub(super) fn computed_name<'m>(node: Node<'m>, property: Property) -> Name<'m> 
     if has_supplied_name(source) {
         return Ok(supplied_name(source).map(Cow::from));
     }
-    // The chain leaves the model. Of the standard library, the names are known and the short names are not.
+    // The chain leaves the model. Of the standard library, the names are known and the short names
+    // are not.
     let outside =
         naming_feature(source)?.and_then(|link| library::entry(context.store().ids.id(link)));
     match outside {
@@ -162,7 +163,8 @@ fn naming_feature(feature: Node) -> Known<Option<Link>> {
     target_of_first(Class::Redefinition)
 }
 
-/// The namespace that owns it as a member. Files from before 2022 own through plain memberships, so any counts.
+/// The namespace that owns it as a member. Files from before 2022 own through plain memberships, so
+/// any counts.
 pub(super) fn owning_namespace(node: Node) -> Known<Option<Link>> {
     let Some(link) = owning_link(node, OwnedAs::RelatedElement) else {
         return Ok(owning_link(node, OwnedAs::DirectElement));
@@ -174,7 +176,8 @@ pub(super) fn owning_namespace(node: Node) -> Known<Option<Link>> {
     Ok(owning_link(relationship, OwnedAs::Relationship))
 }
 
-/// Its `qualifiedName` by the rule. It has none unless it and every namespace around it has a name of its own.
+/// Its `qualifiedName` by the rule. It has none unless it and every namespace around it has a name
+/// of its own.
 pub(super) fn computed_qualified_name(node: Node<'_>) -> Name<'_> {
     // From the element outwards.
     let mut names = Vec::new();
@@ -244,7 +247,8 @@ fn scope_of(node: Node<'_>) -> Known<Scope<'_>> {
     }
 }
 
-/// Whether it is the unnamed namespace around a file's top-level elements. Some tools name that after the file.
+/// Whether it is the unnamed namespace around a file's top-level elements. Some tools name that
+/// after the file.
 pub(crate) fn is_root_namespace(node: Node) -> bool {
     node.container().is_none()
         && is_unowned(node)

@@ -1,7 +1,7 @@
 //! One element in its context, and the steps from it to others that all rules are made of.
 //!
-//! [`Stored`] gives what the input says about the element itself. The methods here also look at the rest of the
-//! model, and compute what the input leaves out.
+//! [`Stored`] gives what the input says about the element itself. The methods here also look at the
+//! rest of the model, and compute what the input leaves out.
 
 use super::{Answer, Context, Known, Links, NotAvailable, OwnedAs, ownership, rules};
 use crate::store::{Cell, Link, RowId, Store, Stored};
@@ -50,7 +50,8 @@ impl<'m> Node<'m> {
         self.row().id
     }
 
-    /// The value of a property under any of its names: the supplied one, or else the computed one or the default.
+    /// The value of a property under any of its names: the supplied one, or else the computed one
+    /// or the default.
     #[inline]
     pub fn get(self, property: Property) -> Known<Answer<'m>> {
         let slot = self.slot(property).ok_or(NotAvailable)?;
@@ -82,8 +83,9 @@ impl<'m> Node<'m> {
         rows.iter().map(move |&row_id| self.context.node(row_id))
     }
 
-    /// Whether it is a relationship that only stands between an owner and what that owns or refers to, as a
-    /// membership or a typing does. A connector is a relationship too, but it is owned as a member.
+    /// Whether it is a relationship that only stands between an owner and what that owns or refers
+    /// to, as a membership or a typing does. A connector is a relationship too, but it is owned as
+    /// a member.
     pub fn is_owned_relationship(self) -> bool {
         match self.owned_as() {
             Some(owned_as) => owned_as == OwnedAs::Relationship,
@@ -91,7 +93,8 @@ impl<'m> Node<'m> {
         }
     }
 
-    /// The references of a property, supplied or computed. Ownership counts whichever direction of it the input has.
+    /// The references of a property, supplied or computed. Ownership counts whichever direction of
+    /// it the input has.
     pub fn links(self, property: Property) -> Known<Links<'m>> {
         Ok(match property {
             Property::OwnedRelationship => ownership::owned_links(self, OwnedAs::Relationship),
@@ -122,7 +125,8 @@ impl<'m> Node<'m> {
         }
     }
 
-    /// The element behind a link that a rule must look into. Without that element, the rule has no answer.
+    /// The element behind a link that a rule must look into. Without that element, the rule has no
+    /// answer.
     #[inline]
     pub fn follow(self, link: Link) -> Known<Self> {
         self.context.resolve(link).ok_or(NotAvailable)

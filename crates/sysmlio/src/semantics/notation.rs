@@ -1,6 +1,7 @@
 //! Names as the textual notation writes them: quoted where needed, and joined by `::`.
 
-/// The characters that have an escape in a quoted name, each with the letter that follows the backslash.
+/// The characters that have an escape in a quoted name, each with the letter that follows the
+/// backslash.
 const ESCAPES: [(char, char); 7] = [
     ('\u{8}', 'b'),
     ('\t', 't'),
@@ -11,8 +12,8 @@ const ESCAPES: [(char, char); 7] = [
     ('\\', '\\'),
 ];
 
-/// Appends a name. It goes in single quotes unless it is made of ASCII letters, digits and underscores, and does not
-/// begin with a digit.
+/// Appends a name. It goes in single quotes unless it is made of ASCII letters, digits and
+/// underscores, and does not begin with a digit.
 pub(crate) fn write_name(name: &str, out: &mut String) {
     let has_plain_characters = name
         .bytes()

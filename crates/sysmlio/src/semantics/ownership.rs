@@ -1,10 +1,12 @@
 //! Who owns what.
 //!
-//! Ownership has two directions: an owner *lists* what it owns, and what is owned has a *back-pointer*. Many tools
-//! write only one of them, so this module merges both into one [`Forest`].
+//! Ownership has two directions: an owner *lists* what it owns, and what is owned has a
+//! *back-pointer*. Many tools write only one of them, so this module merges both into one
+//! [`Forest`].
 //!
-//! Invariant: the result is a forest for any input. Each element has at most one container, and climbing from one to
-//! the next always ends. Where the input contradicts itself, `check` reports that.
+//! Invariant: the result is a forest for any input. Each element has at most one container, and
+//! climbing from one to the next always ends. Where the input contradicts itself, `check` reports
+//! that.
 
 use super::grouped::GroupedByRow;
 use super::node::links_to;
@@ -50,7 +52,8 @@ impl OwnedAs {
         }
     }
 
-    /// What the input lists as owned in this way. Some files give an owning membership only its `target`.
+    /// What the input lists as owned in this way. Some files give an owning membership only its
+    /// `target`.
     #[inline]
     pub fn listed_by(self, container: Node<'_>) -> LinkList<'_> {
         let listed = container.supplied_links(self.list_property());
@@ -119,7 +122,8 @@ impl Forest {
             has_unlisted_contents: false,
         };
         let mut places = vec![root; store.rows.len()];
-        // The owned rows in the order in which their containers will give them: first the listed ones.
+        // The owned rows in the order in which their containers will give them: first the listed
+        // ones.
         let mut order = Vec::with_capacity(places.len());
 
         assign_containers(context, &OwnedAs::STORED, &mut places, &mut order);
@@ -174,8 +178,8 @@ impl Forest {
     }
 }
 
-/// Gives a container to each row that has none yet and is owned in one of these ways, and appends the listed rows to
-/// `order`. Where a back-pointer and a list disagree, the back-pointer wins.
+/// Gives a container to each row that has none yet and is owned in one of these ways, and appends
+/// the listed rows to `order`. Where a back-pointer and a list disagree, the back-pointer wins.
 fn assign_containers(
     context: &Context,
     kinds: &[OwnedAs],
@@ -219,7 +223,8 @@ fn assign_containers(
 
 /// Takes the container from one row of each cycle, and returns those rows.
 fn break_cycles(places: &mut [Place]) -> Vec<RowId> {
-    // By row, the start of the first climb that passed it. A climb that meets its own trail has found a cycle.
+    // By row, the start of the first climb that passed it. A climb that meets its own trail has
+    // found a cycle.
     let mut reached_from = vec![MaybeRow::NONE; places.len()];
     let mut cycles = Vec::new();
     for start in (0..places.len()).map(RowId::new) {
@@ -239,8 +244,8 @@ fn break_cycles(places: &mut [Place]) -> Vec<RowId> {
     cycles
 }
 
-/// What `container` owns in this way: its list, and then whatever points back at it without being listed. Unlike
-/// [`Node::contents`], this includes references to elements that the model lacks.
+/// What `container` owns in this way: its list, and then whatever points back at it without being
+/// listed. Unlike [`Node::contents`], this includes references to elements that the model lacks.
 #[inline]
 pub(super) fn owned_links(container: Node<'_>, owned_as: OwnedAs) -> Links<'_> {
     let listed = Links::from(owned_as.listed_by(container));
@@ -255,8 +260,8 @@ pub(super) fn owned_links(container: Node<'_>, owned_as: OwnedAs) -> Links<'_> {
     listed.followed_by(links_to(unlisted))
 }
 
-/// What owns `owned` in this way: its back-pointer, or else the element that lists it. Unlike [`Node::container`],
-/// this may lead to an element that the model lacks.
+/// What owns `owned` in this way: its back-pointer, or else the element that lists it. Unlike
+/// [`Node::container`], this may lead to an element that the model lacks.
 #[inline]
 pub(super) fn owning_link(owned: Node, owned_as: OwnedAs) -> Option<Link> {
     if let Some(pointer) = owned_as.pointer_of(owned) {

@@ -1,4 +1,5 @@
-//! What a type specializes, by the relationships that the model has. Implied ones are not considered.
+//! What a type specializes, by the relationships that the model has. Implied ones are not
+//! considered.
 
 use std::collections::VecDeque;
 
@@ -23,7 +24,8 @@ pub(crate) fn direct(node: Node<'_>) -> impl Iterator<Item = Link> {
         .filter_map(|relationship| relationship.supplied_link(Property::Target))
 }
 
-/// Its direct supertypes, theirs and so on, each once and nearest first. A cycle does not bring in the type itself.
+/// Its direct supertypes, theirs and so on, each once and nearest first. A cycle does not bring in
+/// the type itself.
 pub(crate) fn all(node: Node<'_>) -> Links<'_> {
     let supertypes = above_any(node.context(), [node]).into_iter();
     supertypes

@@ -1,11 +1,13 @@
-//! The containment tree as people think of it, in which an element's members hang directly below it.
+//! The containment tree as people think of it, in which an element's members hang directly below
+//! it.
 //!
-//! This is the ownership forest with the owned relationships skipped. Like that, it has no cycles for any input.
+//! This is the ownership forest with the owned relationships skipped. Like that, it has no cycles
+//! for any input.
 
 use super::{Context, Node, OwnedAs};
 
-/// The elements whose owner is not in the model, and one of each ownership cycle. A membership whose own owner is
-/// missing is not among them, since its member is.
+/// The elements whose owner is not in the model, and one of each ownership cycle. A membership
+/// whose own owner is missing is not among them, since its member is.
 pub(crate) fn roots(context: &Context) -> impl Iterator<Item = Node<'_>> {
     let is_shown_by_member =
         |node: Node| node.is_owned_relationship() && related_elements(node).next().is_some();
@@ -23,14 +25,16 @@ pub(crate) fn parent(node: Node<'_>) -> Option<Node<'_>> {
     Some(container)
 }
 
-/// The elements that `owner` owns and that the model has, without the relationships through which it owns them.
+/// The elements that `owner` owns and that the model has, without the relationships through which
+/// it owns them.
 pub(crate) fn children(owner: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     owner
         .contents()
         .flat_map(move |content| children_through(owner, content))
 }
 
-/// The children that one of the owner's contents stands for: the members of a relationship, or else itself.
+/// The children that one of the owner's contents stands for: the members of a relationship, or else
+/// itself.
 pub(crate) fn children_through<'m>(
     owner: Node<'m>,
     content: Node<'m>,

@@ -1,9 +1,11 @@
 //! The store itself: a few long arrays, called arenas, into which rows point.
 //!
 //! Invariants:
-//! - A row's words lie side by side. So a reader finishes or abandons one row before it begins the next.
+//! - A row's words lie side by side. So a reader finishes or abandons one row before it begins the
+//!   next.
 //! - A list of several items is a header with its length, and then the items.
-//! - A value that a row uses is not overwritten. An edit adds new words and leaves the old ones as garbage.
+//! - A value that a row uses is not overwritten. An edit adds new words and leaves the old ones as
+//!   garbage.
 
 use super::{
     Code, Field, Ids, Link, LinkList, NumberId, Row, RowId, Shapes, Texts, Word, WordIndex,
@@ -65,7 +67,8 @@ impl Store {
         self.seed
     }
 
-    /// The hasher for any table whose keys come from the input, which must not be able to make them collide.
+    /// The hasher for any table whose keys come from the input, which must not be able to make them
+    /// collide.
     pub fn hasher(&self) -> foldhash::fast::FixedState {
         foldhash::fast::FixedState::with_seed(self.seed)
     }
@@ -205,7 +208,8 @@ impl Store {
         length as u32
     }
 
-    /// Adds an item to the list that the last word stands for. No other list may have been begun after that one.
+    /// Adds an item to the list that the last word stands for. No other list may have been begun
+    /// after that one.
     #[inline(always)]
     pub fn extend_last_list(&mut self, item: Word) {
         let Some(word) = self.words.last_mut() else {
@@ -228,8 +232,9 @@ impl Store {
 
     /// Adds an item to the list under `field`, and returns the word for the longer list.
     ///
-    /// A list that has to move takes spare room with it, so that repeated appending takes linear time. Where that
-    /// room is used, the list changes for `row` too, and the second result lets the caller undo that.
+    /// A list that has to move takes spare room with it, so that repeated appending takes linear
+    /// time. Where that room is used, the list changes for `row` too, and the second result lets
+    /// the caller undo that.
     #[cfg(feature = "edit")]
     pub fn append_to_list(
         &mut self,
@@ -301,7 +306,8 @@ impl Store {
         self.numbers[number.0 as usize]
     }
 
-    /// Turns the real under `field` into the integer of the same value, for a row that is still being read.
+    /// Turns the real under `field` into the integer of the same value, for a row that is still
+    /// being read.
     pub fn real_to_integer(&mut self, row: Row, field: Field) {
         let number = self.word(row, field).number();
         let real = f64::from_bits(self.number(number));

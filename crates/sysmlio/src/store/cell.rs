@@ -74,8 +74,8 @@ impl Store {
         }
     }
 
-    /// Whether two values of this store, of elements with one id, mean the same. The case of a UUID makes no
-    /// difference, and neither does writing a whole number as a real.
+    /// Whether two values of this store, of elements with one id, mean the same. The case of a UUID
+    /// makes no difference, and neither does writing a whole number as a real.
     pub fn same_cell(&self, left: Cell<'_>, right: Cell<'_>) -> bool {
         match (left, right) {
             (Cell::Null, Cell::Null)

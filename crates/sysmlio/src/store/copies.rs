@@ -1,12 +1,13 @@
 //! Telling copies of one element from differing elements with one id.
 //!
-//! Files overlap: two exports may both hold an element, one of them with its derived values. That is no conflict.
-//! This runs during a load, so it looks at the two rows alone.
+//! Files overlap: two exports may both hold an element, one of them with its derived values. That
+//! is no conflict. This runs during a load, so it looks at the two rows alone.
 
 use super::{Cell, Field, RowRef, Stored};
 
-/// Whether `fuller` says all that `other` does: it has the same stored values and unknown keys, and every derived
-/// value that `other` supplies. Absent against default, and the name that a value came under, make no difference.
+/// Whether `fuller` says all that `other` does: it has the same stored values and unknown keys, and
+/// every derived value that `other` supplies. Absent against default, and the name that a value
+/// came under, make no difference.
 pub(super) fn covers(fuller: RowRef, other: RowRef) -> bool {
     fuller.tag() == other.tag()
         && covers_properties(fuller, other)
@@ -35,7 +36,8 @@ fn has_same_unrecognized(left: RowRef, right: RowRef) -> bool {
     let is_same = |(&left_field, &right_field): (&Field, &Field)| {
         left_field.key() == right_field.key()
             && match (left.cell(left_field), right.cell(right_field)) {
-                // Under an unknown key, a repetition of the id is text like any other, whose case counts.
+                // Under an unknown key, a repetition of the id is text like any other, whose case
+                // counts.
                 (id @ Cell::OwnId(_), other) | (other, id @ Cell::OwnId(_)) => {
                     left.store.identical(id, other)
                 }

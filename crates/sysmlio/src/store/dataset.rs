@@ -1,7 +1,7 @@
 //! Everything that was read into one model: the elements, the API records, and the log of repairs.
 //!
-//! Invariant: an id leads to a row if and only if that row is present and has the id. The batch of a stream is the
-//! exception, since there no id leads to a row.
+//! Invariant: an id leads to a row if and only if that row is present and has the id. The batch of
+//! a stream is the exception, since there no id leads to a row.
 
 use super::{Draft, Key, Link, MaybeRow, Record, Row, RowId, Store, warnings};
 use crate::base::Set;
@@ -124,8 +124,8 @@ impl Dataset {
         Ok(())
     }
 
-    /// Compacts the store if edits have doubled it, which bounds both the garbage and the mean cost of an edit.
-    /// Returns whether it did so, and thereby renumbered the rows.
+    /// Compacts the store if edits have doubled it, which bounds both the garbage and the mean cost
+    /// of an edit. Returns whether it did so, and thereby renumbered the rows.
     #[cfg(feature = "edit")]
     pub fn collect_garbage(&mut self) -> Result<bool, Error> {
         /// Less garbage than this is not worth a copy.

@@ -1,8 +1,8 @@
-//! References with more keys than `@id`.
+//! *Decorated* references: those with more keys than `@id`.
 //!
-//! What surrounds the id mostly repeats, so it is kept once, as a *pattern*: the reference's compact JSON with a mark
-//! wherever the id stood. `{"@id":"X","@uri":"lib.json#X"}` is the link to `X` and the pattern
-//! `{"@id":"␀","@uri":"lib.json#␀"}`. Each mention then costs eight bytes.
+//! What surrounds the id mostly repeats, so it is kept once, as a *pattern*: the reference's
+//! compact JSON with a mark wherever the id stood. `{"@id":"X","@uri":"lib.json#X"}` is the link to
+//! `X` and the pattern `{"@id":"␀","@uri":"lib.json#␀"}`. Each mention then costs eight bytes.
 
 use foldhash::fast::FixedState;
 
@@ -12,7 +12,7 @@ use super::{Form, Link, Word};
 /// Stands for the id in a pattern. Valid JSON never holds this character unescaped.
 pub(crate) const ID_MARK: char = '\0';
 
-/// The number of a pattern. It holds even when a stream clears its store.
+/// The number of a pattern. It stays valid even when a stream clears its store.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) struct Pattern(u32);
 
@@ -20,7 +20,7 @@ pub(crate) struct Pattern(u32);
 pub(crate) struct Decorations {
     /// By the index of a decorated link, its link without the decoration.
     pub(super) targets: Vec<Word>,
-    /// By the same index.
+    /// By the same index, its pattern.
     pattern_numbers: Vec<Pattern>,
     patterns: TextSet,
 }
@@ -34,6 +34,7 @@ impl Decorations {
         }
     }
 
+    /// How many decorated links there are.
     pub fn len(&self) -> usize {
         self.targets.len()
     }
@@ -84,6 +85,13 @@ impl Decorations {
         self.targets.shrink_to_fit();
         self.pattern_numbers.shrink_to_fit();
         self.patterns.shrink_to_fit();
+    }
+
+    /// The bytes that it takes.
+    pub(super) fn size(&self) -> usize {
+        size_of_val(&self.targets[..])
+            + size_of_val(&self.pattern_numbers[..])
+            + self.pattern_size()
     }
 
     /// The bytes that the patterns take.

@@ -1,10 +1,12 @@
 //! Batched interning: rows whose ids are looked up a batch at a time.
 //!
-//! The table of ids is larger than the fast caches, so each lookup waits for memory, and waiting for each in turn
-//! would cost more than parsing. So a fast path does not look an id up when it reads it. It stores a *pending* link,
-//! which has its [`Form`] but no index yet, and notes the id together with the place of that link, its *gap*.
+//! The table of ids is larger than the fast caches, so each lookup waits for memory, and waiting
+//! for each in turn would cost more than parsing. So a fast path does not look an id up when it
+//! reads it. It stores a *pending* link, which has its [`Form`] but no index yet, and notes the id
+//! together with the place of that link, its *gap*.
 //!
-//! Say that two elements have been read: `A` with the owner `B`, and `B` with the members `A` and `C`.
+//! Say that two elements have been read: `A` with the owner `B`, and `B` with the members `A` and
+//! `C`.
 //!
 //! ```text
 //! row ids  [?, ?]               mentions  A for row id 0
@@ -14,8 +16,9 @@
 //!                                         C for list item 2
 //! ```
 //!
-//! [`Deferred::resolve`] hashes all five mentions and prefetches their slots, so that the waits overlap. It then
-//! interns them in order, here as A = 1, B = 2 and C = 3, writes each number into its gap, and gives up the rows:
+//! [`Deferred::resolve`] hashes all five mentions and prefetches their slots, so that the waits
+//! overlap. It then interns them in order, here as A = 1, B = 2 and C = 3, writes each number into
+//! its gap, and gives up the rows:
 //!
 //! ```text
 //! row ids  [1, 2]
@@ -23,15 +26,15 @@
 //! lists    [2 items, 1, 3]
 //! ```
 //!
-//! Invariants: every pending link has exactly one gap that leads to it. Nothing may read a row's links, or add a row
-//! in another way, until [`Deferred::resolve`] has given that row up.
+//! Invariants: every pending link has exactly one gap that leads to it. Nothing may read a row's
+//! links, or add a row in another way, until [`Deferred::resolve`] has given that row up.
 
 use super::{Form, Ids, Link, Row, ShapeId, Store, Word, WordIndex};
 use crate::Id;
 use crate::base::simd::Kernel;
 
-/// About how many mentions make a batch: enough to overlap the waits, and few enough that a prefetched slot is still
-/// in the cache when its turn comes.
+/// About how many mentions make a batch: enough to overlap the waits, and few enough that a
+/// prefetched slot is still in the cache when its turn comes.
 const BATCH: usize = 256;
 
 /// The arrays in which a pending link may lie.
@@ -46,7 +49,8 @@ enum Arena {
 /// Those arrays, by [`Arena`].
 type Arenas<'a> = [&'a mut [Word]; 4];
 
-/// The place of a pending link: its [`Arena`] in the top two bits, and its position there in the rest.
+/// The place of a pending link: its [`Arena`] in the top two bits, and its position there in the
+/// rest.
 #[derive(Clone, Copy)]
 pub(crate) struct Gap(u32);
 
@@ -137,7 +141,8 @@ struct PendingRow {
 pub(crate) struct Deferred {
     uuid_mentions: Vec<([u8; 16], Gap)>,
     text_mentions: Vec<TextMention>,
-    /// The ids of `text_mentions`, end to end. The next id is written here, and then mentioned or discarded.
+    /// The ids of `text_mentions`, end to end. The next id is written here, and then mentioned or
+    /// discarded.
     pub texts: String,
     /// How many mentions belong to rows that have ended.
     ended: MentionCount,
@@ -158,7 +163,8 @@ impl Deferred {
         Link::pending(form)
     }
 
-    /// The same for the id that was just written to `texts`, which must not be a UUID in lower or upper case.
+    /// The same for the id that was just written to `texts`, which must not be a UUID in lower or
+    /// upper case.
     #[inline(always)]
     pub fn mention_text(&mut self, gap: Gap) -> Link {
         self.text_mentions.push(TextMention {
@@ -177,8 +183,8 @@ impl Deferred {
         self.texts.truncate(end);
     }
 
-    /// Says that `link`, which was the last to be read, goes to `gap` after all. The first item of a list needs this
-    /// once a second follows.
+    /// Says that `link`, which was the last to be read, goes to `gap` after all. The first item of
+    /// a list needs this once a second follows.
     #[inline(always)]
     pub fn redirect(&mut self, link: Link, gap: Gap) {
         if link == Link::pending(Form::Spelled) {
@@ -192,7 +198,8 @@ impl Deferred {
         }
     }
 
-    /// Adds a row to the batch. `is_change` says that it came from a change set, and so may replace an earlier row.
+    /// Adds a row to the batch. `is_change` says that it came from a change set, and so may replace
+    /// an earlier row.
     #[inline(always)]
     pub fn end_row(&mut self, row: Row, is_change: bool) {
         self.row_ids.push(row.id.into());
@@ -236,7 +243,8 @@ impl Deferred {
         self.rows.is_empty()
     }
 
-    /// Fills the gaps of the rows that have ended, and gives those rows up, each with whether it is a change.
+    /// Fills the gaps of the rows that have ended, and gives those rows up, each with whether it is
+    /// a change.
     #[inline(always)]
     pub fn resolve<K: Kernel>(
         &mut self,
@@ -245,7 +253,8 @@ impl Deferred {
         locality: Locality,
     ) -> impl Iterator<Item = (Row, bool)> + use<'_, K> {
         self.abandon_row();
-        // The targets are part of the ids, which interning borrows. So they are taken out for that time.
+        // The targets are part of the ids, which interning borrows. So they are taken out for that
+        // time.
         let mut decoration_targets = std::mem::take(&mut store.ids.decorations.targets);
         let mut arenas: Arenas = [
             &mut store.words,

@@ -1,7 +1,7 @@
 //! A row under construction. Readers and edits build every row of a new shape through it.
 //!
-//! The draft collects the fields, while their words go straight to the store. [`Draft::finish`] then looks the
-//! fields up as a shape. Invariant: no key stands twice among the fields.
+//! The draft collects the fields, while their words go straight to the store. [`Draft::finish`]
+//! then looks the fields up as a shape. Invariant: no key stands twice among the fields.
 
 use super::{Code, Field, Key, Link, Row, Store, TypeTag, Word, WordIndex};
 use crate::{Error, ErrorKind};
@@ -13,7 +13,8 @@ pub(crate) struct Draft {
     /// The keys that were given more than once.
     pub repeated: Vec<Key>,
     start: WordIndex,
-    /// By key, its position in `fields`. This is never cleared, so an entry counts only if that field has the key.
+    /// By key, its position in `fields`. This is never cleared, so an entry counts only if that
+    /// field has the key.
     positions: Vec<u32>,
 }
 

@@ -35,7 +35,8 @@ impl From<Property> for Key {
 
 /// What stands under a key.
 ///
-/// The order matters: the empty values come first, then the other constants, and from `Text` on each takes a word.
+/// The order matters: the empty values come first, then the other constants, and from `Text` on
+/// each takes a word.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub(crate) enum Code {
     Null,
@@ -137,7 +138,8 @@ impl Code {
 /// In place of a slot, for a field that gives no property its value.
 const NO_SLOT: u8 = u8::MAX;
 
-/// One key and the kind of its value, in eight bytes. `repr(C)` keeps them in order, so that they load as one number.
+/// One key and the kind of its value, in eight bytes. `repr(C)` keeps them in order, so that they
+/// load as one number.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub(crate) struct Field {
@@ -145,7 +147,8 @@ pub(crate) struct Field {
     code: Code,
     /// Which of the row's words holds the value. For a literal, its index and then its enumeration.
     word: [u8; 3],
-    /// The slot of the metaclass that takes its value from here. Only the fields of a shape have one.
+    /// The slot of the metaclass that takes its value from here. Only the fields of a shape have
+    /// one.
     slot: u8,
 }
 
@@ -165,7 +168,8 @@ impl Field {
         }
     }
 
-    /// A field that has no word, or whose word [`Draft::put_pushed`](super::Draft::put_pushed) will set.
+    /// A field that has no word, or whose word [`Draft::put_pushed`](super::Draft::put_pushed) will
+    /// set.
     pub fn constant(key: Key, code: Code) -> Self {
         Self::new(key, code, 0)
     }
@@ -209,8 +213,9 @@ impl Field {
         u32::from_le_bytes([low, middle, high, 0]) as usize
     }
 
-    /// The slot that takes its value from this field. There is none if the key is unknown, if the value is empty or
-    /// of the wrong kind, or if another field gives the same property under a nearer name.
+    /// The slot that takes its value from this field. There is none if the key is unknown, if the
+    /// value is empty or of the wrong kind, or if another field gives the same property under a
+    /// nearer name.
     #[inline(always)]
     pub fn slot(self) -> Option<Slot> {
         (self.slot != NO_SLOT).then_some(self.slot)

@@ -1,7 +1,11 @@
-//! Interning of ids. An id gets its [`IdNumber`] when it is first seen, as an element or as a reference, so
-//! that forward references need no second pass.
+//! Interns ids. An id gets its [`IdNumber`] when it is first seen, as an element or as a reference,
+//! so a reference to a later element needs no second pass. The number leads to the element's row
+//! once that has been read.
 //!
-//! All spellings of one UUID have one number. Number 0 is the nil UUID, which has no row.
+//! Invariants:
+//! - All spellings of one UUID have one number. The [`Link`] remembers the spelling.
+//! - Number 0 is the nil UUID, which never has a row.
+//! - Outside of interning, `rows` has one entry for each number.
 
 use foldhash::fast::FixedState;
 use uuid::Uuid;
@@ -38,11 +42,11 @@ impl IdNumber {
 #[derive(Clone)]
 pub(crate) struct Ids {
     pub(super) uuids: Uuids,
-    /// By number.
+    /// By id number, the element's row.
     rows: Vec<MaybeRow>,
-    /// The ids that are no UUIDs, or UUIDs in neither lower nor upper case.
+    /// The ids whose text must be kept: those that are not UUIDs, and UUIDs in mixed case.
     pub(super) spellings: TextSet,
-    /// By spelling.
+    /// The id number of each of `spellings`.
     spelled_numbers: Vec<IdNumber>,
     pub decorations: Decorations,
 }
@@ -59,12 +63,13 @@ impl Ids {
         }
     }
 
-    /// One more than the highest number.
+    /// How many id numbers there are, that of the nil UUID included.
     pub fn count(&self) -> usize {
         self.rows.len()
     }
 
-    /// The highest index that a link has, or a measure of the ids' text if that is nearer to its limit.
+    /// How near it is to [`Link::LIMIT`], counted in indexes. The text of ids may be eight times
+    /// that long.
     pub(super) fn fullness(&self) -> usize {
         let text_bytes = self.spellings.bytes().max(self.decorations.pattern_size());
         self.count()
@@ -73,7 +78,7 @@ impl Ids {
             .max(text_bytes / 8)
     }
 
-    /// By number, whether it belongs to an element or is that of the nil UUID.
+    /// By id number, whether it belongs to an element or is that of the nil UUID.
     pub(super) fn resolved_by_number(&self) -> Vec<bool> {
         let mut is_resolved: Vec<_> = self.rows.iter().map(|&row| row != MaybeRow::NONE).collect();
         is_resolved[0] = true;
@@ -109,7 +114,8 @@ impl Ids {
         }
     }
 
-    /// Interns an id that is known to be no UUID in lower or upper case. `uuid` is asked only about a new one.
+    /// Interns an id that is known not to be a UUID in lower or upper case. `uuid` is called only
+    /// for a new one.
     #[inline(always)]
     pub(super) fn intern_spelling(
         &mut self,
@@ -151,7 +157,7 @@ impl Ids {
         self.decorations.decorate(target, pattern)
     }
 
-    /// The same number for every spelling of one id, and 0 for none.
+    /// The number of the id that `link` names, whatever its form.
     #[inline(always)]
     pub fn number(&self, link: Link) -> IdNumber {
         if let Some(number) = link.direct_id_number() {
@@ -165,12 +171,13 @@ impl Ids {
         }
     }
 
-    /// The UUID with this number, or zeroes for an id that is none.
+    /// The UUID with this number, or zeroes for an id that is not a UUID.
     #[inline(always)]
     pub fn uuid(&self, number: IdNumber) -> &[u8; 16] {
         &self.uuids.by_number[number.index()]
     }
 
+    /// The id that `link` names, as it was written.
     #[inline(always)]
     pub fn id(&self, link: Link) -> Id<'_> {
         let target = self.decorations.target(link);
@@ -191,7 +198,8 @@ impl Ids {
         (self.number(link) != IdNumber::NIL).then(|| self.id(link))
     }
 
-    /// Whether a link of this store and one of `other` name the same id, or name none and are written alike.
+    /// Whether a link of this store and one of `other` name the same id, or name none and are
+    /// written alike.
     pub fn same_target(&self, link: Link, other: &Ids, other_link: Link) -> bool {
         match (self.target_id(link), other.target_id(other_link)) {
             (None, None) => self.json(link) == other.json(other_link),
@@ -247,6 +255,7 @@ impl Ids {
         buffer
     }
 
+    /// A link to this id, if the id has been seen. It may have another spelling.
     pub fn find(&self, id: Id<'_>) -> Option<Link> {
         let id = id.as_element_id();
         match (id.uuid(), id.spelling()) {
@@ -268,9 +277,11 @@ impl Ids {
         self.rows[self.number(link).index()].get()
     }
 
-    /// Gives the id this row and returns `None`. If the id has a row already, it returns that one instead.
+    /// Gives the id this row and returns `None`. If the id has a row already, it returns that one
+    /// instead.
     #[inline(always)]
     pub fn claim_row(&mut self, link: Link, row: RowId) -> Option<RowId> {
+        debug_assert_eq!(self.rows.len(), self.uuids.by_number.len());
         let number = self.number(link);
         let known = &mut self.rows[number.index()];
         if let Some(earlier) = known.get() {
@@ -291,31 +302,31 @@ impl Ids {
         }
     }
 
+    /// Makes room for this many more ids.
     pub fn reserve(&mut self, more: usize) -> Result<(), Error> {
         reserve(&mut self.uuids.by_number, more)?;
         reserve(&mut self.rows, more)?;
         Ok(self.uuids.table.reserve(self.count() + more)?)
     }
 
-    /// Grows the tables at once for this many more numbers, if there is room. They are taken to be UUIDs or other
-    /// texts in the same proportion as so far. `spare` is the most that [`Ids::reserve`] will be asked for.
+    /// Grows the tables at once for `more` more ids, if there is room. They are taken to be UUIDs
+    /// or other texts in the same proportion as so far. `spare` is the most that [`Ids::reserve`]
+    /// will be asked for.
     pub fn forecast(&mut self, more: usize, spare: usize) {
         let growth = more as f64 / self.count() as f64;
-        let [spellings, bytes] = [self.spellings.len(), self.spellings.bytes()]
-            .map(|now| (now as f64 * growth) as usize);
-        self.spellings.forecast(spellings, bytes);
+        let expected = |so_far: usize| (so_far as f64 * growth) as usize;
+        self.spellings.forecast(
+            expected(self.spellings.len()),
+            expected(self.spellings.bytes()),
+        );
+
         let capacity = self.count() + more;
         let has_uuids = self.spellings.len() + 1 < self.count();
         let room = more + more / 4 + spare;
-        let reserved = self
-            .uuids
-            .by_number
-            .try_reserve(room)
-            .and(self.rows.try_reserve(room));
-        if reserved.and(self.uuids.table.reserve(capacity)).is_ok()
-            && has_uuids
-            && capacity > self.uuids.table.capacity()
-        {
+        let is_reserved = self.uuids.by_number.try_reserve(room).is_ok()
+            && self.rows.try_reserve(room).is_ok()
+            && self.uuids.table.reserve(capacity).is_ok();
+        if is_reserved && has_uuids && capacity > self.uuids.table.capacity() {
             self.uuids.rebuild(capacity);
         }
     }
@@ -338,9 +349,13 @@ impl Ids {
         self.decorations.shrink_to_fit();
     }
 
+    /// About how many bytes it uses.
     pub fn size(&self) -> usize {
-        let spelled = self.spellings.size() + 4 * self.spelled_numbers.len();
-        let decorated = 8 * self.decorations.len() + self.decorations.pattern_size();
-        20 * self.count() + self.uuids.table.size() + spelled + decorated
+        let spelled = self.spellings.size() + size_of_val(&self.spelled_numbers[..]);
+        let decorated = self.decorations.size();
+        (size_of::<Uuid>() + size_of::<MaybeRow>()) * self.count()
+            + self.uuids.table.size()
+            + spelled
+            + decorated
     }
 }

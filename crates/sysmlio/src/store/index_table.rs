@@ -1,11 +1,18 @@
-//! A hash table that holds only indexes into an array, which its owner keeps. That costs four bytes a slot.
+//! A hash table that holds only indexes into an array, which its owner keeps. That costs four bytes
+//! a slot.
 //!
-//! It is open-addressed, and its owner keeps it well below full. So an index needs only the low bits of a slot, and
-//! the bits above them hold part of the hash, which spares nearly every look at a wrong entry.
+//! It is open-addressed, with linear probing. An index is less than the number of slots, so it
+//! needs only the low bits of a slot. The bits above them hold the high bits of the hash, which
+//! spares nearly every look at a wrong entry. With 256 slots, the index 0x2a with the hash
+//! 0x1234_5678 goes into slot 0x78 as 0x1234_562a.
+//!
+//! Invariant: the owner keeps the table below its [`capacity`](IndexTable::capacity), so every
+//! search ends at a free slot.
 
 use std::collections::TryReserveError;
 
-/// Not zero, because a page of zeroes that is first read and then written faults twice.
+/// A free slot. It is not zero, because a page of zeroes that is first read and then written faults
+/// twice.
 const FREE: u32 = u32::MAX;
 
 #[derive(Clone)]
@@ -27,7 +34,8 @@ impl IndexTable {
         }
     }
 
-    /// Indexes must stay below this. It is more than was asked for, so that a forecast may fall a little short.
+    /// Indexes must stay below this. It is more than was asked for, so that a forecast may fall a
+    /// little short.
     #[inline(always)]
     pub fn capacity(&self) -> usize {
         self.slots.len() / 8 * 5
@@ -39,7 +47,7 @@ impl IndexTable {
         &self.slots[hash as usize & (self.slots.len() - 1)]
     }
 
-    /// The same for a prefetch, which needs no check.
+    /// The address of that slot, for a prefetch, which needs no bounds check.
     #[inline(always)]
     pub fn home_address(&self, hash: u32) -> *const u8 {
         self.slots
@@ -60,10 +68,12 @@ impl IndexTable {
     #[inline(always)]
     pub fn find(&self, hash: u32, is_wanted: impl Fn(u32) -> bool) -> Result<u32, Vacancy> {
         let mask = self.slots.len() as u32 - 1;
-        let (mut slot, hash_bits) = (hash & mask, hash & !mask);
+        let hash_bits = hash & !mask;
+        let mut slot = hash & mask;
         loop {
             let entry = self.slots[slot as usize];
-            // With other hash bits, or from a free slot, this is no index.
+            // Equal hash bits cancel and leave the index. Other hash bits, or a free slot, leave
+            // `mask` or more.
             let index = entry ^ hash_bits;
             if index < mask && is_wanted(index) {
                 return Ok(index);
@@ -78,6 +88,7 @@ impl IndexTable {
         }
     }
 
+    /// Enters an index where [`IndexTable::find`] has just missed it.
     #[inline(always)]
     pub fn fill(&mut self, vacancy: Vacancy, index: u32) {
         debug_assert!((index as usize) < self.capacity());

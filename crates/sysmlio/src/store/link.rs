@@ -1,10 +1,18 @@
-//! A link is one mention of an id in 32 bits: how the id was written, and a number that leads to it.
+//! Links: one mention of an id in 32 bits, which say how the id was written and lead to it.
 //!
-//! Bit 31 is always clear, because a word uses it to mark a list. Bits 30 and 29 hold the [`Form`].
+//! ```text
+//! bit 31    always clear, because a word uses it to mark a list
+//! 30 to 29  the form
+//! 28 to 0   the index, which for most links is the number of the id. All ones mean "pending"
+//! ```
+//!
+//! Keeping the form in the link is what lets a file be written back as it was read, at no cost for
+//! an upper-case UUID.
 
 use super::IdNumber;
 
-/// One mention of an id. Equal links are written the same way. Links that differ may still name one element.
+/// One mention of an id. Equal links are written the same way. Links that differ may still name one
+/// element.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) struct Link(u32);
 
@@ -15,7 +23,7 @@ pub(crate) enum Form {
     Plain,
     /// A UUID in upper case. The index is its [`IdNumber`].
     UpperCase,
-    /// Any other text. The index is that of the text.
+    /// Any other text. The index is that of its spelling in [`Ids`](super::Ids).
     Spelled,
     /// A reference with more keys than `@id`. The index is that of its decoration.
     Decorated,
@@ -58,7 +66,8 @@ impl Link {
         self.index() == INDEX_MASK
     }
 
-    /// A pending link with its index.
+    /// Gives a pending link its index. That is all ones so far, so one `and` sets it and keeps the
+    /// form.
     #[inline(always)]
     pub(super) fn with_index(self, index: u32) -> Self {
         debug_assert!(self.is_pending());
@@ -80,13 +89,15 @@ impl Link {
         self.0 & INDEX_MASK
     }
 
-    /// The number of its id, if the link holds that itself, as those to a UUID in lower or upper case do.
+    /// The number of its id, if the link holds that itself, as those to a UUID in lower or upper
+    /// case do.
     #[inline(always)]
     pub fn direct_id_number(self) -> Option<IdNumber> {
         let is_direct = self.0 < (Form::Spelled as u32) << INDEX_BITS;
         is_direct.then(|| IdNumber::new(self.index()))
     }
 
+    /// Whether it is written as `{"@id": …}` with a UUID in lower case, and nothing more.
     #[inline(always)]
     pub fn is_plain(self) -> bool {
         self.form() == Form::Plain

@@ -1,8 +1,9 @@
 //! The storage layer: how elements lie in memory, and how they get there.
 //!
-//! An element is a [`Row`]: an id, a *shape* and the position of its *words*. The shape holds the metaclass, the keys
-//! and every value that is a constant (`null`, booleans, `[]`, enumeration literals). Elements that are alike share
-//! one shape, so only strings, numbers and references cost an element anything, namely one [`Word`] each.
+//! An element is a [`Row`]: an id, a *shape* and the position of its *words*. The shape holds the
+//! metaclass, the keys and every value that is a constant (`null`, booleans, `[]`, enumeration
+//! literals). Elements that are alike share one shape, so only strings, numbers and references cost
+//! an element anything, namely one [`Word`] each.
 //!
 //! ```text
 //! {"@type": "PartUsage", "@id": "7c9b…", "isEnd": false, "declaredName": "rotor", "owner": {"@id": "91e3…"}}
@@ -14,8 +15,9 @@
 //! ids     [nil, 7c9b… (row 0), 91e3… (no row yet)]
 //! ```
 //!
-//! Invariant: the store holds exactly what was read. It keeps the order of keys, the spelling of ids, and the
-//! difference between absent, null and default, and it computes nothing. That is left to the `semantics` layer.
+//! Invariant: the store holds exactly what was read. It keeps the order of keys, the spelling of
+//! ids, and the difference between absent, null and default, and it computes nothing. That is left
+//! to the `semantics` layer.
 //!
 //! | To | See |
 //! |---|---|

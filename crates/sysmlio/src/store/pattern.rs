@@ -1,4 +1,7 @@
-//! References as JSON objects: finding the id, and cutting it out of whatever else the object holds.
+//! Makes the *pattern* of a reference that has more keys than `@id`, by cutting the id out of its
+//! JSON.
+//!
+//! Invariant: putting the id back at every mark gives the reference as it was, but for white space.
 
 use std::ops::Range;
 
@@ -8,7 +11,7 @@ use crate::base::json_text::{JsonNode, Kind};
 /// A shorter id might stand within another string by chance, which would only make more patterns.
 const SHORTEST_EMBEDDED_ID: usize = 8;
 
-/// The string under `@id`.
+/// The string under a reference's `@id`.
 #[inline]
 pub(crate) fn id_of(reference: JsonNode) -> Option<JsonNode> {
     reference
@@ -16,50 +19,60 @@ pub(crate) fn id_of(reference: JsonNode) -> Option<JsonNode> {
         .or_else(|| reference.member("@id").filter(|id| id.is_string()))
 }
 
-/// Where `id` stands in the value of one of a reference's members. Strings with escapes are left alone, so that any
-/// other id which needs none can stand in the same place.
+/// Where in the input `id` stands within `value`, which is one of the reference's members.
+///
+/// Strings with escapes are left alone, so that any other id that needs none can stand in the same
+/// place.
 pub(crate) fn place_of_id(value: JsonNode, id: JsonNode) -> Option<Range<usize>> {
     if value.kind() != Kind::String || id.kind() != Kind::String {
         return None;
     }
-    let (text, id) = (value.text()?, id.text()?);
+    let text = value.text()?;
+    let id = id.text()?;
     let offset = match text.len().checked_sub(id.len())? {
-        0 => (text == id).then_some(0)?,
+        0 if text == id => 0,
+        0 => return None,
         _ if id.len() < SHORTEST_EMBEDDED_ID => return None,
-        before if text.ends_with(&*id) => before,
+        // A URI ends with its id, which is quicker to check than to search for.
+        prefix_length if text.ends_with(&*id) => prefix_length,
         _ => text.find(&*id)?,
     };
     let start = value.content().start + offset;
     Some(start..start + id.len())
 }
 
-/// A link to `target` that keeps all of `reference`. `pattern` is only a buffer.
+/// A link to `target` that keeps all of `reference`. `scratch` is a buffer.
 pub(crate) fn decorate(
     ids: &mut Ids,
     target: Link,
     reference: JsonNode,
-    pattern: &mut String,
+    scratch: &mut String,
 ) -> Link {
+    scratch.clear();
+    write_pattern(reference, scratch);
+    let pattern = ids.decorations.intern_pattern(scratch);
+    ids.decorations.decorate(target, pattern)
+}
+
+fn write_pattern(reference: JsonNode, out: &mut String) {
     let id = id_of(reference);
-    pattern.clear();
-    pattern.push('{');
-    for (key, value) in reference.members() {
-        if pattern.len() > 1 {
-            pattern.push(',');
+    out.push('{');
+    for (position, (key, value)) in reference.members().enumerate() {
+        if position > 0 {
+            out.push(',');
         }
-        pattern.push_str(key.source());
-        pattern.push(':');
+        out.push_str(key.source());
+        out.push(':');
         match id.and_then(|id| place_of_id(value, id)) {
             Some(place) => {
-                let (source, start) = (value.source(), value.span().start);
-                pattern.push_str(&source[..place.start - start]);
-                pattern.push(ID_MARK);
-                pattern.push_str(&source[place.end - start..]);
+                let source = value.source();
+                let source_start = value.span().start;
+                out.push_str(&source[..place.start - source_start]);
+                out.push(ID_MARK);
+                out.push_str(&source[place.end - source_start..]);
             }
-            None => value.write_compact(pattern),
+            None => value.write_compact(out),
         }
     }
-    pattern.push('}');
-    let pattern = ids.decorations.intern_pattern(pattern);
-    ids.decorations.decorate(target, pattern)
+    out.push('}');
 }

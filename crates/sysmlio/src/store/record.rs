@@ -1,4 +1,7 @@
 //! Records of the Systems Modeling API, which files may hold beside elements.
+//!
+//! Servers differ in the keys that they give, and there are few records. So each is kept as its
+//! JSON, and read on demand.
 
 use crate::base::json_text::Tape;
 use crate::base::simd::Scalar;
@@ -19,6 +22,7 @@ pub enum RecordKind {
     DataIdentity,
 }
 
+/// In the order of the variants.
 const KINDS: [(RecordKind, &str); 9] = [
     (RecordKind::Project, "Project"),
     (RecordKind::Branch, "Branch"),
@@ -39,14 +43,14 @@ impl RecordKind {
 
     pub(crate) fn from_name(name: &str) -> Option<Self> {
         KINDS
-            .iter()
-            .find(|(_, own)| *own == name)
-            .map(|(kind, _)| *kind)
+            .into_iter()
+            .map(|(kind, _)| kind)
+            .find(|kind| kind.name() == name)
     }
 
     /// Some servers leave out `@type`, and then the keys tell.
     pub(crate) fn from_keys(has: impl Fn(&str) -> bool) -> Option<Self> {
-        let telling = [
+        let telling_keys = [
             ("defaultBranch", Self::Project),
             ("taggedCommit", Self::Tag),
             ("head", Self::Branch),
@@ -54,15 +58,15 @@ impl RecordKind {
             ("previousCommit", Self::Commit),
             ("owningProject", Self::Commit),
         ];
-        telling
+        telling_keys
             .into_iter()
             .find(|(key, _)| has(key))
             .map(|(_, kind)| kind)
     }
 }
 
-/// A project, branch, commit or other record, with every key it was read with. A commit's `change` is applied to
-/// the model and is no part of the record.
+/// A project, branch, commit or other record, with every key it was read with. A commit's `change`
+/// is applied to the model and is no part of the record.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
     kind: RecordKind,
@@ -72,6 +76,7 @@ pub struct Record {
 impl Record {
     /// `json` is a valid, compact object.
     pub(crate) fn new(kind: RecordKind, json: String) -> Self {
+        debug_assert!(json.starts_with('{') && json.ends_with('}'));
         Self { kind, json }
     }
 

@@ -1,18 +1,19 @@
 //! Which supplied derived values can be dropped, judged by the element alone.
 //!
-//! A derived value usually follows from stored ones, and is then *redundant*. But some tools leave the stored ones
-//! out. A file from 2021 has `name` and no `declaredName`. Others have `owner` and no memberships, or a `type` and no
-//! `FeatureTyping`. There the derived value is the *only source* of a fact, and dropping it would lose that fact.
+//! A derived value usually follows from stored ones, and is then *redundant*. But some tools leave
+//! the stored ones out. A file from 2021 has `name` and no `declaredName`. Others have `owner` and
+//! no memberships, or a `type` and no `FeatureTyping`. There the derived value is the *only source*
+//! of a fact, and dropping it would lose that fact.
 //!
-//! The functions here decide while a row is being built, so they err on the side of keeping a value. The `semantics`
-//! layer, which sees the whole model, can drop more.
+//! The functions here decide while a row is being built, so they err on the side of keeping a
+//! value. The `semantics` layer, which sees the whole model, can drop more.
 
 use super::{Code, Field, TypeTag};
 use crate::base::metamodel::Declaration;
 use crate::{Class, Property};
 
-/// *Shortcuts*: derived properties that skip over a relationship, as `type` skips over a `FeatureTyping`. Tools that
-/// write no memberships leave out those relationships too.
+/// *Shortcuts*: derived properties that skip over a relationship, as `type` skips over a
+/// `FeatureTyping`. Tools that write no memberships leave out those relationships too.
 pub(crate) const SHORTCUTS: [Property; 3] = [Property::Type, Property::Text, Property::Referent];
 
 /// Whether a property is one of the [`SHORTCUTS`], or redefines one.
@@ -55,7 +56,8 @@ pub(crate) fn drop_redundant(tag: TypeTag, fields: &mut Vec<Field>) {
 /// What an element's stored properties say about its name and its ownership.
 pub(crate) struct StoredFacts {
     class: Class,
-    /// Whether the key is there at all. Before 2023 there was no `declaredName`, and `name` was stored.
+    /// Whether the key is there at all. Before 2023 there was no `declaredName`, and `name` was
+    /// stored.
     mentions_declared_name: bool,
     has_name: bool,
     has_short_name: bool,
@@ -81,7 +83,8 @@ impl StoredFacts {
         }
     }
 
-    /// Whether `field`, which gives the derived property `effective`, may say something that the stored ones do not.
+    /// Whether `field`, which gives the derived property `effective`, may say something that the
+    /// stored ones do not.
     pub fn may_be_only_source(&self, field: Field, effective: &Declaration) -> bool {
         if field.code().is_empty() {
             return false;
@@ -97,7 +100,8 @@ impl StoredFacts {
             Property::ShortName => !self.mentions_declared_name && !self.has_short_name,
             Property::OwnedElement => !self.has_owned_relationships,
             Property::Owner => !self.has_owning_relationship && !self.has_owning_related_element,
-            // These three redefine a property that a superclass stores, and may have come under that name.
+            // These three redefine a property that a superclass stores, and may have come under
+            // that name.
             Property::MayTimeVary => {
                 field.key() == Property::IsVariable.into() && field.code() == Code::True
             }

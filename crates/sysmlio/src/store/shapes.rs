@@ -1,7 +1,7 @@
 //! Shapes: what elements that are alike have in common.
 //!
-//! A shape is a metaclass and a list of [`Field`]s: the keys that were present, in their order, and the kind of value
-//! under each. Take three elements:
+//! A shape is a metaclass and a list of [`Field`]s: the keys that were present, in their order, and
+//! the kind of value under each. Take three elements:
 //!
 //! ```text
 //! {"@type": "PartUsage", "@id": "a", "isEnd": false, "declaredName": "rotor"}
@@ -12,15 +12,16 @@
 //! shape 1: PartUsage, [isEnd: True,  declaredName: Text in word 0]     row c
 //! ```
 //!
-//! The first two differ only in a string, so they share a shape, and each row needs one word. A boolean is part of
-//! the shape, so the third gets another one, and still needs only one word.
+//! The first two differ only in a string, so they share a shape, and each row needs one word. A
+//! boolean is part of the shape, so the third gets another one, and still needs only one word.
 //!
-//! The metamodel is consulted once for each shape, not for each element. That gives each field its *slot*, which is
-//! the position of its property in the metaclass, and the shape a table from slot to field. To read `declaredName` of
-//! row `b` is then to look up the slot of `declaredName` in `PartUsage`, the field for that slot in shape 0, and word
-//! 0 of the row.
+//! The metamodel is consulted once for each shape, not for each element. That gives each field its
+//! *slot*, which is the position of its property in the metaclass, and the shape a table from slot
+//! to field. To read `declaredName` of row `b` is then to look up the slot of `declaredName` in
+//! `PartUsage`, the field for that slot in shape 0, and word 0 of the row.
 //!
-//! Invariants: a shape never changes, no key stands twice in it, and at most one of its fields has any given slot.
+//! Invariants: a shape never changes, no key stands twice in it, and at most one of its fields has
+//! any given slot.
 
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -32,8 +33,9 @@ use crate::base::Map;
 use crate::base::metamodel::{Declaration, Slot};
 use crate::{Class, Error, ErrorKind, Property};
 
-/// Past this many shapes, a new one belongs to one element and is not remembered. A tool that shuffles its keys gives
-/// nearly every element a shape of its own, and looking those up would never pay.
+/// Past this many shapes, a new one belongs to one element and is not remembered. A tool that
+/// shuffles its keys gives nearly every element a shape of its own, and looking those up would
+/// never pay.
 const MAX_SHARED: usize = 8192;
 /// In a table from slot to field, for a slot without a value.
 const NO_FIELD: u8 = u8::MAX;
@@ -69,8 +71,8 @@ impl TypeTag {
         spelling: None,
     };
 
-    /// The metaclass by which the element's keys are understood. An unknown one is read as a `Relationship`, so that
-    /// it still has a name, an owner and ends.
+    /// The metaclass by which the element's keys are understood. An unknown one is read as a
+    /// `Relationship`, so that it still has a name, an owner and ends.
     #[inline(always)]
     pub fn effective_class(self) -> Class {
         self.class.unwrap_or(Class::Relationship)
@@ -115,7 +117,8 @@ pub(crate) struct Shapes {
     shapes: Vec<Shape>,
     /// The fields of all shapes, end to end.
     fields: Vec<Field>,
-    /// For each shared shape, and each slot of its metaclass, the position of the field among the shape's.
+    /// For each shared shape, and each slot of its metaclass, the position of the field among the
+    /// shape's.
     slot_tables: Vec<u8>,
     /// The shared shapes, by the hash of their tag and fields.
     shared: Map<u64, ShapeId>,
@@ -326,13 +329,15 @@ impl Shapes {
 
 /// Picks the field that gives each slot its value, and returns whether anything is unrecognized.
 ///
-/// A full export repeats a property under each name that it redefines: a `FeatureTyping` has `type`, `general` and
-/// `target`. The field that is not empty and has the name nearest to the metaclass's own wins.
+/// A full export repeats a property under each name that it redefines: a `FeatureTyping` has
+/// `type`, `general` and `target`. The field that is not empty and has the name nearest to the
+/// metaclass's own wins.
 fn assign_slots(tag: TypeTag, fields: &mut [Field]) -> bool {
     const NOT_GIVEN: u8 = u8::MAX;
 
     let mut has_unrecognized = tag.class.is_none();
-    // By slot, how many redefinitions lie between the best field so far and the metaclass's own name.
+    // By slot, how many redefinitions lie between the best field so far and the metaclass's own
+    // name.
     let mut best_distances = [NOT_GIVEN; 256];
     for position in 0..fields.len() {
         let field = fields[position];
@@ -358,8 +363,8 @@ fn assign_slots(tag: TypeTag, fields: &mut [Field]) -> bool {
     has_unrecognized
 }
 
-/// The slot for `field`, and how many redefinitions lie between its key and the name that `class` has for that slot.
-/// `None` if the key is unknown, or the value is of the wrong kind.
+/// The slot for `field`, and how many redefinitions lie between its key and the name that `class`
+/// has for that slot. `None` if the key is unknown, or the value is of the wrong kind.
 #[inline]
 fn slot_and_distance(class: Class, field: Field) -> Option<(Slot, u8)> {
     let property = field.key().property()?;

@@ -1,7 +1,7 @@
 //! Reading one row: its metaclass, its id, and the values that the input gave.
 //!
-//! A value is *supplied* if the input gave it and it is not empty. Nothing here computes a derived value or looks at
-//! another row.
+//! A value is *supplied* if the input gave it and it is not empty. Nothing here computes a derived
+//! value or looks at another row.
 
 use super::{Cell, Field, Key, Link, LinkList, Row, RowId, Store, TypeTag, exact_real};
 use crate::base::metamodel::{Declaration, Slot, ValueType};
@@ -26,7 +26,8 @@ impl<'s> Stored<'s> for RowRef<'s> {
     }
 }
 
-/// Anything that stands for one row of a store, such as a [`RowRef`] or a node of the `semantics` layer.
+/// Anything that stands for one row of a store, such as a [`RowRef`] or a node of the `semantics`
+/// layer.
 pub(crate) trait Stored<'s>: Copy {
     fn store(self) -> &'s Store;
 
@@ -114,8 +115,8 @@ pub(crate) trait Stored<'s>: Copy {
         self.store().shapes.field_at(self.row().shape, slot)
     }
 
-    /// The value that was supplied for `slot`, under whichever name. Some tools write `""` for a derived string that
-    /// they have not computed, so that counts as nothing.
+    /// The value that was supplied for `slot`, under whichever name. Some tools write `""` for a
+    /// derived string that they have not computed, so that counts as nothing.
     #[inline]
     fn supplied_at(self, slot: Slot) -> Option<Cell<'s>> {
         match self.cell(self.field_at(slot)?) {
@@ -162,8 +163,9 @@ pub(crate) trait Stored<'s>: Copy {
 
     /// The supplied or default value of a stored property.
     ///
-    /// A value may have come under the name of a redefined property, which can differ in holding one value or many.
-    /// The result has the form that the metaclass's own name for the property takes.
+    /// A value may have come under the name of a redefined property, which can differ in holding
+    /// one value or many. The result has the form that the metaclass's own name for the property
+    /// takes.
     #[inline]
     fn stored_cell(self, slot: Slot) -> Cell<'s> {
         let declaration = self.declaration_at(slot);
@@ -198,7 +200,8 @@ pub(crate) trait Stored<'s>: Copy {
         }
     }
 
-    /// Its references, without nil ones and without those that repeat a property under another of its names.
+    /// Its references, without nil ones and without those that repeat a property under another of
+    /// its names.
     fn distinct_links(self) -> impl Iterator<Item = (Field, Link)> {
         let tag = self.tag();
         self.store()
@@ -209,7 +212,8 @@ pub(crate) trait Stored<'s>: Copy {
             })
     }
 
-    /// The name that its metaclass has for the property which `field` gives, or else the field's unknown key.
+    /// The name that its metaclass has for the property which `field` gives, or else the field's
+    /// unknown key.
     fn effective_key(self, field: Field) -> Key {
         match field.slot() {
             Some(slot) => self.declaration_at(slot).property().into(),

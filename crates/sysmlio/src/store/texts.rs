@@ -1,4 +1,6 @@
-//! Strings, stored end to end and known by their number. A string never changes, so any number of rows may share one.
+//! Strings, stored end to end and known by their [`TextId`].
+//!
+//! Invariant: a string never changes once it is closed, so any number of rows may share it.
 
 use std::hash::{BuildHasher, Hasher};
 use std::ops::Range;
@@ -15,8 +17,10 @@ const RECENT: usize = 1024;
 pub(crate) struct Texts {
     /// A string is written here and then closed with [`Texts::end`].
     pub text: String,
+    /// Where in `text` each string ends.
     pub(super) ends: Vec<u32>,
-    /// By hash, the rest of that hash and the number of a string that may be shared. Entries may be out of date.
+    /// A small cache of strings that may be shared: by the low bits of a hash, its high bits and
+    /// the string. An entry may be out of date after a rewind, so it is checked before use.
     recent: Vec<(u32, TextId)>,
 }
 
@@ -30,6 +34,7 @@ impl Texts {
         self.end()
     }
 
+    /// Like [`Texts::push`], with the sharing of [`Texts::end_shared`].
     pub fn push_shared(&mut self, text: &str) -> TextId {
         self.text.push_str(text);
         self.end_shared()
@@ -42,8 +47,8 @@ impl Texts {
         TextId(self.ends.len() as u32 - 1)
     }
 
-    /// Like [`Texts::end`], but takes a recent equal string in its place. This is for the values of unknown keys, such
-    /// as `@context`, which tools tend to repeat on every element.
+    /// Like [`Texts::end`], but takes a recent equal string in its place. This is for the values of
+    /// unknown keys, such as `@context`, which tools tend to repeat on every element.
     pub fn end_shared(&mut self) -> TextId {
         if self.recent.is_empty() {
             self.recent.resize(RECENT, (0, TextId(u32::MAX)));
@@ -51,7 +56,8 @@ impl Texts {
         let start = self.closed_length();
         let written = &self.text.as_bytes()[start..];
         let hash = FixedState::default().hash_one(written);
-        let (slot, hash_bits) = (hash as usize % RECENT, (hash >> 32) as u32);
+        let slot = hash as usize % RECENT;
+        let hash_bits = (hash >> 32) as u32;
         let (earlier_bits, earlier) = self.recent[slot];
         if earlier_bits == hash_bits
             && (earlier.0 as usize) < self.len()
@@ -60,9 +66,9 @@ impl Texts {
             self.text.truncate(start);
             return earlier;
         }
-        let index = self.end();
-        self.recent[slot] = (hash_bits, index);
-        index
+        let text = self.end();
+        self.recent[slot] = (hash_bits, text);
+        text
     }
 
     #[inline]
@@ -204,14 +210,17 @@ impl TextSet {
 
 #[inline(always)]
 fn hash(hasher: &FixedState, text: &str) -> u32 {
-    let (mut state, bytes) = (hasher.build_hasher(), text.as_bytes());
-    // Most ids are a few times 16 bytes, which go in as whole numbers without a call. The last may overlap.
+    let mut state = hasher.build_hasher();
+    let bytes = text.as_bytes();
+    // The text goes in as 16-byte numbers, which needs no call. The last of them may overlap the
+    // one before.
     match bytes.last_chunk() {
         Some(&last) => {
-            let whole = bytes[..bytes.len() - 1].as_chunks().0.iter();
-            whole
-                .chain([&last])
-                .for_each(|&part| state.write_u128(u128::from_le_bytes(part)));
+            let (earlier_blocks, _) = bytes[..bytes.len() - 1].as_chunks();
+            for &block in earlier_blocks {
+                state.write_u128(u128::from_le_bytes(block));
+            }
+            state.write_u128(u128::from_le_bytes(last));
             state.write_usize(bytes.len());
         }
         None => state.write(bytes),

@@ -6,7 +6,8 @@ use super::{Link, Store};
 use crate::Id;
 
 impl Store {
-    /// Each id that is referred to and has no row, in the order and the spelling of its first mention.
+    /// Each id that is referred to and has no row, in the order and the spelling of its first
+    /// mention.
     pub fn unresolved(&self) -> Vec<Id<'_>> {
         // By id number. An id is accounted for if it has a row or has been listed already.
         let mut is_accounted_for = self.ids.resolved_by_number();
@@ -18,8 +19,8 @@ impl Store {
             return Vec::new();
         }
 
-        // A branch on whether a link is a first mention could not be predicted. So every link is written after the
-        // last one found, and only a first mention moves `found` past it.
+        // A branch on whether a link is a first mention could not be predicted. So every link is
+        // written after the last one found, and only a first mention moves `found` past it.
         let mut first_mentions = vec![Link::NIL; most_missing + 1];
         let mut found = 0;
         let mut link_positions = LinkPositions::new(self);
@@ -44,7 +45,8 @@ impl Store {
     }
 }
 
-/// For each shape, which of a row's words hold references. Most fields hold none, so this saves looking at them all.
+/// For each shape, which of a row's words hold references. Most fields hold none, so this saves
+/// looking at them all.
 struct LinkPositions<'s> {
     store: &'s Store,
     /// By shape, its part of `positions`, once that was asked for.

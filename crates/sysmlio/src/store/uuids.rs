@@ -1,4 +1,8 @@
-//! The table of UUIDs. It is the largest that a load searches, so most of this is about not waiting for memory.
+//! The table of UUIDs. It is the largest that a load searches, so most of this is about not waiting
+//! for memory.
+//!
+//! Invariant: the table holds the number of every UUID but the nil one, and is never more than five
+//! eighths full.
 
 use foldhash::fast::FixedState;
 
@@ -13,7 +17,7 @@ const FIRST_CAPACITY: usize = 1 << 9;
 /// The UUID of each number, and the number of each UUID.
 #[derive(Clone)]
 pub(super) struct Uuids {
-    /// Zero for the nil UUID and for ids that are no UUIDs. Those are not in the table.
+    /// All zeroes for the nil UUID, and for ids that are not UUIDs. Those are not in the table.
     pub by_number: Vec<[u8; 16]>,
     pub table: IndexTable,
     /// Random, so that no input can be made to collide.
@@ -72,13 +76,15 @@ impl Uuids {
                 numbers,
             );
         }
-        let (table, seeds) = (&self.table, self.seeds);
+        // Until a UUID has its number, its place in `numbers` holds its hash.
+        let table = &self.table;
+        let seeds = self.seeds;
         for ((uuid, _), hash_of_uuid) in mentions.iter().zip(&mut *numbers) {
             *hash_of_uuid = hash(seeds, uuid);
             kernel.prefetch(table.home_address(*hash_of_uuid));
         }
-        // Reading the slots in a short loop has many under way at once even without a prefetch, and tells where the
-        // known UUIDs are.
+        // A short loop over the slots has many reads under way at once, even on a CPU without a
+        // prefetch. It also tells where the known UUIDs lie, so that those can be fetched.
         if locality == Locality::Scattered || !K::CAN_PREFETCH {
             for &hash in &numbers[..mentions.len()] {
                 kernel.fetch(&self.by_number[table.first_guess(hash) as usize][0]);
@@ -105,19 +111,21 @@ impl Uuids {
         self.table.shrink_to_fit();
     }
 
+    /// Enters every UUID into a new table with room for `capacity`.
     #[cold]
     pub fn rebuild(&mut self, capacity: usize) {
-        let real = (0..)
+        let uuids = (0..)
             .zip(&self.by_number)
             .filter(|(_, uuid)| **uuid != [0; 16]);
         self.table.rebuild(
             capacity,
-            real.map(|(number, uuid)| (number, hash(self.seeds, uuid))),
+            uuids.map(|(number, uuid)| (number, hash(self.seeds, uuid))),
         );
     }
 }
 
-/// Replaces each hash by its UUID's number. As a function of its own, it can keep its arguments in registers.
+/// Replaces each hash by its UUID's number. As a function of its own, it can keep its arguments in
+/// registers.
 #[inline(never)]
 fn intern_hashed<T>(
     table: &mut IndexTable,
@@ -130,8 +138,8 @@ fn intern_hashed<T>(
     }
 }
 
-/// For a large table, asking for all slots at once would leave the CPU idle. This asks for each a little ahead of its
-/// turn instead.
+/// For a large table, asking for all slots at once would leave the CPU idle. This asks for each a
+/// little ahead of its turn instead.
 #[inline(never)]
 fn intern_while_fetching<K: Kernel, T>(
     kernel: K,
@@ -147,10 +155,9 @@ fn intern_while_fetching<K: Kernel, T>(
     for ((uuid, _), hash_of_uuid) in mentions.iter().zip(&mut *numbers) {
         *hash_of_uuid = hash(seeds, uuid);
     }
-    numbers
-        .iter()
-        .take(AHEAD)
-        .for_each(|&hash| kernel.prefetch(table.home_address(hash)));
+    for &hash in numbers.iter().take(AHEAD) {
+        kernel.prefetch(table.home_address(hash));
+    }
     for (index, (uuid, _)) in mentions.iter().enumerate() {
         if let Some(&later) = numbers.get(index + AHEAD) {
             kernel.prefetch(table.home_address(later));
@@ -169,6 +176,7 @@ fn intern(
     uuid: &[u8; 16],
     hash: u32,
 ) -> u32 {
+    debug_assert!(*uuid != [0; 16]);
     match table.find(hash, |number| by_number.get(number as usize) == Some(uuid)) {
         Ok(number) => number,
         Err(vacancy) => {
@@ -180,17 +188,20 @@ fn intern(
     }
 }
 
+/// Multiplies the two halves and folds the product, so that every bit of the UUID moves every bit
+/// of the hash.
 #[inline(always)]
 fn hash(seeds: [u64; 2], uuid: &[u8; 16]) -> u32 {
     let bits = u128::from_le_bytes(*uuid);
-    let (low, high) = (bits as u64 ^ seeds[0], (bits >> 64) as u64 ^ seeds[1]);
+    let low = bits as u64 ^ seeds[0];
+    let high = (bits >> 64) as u64 ^ seeds[1];
     // WebAssembly has no 128-bit product.
     if cfg!(target_pointer_width = "64") {
         let product = u128::from(low) * u128::from(high);
         let folded = product as u64 ^ (product >> 64) as u64;
         folded as u32 ^ (folded >> 32) as u32
     } else {
-        let cross = |a: u64, b: u64| (a & 0xffff_ffff) * (b >> 32);
+        let cross = |left: u64, right: u64| (left & 0xffff_ffff) * (right >> 32);
         let mixed = (cross(low, high) ^ cross(high, low).rotate_left(32))
             .wrapping_add(low ^ high.rotate_left(17));
         (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32

@@ -1,8 +1,8 @@
-//! The warnings about what a store keeps without recognizing it: unknown metaclasses and keys, and values of the
-//! wrong kind.
+//! The warnings about what a store keeps without recognizing it: unknown metaclasses and keys, and
+//! values of the wrong kind.
 //!
-//! These are found on request and not logged during a load, because they follow from the shapes alone. Repairs leave
-//! no such trace, and are logged as they are made.
+//! These are found on request and not logged during a load, because they follow from the shapes
+//! alone. Repairs leave no such trace, and are logged as they are made.
 
 use super::{Code, Field, Link, RowId, RowRef, Store, Stored, TypeTag};
 use crate::base::Map;
@@ -21,7 +21,8 @@ struct Tally {
 
 /// Adds the warnings about all rows of `store`.
 ///
-/// Elements of one shape have the same warnings. So past the first few, which a finding names, they are only counted.
+/// Elements of one shape have the same warnings. So past the first few, which a finding names, they
+/// are only counted.
 pub(super) fn find_unrecognized(store: &Store, findings: &mut Findings) {
     let mut tallies = Map::with_hasher(store.hasher());
     for row_id in store.row_ids() {
@@ -51,7 +52,8 @@ pub(super) fn find_unrecognized(store: &Store, findings: &mut Findings) {
         }
     }
 
-    // The map's order is random, and the order of first mention decides which findings get a group of their own.
+    // The map's order is random, and the order of first mention decides which findings get a group
+    // of their own.
     let mut first_rows: Vec<RowId> = tallies.values().map(|tally| tally.first_row).collect();
     first_rows.sort_unstable();
     for row_id in first_rows {

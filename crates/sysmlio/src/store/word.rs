@@ -9,8 +9,8 @@
 //! | `Integer`, `Real` | a [`NumberId`] |
 //! | `Links`, `Texts` | the only item of the list, or else a pointer to the list |
 //!
-//! Invariant: only a pointer to a list has its top bit set. Most lists have one item, which so costs no more than a
-//! single value.
+//! Invariant: only a pointer to a list has its top bit set. Most lists have one item, which so
+//! costs no more than a single value.
 
 use super::Link;
 
@@ -36,7 +36,8 @@ pub(crate) struct NumberId(pub(super) u32);
 impl Word {
     /// The word of [`Link::NIL`].
     pub const NIL_LINK: Self = Self(Link::NIL.to_bits());
-    /// Fills the unused room after a list that an edit has grown. No item and no length has this value.
+    /// Fills the unused room after a list that an edit has grown. No item and no length has this
+    /// value.
     #[cfg(feature = "edit")]
     pub(super) const SPARE: Self = Self(u32::MAX);
 

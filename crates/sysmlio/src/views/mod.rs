@@ -1,8 +1,8 @@
 //! A typed view for each metaclass: a checked wrapper over an [`Element`].
 //!
-//! Accessors are methods of the traits in [`properties`], which [`prelude`](crate::prelude) brings into scope. A
-//! redefined property answers under each of its names. Those that are derived anywhere give a `Result`, since their
-//! value may be [not available](crate::NotAvailable).
+//! Accessors are methods of the traits in [`properties`], which [`prelude`](crate::prelude) brings
+//! into scope. A redefined property answers under each of its names. Those that are derived
+//! anywhere give a `Result`, since their value may be [not available](crate::NotAvailable).
 //!
 //! ```
 //! use sysmlio::{Model, prelude::*, views::FeatureTyping};

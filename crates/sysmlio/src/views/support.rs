@@ -1,4 +1,5 @@
-//! What the generated views are made of.
+//! What the generated views are made of: the macro for a view, and the conversion of a [`Value`] to
+//! the type that an accessor returns.
 
 pub(super) use std::borrow::Cow;
 
@@ -11,6 +12,7 @@ pub(super) use crate::base::metamodel::{
 pub(super) use crate::model::Sealed;
 pub(super) use crate::{Element, NotAvailable, Property, Reference, References};
 
+/// Defines the view of a metaclass, with the traits that hold its accessors.
 macro_rules! view {
     ($class:ident: $($accessors:ident)*) => {
         #[doc = concat!("An element of the metaclass `", stringify!($class), "` or a subclass.")]
@@ -43,10 +45,12 @@ pub(super) trait FromValue<'m> {
     fn from_value(value: Value<'m>, element: Element<'m>) -> Self;
 }
 
+/// Reads a property that is stored in every metaclass, and so is always available.
 pub(super) fn stored<'m, T: FromValue<'m>>(element: Element<'m>, property: Property) -> T {
     T::from_value(element.get(property).unwrap_or(Value::Null), element)
 }
 
+/// Reads a property that is derived in some metaclass.
 pub(super) fn derived<'m, T: FromValue<'m>>(
     element: Element<'m>,
     property: Property,

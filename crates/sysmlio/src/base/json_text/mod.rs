@@ -1,11 +1,12 @@
 //! The JSON grammar, with no knowledge of SysML.
 //!
-//! This is not the JSON *format*, which gives such text its meaning. The grammar lies in the bottom layer because
-//! JSON text turns up everywhere: the store keeps values that it does not understand as JSON, MessagePack files
-//! embed those, servers send their errors as JSON, and front ends get their results as JSON.
+//! This is not the JSON *format*, which gives such text its meaning. The grammar lies in the bottom
+//! layer because JSON text turns up everywhere: the store keeps values that it does not understand
+//! as JSON, MessagePack files embed those, servers send their errors as JSON, and front ends get
+//! their results as JSON.
 //!
-//! A [`Tape`] checks one value and lists its tokens, a [`JsonNode`] looks inside that value, and [`JsonText`] builds
-//! new text.
+//! A [`Tape`] checks one value and lists its tokens, a [`JsonNode`] looks inside that value, and
+//! [`JsonText`] builds new text.
 
 mod node;
 pub(crate) mod number;

@@ -1,7 +1,7 @@
 //! Building JSON text for results.
 //!
-//! Invariant: a [`JsonText`] always holds exactly one valid, compact JSON value. So users' text cannot break out of
-//! its string, however values are nested.
+//! Invariant: a [`JsonText`] always holds exactly one valid, compact JSON value. So users' text
+//! cannot break out of its string, however values are nested.
 
 use std::fmt;
 
@@ -10,8 +10,9 @@ use crate::base::simd::Scalar;
 
 /// One JSON value as compact text. The library and every front end write their results with it.
 ///
-/// It is made `from` a string, a number, a boolean, an `Option`, an [`Id`](crate::Id), a [`Value`](crate::Value), an
-/// [`Element`](crate::Element), a [`Finding`](crate::Finding) or an [`Error`](crate::Error).
+/// It is made `from` a string, a number, a boolean, an `Option`, an [`Id`](crate::Id), a
+/// [`Value`](crate::Value), an [`Element`](crate::Element), a [`Finding`](crate::Finding) or an
+/// [`Error`](crate::Error).
 ///
 /// ```
 /// use sysmlio::JsonText;

@@ -1,4 +1,8 @@
 //! The buffer between a reader and a decoder.
+//!
+//! Invariant: its content begins at the start of a memory page, as long as the buffer has not had
+//! to grow. Allocators put large blocks just past one, and on some AMD processors the kernel's copy
+//! to there is several times slower.
 
 use std::io::{self, Read, Write};
 
@@ -6,11 +10,10 @@ use std::io::{self, Read, Write};
 pub(super) const READ_SIZE: usize = 128 << 10;
 const PAGE: usize = 4096;
 
-/// It begins at the start of a page. Allocators put large blocks just past one, and on some AMD processors the
-/// kernel's copy to there is several times slower.
 #[derive(Default)]
 pub(crate) struct Buffer {
     bytes: Vec<u8>,
+    /// Where in `bytes` the content begins.
     start: usize,
     length: usize,
 }
@@ -23,9 +26,10 @@ impl Buffer {
 
     pub(super) fn with_capacity(capacity: usize) -> Self {
         let bytes = vec![0; capacity + PAGE];
+        let bytes_to_next_page = bytes.as_ptr().addr().wrapping_neg() % PAGE;
         Self {
-            start: bytes.as_ptr().addr().wrapping_neg() % PAGE,
             bytes,
+            start: bytes_to_next_page,
             length: 0,
         }
     }
@@ -49,6 +53,7 @@ impl Buffer {
         Ok(length)
     }
 
+    /// Its content.
     pub fn filled(&self) -> &[u8] {
         &self.bytes[self.start..][..self.length]
     }

@@ -1,46 +1,58 @@
 //! Sizes the store for an input of known length, from what its start has needed.
+//!
+//! A forecast only reserves memory. If it is wrong, the load is slower and no less right.
 
 use super::Destination;
 use crate::store::Fill;
 
+/// The first forecast is made after this fraction of the input.
+const FIRST_FRACTION: u64 = 16;
+/// It is corrected whenever this many times as much has been read.
+const GROWTH_BETWEEN_FORECASTS: u64 = 4;
+
+/// All lengths are counted before gzip is undone.
 pub(super) struct Forecast {
-    total: u64,
-    consumed: u64,
-    /// When to look again.
-    due: u64,
-    start: Fill,
-    first_count: u64,
+    total_bytes: u64,
+    parsed_bytes: u64,
+    /// After how many bytes the next forecast is made.
+    due_at: u64,
+    /// What earlier inputs had put into the store.
+    fill_at_start: Fill,
+    elements_at_start: u64,
 }
 
 impl Forecast {
-    pub fn new(destination: &Destination, total: u64) -> Self {
+    pub fn new(destination: &Destination, total_bytes: u64) -> Self {
         Self {
-            total,
-            consumed: 0,
-            due: total / 16,
-            start: destination.intake.dataset.store.fill(),
-            first_count: destination.intake.count(),
+            total_bytes,
+            parsed_bytes: 0,
+            due_at: total_bytes / FIRST_FRACTION,
+            fill_at_start: destination.intake.dataset.store.fill(),
+            elements_at_start: destination.intake.count(),
         }
     }
 
-    #[cfg(not(target_family = "wasm"))]
+    /// Whether more bytes are expected.
     pub fn has_more(&self) -> bool {
-        self.consumed < self.total
+        self.parsed_bytes < self.total_bytes
     }
 
-    /// Notes that `length` more bytes of the input, counted before gzip is undone, have been parsed.
+    /// Notes that `length` more bytes have been parsed.
     pub fn advance(&mut self, destination: &mut Destination, length: usize) {
-        self.consumed += length as u64;
-        if self.consumed > self.due && self.consumed < self.total {
-            self.due = self.consumed * 4;
-            let factor = (self.total - self.consumed) as f64 / self.consumed as f64;
-            let elements = (destination.intake.count() - self.first_count) as usize;
-            destination.intake.dataset.store.forecast(
-                self.start,
-                elements,
-                factor,
-                destination.longest_piece,
-            );
+        self.parsed_bytes += length as u64;
+        if self.parsed_bytes <= self.due_at || !self.has_more() {
+            return;
         }
+        self.due_at = self.parsed_bytes * GROWTH_BETWEEN_FORECASTS;
+        let still_to_come =
+            (self.total_bytes - self.parsed_bytes) as f64 / self.parsed_bytes as f64;
+        let elements = (destination.intake.count() - self.elements_at_start) as usize;
+        let store = &mut destination.intake.dataset.store;
+        store.forecast(
+            self.fill_at_start,
+            elements,
+            still_to_come,
+            destination.longest_piece,
+        );
     }
 }

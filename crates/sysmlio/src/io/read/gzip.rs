@@ -1,4 +1,7 @@
 //! Undoes gzip, a batch at a time.
+//!
+//! Invariant: a batch has a bounded length however well the input is compressed, so a small file
+//! cannot fill the memory before the limits on elements apply.
 
 use std::io::Write;
 
@@ -23,8 +26,8 @@ impl Inflater {
         }
     }
 
-    /// Inflates from `compressed` until that is used up, or the batch has at least `batch_bytes`. Returns how much it
-    /// took. After an error the batch holds what came before the fault.
+    /// Inflates from `compressed` until that is used up, or the batch has at least `batch_bytes`.
+    /// Returns how much it took. After an error the batch holds what came before the fault.
     pub fn inflate(&mut self, compressed: &[u8], batch_bytes: usize) -> Result<usize, Error> {
         let mut consumed = 0;
         while consumed < compressed.len() && self.batch().len() < batch_bytes {

@@ -1,40 +1,51 @@
-//! One input: tells its compression, encoding and format from its first bytes, and undoes the first two.
+//! One input: tells its compression and encoding from its first two bytes, undoes them, and passes
+//! the result on to the reader of its format.
+//!
+//! Invariant: the error that is reported is the first in the order of the bytes, however the chunks
+//! fell.
 
 use super::Destination;
 use super::carry::{Carry, PIECE};
 #[cfg(feature = "gzip")]
 use super::gzip::{self, Inflater};
 use super::utf16::Utf16;
-use crate::Error;
 use crate::io::formats::FormatReader;
+use crate::{Error, ErrorKind};
 
 #[derive(Default)]
 pub(super) struct Input {
-    /// Whether gzip was undone already. It is undone only once.
+    /// Whether it is the content of a gzip file. Only one layer of gzip is undone.
     is_inflated: bool,
     /// The first byte, while it is too little to tell anything by.
-    first: Option<u8>,
+    lone_first_byte: Option<u8>,
+    /// `None` until the first bytes have come.
     stage: Option<Box<Stage>>,
     taken_bytes: u64,
 }
 
+/// What the bytes of an input go through first.
 enum Stage {
     Plain(Carry),
-    /// With a buffer for the UTF-8.
-    Utf16(Utf16, Vec<u8>, Carry),
-    /// With the input that it holds.
+    Utf16 {
+        decoder: Utf16,
+        utf8: Vec<u8>,
+        carry: Carry,
+    },
     #[cfg(feature = "gzip")]
-    Gzip(Inflater, Input),
+    Gzip {
+        inflater: Inflater,
+        content: Input,
+    },
 }
 
 impl Input {
     /// Takes a bounded part of `chunk`, whatever it inflates to, and returns its length.
     pub fn feed(&mut self, destination: &mut Destination, chunk: &[u8]) -> Result<usize, Error> {
-        let stage = match (&mut self.stage, self.first, chunk) {
+        let stage = match (&mut self.stage, self.lone_first_byte, chunk) {
             (_, _, []) => return Ok(0),
             (Some(stage), ..) => stage,
-            (None, None, &[only]) => {
-                self.first = Some(only);
+            (None, None, &[first]) => {
+                self.lone_first_byte = Some(first);
                 return Ok(1);
             }
             (None, None, _) => self.stage.insert(Stage::detect(chunk, self.is_inflated)),
@@ -46,98 +57,123 @@ impl Input {
                 stage
             }
         };
-        stage
-            .feed(destination, chunk)
-            .inspect(|&length| self.taken_bytes += length as u64)
+        let length = stage.feed(destination, chunk)?;
+        self.taken_bytes += length as u64;
+        Ok(length)
     }
 
     /// Takes all of `chunk`.
     #[cfg(any(feature = "gzip", not(target_family = "wasm")))]
     pub fn push(&mut self, destination: &mut Destination, mut chunk: &[u8]) -> Result<(), Error> {
         while !chunk.is_empty() {
-            chunk = &chunk[self.feed(destination, chunk)?..];
+            let length = self.feed(destination, chunk)?;
+            chunk = &chunk[length..];
         }
         Ok(())
     }
 
+    /// Parses what is left, and fails if the input is incomplete or empty.
     pub fn end(&mut self, destination: &mut Destination) -> Result<(), Error> {
         let mut stage = match self.stage.take() {
             Some(stage) => stage,
             None => {
-                let mut stage = Stage::detect(self.first.as_slice(), self.is_inflated);
-                stage.feed(destination, self.first.as_slice())?;
+                let whole_input = self.lone_first_byte.as_slice();
+                let mut stage = Stage::detect(whole_input, self.is_inflated);
+                stage.feed(destination, whole_input)?;
                 stage
             }
         };
         match &mut *stage {
             Stage::Plain(carry) => carry.end(destination),
-            Stage::Utf16(utf16, _, carry) => carry.end(destination).and_then(|()| utf16.end()),
+            Stage::Utf16 { decoder, carry, .. } => {
+                carry.end(destination)?;
+                decoder.end()
+            }
             #[cfg(feature = "gzip")]
-            Stage::Gzip(inflater, inner) => {
-                let ended = inflater.end();
-                inner.push(destination, inflater.batch()).and(ended)?;
-                inner.end(destination)
+            Stage::Gzip { inflater, content } => {
+                // What was inflated lies before a fault of the gzip, so it is parsed first.
+                let gzip_result = inflater.end();
+                content.push(destination, inflater.batch())?;
+                gzip_result?;
+                content.end(destination)
             }
         }
     }
 
-    /// What undoes its gzip, if it has any, and the input that takes the result.
+    /// What undoes its gzip, if it has any, and the input that takes the result. The two may go to
+    /// different threads.
     #[cfg(all(feature = "gzip", not(target_family = "wasm")))]
     pub fn split_off_gzip(&mut self) -> (Option<&mut Inflater>, &mut Input) {
-        if !matches!(self.stage.as_deref(), Some(Stage::Gzip(..))) {
+        // The borrow checker does not let one `match` return either `self` or a part of it.
+        if !matches!(self.stage.as_deref(), Some(Stage::Gzip { .. })) {
             return (None, self);
         }
-        let Some(Stage::Gzip(inflater, inner)) = self.stage.as_deref_mut() else {
-            unreachable!("it was just seen")
-        };
-        (Some(inflater), inner)
+        match self.stage.as_deref_mut() {
+            Some(Stage::Gzip { inflater, content }) => (Some(inflater), content),
+            _ => unreachable!("the stage was just seen to be gzip"),
+        }
     }
 
     /// How many bytes it has parsed, counted after gzip is undone.
     pub fn parsed_bytes(&self) -> u64 {
         match self.stage.as_deref() {
             #[cfg(feature = "gzip")]
-            Some(Stage::Gzip(_, inner)) => inner.parsed_bytes(),
+            Some(Stage::Gzip { content, .. }) => content.parsed_bytes(),
             _ => self.taken_bytes,
         }
     }
 }
 
 impl Stage {
+    #[cfg_attr(not(feature = "gzip"), expect(unused_variables))]
     fn detect(start: &[u8], is_inflated: bool) -> Box<Self> {
-        Box::new(match (start, is_inflated) {
-            #[cfg(feature = "gzip")]
-            (_, false) if start.starts_with(&gzip::MAGIC) => Self::Gzip(
-                Inflater::new(),
-                Input {
-                    is_inflated: true,
-                    ..Input::default()
-                },
-            ),
-            _ => match Utf16::detect(start) {
-                Some(utf16) => Self::Utf16(utf16, Vec::new(), Carry::new(FormatReader::for_text())),
-                None => Self::Plain(Carry::new(FormatReader::detect(start))),
+        #[cfg(feature = "gzip")]
+        if !is_inflated && start.starts_with(&gzip::MAGIC) {
+            let content = Input {
+                is_inflated: true,
+                ..Input::default()
+            };
+            return Box::new(Self::Gzip {
+                inflater: Inflater::new(),
+                content,
+            });
+        }
+        Box::new(match Utf16::detect(start) {
+            Some(decoder) => Self::Utf16 {
+                decoder,
+                utf8: Vec::new(),
+                carry: Carry::new(FormatReader::for_text()),
             },
+            None => Self::Plain(Carry::new(FormatReader::detect(start))),
         })
     }
 
+    /// Takes a bounded part of `chunk`, and returns its length.
     fn feed(&mut self, destination: &mut Destination, chunk: &[u8]) -> Result<usize, Error> {
         let piece = &chunk[..chunk.len().min(PIECE)];
         match self {
             Self::Plain(carry) => carry.feed(destination, chunk),
-            Self::Utf16(utf16, text, carry) => {
-                text.clear();
-                let (decoded, mut rest) = (utf16.decode(piece, text), &text[..]);
+            Self::Utf16 {
+                decoder,
+                utf8,
+                carry,
+            } => {
+                utf8.clear();
+                let decoding_result = decoder.decode(piece, utf8);
+                let mut rest = &utf8[..];
                 while !rest.is_empty() {
-                    rest = &rest[carry.feed(destination, rest)?..];
+                    let length = carry.feed(destination, rest)?;
+                    rest = &rest[length..];
                 }
-                decoded.map_err(|error| earlier_fault(carry.end(destination)).unwrap_or(error))?;
-                Ok(piece.len())
+                match decoding_result {
+                    Ok(()) => Ok(piece.len()),
+                    Err(error) => Err(fault_in_carried_text(carry, destination).unwrap_or(error)),
+                }
             }
             #[cfg(feature = "gzip")]
-            Self::Gzip(inflater, inner) => {
+            Self::Gzip { inflater, content } => {
                 let consumed = inflater.inflate(piece, super::buffer::READ_SIZE);
-                inner.push(destination, inflater.batch())?;
+                content.push(destination, inflater.batch())?;
                 inflater.clear_batch();
                 consumed
             }
@@ -145,9 +181,8 @@ impl Stage {
     }
 }
 
-/// A fault in what came before a broken encoding is reported first, however the chunks fell.
-fn earlier_fault(ended: Result<(), Error>) -> Option<Error> {
-    ended
-        .err()
-        .filter(|error| error.kind() != crate::ErrorKind::Truncated && error.offset().is_some())
+/// A fault in the text before a broken encoding, other than that this text ends too early.
+fn fault_in_carried_text(carry: &mut Carry, destination: &mut Destination) -> Option<Error> {
+    let error = carry.end(destination).err()?;
+    (error.kind() != ErrorKind::Truncated && error.offset().is_some()).then_some(error)
 }

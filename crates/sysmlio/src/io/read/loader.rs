@@ -1,5 +1,9 @@
-//! Reading into a model.
+//! Reads any number of inputs into one model.
+//!
+//! Invariant: after an error every further call fails, so that no caller can end up with part of a
+//! model.
 
+use std::fmt;
 use std::io::Read;
 
 use super::Destination;
@@ -9,13 +13,14 @@ use super::input::Input;
 use crate::store::Dataset;
 use crate::{Error, ErrorKind, Model, ReadOptions};
 
-/// A second thread starts only after this much has been parsed, so that a small input never pays for one.
+/// A second thread starts only after this much has been parsed, so that a small input never pays
+/// for one.
 const PIPELINE_AFTER: u64 = 1 << 20;
 
 /// Builds a [`Model`] from any number of inputs, each pushed in chunks of any size.
 ///
-/// The format of each input is told from its content. Inputs may come in any order, but for change sets, which
-/// apply to what was read before them. After an error the loader gives no model.
+/// The format of each input is told from its content. Inputs may come in any order, but for change
+/// sets, which apply to what was read before them. After an error the loader gives no model.
 ///
 /// ```
 /// let mut loader = sysmlio::Loader::new();
@@ -28,15 +33,33 @@ const PIPELINE_AFTER: u64 = 1 << 20;
 /// ```
 pub struct Loader {
     pub(super) destination: Destination,
+    /// The present input, once it has been begun.
     input: Option<Input>,
     /// See [`ReadOptions::threads`].
     #[cfg(not(target_family = "wasm"))]
     threads: usize,
+    /// The kind of the error that ended this load.
     failure: Option<ErrorKind>,
     forecast: Option<Forecast>,
-    /// The warnings and the number of rows.
     #[cfg(feature = "client")]
-    before_input: (crate::base::finding::Findings, usize),
+    before_input: Checkpoint,
+}
+
+/// What a dataset had before an input, for [`Loader::abandon_input`].
+#[cfg(feature = "client")]
+struct Checkpoint {
+    log: crate::base::finding::Findings,
+    row_count: usize,
+}
+
+#[cfg(feature = "client")]
+impl Checkpoint {
+    fn of(dataset: &Dataset) -> Self {
+        Self {
+            log: dataset.log.clone(),
+            row_count: dataset.store.rows.len(),
+        }
+    }
 }
 
 impl Default for Loader {
@@ -56,7 +79,8 @@ impl Loader {
         Self::adding_to(Dataset::new(options.seed), options)
     }
 
-    /// A loader that adds to `model`, or applies change sets to it, at a cost that follows their size.
+    /// A loader that adds to `model`, or applies change sets to it, at a cost that follows their
+    /// size.
     pub fn extending(model: Model, options: ReadOptions) -> Self {
         Self::adding_to(model.into_dataset(), options)
     }
@@ -64,7 +88,7 @@ impl Loader {
     fn adding_to(dataset: Dataset, options: ReadOptions) -> Self {
         Self {
             #[cfg(feature = "client")]
-            before_input: (dataset.log.clone(), dataset.store.rows.len()),
+            before_input: Checkpoint::of(&dataset),
             destination: Destination::new(dataset, &options),
             #[cfg(not(target_family = "wasm"))]
             threads: options.threads,
@@ -74,8 +98,8 @@ impl Loader {
         }
     }
 
-    /// Says how many bytes are to come in the present input, which makes a load a little faster, and lets
-    /// [`Loader::read`] use a second thread.
+    /// Says how many bytes are to come in the present input, which makes a load a little faster,
+    /// and lets [`Loader::read`] use a second thread.
     pub fn expect_bytes(&mut self, bytes: u64) {
         self.forecast = Some(Forecast::new(&self.destination, bytes));
     }
@@ -83,15 +107,16 @@ impl Loader {
     /// Takes the next chunk of the present input.
     pub fn push(&mut self, mut chunk: &[u8]) -> Result<(), Error> {
         loop {
-            chunk = &chunk[self.push_some(chunk)?..];
+            let length = self.push_some(chunk)?;
+            chunk = &chunk[length..];
             if chunk.is_empty() {
                 return Ok(());
             }
         }
     }
 
-    /// Takes part of `chunk` and returns its length. One call does a bounded amount of work even behind gzip, for
-    /// callers that must stay responsive.
+    /// Takes part of `chunk` and returns its length. One call does a bounded amount of work even
+    /// behind gzip, for callers that must stay responsive.
     pub fn push_some(&mut self, chunk: &[u8]) -> Result<usize, Error> {
         let length = self.attempt(|input, destination| input.feed(destination, chunk))?;
         if let Some(forecast) = &mut self.forecast {
@@ -100,34 +125,34 @@ impl Loader {
         Ok(length)
     }
 
-    /// Ends the present input, and fails if it is incomplete or empty. The next chunk begins another.
+    /// Ends the present input, and fails if it is incomplete or empty. The next chunk begins
+    /// another.
     pub fn end_input(&mut self) -> Result<(), Error> {
         self.attempt(Input::end)?;
-        (self.input, self.forecast) = (None, None);
+        self.input = None;
+        self.forecast = None;
         self.destination.intake.begin_change_set();
         #[cfg(feature = "client")]
         {
-            self.before_input = (
-                self.destination.intake.dataset.log.clone(),
-                self.destination.intake.dataset.store.rows.len(),
-            );
+            self.before_input = Checkpoint::of(&self.destination.intake.dataset);
         }
         Ok(())
     }
 
-    /// Gives up the present input, even after an error, so that it can be read again from its start. Its elements
-    /// that have an id stay, and will merge with their equal copies.
+    /// Gives up the present input, even after an error, so that it can be read again from its
+    /// start. Its elements that have an id stay, and will merge with their equal copies.
     #[cfg(feature = "client")]
     pub(crate) fn abandon_input(&mut self) {
-        let (log, first_row) = self.before_input.clone();
+        use crate::store::{Link, RowId};
+
         let dataset = &mut self.destination.intake.dataset;
-        for index in first_row..dataset.store.rows.len() {
+        for index in self.before_input.row_count..dataset.store.rows.len() {
             let row = dataset.store.rows[index];
-            if !row.is_removed() && row.id == crate::store::Link::NIL {
-                dataset.remove_row(crate::store::RowId::new(index));
+            if !row.is_removed() && row.id == Link::NIL {
+                dataset.remove_row(RowId::new(index));
             }
         }
-        dataset.log = log;
+        dataset.log = self.before_input.log.clone();
         self.input = None;
         self.failure = None;
         // The templates may count their repairs under warnings that were just taken back.
@@ -137,6 +162,7 @@ impl Loader {
     /// Reads a whole input from memory.
     pub fn read_slice(&mut self, bytes: &[u8]) -> Result<(), Error> {
         self.expect_bytes(bytes.len() as u64);
+        // Read as a source, it can be inflated on one thread and parsed on another.
         #[cfg(feature = "gzip")]
         if bytes.starts_with(&super::gzip::MAGIC) {
             return self.read(bytes);
@@ -145,21 +171,23 @@ impl Loader {
         self.end_input()
     }
 
-    /// Reads a whole input, which needs no buffering. A large one may be parsed on a second thread: see
-    /// [`ReadOptions::threads`].
+    /// Reads a whole input, which needs no buffering. A large one may be parsed on a second thread:
+    /// see [`ReadOptions::threads`].
     pub fn read(&mut self, mut reader: impl Read) -> Result<(), Error> {
-        let (mut buffer, mut pipeline_at) = (Buffer::new(), PIPELINE_AFTER);
+        let mut buffer = Buffer::new();
+        let mut pipeline_at = PIPELINE_AFTER;
         loop {
             let chunk = self.attempt(|_, _| Ok(buffer.fill(&mut reader)?))?;
             if chunk.is_empty() {
                 return self.end_input();
             }
             self.push(chunk)?;
-            let is_source_ahead = chunk.len() == READ_SIZE;
-            if !is_source_ahead || self.parsed_bytes() >= pipeline_at {
-                if is_source_ahead {
-                    self.read_in_pipeline(&mut reader)?;
-                }
+            // A short read means that the source is no faster than the parser, and then a second
+            // thread gains nothing. So the pipeline starts only after a long run of full reads.
+            if chunk.len() < READ_SIZE {
+                pipeline_at = self.parsed_bytes() + PIPELINE_AFTER;
+            } else if self.parsed_bytes() >= pipeline_at {
+                self.read_in_pipeline(&mut reader)?;
                 pipeline_at = self.parsed_bytes() + PIPELINE_AFTER;
             }
         }
@@ -169,13 +197,16 @@ impl Loader {
         self.input.as_ref().map_or(0, Input::parsed_bytes)
     }
 
+    /// Goes on reading with two threads, up to the first short read. It does nothing if the options
+    /// allow only one.
     #[cfg(not(target_family = "wasm"))]
     fn read_in_pipeline(&mut self, reader: &mut impl Read) -> Result<(), Error> {
         static CORES: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| {
             std::thread::available_parallelism().map_or(1, usize::from)
         });
         let threads = match self.threads {
-            // An input of unknown size may stall, and would hold back an error that the parser has found.
+            // An input of unknown size may stall, and would hold back an error that the parser has
+            // found.
             0 if !self.forecast.as_ref().is_some_and(Forecast::has_more) => 1,
             0 => *CORES,
             threads => threads,
@@ -224,6 +255,7 @@ impl Loader {
         Ok(Model::from_dataset(dataset))
     }
 
+    /// Runs `step` on the present input, unless an earlier step has failed.
     fn attempt<T>(
         &mut self,
         step: impl FnOnce(&mut Input, &mut Destination) -> Result<T, Error>,
@@ -236,8 +268,8 @@ impl Loader {
     }
 }
 
-impl std::fmt::Debug for Loader {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Debug for Loader {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_struct("Loader")
             .field("elements", &self.elements())

@@ -1,4 +1,14 @@
-//! Reading, whatever the format. Pushing chunks is the primitive; slices, readers and files are loops over it.
+//! Reading, whatever the format. Pushing chunks is the primitive; slices, readers and files are
+//! loops over it.
+//!
+//! A chunk passes through these, in this order:
+//!
+//! | Module | Does |
+//! |---|---|
+//! | [`loader`] or [`stream`] | Takes it from the user. The first builds a model, and the second forgets each batch |
+//! | [`input`] | Undoes gzip and UTF-16 |
+//! | [`carry`] | Joins the item that straddles two chunks |
+//! | [`destination`] | Makes room in the store, and calls the format's reader |
 
 pub(crate) mod buffer;
 mod carry;

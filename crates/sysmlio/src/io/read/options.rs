@@ -39,33 +39,39 @@ impl ReadOptions {
         self
     }
 
-    /// Checks derived values and drops them, but for those that may be the only trace of a stored one.
+    /// Checks derived values and drops them, but for those that may be the only trace of a stored
+    /// one.
     pub fn skip_derived(mut self, skip_derived: bool) -> Self {
         self.build.skip_derived = skip_derived;
         self
     }
 
-    /// How many threads a load may use. 1 keeps all work on the calling thread. With more, a large input is read and
-    /// inflated on the calling thread and parsed on a second. The default, 0, does that where there are two cores and
-    /// the input's size is known, as for files and slices. A source that stalls would delay an error of the parser.
+    /// How many threads a load may use. 1 keeps all work on the calling thread. With more, a large
+    /// input is read and inflated on the calling thread and parsed on a second. The default, 0,
+    /// does that where there are two cores and the input's size is known, as for files and slices.
+    /// A source that stalls would delay an error of the parser.
     ///
-    /// The result is the same either way. Chunks that are pushed, streams and WebAssembly always use one thread.
+    /// The result is the same either way. Chunks that are pushed, streams and WebAssembly always
+    /// use one thread.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
 
-    /// Uses no vector instructions. The environment variable `SYSMLIO_SCALAR=1` makes this the default.
+    /// Uses no vector instructions. The environment variable `SYSMLIO_SCALAR=1` makes this the
+    /// default.
     pub fn scalar(mut self, scalar: bool) -> Self {
         self.build.scalar = scalar;
         self
     }
 
-    /// Seeds the hashing of ids. The default is random, but on WebAssembly, which has no source of randomness.
+    /// Seeds the hashing of ids. The default is random, but on WebAssembly, which has no source of
+    /// randomness.
     pub fn hash_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// The vector instructions that these options use on this CPU: `avx2`, `neon`, `simd128` or `scalar`.
+    /// The vector instructions that these options use on this CPU: `avx2`, `neon`, `simd128` or
+    /// `scalar`.
     pub fn kernel(&self) -> &'static str {
         simd::kernel_name(self.build.scalar)
     }

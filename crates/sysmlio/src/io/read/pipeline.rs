@@ -1,11 +1,11 @@
 //! Reading and inflating beside parsing.
 //!
-//! The calling thread keeps the reader, which may not be able to leave it, and hands blocks to a second thread that
-//! parses them in order. So the result is that of one thread, errors included.
+//! The calling thread keeps the reader, which may not be able to leave it, and hands blocks to a
+//! second thread that parses them in order. So the result is that of one thread, errors included.
 //!
-//! A thread that waits in `read` cannot be told that parsing has failed, and reports that only once the read returns. So
-//! by default the pipeline is used only for inputs of known size, and it ends at the first short read, which is the
-//! usual sign of a source that is about to wait.
+//! A thread that waits in `read` cannot be told that parsing has failed, and reports that only once
+//! the read returns. So by default the pipeline is used only for inputs of known size, and it ends
+//! at the first short read, which is the usual sign of a source that is about to wait.
 
 use std::io::Read;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -36,8 +36,8 @@ struct Handover {
     spare: Receiver<Buffer>,
 }
 
-/// Reads up to and including the first short read, and parses all that it has read. Without a second thread to be had,
-/// it does nothing.
+/// Reads up to and including the first short read, and parses all that it has read. Without a
+/// second thread to be had, it does nothing.
 pub(super) fn run(
     reader: &mut impl Read,
     input: &mut Input,
@@ -47,7 +47,9 @@ pub(super) fn run(
     #[cfg(feature = "gzip")]
     let (inflater, input) = input.split_off_gzip();
     thread::scope(|scope| {
-        let ((filled, to_parse), (parsed, spare)) = (mpsc::channel(), mpsc::channel());
+        // Buffers go round: filled ones to the parser, and parsed ones back as spares.
+        let (filled, to_parse) = mpsc::channel();
+        let (parsed, spare) = mpsc::channel();
         for _ in 0..BLOCKS {
             parsed.send(Buffer::with_capacity(BLOCK_BYTES)).ok();
         }
@@ -61,17 +63,17 @@ pub(super) fn run(
         // Each side stops when the other drops its ends of the channels.
         let handover = Handover { filled, spare };
         #[cfg(feature = "gzip")]
-        let read = match inflater {
+        let reading_result = match inflater {
             Some(inflater) => inflate_blocks(reader, inflater, handover),
             None => read_blocks(reader, handover),
         };
         #[cfg(not(feature = "gzip"))]
-        let read = read_blocks(reader, handover);
+        let reading_result = read_blocks(reader, handover);
         // A fault that the parser found lies before any that stopped the reading.
-        parser
+        let parsing_result = parser
             .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            .and(read)
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        parsing_result.and(reading_result)
     })
 }
 
@@ -88,9 +90,9 @@ fn parse_blocks(
     } in blocks
     {
         input.push(destination, buffer.filled())?;
-        forecast
-            .iter_mut()
-            .for_each(|forecast| forecast.advance(destination, source_bytes));
+        if let Some(forecast) = forecast {
+            forecast.advance(destination, source_bytes);
+        }
         parsed.send(buffer).ok();
     }
     Ok(())
@@ -103,14 +105,16 @@ fn read_blocks(reader: &mut impl Read, handover: Handover) -> Result<(), Error> 
         while matches!(last_read, Ok(READ_SIZE)) && buffer.filled().len() < BLOCK_BYTES {
             last_read = buffer.read_more(reader);
         }
-        let is_parsing = handover
+        // What came before an error is parsed first, since it may hold an earlier one.
+        let source_bytes = buffer.filled().len();
+        let parser_has_stopped = handover
             .filled
             .send(Block {
-                source_bytes: buffer.filled().len(),
                 buffer,
+                source_bytes,
             })
-            .is_ok();
-        if last_read? < READ_SIZE || !is_parsing {
+            .is_err();
+        if last_read? < READ_SIZE || parser_has_stopped {
             break;
         }
     }

@@ -1,4 +1,10 @@
-//! Reading element by element, in constant memory.
+//! Reads element by element, in constant memory.
+//!
+//! A stream is an ordinary load whose store is cleared after each chunk. The elements of one chunk
+//! are a *batch*.
+//!
+//! Invariant: no id leads to an element of a batch. So what a stream shows does not depend on where
+//! its chunks end.
 
 use std::fmt;
 use std::io::Read;
@@ -10,13 +16,15 @@ use super::input::Input;
 use crate::store::{Dataset, Store};
 use crate::{Element, Error, ErrorKind, Finding, Model, ReadOptions, Record};
 
-/// When an input has made this many bytes of shapes, keys and patterns, they are forgotten and learned anew.
+/// When an input has made this many bytes of shapes, keys and patterns, they are forgotten and
+/// learned anew.
 const MAX_SHAPE_BYTES: usize = 2 << 20;
 
 /// A push decoder that hands over each element and forgets it.
 ///
-/// Its elements stand alone: references give ids and resolve to nothing, so derived values that the input does not
-/// supply are not available. Repeated ids are not merged, and deletions count as warnings.
+/// Its elements stand alone: references give ids and resolve to nothing, so derived values that the
+/// input does not supply are not available. Repeated ids are not merged, and deletions count as
+/// warnings.
 ///
 /// ```
 /// let mut names = Vec::new();
@@ -33,6 +41,7 @@ pub struct Decoder {
     batch: Model,
     destination: Destination,
     input: Input,
+    /// Whether the input has ended or failed.
     is_closed: bool,
 }
 
@@ -67,6 +76,7 @@ impl Decoder {
         mut each: impl FnMut(Element<'_>),
     ) -> Result<(), Error> {
         while !chunk.is_empty() {
+            // The elements before a fault are handed over before its error.
             let consumed = self.next_batch(Some(chunk));
             self.batch.elements().for_each(&mut each);
             chunk = &chunk[consumed?..];
@@ -91,7 +101,8 @@ impl Decoder {
         self.batch.records()
     }
 
-    /// Replaces the batch with what part of `chunk` gives, or the end of the input.
+    /// Replaces the batch with the elements from a part of `chunk`, and returns the length of that
+    /// part. Without a chunk, it ends the input.
     fn next_batch(&mut self, chunk: Option<&[u8]>) -> Result<usize, Error> {
         self.swap_datasets();
         let consumed = self.read_batch(chunk);
@@ -99,8 +110,9 @@ impl Decoder {
         consumed
     }
 
-    /// Lends the batch's dataset to the destination, or takes it back. This begins a new revision of the batch, so
-    /// that nothing which was worked out for the last elements is applied to the next.
+    /// Lends the batch's dataset to the destination, or takes it back. This begins a new revision
+    /// of the batch, so that nothing which was worked out for the last elements is applied to the
+    /// next.
     fn swap_datasets(&mut self) {
         std::mem::swap(
             self.batch.context_mut().dataset_mut(),
@@ -146,7 +158,9 @@ pub struct Stream<R> {
     reader: R,
     decoder: Decoder,
     buffer: Buffer,
+    /// The part of `buffer` that the decoder has not taken yet.
     unread: Range<usize>,
+    /// The index of the next element in the batch.
     next: usize,
     /// What ends the stream once the batch is handed over.
     ending: Option<Result<(), Error>>,
@@ -171,7 +185,8 @@ impl<R: Read> Stream<R> {
         }
     }
 
-    /// The next element, which lives until the next call. All elements before a fault come before its error.
+    /// The next element, which lives until the next call. All elements before a fault come before
+    /// its error.
     pub fn next_element(&mut self) -> Result<Option<Element<'_>>, Error> {
         while self.next >= self.decoder.batch.len() {
             match self.ending.take() {
@@ -187,6 +202,8 @@ impl<R: Read> Stream<R> {
         Ok(self.decoder.batch.at(self.next - 1))
     }
 
+    /// Reads the next batch. A fault in the data waits in `ending` until that batch has been handed
+    /// over.
     fn advance(&mut self) -> Result<(), Error> {
         if self.unread.is_empty() {
             self.unread = 0..self.buffer.fill(&mut self.reader)?.len();

@@ -1,4 +1,5 @@
-//! What the tests and fuzz targets need to compare the paths that read JSON. None of it is promised to users.
+//! What the tests and fuzz targets need to compare the paths that read JSON. None of it is promised
+//! to users.
 
 use crate::{Loader, ReadOptions};
 
@@ -10,7 +11,8 @@ impl ReadOptions {
         self
     }
 
-    /// Learns single members from the first element on, as if the input had shown many shapes already.
+    /// Learns single members from the first element on, as if the input had shown many shapes
+    /// already.
     pub fn with_member_templates(mut self) -> Self {
         self.learning.many_shapes = 0;
         self

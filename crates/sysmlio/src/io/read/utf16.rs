@@ -1,11 +1,17 @@
-//! UTF-16 to UTF-8, chunk by chunk.
+//! Turns UTF-16 into UTF-8, chunk by chunk. Windows PowerShell writes UTF-16 when output is
+//! redirected to a file.
 
 use crate::{Error, ErrorKind};
 
+/// One code unit, as its two bytes in the input.
+type Unit = [u8; 2];
+
 pub(super) struct Utf16 {
     is_big_endian: bool,
-    /// An odd byte or half of a surrogate pair, and then the next chunk.
+    /// Between chunks, what could not be decoded yet: an odd byte, or the first half of a surrogate
+    /// pair.
     pending: Vec<u8>,
+    /// How much UTF-8 it has given.
     offset: u64,
 }
 
@@ -27,39 +33,43 @@ impl Utf16 {
     /// Appends what is valid to `out`, even when an error follows it.
     pub fn decode(&mut self, chunk: &[u8], out: &mut Vec<u8>) -> Result<(), Error> {
         self.pending.extend_from_slice(chunk);
-        let unit = |&pair: &[u8; 2]| {
+        let value_of = |&unit: &Unit| {
             if self.is_big_endian {
-                u16::from_be_bytes(pair)
+                u16::from_be_bytes(unit)
             } else {
-                u16::from_le_bytes(pair)
+                u16::from_le_bytes(unit)
             }
         };
-        let (all, start) = (self.pending.as_chunks().0, out.len());
-        let mut pairs = all;
+        let (all_units, _odd_byte) = self.pending.as_chunks();
+        let length_before = out.len();
+
+        let mut units = all_units;
         loop {
-            pairs = &pairs[copy_ascii(pairs, unit, out)..];
-            // A first half at the very end waits for its second.
-            if matches!(pairs, [] | [_])
-                && pairs
-                    .iter()
-                    .all(|last| matches!(unit(last), 0xd800..0xdc00))
-            {
-                break;
+            units = &units[copy_ascii(units, value_of, out)..];
+            match units {
+                [] => break,
+                // The first half of a surrogate pair waits for its second.
+                [last] if matches!(value_of(last), 0xd800..0xdc00) => break,
+                _ => {}
             }
-            let Some(Ok(character)) = char::decode_utf16(pairs.iter().map(unit)).next() else {
-                let offset = self.offset + (out.len() - start) as u64;
+            let Some(Ok(character)) = char::decode_utf16(units.iter().map(value_of)).next() else {
+                let offset = self.offset + (out.len() - length_before) as u64;
                 return Err(
                     Error::new(ErrorKind::Syntax, "the text is not valid UTF-16").at(offset),
                 );
             };
             out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
-            pairs = &pairs[character.len_utf16()..];
+            units = &units[character.len_utf16()..];
         }
-        self.offset += (out.len() - start) as u64;
-        self.pending.drain(..2 * (all.len() - pairs.len()));
+
+        self.offset += (out.len() - length_before) as u64;
+        let decoded_bytes = size_of_val(all_units) - size_of_val(units);
+        self.pending.drain(..decoded_bytes);
+        debug_assert!(self.pending.len() <= 3);
         Ok(())
     }
 
+    /// Fails if the input ended within a character.
     pub fn end(&self) -> Result<(), Error> {
         if self.pending.is_empty() {
             return Ok(());
@@ -72,18 +82,22 @@ impl Utf16 {
     }
 }
 
-/// Appends the leading characters that are ASCII, as nearly all of JSON is, and returns their number.
+/// Appends the leading characters that are ASCII, as nearly all of JSON is, and returns their
+/// number.
 #[inline(always)]
-fn copy_ascii(pairs: &[[u8; 2]], unit: impl Fn(&[u8; 2]) -> u16, out: &mut Vec<u8>) -> usize {
-    // Whole blocks without an early exit, which the compiler turns into vector instructions.
+fn copy_ascii(units: &[Unit], value_of: impl Fn(&Unit) -> u16, out: &mut Vec<u8>) -> usize {
+    const BLOCK: usize = 32;
+    // A whole block is tested without an early exit, which lets the compiler use vector
+    // instructions.
     let is_ascii =
-        |block: &&[[u8; 2]; 32]| block.iter().fold(0, |bits, pair| bits | unit(pair)) < 0x80;
-    let in_blocks = 32 * pairs.as_chunks().0.iter().take_while(is_ascii).count();
+        |block: &&[Unit; BLOCK]| block.iter().fold(0, |bits, unit| bits | value_of(unit)) < 0x80;
+    let (blocks, _) = units.as_chunks();
+    let in_blocks = BLOCK * blocks.iter().take_while(is_ascii).count();
     let length = in_blocks
-        + pairs[in_blocks..]
+        + units[in_blocks..]
             .iter()
-            .take_while(|pair| unit(pair) < 0x80)
+            .take_while(|unit| value_of(unit) < 0x80)
             .count();
-    out.extend(pairs[..length].iter().map(|pair| unit(pair) as u8));
+    out.extend(units[..length].iter().map(|unit| value_of(unit) as u8));
     length
 }

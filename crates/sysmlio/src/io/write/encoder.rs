@@ -53,7 +53,8 @@ impl Encoder {
         }
     }
 
-    /// Appends the next bytes to `out`, and returns whether more are to come. Fails on another or an edited model.
+    /// Appends the next bytes to `out`, and returns whether more are to come. Fails on another or
+    /// an edited model.
     pub fn next_chunk(&mut self, model: &Model, out: &mut Vec<u8>) -> Result<bool, Error> {
         if model.revision() != self.revision {
             return Err(Error::new(

@@ -1,11 +1,14 @@
-//! Replacing a file in one step.
+//! Replaces a file in one step.
+//!
+//! Invariant: at every moment the path holds either the whole old file or the whole new one.
 
 use std::fs::{self, File};
 use std::path::Path;
 
 use crate::Error;
 
-/// Lets `write` fill a temporary file, syncs that and renames it to `path`. On any failure the old file stays whole.
+/// Lets `write` fill a temporary file, syncs that and renames it to `path`. On any failure the old
+/// file stays whole.
 ///
 /// A symbolic link is followed and permissions are kept. A device or a pipe is written directly.
 pub fn save_atomically(
@@ -28,11 +31,11 @@ fn replace(path: &Path, write: impl FnOnce(&mut File) -> Result<(), Error>) -> R
         .parent()
         .filter(|parent| !parent.as_os_str().is_empty())
         .unwrap_or(Path::new("."));
-    // Opened by hand, the file gets the usual permissions and not the private ones of a temporary file.
+    // The file is created here and not by `tempfile`, which would let only its owner read it.
     let mut temporary = tempfile::Builder::new()
         .prefix(".sysmlio-")
         .suffix(".tmp")
-        .make_in(folder, |own| File::create_new(own))?;
+        .make_in(folder, |candidate| File::create_new(candidate))?;
     if let Some(metadata) = existing {
         temporary
             .as_file()
@@ -43,7 +46,8 @@ fn replace(path: &Path, write: impl FnOnce(&mut File) -> Result<(), Error>) -> R
     temporary
         .persist(&target)
         .map_err(|failure| failure.error)?;
-    // The file is in place. Not every system can sync a folder.
+    // The file is in place, so a failure from here on is not an error. Not every system can sync a
+    // folder.
     File::open(folder).and_then(|handle| handle.sync_all()).ok();
     Ok(())
 }

@@ -1,4 +1,5 @@
-//! Writing, whatever the format. An [`Encoder`] that gives chunks is the primitive; writers and files are loops over it.
+//! Writing, whatever the format. An [`Encoder`] that gives chunks is the primitive; writers and
+//! files are loops over it.
 
 mod encoder;
 #[cfg(feature = "fs")]

@@ -6,7 +6,8 @@
 //! 2. The [essential] values are compared in order.
 //! 3. They are compared by name, which also finds what the changes are.
 //!
-//! Invariant: the first two steps may miss that a pair is equal, but never call a pair equal that the third would not.
+//! Invariant: the first two steps may miss that a pair is equal, but never call a pair equal that
+//! the third would not.
 
 use std::collections::BTreeMap;
 
@@ -195,7 +196,8 @@ impl<'a, 'm> Comparer<'a, 'm> {
         changes
     }
 
-    /// Whether two values are of one kind and equal. It may say no for values that step 3 finds to be the same.
+    /// Whether two values are of one kind and equal. It may say no for values that step 3 finds to
+    /// be the same.
     fn is_plainly_same(&self, old_cell: Cell, new_cell: Cell) -> bool {
         match (old_cell, new_cell) {
             (Cell::OwnId(old), Cell::OwnId(new)) => {
@@ -263,8 +265,8 @@ impl<'a, 'm> Comparer<'a, 'm> {
 
 /// The value to compare under `name`, of which `essential` is the element's essential one.
 ///
-/// A derived value may be essential on one side only. It is then compared with what the other side computes, and
-/// makes no difference if that is not available.
+/// A derived value may be essential on one side only. It is then compared with what the other side
+/// computes, and makes no difference if that is not available.
 fn comparable_value<'m>(
     element: Element<'m>,
     name: &str,

@@ -1,5 +1,5 @@
-//! The difference between two models. [`pairing`] decides which elements correspond, and [`compare`] finds what differs
-//! within each pair.
+//! The difference between two models. [`pairing`] decides which elements correspond, and
+//! [`compare`] finds what differs within each pair.
 
 mod compare;
 mod pairing;
@@ -18,7 +18,8 @@ pub enum Matching {
     /// `id`: by their ids.
     #[default]
     Id,
-    /// `name`: by qualified name, and unnamed ones by their place in their owner. Ids make no difference.
+    /// `name`: by qualified name, and unnamed ones by their place in their owner. Ids make no
+    /// difference.
     Name,
 }
 
@@ -34,8 +35,8 @@ impl FromStr for Matching {
     }
 }
 
-/// What was added, removed and changed between two models. The order of elements, absent against default, derived
-/// values and API records make no difference.
+/// What was added, removed and changed between two models. The order of elements, absent against
+/// default, derived values and API records make no difference.
 ///
 /// ```
 /// # use sysmlio::{Diff, Matching, Model};

@@ -53,7 +53,8 @@ pub(super) fn find_partners<'m>(
     partners
 }
 
-/// Pairs the roots of the two forests. Roots have no order, so where their names leave a choice, their ids decide.
+/// Pairs the roots of the two forests. Roots have no order, so where their names leave a choice,
+/// their ids decide.
 fn pair_roots<'m>(old: &'m Context, new: &'m Context, pairs: &mut Vec<Pair<'m>>) {
     let roots = |context: &'m Context| context.nodes().filter(|node| node.container().is_none());
     for before in roots(old) {
@@ -128,7 +129,8 @@ fn name_of(node: Node<'_>) -> Option<Cow<'_, str>> {
     names::name_or_short_name(node).ok().flatten()
 }
 
-/// Of the elements with one key, pairs the first with the first, the second with the second, and so on.
+/// Of the elements with one key, pairs the first with the first, the second with the second, and so
+/// on.
 fn pair_in_order<'m>(
     old: impl Iterator<Item = Node<'m>>,
     new: impl Iterator<Item = Node<'m>>,

@@ -1,7 +1,8 @@
 //! What a transaction has done, so that it can be undone.
 //!
-//! An edit adds values and swaps rows, and leaves the old values where they are. So undoing it means little more than
-//! putting the old rows back. What it added stays behind as garbage, which no row leads to.
+//! An edit adds values and swaps rows, and leaves the old values where they are. So undoing it
+//! means little more than putting the old rows back. What it added stays behind as garbage, which
+//! no row leads to.
 
 use crate::store::{Dataset, GrownList, Row, RowId};
 

@@ -1,9 +1,10 @@
 //! Building and editing.
 //!
-//! Every edit happens in a [`Transaction`]. It is checked against the metamodel first, [`rewrite`] then takes it to
-//! the store, and the [`journal`] remembers how to undo it.
+//! Every edit happens in a [`Transaction`]. It is checked against the metamodel first, [`rewrite`]
+//! then takes it to the store, and the [`journal`] remembers how to undo it.
 //!
-//! Invariant: after a transaction that fails, the model is what it was before, down to its revision.
+//! Invariant: after a transaction that fails, the model is what it was before, down to its
+//! revision.
 
 mod journal;
 mod new_value;
@@ -243,7 +244,8 @@ impl Transaction<'_> {
         }
     }
 
-    /// Keeps the edits. Garbage is collected only now, since the journal refers to the rows by their numbers.
+    /// Keeps the edits. Garbage is collected only now, since the journal refers to the rows by
+    /// their numbers.
     fn commit(&mut self) -> Result<(), Error> {
         if !self.journal.is_empty() {
             self.model.context_mut().collect_garbage()?;

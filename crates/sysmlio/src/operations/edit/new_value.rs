@@ -77,7 +77,8 @@ impl NewValue<'_> {
     }
 }
 
-/// Refuses a reference to an element of the metaclass `found` where `property` of `class` takes something else.
+/// Refuses a reference to an element of the metaclass `found` where `property` of `class` takes
+/// something else.
 pub(super) fn check_class(class: Class, property: Property, found: Class) -> Result<(), Error> {
     match class
         .effective(property)

@@ -1,6 +1,7 @@
 //! How an edit reaches the store: as a new row that shares the old one's other values.
 //!
-//! Invariants: the edit has been checked already, and every change to the dataset is recorded in the journal.
+//! Invariants: the edit has been checked already, and every change to the dataset is recorded in
+//! the journal.
 
 use super::NewValue;
 use super::journal::{Entry, Journal};
@@ -112,8 +113,8 @@ impl Rewriter<'_> {
         Ok(())
     }
 
-    /// Drops the supplied derived values of a row, so that they are computed anew. Those that may be the only source
-    /// of a fact stay.
+    /// Drops the supplied derived values of a row, so that they are computed anew. Those that may
+    /// be the only source of a fact stay.
     pub fn drop_derived_values(&mut self, row_id: RowId) -> Result<(), Error> {
         let element = self.element(row_id);
         let mut kept = element.fields().to_vec();
@@ -124,7 +125,8 @@ impl Rewriter<'_> {
         self.replace_row(row_id, &kept, |_, _| {}, &[])
     }
 
-    /// Drops a property under all of its names. Whatever `put_new` adds takes the place of the first.
+    /// Drops a property under all of its names. Whatever `put_new` adds takes the place of the
+    /// first.
     fn replace_property(
         &mut self,
         row_id: RowId,
@@ -156,7 +158,8 @@ impl Rewriter<'_> {
         self.replace_row(row_id, before, put_new, after)
     }
 
-    /// Replaces a row by one with its fields `before`, whatever `put_new` adds, and its fields `after`.
+    /// Replaces a row by one with its fields `before`, whatever `put_new` adds, and its fields
+    /// `after`.
     fn replace_row(
         &mut self,
         row_id: RowId,

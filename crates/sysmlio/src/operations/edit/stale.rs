@@ -13,8 +13,8 @@ const NAME_AND_OWNER: [Property; 4] = [
     Property::OwningRelatedElement,
 ];
 
-/// The rows whose derived values must be dropped when the property `changed` of `node` is edited: its membership and
-/// its owner, and everything below it if its qualified name changes.
+/// The rows whose derived values must be dropped when the property `changed` of `node` is edited:
+/// its membership and its owner, and everything below it if its qualified name changes.
 pub(super) fn rows_outdated_by(node: Node, changed: &Declaration) -> Vec<RowId> {
     let membership = supplied_container(node);
     let owner = membership.and_then(supplied_container);
@@ -24,7 +24,8 @@ pub(super) fn rows_outdated_by(node: Node, changed: &Declaration) -> Vec<RowId> 
         .map(Node::row_id)
         .collect();
 
-    // The cheap tests come first, since the subtree needs the forest, which the edit before may have discarded.
+    // The cheap tests come first, since the subtree needs the forest, which the edit before may
+    // have discarded.
     let lists_anything = |owned_as: OwnedAs| node.supplied(owned_as.list_property()).is_some();
     if changed
         .chain()

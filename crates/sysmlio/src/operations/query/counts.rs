@@ -6,7 +6,8 @@ use crate::store::Stored;
 
 /// The name of each metaclass with its number of elements, commonest first.
 pub(crate) fn by_class(context: &Context) -> Vec<(&str, usize)> {
-    // Counting by shape first saves hashing a name for every element. Each shape keeps one row to ask for the name.
+    // Counting by shape first saves hashing a name for every element. Each shape keeps one row to
+    // ask for the name.
     let mut by_shape = vec![(None, 0); context.store().shapes.count()];
     for node in context.nodes() {
         let (example, count) = &mut by_shape[node.row().shape.index()];

@@ -1,4 +1,5 @@
-//! Simple expressions and multiplicities as text, for labels. Whatever is too long or too deep becomes `…`.
+//! Simple expressions and multiplicities as text, for labels. Whatever is too long or too deep
+//! becomes `…`.
 
 use super::{known_links, naming};
 use crate::semantics::{Answer, Node};

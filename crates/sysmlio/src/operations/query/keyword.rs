@@ -4,8 +4,8 @@ use crate::semantics::Node;
 use crate::store::Stored;
 use crate::{Class, Property};
 
-/// The keywords of the textual notation that do not follow from the metaclass's name, by that name without
-/// `Usage` or `Definition`.
+/// The keywords of the textual notation that do not follow from the metaclass's name, by that name
+/// without `Usage` or `Definition`.
 const KEYWORDS: [(&str, &str); 30] = [
     ("AcceptAction", "accept"),
     ("AnalysisCase", "analysis"),

@@ -1,6 +1,8 @@
-//! Labels: one line for an element in the style of the textual notation, such as `part engine : Engine [1]`.
+//! Labels: one line for an element in the style of the textual notation, such as
+//! `part engine : Engine [1]`.
 //!
-//! Invariant: a label begins with the element's [`keyword`], so that a front end can style the two parts differently.
+//! Invariant: a label begins with the element's [`keyword`], so that a front end can style the two
+//! parts differently.
 
 use super::keyword::keyword;
 use super::naming::{short_target_name, target_name};
@@ -13,7 +15,8 @@ use crate::{Class, Property};
 /// A comment's label ends after this many characters.
 const COMMENT_LENGTH: usize = 72;
 
-/// The kinds of specialization with their symbols. A relationship counts as the first kind that it is.
+/// The kinds of specialization with their symbols. A relationship counts as the first kind that it
+/// is.
 const SPECIALIZATIONS: [(Class, &str); 4] = [
     (Class::FeatureTyping, ":"),
     (Class::Redefinition, ":>>"),
@@ -41,7 +44,8 @@ pub(crate) fn label(node: Node) -> String {
     label.text
 }
 
-/// A label that is being written. Each method appends its part, with a space before it, if the element has that part.
+/// A label that is being written. Each method appends its part, with a space before it, if the
+/// element has that part.
 struct Label<'m> {
     node: Node<'m>,
     text: String,
@@ -55,7 +59,8 @@ impl Label<'_> {
             write_name(short_name, &mut self.text);
             self.text.push('>');
         }
-        // Old files have only `name`. But a redefining feature takes its name from the redefined one, shown later.
+        // Old files have only `name`. But a redefining feature takes its name from the redefined
+        // one, shown later.
         let undeclared_name = || {
             let redefines_nothing = matches!(node.first_owned(Class::Redefinition), Ok(None));
             node.supplied_text(Property::Name)

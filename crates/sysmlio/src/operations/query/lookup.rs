@@ -23,14 +23,16 @@ pub(crate) fn find<'m>(context: &'m Context, qualified_name: &str) -> Option<Nod
             _ => matches.into_iter().flat_map(tree::children).collect(),
         };
         matches = named(&candidates, name);
-        // An element whose name and short name are equal is found twice, which would double at every level.
+        // An element whose name and short name are equal is found twice, which would double at
+        // every level.
         let mut seen = Set::with_hasher(context.store().hasher());
         matches.retain(|node| seen.insert(node.row_id()));
     }
     if let Some(&first) = matches.first() {
         return Some(first);
     }
-    // In one page of a server's reply the owners are missing, and only the supplied qualified names tell.
+    // In one page of a server's reply the owners are missing, and only the supplied qualified names
+    // tell.
     if !context.store().shapes.any_fills(&[Property::QualifiedName]) {
         return None;
     }
@@ -113,7 +115,8 @@ pub(crate) fn lookup<'m>(context: &'m Context, id_or_name: &str) -> Result<Node<
     Err(Error::new(ErrorKind::UnknownName, message))
 }
 
-/// The elements that have `text` in a name, as their metaclass, or at the start of their id, in any letter case.
+/// The elements that have `text` in a name, as their metaclass, or at the start of their id, in any
+/// letter case.
 pub(crate) fn search<'m>(
     context: &'m Context,
     text: &str,

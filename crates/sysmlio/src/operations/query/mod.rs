@@ -1,7 +1,8 @@
-//! The questions that people ask of a model: where something is, what it is called, and what there is.
+//! The questions that people ask of a model: where something is, what it is called, and what there
+//! is.
 //!
-//! Unlike the answers of the `semantics` layer, these are not fixed by the specification. They are what a person
-//! would want to see, and the wording of labels may improve.
+//! Unlike the answers of the `semantics` layer, these are not fixed by the specification. They are
+//! what a person would want to see, and the wording of labels may improve.
 
 pub(crate) mod counts;
 mod expression;
@@ -16,7 +17,8 @@ pub use self::table::Table;
 use crate::Property;
 use crate::semantics::{Answer, Links, Node};
 
-/// The references of a property. One that is not available shows as none, which suits text for people.
+/// The references of a property. One that is not available shows as none, which suits text for
+/// people.
 fn known_links(node: Node<'_>, property: Property) -> Links<'_> {
     node.get(property)
         .map(Answer::into_links)

@@ -1,4 +1,5 @@
-//! What to call an element, or the target of a reference, in text for people. Unlike its `name`, this always exists.
+//! What to call an element, or the target of a reference, in text for people. Unlike its `name`,
+//! this always exists.
 
 use super::{expression, known_links};
 use crate::Property;
@@ -6,7 +7,8 @@ use crate::semantics::notation::write_name;
 use crate::semantics::{Answer, Context, Node, library, names, tree};
 use crate::store::{Link, Stored};
 
-/// Deeper than this, a qualified name is no help, and a list of them would grow with the square of the depth.
+/// Deeper than this, a qualified name is no help, and a list of them would grow with the square of
+/// the depth.
 const DEEPEST_QUALIFIED: usize = 64;
 
 /// Its qualified name, or else its name, or else its metaclass and id.
@@ -37,8 +39,8 @@ fn quoted_name(node: Node) -> Option<String> {
     Some(quoted)
 }
 
-/// The [`display_name`] of a link's target, or else its name in the standard library, or else its id. An unnamed
-/// multiplicity shows as its bounds.
+/// The [`display_name`] of a link's target, or else its name in the standard library, or else its
+/// id. An unnamed multiplicity shows as its bounds.
 pub(crate) fn target_name(context: &Context, link: Link) -> String {
     if let Some(target) = context.resolve(link) {
         return match expression::bounds(target) {
@@ -53,7 +55,8 @@ pub(crate) fn target_name(context: &Context, link: Link) -> String {
     }
 }
 
-/// Like [`target_name`], but without the names of owners, and with a feature chain spelled out as `a.b`.
+/// Like [`target_name`], but without the names of owners, and with a feature chain spelled out as
+/// `a.b`.
 pub(super) fn short_target_name(context: &Context, link: Link) -> String {
     let unqualified = |link| {
         context

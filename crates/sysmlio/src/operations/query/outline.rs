@@ -24,7 +24,8 @@ pub(crate) fn top_level(context: &Context) -> Vec<Node<'_>> {
 
 /// The members, imports and aliases of `owner`, without those that its label shows.
 pub(crate) fn inside(owner: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    // The label of an expression shows all of it. A calculation is an expression too, but has members.
+    // The label of an expression shows all of it. A calculation is an expression too, but has
+    // members.
     let is_shown_whole = owner.is_a(Class::Expression) && !owner.is_a(Class::Usage);
     owner
         .contents()
@@ -47,7 +48,8 @@ fn is_import_or_alias(content: Node) -> bool {
     content.owned_as() == Some(OwnedAs::Relationship) && (content.is_a(Class::Import) || is_alias)
 }
 
-/// Whether it is a relationship that owns only parts of a declaration: a value, a feature chain or an import's filter.
+/// Whether it is a relationship that owns only parts of a declaration: a value, a feature chain or
+/// an import's filter.
 fn holds_only_details(content: Node) -> bool {
     let classes = [Class::FeatureValue, Class::Specialization, Class::Import];
     content.is_owned_relationship() && classes.into_iter().any(|class| content.is_a(class))

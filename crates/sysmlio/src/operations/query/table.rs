@@ -7,7 +7,8 @@ use crate::{Class, Element, Error, ErrorKind, Model, NotAvailable, Property, Val
 
 const DEFAULT_COLUMNS: [&str; 5] = ["@id", "@type", "name", "qualifiedName", "owner"];
 
-/// The deepest ownership for which qualified names are listed. Together they grow with the square of the depth.
+/// The deepest ownership for which qualified names are listed. Together they grow with the square
+/// of the depth.
 const MAX_DEPTH: usize = 10_000;
 
 /// The elements of a metaclass and its subclasses, with chosen columns.
@@ -28,8 +29,8 @@ pub struct Table<'m> {
 }
 
 impl<'m> Table<'m> {
-    /// A column is `@id`, `@type`, a property of the metaclass or a subclass, or an unknown key of the model. With
-    /// none given, they are `@id`, `@type`, `name`, `qualifiedName` and `owner`.
+    /// A column is `@id`, `@type`, a property of the metaclass or a subclass, or an unknown key of
+    /// the model. With none given, they are `@id`, `@type`, `name`, `qualifiedName` and `owner`.
     pub fn new(model: &'m Model, class: Class, columns: &[&str]) -> Result<Self, Error> {
         let names = if columns.is_empty() {
             &DEFAULT_COLUMNS

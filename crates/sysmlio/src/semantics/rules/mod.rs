@@ -1,9 +1,10 @@
 //! The rules for derived properties that need no inheritance and no implied relationships.
 //!
-//! A rule belongs to a declaration, which is a property together with the metaclass that declares it. The tables in
-//! [`root`], [`types`] and [`systems`] name their rules. A property that merely selects from another, as
-//! `ownedMembership` does from `ownedRelationship`, needs no entry: its rule follows from the metamodel. A property
-//! without any rule is not available unless the input supplies it.
+//! A rule belongs to a declaration, which is a property together with the metaclass that declares
+//! it. The tables in [`root`], [`types`] and [`systems`] name their rules. A property that merely
+//! selects from another, as `ownedMembership` does from `ownedRelationship`, needs no entry: its
+//! rule follows from the metamodel. A property without any rule is not available unless the input
+//! supplies it.
 
 mod root;
 mod systems;
@@ -41,14 +42,15 @@ pub(crate) fn has_rule(effective: &Declaration) -> bool {
             .any(|declaration| rule_for(declaration).is_some())
 }
 
-/// The value of a derived property by its rule, whatever the input supplied for it. Without a rule of its own, a
-/// property has that of the nearest one that it redefines.
+/// The value of a derived property by its rule, whatever the input supplied for it. Without a rule
+/// of its own, a property has that of the nearest one that it redefines.
 pub(super) fn compute<'m>(node: Node<'m>, effective: &'static Declaration) -> Known<Answer<'m>> {
     for declaration in effective.chain() {
         let Some(rule) = rule_for(declaration) else {
             continue;
         };
-        // A property may redefine both a subset and its superset. It cannot then be selected from itself.
+        // A property may redefine both a subset and its superset. It cannot then be selected from
+        // itself.
         if let Rule::SelectFrom(superset) = rule
             && effective
                 .chain()
@@ -104,7 +106,8 @@ fn apply<'m>(rule: &Rule, node: Node<'m>, declaration: &Declaration) -> Known<An
             ValueType::Reference(class) if class != Class::Element => {
                 links_to(node.targets(superset, class)?)
             }
-            // Everything is an element, so there is no need to look at the targets, which the model may lack.
+            // Everything is an element, so there is no need to look at the targets, which the model
+            // may lack.
             _ => node.links(superset)?,
         },
         Rule::SameAs(other) => node.links(other)?,
@@ -127,7 +130,8 @@ fn apply<'m>(rule: &Rule, node: Node<'m>, declaration: &Declaration) -> Known<An
     Ok(Answer::Links(links))
 }
 
-/// What `owner` holds with no membership between, as some tools write it, and that passes `is_wanted`.
+/// What `owner` holds with no membership between, as some tools write it, and that passes
+/// `is_wanted`.
 fn directly_owned(owner: Node<'_>, is_wanted: fn(Node) -> bool) -> Links<'_> {
     let is_direct = |content: Node| content.owned_as() == Some(OwnedAs::DirectElement);
     links_to(

@@ -107,7 +107,8 @@ impl End {
     }
 }
 
-/// The annotations that `owner` owns and is at this end of. One without a target annotates its owner.
+/// The annotations that `owner` owns and is at this end of. One without a target annotates its
+/// owner.
 fn owned_annotations(owner: Node<'_>, end: End) -> Known<Links<'_>> {
     let mut annotations = owner.owned(Class::Annotation)?;
     annotations.retain(|annotation| {

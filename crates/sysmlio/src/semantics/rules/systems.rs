@@ -80,7 +80,8 @@ fn requirement_text(requirement: Node<'_>) -> Known<Answer<'_>> {
     Ok(Answer::Texts(bodies.collect()))
 }
 
-/// The member of its first membership of `class`. Without such a membership it inherits one, which is not available.
+/// The member of its first membership of `class`. Without such a membership it inherits one, which
+/// is not available.
 fn owned_member_through(owner: Node<'_>, class: Class) -> Known<Links<'_>> {
     owner
         .first_owned(class)?

@@ -139,7 +139,8 @@ fn upper_bound(range: Node<'_>) -> Known<Links<'_>> {
     Ok(range.links(Property::Bound)?.iter().take(2).last().into())
 }
 
-/// An expression names the feature that it refers to through a membership that is not for a parameter.
+/// An expression names the feature that it refers to through a membership that is not for a
+/// parameter.
 fn first_member_beside_parameters(expression: Node<'_>) -> Known<Links<'_>> {
     let mut memberships = expression.owned(Class::Membership)?.into_iter();
     let membership = memberships.find(|membership| !membership.is_a(Class::ParameterMembership));

@@ -61,7 +61,8 @@ pub(crate) struct BuiltRow {
     pub has_decorations: bool,
 }
 
-/// Its buffers are reused from element to element. They describe the last one, which a fast path may learn from.
+/// Its buffers are reused from element to element. They describe the last one, which a fast path
+/// may learn from.
 #[derive(Default)]
 pub(crate) struct ElementBuilder {
     /// Each repair, with the key that it concerns.
@@ -192,7 +193,8 @@ impl OpenElement<'_> {
         })
     }
 
-    /// The key for a name that no property has: a capitalized property of the metaclass, or else an unknown key.
+    /// The key for a name that no property has: a capitalized property of the metaclass, or else an
+    /// unknown key.
     #[inline]
     fn other_key(&mut self, name: &str) -> Result<Key, Error> {
         if name.as_bytes().first().is_some_and(u8::is_ascii_uppercase) {
@@ -221,8 +223,8 @@ impl OpenElement<'_> {
         Ok(())
     }
 
-    /// Logs the repairs and adds the element. `is_change` says that it came from a change set, and so may replace an
-    /// earlier element without a finding.
+    /// Logs the repairs and adds the element. `is_change` says that it came from a change set, and
+    /// so may replace an earlier element without a finding.
     #[inline]
     pub fn finish(self, is_change: bool) -> Result<BuiltRow, Error> {
         let Self {
@@ -254,8 +256,8 @@ impl OpenElement<'_> {
     }
 }
 
-/// Whether a property that takes no strings was given one, as when `documentation` holds the words themselves. Such a
-/// value cannot be computed again, so it is not skipped.
+/// Whether a property that takes no strings was given one, as when `documentation` holds the words
+/// themselves. Such a value cannot be computed again, so it is not skipped.
 fn is_text_for_other_type<V: SourceValue>(expected: Option<Expected>, value: V) -> bool {
     let first_item = match value.source_kind() {
         SourceKind::List => value.list_items().next(),

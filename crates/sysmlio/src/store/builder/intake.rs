@@ -1,9 +1,10 @@
 //! Where every format's reader delivers its rows.
 //!
-//! A *change set* is one input, or one commit within an input. A change may replace an element of an earlier change
-//! set. Any other repeated id must be a copy, and is otherwise a finding.
+//! A *change set* is one input, or one commit within an input. A change may replace an element of
+//! an earlier change set. Any other repeated id must be a copy, and is otherwise a finding.
 //!
-//! Invariant: every element, deletion and record is counted against the limit before it takes effect.
+//! Invariant: every element, deletion and record is counted against the limit before it takes
+//! effect.
 
 use super::BuildOptions;
 use crate::base::simd::Kernel;
@@ -152,14 +153,16 @@ impl Intake {
     #[inline(always)]
     pub fn place(&mut self, row: Row, is_change: bool) {
         let store = &mut self.dataset.store;
-        // In a batch no id leads to a row, so that what a stream shows does not depend on where its chunks end.
+        // In a batch no id leads to a row, so that what a stream shows does not depend on where its
+        // chunks end.
         let earlier = if self.dataset.is_batch {
             None
         } else {
             store.ids.claim_row(row.id, store.next_row_id())
         };
         match earlier {
-            // The row is passed in parts. Passed whole, it would be copied through memory on both branches.
+            // The row is passed in parts. Passed whole, it would be copied through memory on both
+            // branches.
             Some(earlier) => self.merge(earlier, row.id, row.shape, row.start, is_change),
             None => store.rows.push(row),
         }

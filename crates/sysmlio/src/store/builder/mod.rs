@@ -1,7 +1,8 @@
 //! The row builder, which every format's reader feeds.
 //!
-//! A reader knows its syntax, and nothing of what the metamodel allows. It names an element's metaclass and id, and
-//! hands over each key with a value that implements [`SourceValue`]. The builder does the rest:
+//! A reader knows its syntax, and nothing of what the metamodel allows. It names an element's
+//! metaclass and id, and hands over each key with a value that implements [`SourceValue`]. The
+//! builder does the rest:
 //!
 //! | Part | Job |
 //! |---|---|
@@ -9,11 +10,11 @@
 //! | [`ValueBuilder`] | Stores one value. Repairs one of the wrong form, such as `"true"` for a boolean |
 //! | [`Intake`] | Adds rows to the dataset. Enforces the limits, merges copies and applies deletions |
 //!
-//! Invariants: every repair is logged as a warning, and a value that no repair can make fit is kept as it stands. So
-//! nothing is dropped or changed silently, and all formats repair alike.
+//! Invariants: every repair is logged as a warning, and a value that no repair can make fit is kept
+//! as it stands. So nothing is dropped or changed silently, and all formats repair alike.
 //!
-//! A reader that needs no repairs, as a fast path does not, may instead push words itself and hand the [`Intake`]
-//! whole rows.
+//! A reader that needs no repairs, as a fast path does not, may instead push words itself and hand
+//! the [`Intake`] whole rows.
 
 mod element;
 mod intake;

@@ -1,6 +1,7 @@
 //! The settings that the row builder follows.
 
-/// Bounds on an input, far above real use. Past one, reading fails with [`ErrorKind::Limit`](crate::ErrorKind).
+/// Bounds on an input, far above real use. Past one, reading fails with
+/// [`ErrorKind::Limit`](crate::ErrorKind).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Limits {
@@ -36,7 +37,8 @@ impl Limits {
         }
     }
 
-    /// How many elements, deletions and records all inputs together may hold. The default is 50 million.
+    /// How many elements, deletions and records all inputs together may hold. The default is 50
+    /// million.
     pub fn max_elements(self, elements: u64) -> Self {
         Self { elements, ..self }
     }

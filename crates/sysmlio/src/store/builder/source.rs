@@ -15,16 +15,16 @@ pub(crate) enum SourceKind {
     Object,
 }
 
-/// A cheap view of one value in a format's input. The methods that ask for a certain kind of value give nothing for
-/// any other kind.
+/// A cheap view of one value in a format's input. The methods that ask for a certain kind of value
+/// give nothing for any other kind.
 pub(crate) trait SourceValue: Copy {
     fn source_kind(self) -> SourceKind;
 
     /// The items of a list.
     fn list_items(self) -> impl Iterator<Item = Self>;
 
-    /// The content of a text. If that has to be decoded, it is put into `scratch`. There is none if it is not valid
-    /// Unicode.
+    /// The content of a text. If that has to be decoded, it is put into `scratch`. There is none if
+    /// it is not valid Unicode.
     fn decode_text<'s>(self, scratch: &'s mut String) -> Option<&'s str>
     where
         Self: 's;
@@ -38,8 +38,8 @@ pub(crate) trait SourceValue: Copy {
     /// The id, as a text, if this is a reference that has nothing but an id.
     fn plain_reference(self) -> Option<Self>;
 
-    /// A link that keeps everything, if this is a reference with more to it than an id. `intern` gives the link for
-    /// an id alone, and `scratch` is a buffer.
+    /// A link that keeps everything, if this is a reference with more to it than an id. `intern`
+    /// gives the link for an id alone, and `scratch` is a buffer.
     fn decorated_reference(
         self,
         ids: &mut Ids,

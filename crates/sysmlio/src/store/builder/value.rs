@@ -1,7 +1,8 @@
 //! Stores the value under one key, with every repair.
 //!
-//! Tools disagree about the form of values: one item for a list, `"true"` for `true`, a bare UUID for a reference. A
-//! value whose meaning is plain is repaired, and the repair is reported. Any other is kept as it stands.
+//! Tools disagree about the form of values: one item for a list, `"true"` for `true`, a bare UUID
+//! for a reference. A value whose meaning is plain is repaired, and the repair is reported. Any
+//! other is kept as it stands.
 //!
 //! Invariant: storing a value pushes at most one word.
 
@@ -51,9 +52,11 @@ pub(crate) struct ValueBuilder {
 }
 
 impl ValueBuilder {
-    /// Stores `value`, and returns the field that says what it is. `expected` is `None` under an unknown key.
+    /// Stores `value`, and returns the field that says what it is. `expected` is `None` under an
+    /// unknown key.
     ///
-    /// The field does not yet say which word is its own. [`Draft::put_pushed`](crate::store::Draft) sets that.
+    /// The field does not yet say which word is its own. [`Draft::put_pushed`](crate::store::Draft)
+    /// sets that.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn store<V: SourceValue>(
@@ -289,7 +292,8 @@ impl ValueBuilder {
     }
 }
 
-/// Pushes the word of a number and returns its code. One that must be kept as `text` gets the code `inexact`.
+/// Pushes the word of a number and returns its code. One that must be kept as `text` gets the code
+/// `inexact`.
 fn push_number(store: &mut Store, number: Number, text: &str, inexact: Code) -> Code {
     let (code, word): (Code, Word) = match number {
         Number::Integer(integer) => (Code::Integer, store.push_number(integer as u64).into()),
