@@ -44,7 +44,10 @@ impl Decorations {
     }
 
     pub fn intern_pattern(&mut self, text: &str) -> Pattern {
-        Pattern(self.patterns.intern(text, self.patterns.hash(text)))
+        Pattern(
+            self.patterns
+                .intern(text, self.patterns.hash(text.as_bytes())),
+        )
     }
 
     /// A link to `target` that is written as `pattern`.

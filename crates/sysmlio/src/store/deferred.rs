@@ -317,7 +317,7 @@ fn intern_texts<K: Kernel>(
     let mut interned_up_to = 0;
     for mentions in all_mentions.chunks(hashes.len()) {
         for (mention, hash) in mentions.iter().zip(&mut *hashes) {
-            let text = &texts[hashed_up_to..mention.end as usize];
+            let text = &texts.as_bytes()[hashed_up_to..mention.end as usize];
             hashed_up_to = mention.end as usize;
             *hash = ids.spellings.hash(text);
             kernel.fetch(ids.spellings.home(*hash));

@@ -222,11 +222,8 @@ impl Field {
     }
 
     #[inline(always)]
-    pub(super) fn with_slot(self, slot: Option<Slot>) -> Self {
-        Self {
-            slot: slot.unwrap_or(NO_SLOT),
-            ..self
-        }
+    pub(super) fn set_slot(&mut self, slot: Option<Slot>) {
+        self.slot = slot.unwrap_or(NO_SLOT);
     }
 
     /// All but its slot, as one number.

@@ -109,7 +109,7 @@ impl Ids {
                 Link::new(Form::UpperCase, self.intern_uuid(uuid.as_bytes()).index())
             }
             Spelling::MixedCase(text) | Spelling::Text(text) => {
-                self.intern_spelling(text, self.spellings.hash(text), || id.uuid())
+                self.intern_spelling(text, self.spellings.hash(text.as_bytes()), || id.uuid())
             }
         }
     }

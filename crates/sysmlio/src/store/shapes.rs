@@ -270,8 +270,7 @@ impl Shapes {
 
         let shape = ShapeId(self.shapes.len() as u32);
         let first_field = self.fields.len();
-        self.fields
-            .extend(fields.iter().map(|field| field.with_slot(None)));
+        self.fields.extend_from_slice(fields);
         let has_unrecognized = assign_slots(tag, &mut self.fields[first_field..]);
         let mut slot_table = None;
         if self.shared.len() < MAX_SHARED && fields.len() < usize::from(NO_FIELD) {
@@ -340,6 +339,8 @@ fn assign_slots(tag: TypeTag, fields: &mut [Field]) -> bool {
     // name.
     let mut best_distances = [NOT_GIVEN; 256];
     for position in 0..fields.len() {
+        // A field that was taken from another shape may still have its slot there.
+        fields[position].set_slot(None);
         let field = fields[position];
         let Some((slot, distance)) = slot_and_distance(tag.effective_class(), field) else {
             has_unrecognized = true;
@@ -353,12 +354,12 @@ fn assign_slots(tag: TypeTag, fields: &mut [Field]) -> bool {
         if *best_distance != NOT_GIVEN {
             for earlier in &mut fields[..position] {
                 if earlier.slot() == Some(slot) {
-                    *earlier = earlier.with_slot(None);
+                    earlier.set_slot(None);
                 }
             }
         }
         *best_distance = distance;
-        fields[position] = field.with_slot(Some(slot));
+        fields[position].set_slot(Some(slot));
     }
     has_unrecognized
 }

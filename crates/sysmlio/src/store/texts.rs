@@ -137,7 +137,7 @@ impl TextSet {
     }
 
     #[inline(always)]
-    pub fn hash(&self, text: &str) -> u32 {
+    pub fn hash(&self, text: &[u8]) -> u32 {
         hash(&self.hasher, text)
     }
 
@@ -148,7 +148,7 @@ impl TextSet {
     }
 
     pub fn find(&self, text: &str) -> Option<u32> {
-        self.search(text, self.hash(text)).ok()
+        self.search(text, self.hash(text.as_bytes())).ok()
     }
 
     /// The string's number. A new string gets the next one.
@@ -189,7 +189,7 @@ impl TextSet {
     #[cold]
     fn rebuild(&mut self, capacity: usize) {
         let entries = (0..self.len() as u32)
-            .map(|index| (index, hash(&self.hasher, self.texts.get(TextId(index)))));
+            .map(|index| (index, hash(&self.hasher, self.texts.bytes(TextId(index)))));
         self.table.rebuild(capacity, entries);
     }
 
@@ -209,9 +209,9 @@ impl TextSet {
 }
 
 #[inline(always)]
-fn hash(hasher: &FixedState, text: &str) -> u32 {
+fn hash(hasher: &FixedState, bytes: &[u8]) -> u32 {
     let mut state = hasher.build_hasher();
-    let bytes = text.as_bytes();
+
     // The text goes in as 16-byte numbers, which needs no call. The last of them may overlap the
     // one before.
     match bytes.last_chunk() {
