@@ -1,3 +1,5 @@
+// Tests reading, comparing, writing and disposing of a loaded model.
+
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
@@ -49,9 +51,8 @@ test("properties read naturally, with references as elements", () => {
 
 test("no property of the metamodel hides a member of an element", () => {
   const source = readFileSync(new URL("../sysmlio/dist/element.d.ts", import.meta.url), "utf8");
-  const members = [...source.split("class ElementBase")[1].matchAll(/^ {4}(?:get )?(\w+)[(<]/gm)].map(
-    ([, name]) => name,
-  );
+  const declaration = source.split("class ElementBase")[1];
+  const members = Array.from(declaration.matchAll(/^ {4}(?:get )?(\w+)[(<]/gm), ([, name]) => name);
   const facts = readFileSync(new URL("../../metamodel/sysml.facts", import.meta.url), "utf8");
   assert.ok(members.includes("className") && members.includes("isA"));
   assert.deepEqual(
@@ -68,28 +69,40 @@ test("what is not available never reads as empty", () => {
   assert.equal(model.table("PartUsage", ["inheritedFeature"])[0].inheritedFeature, notAvailable);
 });
 
-test("numbers, unknown keys and odd references survive", async () => {
-  const odd = await load(`[
+test("numbers, unknown keys and unresolved references survive", async () => {
+  const unusual = await load(`[
     {"@type": "LiteralInteger", "@id": "a", "value": 9007199254740993, "x": {"at": 0}, "__proto__": [1]},
     {"@type": "LiteralInteger", "@id": "b", "value": 123456789012345678901234567890},
     {"@type": "LiteralRational", "@id": "c", "value": 0.1},
     {"@type": "Gadget", "@id": "d", "declaredName": "\\ufeffg", "owner": {"@id": "elsewhere"}},
     {"@type": "Project", "@id": "p", "name": "P"}]`);
   assert.deepEqual(
-    ["a", "b", "c"].map((id) => odd.get(id).value),
+    ["a", "b", "c"].map((id) => unusual.get(id).value),
     [9007199254740993n, 123456789012345678901234567890n, 0.1],
   );
-  assert.deepEqual([odd.get("a").get("x"), odd.get("a").properties().get("__proto__")], [{ at: 0 }, [1]]);
-  assert.deepEqual([odd.get("d").className, odd.get("d").name], ["Gadget", "\ufeffg"]);
-  const { owner } = odd.get("d");
+  assert.deepEqual([unusual.get("a").get("x"), unusual.get("a").properties().get("__proto__")], [{ at: 0 }, [1]]);
+  assert.deepEqual([unusual.get("d").className, unusual.get("d").name], ["Gadget", "\ufeffg"]);
+  const { owner } = unusual.get("d");
   assert.deepEqual([owner.isResolved, owner.id, JSON.stringify(owner)], [false, "elsewhere", '{"@id":"elsewhere"}']);
-  assert.deepEqual(odd.unresolved(), ["elsewhere"]);
-  assert.deepEqual(odd.records(), [{ "@type": "Project", "@id": "p", name: "P" }]);
-  assert.deepEqual(odd.warnings().find((finding) => finding.code === "unknown-class").elements, ["d"]);
+  assert.deepEqual(unusual.unresolved(), ["elsewhere"]);
+  assert.deepEqual(unusual.records(), [{ "@type": "Project", "@id": "p", name: "P" }]);
+  assert.deepEqual(unusual.warnings().find((finding) => finding.code === "unknown-class").elements, ["d"]);
+});
+
+test("a label begins with its keyword", async () => {
+  assert.equal(model.lookup("rotors").keyword, "part");
+  assert.equal(model.lookup("Rotor").keyword, "part def");
+  for (const element of model) assert.ok(element.label.startsWith(element.keyword), element.label);
+
+  const unusual = await load(`[
+    {"@type": "PartDefinition", "@id": "a", "declaredName": "def", "isAbstract": true},
+    {"@type": "Gadget", "@id": "b", "declaredName": "g"}]`);
+  assert.deepEqual([unusual.get("a").keyword, unusual.get("b").keyword], ["abstract part def", "Gadget"]);
 });
 
 test("navigation", () => {
-  const [rotor, rotors] = [model.lookup("Rotor"), model.lookup("rotors")];
+  const rotor = model.lookup("Rotor");
+  const rotors = model.lookup("rotors");
   assert.deepEqual(
     model.roots().map((root) => root.className),
     ["Namespace"],
@@ -137,9 +150,12 @@ test("diffs", async () => {
 test("writing", async () => {
   const compact = `${JSON.stringify(JSON.parse(drone.toString()))}\n`;
   assert.equal(await new Response(model.toStream()).text(), compact);
-  assert.equal(gunzipSync(await (await model.toBlob({ gzip: true })).arrayBuffer()).toString(), compact);
-  assert.equal((await (await model.toBlob({ format: "jsonl" })).text()).split("\n").length, DRONE_SIZE + 1);
-  const stored = await (await model.toBlob({ properties: "stored", pretty: true, sort: true })).text();
+  const compressed = await model.toBlob({ gzip: true });
+  assert.equal(gunzipSync(await compressed.arrayBuffer()).toString(), compact);
+  const textOf = async (options) => (await model.toBlob(options)).text();
+  const lines = await textOf({ format: "jsonl" });
+  assert.equal(lines.split("\n").length, DRONE_SIZE + 1);
+  const stored = await textOf({ properties: "stored", pretty: true, sort: true });
   const ids = JSON.parse(stored).map((element) => element["@id"]);
   assert.deepEqual(ids, ids.toSorted());
   assert.match(stored, /\n +"isAbstract": false/);
@@ -149,14 +165,17 @@ test("writing", async () => {
 test("writing lets other tasks run", async () => {
   const large = await load(manyParts(100_000));
   let hasRun = false;
-  setImmediate(() => (hasRun = true));
+  setImmediate(() => {
+    hasRun = true;
+  });
   for await (const chunk of large.toStream()) assert.ok(chunk.length > 0);
   assert.ok(hasRun);
 });
 
 test("use after disposal throws, in a stream too", async () => {
   const doomed = await load(manyParts(10_000));
-  const [part, reader] = [doomed.at(1), doomed.toStream().getReader()];
+  const part = doomed.at(1);
+  const reader = doomed.toStream().getReader();
   await reader.read();
   doomed.dispose();
   doomed[Symbol.dispose]();
@@ -165,7 +184,10 @@ test("use after disposal throws, in a stream too", async () => {
     assert.throws(use, failure("disposed"));
   }
   await assert.rejects(async () => {
-    while (!(await reader.read()).done);
+    for (;;) {
+      const { done } = await reader.read();
+      if (done) break;
+    }
   }, failure("disposed"));
   await assert.rejects(doomed.toBlob(), failure("disposed"));
 });

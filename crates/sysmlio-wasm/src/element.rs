@@ -1,10 +1,12 @@
-//! Questions about the element at an index, which came from the same model.
+//! Questions about one element, which JavaScript names by its index.
+//!
+//! Invariant: the index came from the same model. Any other index is a bug in the package.
 
-use sysmlio::{Class, Element, Property};
+use sysmlio::{Element, JsonText, Property};
 use wasm_bindgen::prelude::*;
 
 use crate::model::{Model, indexes};
-use crate::{Failure, class, json};
+use crate::{Failure, encode, parse_class};
 
 #[wasm_bindgen]
 impl Model {
@@ -23,40 +25,31 @@ impl Model {
 
     #[wasm_bindgen(js_name = isA)]
     pub fn is_a(&self, index: usize, class_name: &str) -> Result<bool, Failure> {
-        Ok(self.element(index).is_a(class(class_name)?))
+        Ok(self.element(index).is_a(parse_class(class_name)?))
     }
 
-    /// Nothing, if the element has no such property.
-    pub fn property(&self, index: usize, number: usize) -> Option<String> {
-        let (element, property) = (self.element(index), *Property::ALL.get(number)?);
-        element
-            .has(property)
-            .then(|| json::value(element.get(property)))
-    }
-
-    /// A property, or else an unknown key that the element was read with.
-    pub fn named(&self, index: usize, name: &str) -> Result<String, Failure> {
+    /// The value of the property at this position of [`Property::ALL`], or `None` if the element
+    /// has no such property.
+    pub fn property(&self, index: usize, property_number: usize) -> Option<String> {
         let element = self.element(index);
-        let known = Property::from_name(name).filter(|&property| element.has(property));
-        Ok(json::value(match (known, element.entry(name)) {
-            (Some(property), _) => element.get(property),
-            (None, Some(value)) => Ok(value),
-            (None, None) => element.get(
-                element
-                    .class()
-                    .unwrap_or(Class::Element)
-                    .property_named(name)?,
-            ),
-        }))
+        let property = *Property::ALL.get(property_number)?;
+        if !element.has(property) {
+            return None;
+        }
+        Some(encode::value(element.get(property)).into())
+    }
+
+    #[wasm_bindgen(js_name = getByName)]
+    pub fn get_by_name(&self, index: usize, name: &str) -> Result<String, Failure> {
+        let value = self.element(index).get_by_name(name)?;
+        Ok(encode::value(value).into())
     }
 
     /// Pairs of a name and a value: the properties of its metaclass, and then its unknown keys.
     pub fn properties(&self, index: usize) -> String {
-        json::array(
-            self.element(index)
-                .properties()
-                .map(|(name, value)| json::pair(name, json::value(value))),
-        )
+        let properties = self.element(index).properties();
+        let pairs = properties.map(|(name, value)| encode::pair(name, encode::value(value)));
+        JsonText::array(pairs).into()
     }
 
     pub fn json(&self, index: usize) -> String {
@@ -65,6 +58,10 @@ impl Model {
 
     pub fn label(&self, index: usize) -> String {
         self.element(index).label()
+    }
+
+    pub fn keyword(&self, index: usize) -> String {
+        self.element(index).keyword()
     }
 
     #[wasm_bindgen(js_name = displayName)]
@@ -86,20 +83,18 @@ impl Model {
     }
 
     pub fn supertypes(&self, index: usize) -> String {
-        json::array(self.element(index).supertypes().map(json::reference))
+        encode::references(self.element(index).supertypes()).into()
     }
 
     #[wasm_bindgen(js_name = allSupertypes)]
     pub fn all_supertypes(&self, index: usize) -> String {
-        json::array(self.element(index).all_supertypes().map(json::reference))
+        encode::references(self.element(index).all_supertypes()).into()
     }
 
-    /// Pairs of a property's name and the index of the element that has it.
+    /// For each reference to it, the name of the property and the index of the element that refers.
     pub fn incoming(&self, index: usize) -> String {
-        json::array(
-            self.element(index)
-                .incoming()
-                .map(|(source, name)| json::pair(name, source.index().to_string())),
-        )
+        let incoming = self.element(index).incoming();
+        let pairs = incoming.map(|(source, name)| encode::pair(name, source.index().into()));
+        JsonText::array(pairs).into()
     }
 }

@@ -1,16 +1,19 @@
-//! The binding under the npm package, and private to it. Elements cross as their index and all else as JSON text,
-//! which `js/sysmlio/src` turns into objects.
+//! The WebAssembly binding under the npm package. Only `js/sysmlio/src` calls it, so it is not a
+//! public API.
+//!
+//! Invariant: JavaScript never holds a borrow of a model. An element crosses as its index, and any
+//! other result with a structure crosses as JSON text.
 
 mod element;
-mod json;
+mod encode;
 mod model;
 mod panic;
 mod transfer;
 
-use sysmlio::{Class, Property, library};
+use sysmlio::{Class, JsonText, Property, library};
 use wasm_bindgen::prelude::*;
 
-/// Reaches JavaScript as a thrown string of JSON.
+/// An error of the library. It reaches JavaScript as a thrown string that holds its JSON form.
 pub struct Failure(sysmlio::Error);
 
 impl From<sysmlio::Error> for Failure {
@@ -21,18 +24,15 @@ impl From<sysmlio::Error> for Failure {
 
 impl From<Failure> for JsValue {
     fn from(Failure(error): Failure) -> Self {
-        json::error(&error).into()
+        JsonText::from(&error).as_str().into()
     }
 }
 
 /// Every property name, in the order of the numbers that `Model.property` takes.
 #[wasm_bindgen(js_name = propertyNames)]
 pub fn property_names() -> String {
-    json::array(
-        Property::ALL
-            .iter()
-            .map(|property| json::text(property.name())),
-    )
+    let names = Property::ALL.iter().map(|property| property.name().into());
+    JsonText::array(names).into()
 }
 
 #[wasm_bindgen(js_name = installLibrary)]
@@ -40,6 +40,6 @@ pub fn install_library(names: &str) -> Result<(), Failure> {
     Ok(library::install(names)?)
 }
 
-fn class(name: &str) -> Result<Class, Failure> {
+fn parse_class(name: &str) -> Result<Class, Failure> {
     Ok(name.parse()?)
 }

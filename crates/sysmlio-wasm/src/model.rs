@@ -1,9 +1,12 @@
 //! Questions about a whole model.
+//!
+//! Invariant: a model is never edited here, so the index of an element stays valid as long as the
+//! model lives.
 
-use sysmlio::{Diff, Element, Finding, Table, WriteOptions};
+use sysmlio::{Diff, Element, JsonText, Table, WriteOptions};
 use wasm_bindgen::prelude::*;
 
-use crate::{Failure, class, json};
+use crate::{Failure, encode, parse_class};
 
 #[wasm_bindgen]
 pub struct Model(pub(crate) sysmlio::Model);
@@ -30,38 +33,28 @@ impl Model {
     }
 
     pub fn all(&self, class_name: &str) -> Result<Vec<u32>, Failure> {
-        Ok(indexes(self.0.instances(class(class_name)?)))
+        Ok(indexes(self.0.instances(parse_class(class_name)?)))
     }
 
+    /// Pairs of a metaclass's name and the number of its elements.
     pub fn counts(&self) -> String {
-        json::array(
-            self.0
-                .counts()
-                .iter()
-                .map(|(name, count)| json::pair(name, count.to_string())),
-        )
+        let counts = self.0.counts();
+        let pairs = counts
+            .iter()
+            .map(|&(name, count)| encode::pair(name, count.into()));
+        JsonText::array(pairs).into()
     }
 
     pub fn unresolved(&self) -> String {
-        json::array(
-            self.0
-                .unresolved()
-                .iter()
-                .map(|id| json::text(&id.to_string())),
-        )
+        JsonText::array(self.0.unresolved().iter().map(|&id| id.into())).into()
     }
 
     pub fn warnings(&self) -> String {
-        json::array(self.0.warnings().iter().map(Finding::to_json))
+        JsonText::array(self.0.warnings().iter().map(JsonText::from)).into()
     }
 
     pub fn records(&self) -> String {
-        json::array(
-            self.0
-                .records()
-                .iter()
-                .map(|record| record.json().to_owned()),
-        )
+        JsonText::array(self.0.records().iter().map(JsonText::from)).into()
     }
 
     pub fn check(&self) -> String {
@@ -88,24 +81,26 @@ impl Model {
         indexes(self.0.search(text))
     }
 
-    /// The names of the columns, and then each row.
+    /// An array of arrays. The first holds the names of the columns, and each further one is a row.
     pub fn table(&self, class_name: &str, columns: Vec<String>) -> Result<String, Failure> {
         let columns: Vec<_> = columns.iter().map(String::as_str).collect();
-        let table = Table::new(&self.0, class(class_name)?, &columns)?;
-        let heading = json::array(table.columns().map(json::text));
-        Ok(json::array([heading].into_iter().chain(
-            table.rows().map(|row| json::array(row.map(json::value))),
-        )))
+        let table = Table::new(&self.0, parse_class(class_name)?, &columns)?;
+        let heading = JsonText::array(table.columns().map(JsonText::from));
+        let rows = table
+            .rows()
+            .map(|row| JsonText::array(row.map(encode::value)));
+        Ok(JsonText::array([heading].into_iter().chain(rows)).into())
     }
 
-    pub fn diff(&self, new: &Self, matching: &str) -> Result<String, Failure> {
-        Ok(Diff::new(&self.0, &new.0, matching.parse()?).to_json())
+    pub fn diff(&self, newer: &Self, matching: &str) -> Result<String, Failure> {
+        Ok(Diff::new(&self.0, &newer.0, matching.parse()?).to_json())
     }
 
-    pub fn commit(&self, new: &Self, matching: &str) -> Result<Vec<u8>, Failure> {
+    /// The JSON of the commit that turns this model into `newer`.
+    pub fn commit(&self, newer: &Self, matching: &str) -> Result<Vec<u8>, Failure> {
+        let diff = Diff::new(&self.0, &newer.0, matching.parse()?);
         let mut commit = Vec::new();
-        Diff::new(&self.0, &new.0, matching.parse()?)
-            .write_commit(&mut commit, &WriteOptions::default())?;
+        diff.write_commit(&mut commit, &WriteOptions::default())?;
         Ok(commit)
     }
 }

@@ -1,7 +1,8 @@
 //! Hands the message of a panic to JavaScript.
 //!
-//! A panic ends in a trap, which carries no message. The hook therefore gives the message to a listener first. A trap
-//! that comes with no message is not a panic: Rust aborts without calling the hook when an allocation fails.
+//! A panic ends in a trap, which carries no message. The hook therefore gives the message to a
+//! listener first. A trap that comes with no message is not a panic: Rust aborts without calling
+//! the hook when an allocation fails.
 
 use std::cell::RefCell;
 
@@ -12,7 +13,8 @@ extern "C" {
     #[wasm_bindgen(typescript_type = "{ panicked(message: string): void }")]
     pub type PanicListener;
 
-    /// This must return and not throw. Rust never calls the hook again once it has been left by an exception.
+    /// This must return and not throw. Rust never calls the hook again once it has been left by an
+    /// exception.
     #[wasm_bindgen(method)]
     fn panicked(listener: &PanicListener, message: &str);
 }

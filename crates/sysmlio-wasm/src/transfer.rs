@@ -1,4 +1,7 @@
-//! Bytes in and out, in steps so short that the caller can yield between them.
+//! Loading and writing a model.
+//!
+//! Invariant: no call reads or writes more than one chunk, so that JavaScript can yield to the
+//! event loop between calls.
 
 use sysmlio::{Limits, ReadOptions, WriteOptions};
 use wasm_bindgen::prelude::*;
@@ -9,6 +12,7 @@ use crate::model::Model;
 #[wasm_bindgen]
 pub struct Loader {
     loader: sysmlio::Loader,
+    /// The file name or URL of the current input, for error messages.
     input_name: Option<String>,
 }
 
@@ -23,9 +27,15 @@ impl Loader {
         max_elements: Option<f64>,
     ) -> Self {
         let mut limits = Limits::default();
-        limits = max_depth.map_or(limits, |most| limits.max_depth(most as usize));
-        limits = max_element_bytes.map_or(limits, |most| limits.max_element_bytes(most as usize));
-        limits = max_elements.map_or(limits, |most| limits.max_elements(most as u64));
+        if let Some(depth) = max_depth {
+            limits = limits.max_depth(depth as usize);
+        }
+        if let Some(bytes) = max_element_bytes {
+            limits = limits.max_element_bytes(bytes as usize);
+        }
+        if let Some(count) = max_elements {
+            limits = limits.max_elements(count as u64);
+        }
         let options = ReadOptions::default()
             .hash_seed(seed)
             .skip_derived(skip_derived)
@@ -46,16 +56,19 @@ impl Loader {
         self.input_name = name;
     }
 
+    /// Parses the start of `chunk`, and returns how many bytes it took.
     #[wasm_bindgen(js_name = pushSome)]
     pub fn push_some(&mut self, chunk: &[u8]) -> Result<usize, Failure> {
         self.loader
             .push_some(chunk)
-            .map_err(|error| self.named(error))
+            .map_err(|error| self.with_input_name(error))
     }
 
     #[wasm_bindgen(js_name = endInput)]
     pub fn end_input(&mut self) -> Result<(), Failure> {
-        self.loader.end_input().map_err(|error| self.named(error))
+        self.loader
+            .end_input()
+            .map_err(|error| self.with_input_name(error))
     }
 
     pub fn elements(&self) -> usize {
@@ -67,7 +80,7 @@ impl Loader {
         Ok(Model(std::mem::take(&mut self.loader).finish()?))
     }
 
-    fn named(&self, error: sysmlio::Error) -> Failure {
+    fn with_input_name(&self, error: sysmlio::Error) -> Failure {
         Failure(match &self.input_name {
             Some(name) => error.in_input(name),
             None => error,
@@ -101,13 +114,14 @@ impl Encoder {
         })
     }
 
-    /// The next bytes, until there are none.
+    /// The next bytes, which may be empty, or `None` at the end. `model` must be the one that was
+    /// given to the constructor.
     #[wasm_bindgen(js_name = nextChunk)]
     pub fn next_chunk(&mut self, model: &Model) -> Result<Option<Vec<u8>>, Failure> {
-        let mut chunk = Vec::new();
         if !self.has_more {
             return Ok(None);
         }
+        let mut chunk = Vec::new();
         self.has_more = self.encoder.next_chunk(&model.0, &mut chunk)?;
         Ok(Some(chunk))
     }

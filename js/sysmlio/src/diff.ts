@@ -1,32 +1,38 @@
-// Brings two models together in one instance of the module.
+// Runs a comparison of two models, which must be in the same instance of the WebAssembly module.
+//
+// They are in different instances if one was retired between their loads. The older model is then copied for the
+// duration of the comparison.
 
-import { hashSeed } from "./engine.js";
-import { Handle } from "./handle.js";
+import { Connection } from "./connection.js";
+import { hashSeed, type Engine } from "./engine.js";
 import type { wasm } from "./wasm/bindings.js";
 import { createEncoder } from "./write.js";
 
-export function diff<T>(old: Handle, newer: Handle, compare: (old: wasm.Model, newer: wasm.Model) => T): T {
-  const near = old.live.engine === newer.live.engine ? old : copyBeside(old, newer);
+export function diff<T>(older: Connection, newer: Connection, compare: (older: wasm.Model, newer: wasm.Model) => T): T {
+  const needsCopy = older.live.engine !== newer.live.engine;
+  const comparable = needsCopy ? copyInto(newer.live.engine, older) : older;
   try {
-    return newer.ask((model) => compare(near.live.model, model));
+    return newer.ask((newerModel) => compare(comparable.live.model, newerModel));
   } finally {
-    if (near !== old) near.dispose();
+    if (needsCopy) comparable.dispose();
   }
 }
 
-/** Models lie apart when an instance was retired between their loads. */
-function copyBeside(original: Handle, neighbour: Handle): Handle {
-  const { engine } = neighbour.live;
+/** Copies a model into another instance, by writing it and loading the bytes there. */
+function copyInto(engine: Engine, original: Connection): Connection {
   const encoder = createEncoder(original, {});
   const loader = engine.run(() => new engine.bindings.Loader(hashSeed(), false, Infinity, Infinity, Infinity));
   try {
-    for (let chunk: Uint8Array | undefined; (chunk = original.ask((model) => encoder.nextChunk(model)));) {
-      for (let rest = chunk; rest.length > 0;) rest = rest.subarray(engine.run(() => loader.pushSome(rest)));
+    for (;;) {
+      const chunk = original.ask((model) => encoder.nextChunk(model));
+      if (!chunk) break;
+      let start = 0;
+      while (start < chunk.length) {
+        start += engine.run(() => loader.pushSome(chunk.subarray(start)));
+      }
     }
-    return new Handle(
-      engine,
-      engine.run(() => loader.finish()),
-    );
+    const copy = engine.run(() => loader.finish());
+    return new Connection(engine, copy);
   } finally {
     original.live.engine.free(encoder);
     engine.free(loader);

@@ -1,9 +1,14 @@
-// Elements and their values. No member of an element has the name of a property of the metamodel.
+// Elements and their values.
+//
+// An element holds only its index, and asks the WebAssembly module each time that it is read. All elements share one
+// prototype, which has an accessor for every property of the metamodel.
+//
+// Invariant: no member of `ElementBase` has the name of such a property, since the accessor would replace it.
 
-import { text } from "./engine.js";
+import type { Connection, Encoded } from "./connection.js";
+import { requireString } from "./engine.js";
 import { SysmlError } from "./error.js";
 import type { Classes, Element } from "./generated.js";
-import type { Encoded, Handle } from "./handle.js";
 import type { ElementJson, Json } from "./results.js";
 
 /**
@@ -53,33 +58,36 @@ let hasAccessors = false;
 
 /** What every element has beside the properties of its metaclass. */
 export class ElementBase {
-  readonly #handle: Handle;
+  readonly #connection: Connection;
   readonly #index: number;
 
   /** @internal */
-  constructor(handle: Handle, index: number) {
-    this.#handle = handle;
+  constructor(connection: Connection, index: number) {
+    this.#connection = connection;
     this.#index = index;
-    if (!hasAccessors) ElementBase.#defineAccessors(handle);
+    if (!hasAccessors) ElementBase.#defineAccessors(connection);
   }
 
-  static #defineAccessors(handle: Handle): void {
-    const names = JSON.parse(handle.live.engine.bindings.propertyNames()) as string[];
-    names.forEach((name, number) => {
+  /** The names of the properties come from the module, so this waits for the first element. */
+  static #defineAccessors(connection: Connection): void {
+    const names = JSON.parse(connection.live.engine.bindings.propertyNames()) as string[];
+    for (const [propertyNumber, name] of names.entries()) {
       Object.defineProperty(ElementBase.prototype, name, {
         get(this: ElementBase) {
-          return this.#read(name, number);
+          return this.#read(name, propertyNumber);
         },
       });
-    });
+    }
     hasAccessors = true;
   }
 
-  #read(property: string, number: number): Value | undefined {
-    const json = this.#handle.ask((model) => model.property(this.#index, number));
-    const value = json === undefined ? undefined : this.#handle.decode(JSON.parse(json) as Encoded);
+  #read(property: string, propertyNumber: number): Value | undefined {
+    const json = this.#connection.ask((model) => model.property(this.#index, propertyNumber));
+    if (json === undefined) return undefined;
+    const value = this.#connection.decode(JSON.parse(json) as Encoded);
     if (value !== notAvailable) return value;
-    const message = `\`${property}\` of ${this.displayName} is not available: the input lacks it, and it cannot be computed`;
+    const reason = "the input lacks it, and it cannot be computed";
+    const message = `\`${property}\` of ${this.displayName} is not available: ${reason}`;
     throw new SysmlError("not-available", message, { element: this.id ?? undefined, property });
   }
 
@@ -95,86 +103,91 @@ export class ElementBase {
 
   /** Its `@id`. A few tools write elements without one. */
   get id(): string | null {
-    return this.#handle.ask((model) => model.id(this.#index)) ?? null;
+    return this.#connection.ask((model) => model.id(this.#index)) ?? null;
   }
 
   /** Its `@type`: the name of its metaclass, known or not. */
   get className(): string {
-    return this.#handle.ask((model) => model.className(this.#index));
+    return this.#connection.ask((model) => model.className(this.#index));
   }
 
   /** One line in the style of the textual notation, such as `part engine : Engine [1]`. Its wording may improve. */
   get label(): string {
-    return this.#handle.ask((model) => model.label(this.#index));
+    return this.#connection.ask((model) => model.label(this.#index));
+  }
+
+  /** The words with which its `label` begins, such as `part` or `abstract part def`. */
+  get keyword(): string {
+    return this.#connection.ask((model) => model.keyword(this.#index));
   }
 
   /** Its qualified name, or else its name, or else its metaclass and id. */
   get displayName(): string {
-    return this.#handle.ask((model) => model.displayName(this.#index));
+    return this.#connection.ask((model) => model.displayName(this.#index));
   }
 
   /** Whether it is of this metaclass or a subclass. */
   isA<Name extends keyof Classes>(className: Name): this is Classes[Name] {
-    text(className, "a metaclass");
-    return this.#handle.ask((model) => model.isA(this.#index, className));
+    requireString(className, "a metaclass");
+    return this.#connection.ask((model) => model.isA(this.#index, className));
   }
 
   /** A property or an unknown key by its name. Where the accessor would throw, this gives `notAvailable`. */
   get<Name extends string>(name: Name): Name extends keyof this ? this[Name] | typeof notAvailable : Value;
   get(name: string): unknown {
-    text(name, "a property's name");
-    return this.#handle.decode(this.#handle.askJson((model) => model.named(this.#index, name)));
+    requireString(name, "a property's name");
+    return this.#connection.askValue((model) => model.getByName(this.#index, name));
   }
 
   /** Every property of its metaclass, and then its unknown keys. */
   properties(): Map<string, Value> {
-    const pairs = this.#handle.askJson<[string, Encoded][]>((model) => model.properties(this.#index));
-    return new Map(pairs.map(([name, value]) => [name, this.#handle.decode(value)]));
+    const pairs = this.#connection.askJson<[string, Encoded][]>((model) => model.properties(this.#index));
+    return new Map(pairs.map(([name, value]) => [name, this.#connection.decode(value)]));
   }
 
   /** Its owner, if the model has it. For an owned relationship, that is the element that owns it. */
   parent(): Element | undefined {
-    return this.#handle.askElement((model) => model.parent(this.#index));
+    return this.#connection.askElement((model) => model.parent(this.#index));
   }
 
   /** The elements that it owns, without the relationships through which it owns them. */
   children(): Element[] {
-    return this.#handle.askElements((model) => model.children(this.#index));
+    return this.#connection.askElements((model) => model.children(this.#index));
   }
 
   /** What an engineer would list inside it: members, imports and aliases, but not what its `label` shows. */
   outline(): Element[] {
-    return this.#handle.askElements((model) => model.outlineOf(this.#index));
+    return this.#connection.askElements((model) => model.outlineOf(this.#index));
   }
 
   /** What it directly specializes: for a usage, its types and the features that it subsets or redefines. */
   supertypes(): Reference[] {
-    return this.#handle.decode(this.#handle.askJson((model) => model.supertypes(this.#index))) as Reference[];
+    return this.#connection.askValue((model) => model.supertypes(this.#index)) as Reference[];
   }
 
   /** Its supertypes, theirs and so on, each once and nearest first. */
   allSupertypes(): Reference[] {
-    return this.#handle.decode(this.#handle.askJson((model) => model.allSupertypes(this.#index))) as Reference[];
+    return this.#connection.askValue((model) => model.allSupertypes(this.#index)) as Reference[];
   }
 
   /** What refers to it, without purely derived properties. The first call builds an index. */
   incoming(): Incoming[] {
-    const pairs = this.#handle.askJson<[string, number][]>((model) => model.incoming(this.#index));
-    return pairs.map(([property, index]) => ({ element: this.#handle.element(index), property }));
+    const pairs = this.#connection.askJson<[string, number][]>((model) => model.incoming(this.#index));
+    return pairs.map(([property, index]) => ({ element: this.#connection.element(index), property }));
   }
 
   /** A plain object with the keys and values that it was read with. */
   toJSON(): ElementJson {
-    return this.#handle.askJson((model) => model.json(this.#index));
+    return this.#connection.askJson((model) => model.json(this.#index));
   }
 
   /** @internal */
   [Symbol.for("nodejs.util.inspect.custom")](): string {
-    return this.#handle.isDisposed ? "Element (disposed)" : `${this.className} <${this.label}>`;
+    return this.#connection.isDisposed ? "Element (disposed)" : `${this.className} <${this.label}>`;
   }
 }
 
 /** @internal */
-export function createElement(handle: Handle, index: number): Element {
-  return new ElementBase(handle, index) as Element;
+export function createElement(connection: Connection, index: number): Element {
+  return new ElementBase(connection, index) as Element;
 }

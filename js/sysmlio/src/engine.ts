@@ -1,28 +1,37 @@
-// Instances of the WebAssembly module. Models share one, whose memory the next load reuses.
+// Instances of the WebAssembly module, and the errors that come out of them.
+//
+// Models share one instance, so that a load reuses the memory of those that were freed. An instance is retired when it
+// has grown large, run out of memory or trapped.
+//
+// Invariants: a retired instance gets no new loads, and its models stay readable. What the module throws is classified
+// by its type, its `kind` or its `code`, and never by its message.
 
-import { describe, SysmlError } from "./error.js";
+import { messageOf, SysmlError } from "./error.js";
 import { nextTask } from "./pacer.js";
 import { createBindings, type wasm } from "./wasm/bindings.js";
 
 /** An instance's memory never shrinks, so one that grew past this is left to the garbage collector. */
-const KEPT_BYTES = 256 << 20;
+const MAX_REUSED_BYTES = 256 << 20;
 /** A buffer of this size cannot double in 32 bits. Rust then panics, and does not report a failed allocation. */
 const UNGROWABLE_BYTES = 1 << 30;
 
-let compile: (() => Promise<WebAssembly.Module>) | undefined;
-let compiled: Promise<WebAssembly.Module> | undefined;
-let current: Promise<Engine> | undefined;
+let moduleSupplier: (() => Promise<WebAssembly.Module>) | undefined;
+let compiledModule: Promise<WebAssembly.Module> | undefined;
+let currentEngine: Promise<Engine> | undefined;
 let libraryNames: string | undefined;
 
-/** Says where the module comes from. It is asked for on first use. */
+/** Says where the module comes from. The supplier is called on first use. */
 export function supplyModule(supplier: () => Promise<WebAssembly.Module>): void {
-  [compile, compiled, current] = [supplier, undefined, undefined];
+  moduleSupplier = supplier;
+  compiledModule = undefined;
+  currentEngine = undefined;
 }
 
 export function supplyLibraryNames(names: string): void {
   libraryNames = names;
 }
 
+/** One instance of the module. */
 export class Engine {
   #isRetired = false;
   #hasLibraryNames = false;
@@ -33,35 +42,44 @@ export class Engine {
     readonly bindings: ReturnType<typeof createBindings>,
     readonly memory: WebAssembly.Memory,
   ) {
-    bindings.reportPanicsTo({ panicked: (message) => (this.#panicMessage = message) });
+    bindings.reportPanicsTo({
+      panicked: (message) => {
+        this.#panicMessage = message;
+      },
+    });
   }
 
   /** The instance for the next load. */
   static async get(): Promise<Engine> {
     for (;;) {
-      const starting = (current ??= Engine.#start());
+      currentEngine ??= Engine.#start();
+      const starting = currentEngine;
       try {
         const engine = await starting;
         if (!engine.#isRetired) return engine;
       } catch (error) {
         // The next load tries again, since the network may be back.
-        if (current === starting) compiled = current = undefined;
+        if (currentEngine === starting) {
+          compiledModule = undefined;
+          currentEngine = undefined;
+        }
         throw error;
       }
     }
   }
 
   static async #start(): Promise<Engine> {
-    if (!compile) throw new TypeError("sysmlio/slim needs `await init(module)` before the first load");
+    if (!moduleSupplier) throw new TypeError("sysmlio/slim needs `await init(module)` before the first load");
     try {
       const bindings = createBindings();
-      const { memory } = await bindings({ module_or_path: await (compiled ??= compile()) });
-      // Starting and the first step, which both compile, would be long as one task.
+      compiledModule ??= moduleSupplier();
+      const { memory } = await bindings({ module_or_path: await compiledModule });
+      // Starting the instance and the first step of a load both compile code. Together they would make a long task.
       await nextTask();
       return new Engine(bindings, memory);
     } catch (cause) {
       const kind = cause instanceof RangeError ? "out-of-memory" : "io";
-      throw new SysmlError(kind, `cannot start sysmlio.wasm: ${describe(cause)}`, { cause });
+      throw new SysmlError(kind, `cannot start sysmlio.wasm: ${messageOf(cause)}`, { cause });
     }
   }
 
@@ -81,48 +99,51 @@ export class Engine {
     this.bindings.installLibrary(libraryNames);
   }
 
-  free(handle: wasm.Loader | wasm.Encoder | wasm.Model): void {
+  /** Frees an object in the module's memory. */
+  free(object: wasm.Loader | wasm.Encoder | wasm.Model): void {
     try {
-      handle.free();
+      object.free();
     } catch (thrown) {
-      // A trap leaves its object borrowed for ever. That goes with the instance.
+      // An object that was in use during a trap stays borrowed and cannot be freed. The trap has retired the instance,
+      // so the object is collected with it.
       if (!this.#isRetired) throw this.#translate(thrown);
       this.#panicMessage = undefined;
     }
-    if (this.memory.buffer.byteLength > KEPT_BYTES) this.#retire();
+    if (this.memory.buffer.byteLength > MAX_REUSED_BYTES) this.#retire();
   }
 
-  /** Its models stay readable, and later loads get a new instance. */
   #retire(): void {
-    if (!this.#isRetired) current = undefined;
+    if (!this.#isRetired) currentEngine = undefined;
     this.#isRetired = true;
   }
 
   #translate(thrown: unknown): SysmlError {
     if (thrown instanceof SysmlError) return thrown;
+    // The module throws an error of the library as a string of JSON.
     if (typeof thrown === "string") {
       const { kind, message, ...details } = JSON.parse(thrown) as SysmlError;
       if (kind === "out-of-memory") this.#retire();
       return new SysmlError(kind, message, details);
     }
+    // Anything else may have interrupted the module in the middle of a change.
     this.#retire();
     const panicMessage = this.#panicMessage;
     this.#panicMessage = undefined;
     const details = { cause: thrown };
     const noMemory = "there is not enough memory for this model";
     if (panicMessage === undefined) {
-      return isExhaustion(thrown)
-        ? new SysmlError("out-of-memory", noMemory, details)
-        : new SysmlError("internal", `sysmlio has a bug: ${describe(thrown)}`, details);
+      if (isOutOfMemory(thrown)) return new SysmlError("out-of-memory", noMemory, details);
+      return new SysmlError("internal", `sysmlio has a bug: ${messageOf(thrown)}`, details);
     }
-    return this.memory.buffer.byteLength > UNGROWABLE_BYTES
-      ? new SysmlError("out-of-memory", `${noMemory}: ${panicMessage}`, details)
-      : new SysmlError("internal", `sysmlio has a bug: ${panicMessage}`, details);
+    if (this.memory.buffer.byteLength > UNGROWABLE_BYTES) {
+      return new SysmlError("out-of-memory", `${noMemory}: ${panicMessage}`, details);
+    }
+    return new SysmlError("internal", `sysmlio has a bug: ${panicMessage}`, details);
   }
 }
 
 /** Whether something that was thrown without a panic means that memory ran out. */
-function isExhaustion(thrown: unknown): boolean {
+function isOutOfMemory(thrown: unknown): boolean {
   // Without a panic, the module traps only when its heap or its stack is used up.
   if (thrown instanceof WebAssembly.RuntimeError) return true;
   // A result is too large for JavaScript. Node has an error code of its own for a string.
@@ -130,13 +151,13 @@ function isExhaustion(thrown: unknown): boolean {
   return thrown instanceof Error && "code" in thrown && thrown.code === "ERR_STRING_TOO_LONG";
 }
 
-/** The module's glue would read anything else as an address. */
-export function text(value: string, what: string): string {
+/** Checks an argument from the user. The module's glue would read anything but a string as an address in memory. */
+export function requireString(value: string, what: string): string {
   if (typeof value !== "string") throw new TypeError(`${what} must be a string`);
   return value;
 }
 
-/** The module has no randomness of its own to guard its hash tables with. */
+/** A random seed that guards the module's hash tables against crafted input. The module has no source of randomness. */
 export function hashSeed(): bigint {
   return crypto.getRandomValues(new BigUint64Array(1))[0] ?? 0n;
 }

@@ -1,3 +1,5 @@
+// The package's error class. Programs tell errors apart by `kind`, and the message is only for people.
+
 /** What went wrong, in broad terms. The first ten are the same in every language binding. */
 export type ErrorKind =
   | "io"
@@ -46,6 +48,6 @@ export class SysmlError extends Error {
 }
 
 /** @internal */
-export function describe(cause: unknown): string {
+export function messageOf(cause: unknown): string {
   return cause instanceof Error ? cause.message : String(cause);
 }

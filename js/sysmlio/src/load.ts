@@ -1,8 +1,10 @@
-// Feeds sources to the module in short steps.
+// Loads a model, by feeding its sources to the WebAssembly module in short steps and yielding between them.
+//
+// Invariant: the loader is freed however a load ends, and a load that fails cancels all its sources.
 
+import { Connection } from "./connection.js";
 import { Engine, hashSeed } from "./engine.js";
 import { inflate } from "./gzip.js";
-import { Handle } from "./handle.js";
 import { Model } from "./model.js";
 import { Pacer } from "./pacer.js";
 import { toInput, type Input, type Source } from "./source.js";
@@ -29,10 +31,10 @@ export interface LoadOptions {
 }
 
 /** The most that one call parses. Short calls also let a browser swap in optimised code early. */
-const STEP_BYTES = 128 << 10;
+const MAX_STEP_BYTES = 128 << 10;
 /** Steps begin this short, since a browser compiles each function when it is first called. */
-const FIRST_STEP_BYTES = 16;
-/** A step that is quicker than this doubles the next, and a slower one halves it. Code is slow until it is optimised. */
+const MIN_STEP_BYTES = 16;
+/** A step that is quicker than this doubles the next, and a slower one halves it. Unoptimised code is slow. */
 const STEP_MS = 1;
 
 /**
@@ -43,33 +45,39 @@ const STEP_MS = 1;
  * ```
  */
 export async function load(source: Source | readonly Source[], options: LoadOptions = {}): Promise<Model> {
-  const inputs = (Array.isArray(source) ? (source as Source[]) : [source as Source]).map(toInput);
+  const sources = (Array.isArray(source) ? source : [source]) as Source[];
+  const inputs = sources.map(toInput);
   try {
     if (inputs.length === 0) throw new TypeError("load needs at least one source");
     const engine = await abortable(() => Engine.get(), options.signal);
     const loader = createLoader(engine, options);
     try {
       await feed(engine, loader, inputs, options);
-      return new Model(
-        new Handle(
-          engine,
-          engine.run(() => loader.finish()),
-        ),
-      );
+      const model = engine.run(() => loader.finish());
+      return new Model(new Connection(engine, model));
     } finally {
       engine.free(loader);
     }
   } catch (error) {
-    // Not awaited: a source that hangs must not hold back the error.
-    void Promise.allSettled(inputs.map((input) => Promise.resolve(error).then((reason) => input.cancel(reason))));
+    // This is not awaited, because a source that hangs must not hold back the error.
+    for (const input of inputs) void cancelQuietly(input, error);
     throw error;
+  }
+}
+
+async function cancelQuietly(input: Input, reason: unknown): Promise<void> {
+  try {
+    await input.cancel(reason);
+  } catch {
+    // The load has failed already, and its error is the one to report.
   }
 }
 
 function createLoader(engine: Engine, { skipDerived, limits = {} }: LoadOptions): wasm.Loader {
   const bounds = [limits.maxDepth, limits.maxElementBytes, limits.maxElements] as const;
-  if (bounds.some((bound) => bound !== undefined && !(typeof bound === "number" && bound >= 0))) {
-    throw new TypeError("a limit must be a number that is not negative");
+  for (const bound of bounds) {
+    const isValid = bound === undefined || (typeof bound === "number" && bound >= 0);
+    if (!isValid) throw new TypeError("a limit must be a number that is not negative");
   }
   return engine.run(() => new engine.bindings.Loader(hashSeed(), Boolean(skipDerived), ...bounds));
 }
@@ -79,7 +87,11 @@ async function feed(engine: Engine, loader: wasm.Loader, inputs: Input[], option
   const knownBytes = inputs.reduce((sum, input) => sum + (input.size ?? 0), 0);
   const knowsTotal = inputs.every((input) => input.size !== undefined);
   const pacer = new Pacer();
-  let [bytes, step] = [0, FIRST_STEP_BYTES];
+  let bytes = 0;
+  let stepBytes = MIN_STEP_BYTES;
+  const countBytes = (taken: number): void => {
+    bytes += taken;
+  };
   const report = (totalBytes: number | undefined): void => {
     onProgress?.({ bytes, totalBytes, elements: engine.run(() => loader.elements()) });
   };
@@ -92,15 +104,19 @@ async function feed(engine: Engine, loader: wasm.Loader, inputs: Input[], option
   engine.run(() => loader.expectBytes(knownBytes));
   for (const input of inputs) {
     engine.run(() => loader.nameInput(input.name));
-    const { read, isInflated } = await abortable(() => inflate(input, (taken) => (bytes += taken)), signal);
-    for (let chunk = await abortable(read, signal); chunk; chunk = await abortable(read, signal)) {
-      for (let start = 0; start < chunk.length;) {
-        const [piece, began] = [chunk.subarray(start, start + step), performance.now()];
+    const { read, isInflated } = await abortable(() => inflate(input, countBytes), signal);
+    for (;;) {
+      const chunk = await abortable(read, signal);
+      if (!chunk) break;
+      let start = 0;
+      while (start < chunk.length) {
+        const piece = chunk.subarray(start, start + stepBytes);
+        const startTime = performance.now();
         const taken = engine.run(() => loader.pushSome(piece));
-        const isQuick = performance.now() - began <= STEP_MS;
-        step = isQuick ? Math.min(2 * step, STEP_BYTES) : Math.max(step >> 1, FIRST_STEP_BYTES);
+        stepBytes = nextStepBytes(stepBytes, performance.now() - startTime);
         start += taken;
-        bytes += isInflated ? 0 : taken;
+        // Progress is in bytes of the source, and the inflater counts those of a compressed one.
+        if (!isInflated) countBytes(taken);
         if (pacer.isDue) await pause();
       }
     }
@@ -108,6 +124,11 @@ async function feed(engine: Engine, loader: wasm.Loader, inputs: Input[], option
   }
   report(bytes);
   signal?.throwIfAborted();
+}
+
+function nextStepBytes(stepBytes: number, elapsedMs: number): number {
+  if (elapsedMs <= STEP_MS) return Math.min(2 * stepBytes, MAX_STEP_BYTES);
+  return Math.max(stepBytes >> 1, MIN_STEP_BYTES);
 }
 
 /** Settles as soon as the signal aborts, even if the work never ends. */

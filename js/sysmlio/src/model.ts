@@ -1,10 +1,12 @@
-// The model, which stays in the module's memory and is read synchronously.
+// The public `Model`. Its data stays in the WebAssembly module's memory, and is read synchronously.
+//
+// Invariant: an argument's type is checked here, before it reaches the module.
 
+import type { Connection, Encoded } from "./connection.js";
 import { diff } from "./diff.js";
 import type { Value } from "./element.js";
-import { text } from "./engine.js";
+import { requireString } from "./engine.js";
 import type { Classes, Element } from "./generated.js";
-import type { Encoded, Handle } from "./handle.js";
 import type { Diff, ElementJson, Finding, Json, Report } from "./results.js";
 import { toBlob, toStream, type WriteOptions } from "./write.js";
 
@@ -17,16 +19,16 @@ declare global {
 
 /** Elements that are linked to each other, and any API records that came with them. */
 export class Model implements Iterable<Element> {
-  readonly #handle: Handle;
+  readonly #connection: Connection;
 
   /** @internal */
-  constructor(handle: Handle) {
-    this.#handle = handle;
+  constructor(connection: Connection) {
+    this.#connection = connection;
   }
 
   /** How many elements it has. */
   get size(): number {
-    return this.#handle.live.model.size();
+    return this.#connection.live.model.size();
   }
 
   /** Every element, in the order of reading. */
@@ -36,73 +38,73 @@ export class Model implements Iterable<Element> {
 
   /** The element with this id. */
   get(id: string): Element | undefined {
-    text(id, "an id");
-    return this.#handle.askElement((model) => model.get(id));
+    requireString(id, "an id");
+    return this.#connection.askElement((model) => model.get(id));
   }
 
   /** The element with this `index`. */
   at(index: number): Element | undefined {
     const isIndex = Number.isInteger(index) && index >= 0 && index < 2 ** 32;
-    return this.#handle.askElement((model) => (isIndex && model.has(index) ? index : undefined));
+    return this.#connection.askElement((model) => (isIndex && model.has(index) ? index : undefined));
   }
 
   /** The elements of a metaclass and its subclasses. */
   all<Name extends keyof Classes>(className: Name): Classes[Name][] {
-    text(className, "a metaclass");
-    return this.#handle.askElements((model) => model.all(className)) as Classes[Name][];
+    requireString(className, "a metaclass");
+    return this.#connection.askElements((model) => model.all(className)) as Classes[Name][];
   }
 
   /** How many elements have each metaclass, commonest first. */
   counts(): Map<string, number> {
-    return new Map(this.#handle.askJson<[string, number][]>((model) => model.counts()));
+    return new Map(this.#connection.askJson<[string, number][]>((model) => model.counts()));
   }
 
   /** The distinct ids that are referred to and belong to no element of the model. */
   unresolved(): string[] {
-    return this.#handle.askJson((model) => model.unresolved());
+    return this.#connection.askJson((model) => model.unresolved());
   }
 
   /** What reading repaired, and what the model keeps without understanding it. */
   warnings(): Finding[] {
-    return this.#handle.askJson((model) => model.warnings());
+    return this.#connection.askJson((model) => model.warnings());
   }
 
   /** The projects, branches, commits and other API records, as they were read. */
   records(): Record<string, Json>[] {
-    return this.#handle.askJson((model) => model.records());
+    return this.#connection.askJson((model) => model.records());
   }
 
   /** Finds what contradicts the metamodel or the model itself, beside the warnings of reading. */
   check(): Report {
-    return this.#handle.askJson((model) => model.check());
+    return this.#connection.askJson((model) => model.check());
   }
 
   /** The elements whose owner is not in the model, and one of each ownership cycle. */
   roots(): Element[] {
-    return this.#handle.askElements((model) => model.roots());
+    return this.#connection.askElements((model) => model.roots());
   }
 
   /** The top of the model as an engineer thinks of it: the roots, with an unnamed root's members in its place. */
   outline(): Element[] {
-    return this.#handle.askElements((model) => model.outline());
+    return this.#connection.askElements((model) => model.outline());
   }
 
   /** The element with this qualified name, such as `Drone::'flight controller'`. */
   find(qualifiedName: string): Element | undefined {
-    text(qualifiedName, "a qualified name");
-    return this.#handle.askElement((model) => model.find(qualifiedName));
+    requireString(qualifiedName, "a qualified name");
+    return this.#connection.askElement((model) => model.find(qualifiedName));
   }
 
   /** The element with this id, qualified name or unique name. The error lists candidates, or suggests a spelling. */
   lookup(idOrName: string): Element {
-    text(idOrName, "an id or name");
-    return this.#handle.element(this.#handle.ask((model) => model.lookup(idOrName)));
+    requireString(idOrName, "an id or name");
+    return this.#connection.element(this.#connection.ask((model) => model.lookup(idOrName)));
   }
 
   /** The elements that have `wanted` in their name, as their metaclass or at the start of their id, in any case. */
   search(wanted: string): Element[] {
-    text(wanted, "what to search for");
-    return this.#handle.askElements((model) => model.search(wanted));
+    requireString(wanted, "what to search for");
+    return this.#connection.askElements((model) => model.search(wanted));
   }
 
   /**
@@ -110,12 +112,14 @@ export class Model implements Iterable<Element> {
    * key. By default they are `@id`, `@type`, `name`, `qualifiedName` and `owner`.
    */
   table(className: keyof Classes = "Element", columns: readonly string[] = []): Record<string, Value>[] {
-    text(className, "a metaclass");
-    const wanted = columns.map((column) => text(column, "a column"));
-    const [names, ...rows] = this.#handle.askJson<[string[], ...Encoded[][]]>((model) =>
-      model.table(className, wanted),
-    );
-    return rows.map((row) => Object.fromEntries(names.map((name, at) => [name, this.#handle.decode(row[at] ?? null)])));
+    requireString(className, "a metaclass");
+    const requested = columns.map((column) => requireString(column, "a column"));
+    const table = this.#connection.askJson<[string[], ...Encoded[][]]>((model) => model.table(className, requested));
+    const [names, ...rows] = table;
+    return rows.map((row) => {
+      const cells = names.map((name, column) => [name, this.#connection.decode(row[column] ?? null)] as const);
+      return Object.fromEntries(cells);
+    });
   }
 
   /** The JSON text of the commit that turns this model into `newer`. */
@@ -125,10 +129,13 @@ export class Model implements Iterable<Element> {
   diff(newer: Model, { match = "id", to }: { match?: string; to?: string } = {}): Diff | string {
     if (!(newer instanceof Model)) throw new TypeError("diff takes another model");
     if (to !== undefined && to !== "commit") throw new TypeError('`to` must be "commit"');
-    text(match, "a way of matching");
-    return to
-      ? new TextDecoder().decode(diff(this.#handle, newer.#handle, (old, other) => old.commit(other, match)))
-      : (JSON.parse(diff(this.#handle, newer.#handle, (old, other) => old.diff(other, match))) as Diff);
+    requireString(match, "a way of matching");
+    if (to === "commit") {
+      const commit = diff(this.#connection, newer.#connection, (before, after) => before.commit(after, match));
+      return new TextDecoder().decode(commit);
+    }
+    const json = diff(this.#connection, newer.#connection, (before, after) => before.diff(after, match));
+    return JSON.parse(json) as Diff;
   }
 
   /** Every element as a plain object. For a file, `toStream` and `toBlob` are faster, exact, and yield. */
@@ -138,17 +145,17 @@ export class Model implements Iterable<Element> {
 
   /** Writes the model as the stream is read, without holding up the event loop. */
   toStream(options: WriteOptions = {}): ReadableStream<Uint8Array> {
-    return toStream(this.#handle, options);
+    return toStream(this.#connection, options);
   }
 
   /** Writes the model without holding up the event loop. */
   toBlob(options: WriteOptions = {}): Promise<Blob> {
-    return toBlob(this.#handle, options);
+    return toBlob(this.#connection, options);
   }
 
   /** Frees its memory now, and not when it is collected. Later use of it or of its elements throws. */
   dispose(): void {
-    this.#handle.dispose();
+    this.#connection.dispose();
   }
 
   [Symbol.dispose](): void {

@@ -1,16 +1,22 @@
 // Keeps long work from holding up the event loop.
+//
+// Invariant: it never waits for a timer or a frame, which a browser slows in a background tab.
 
 /** Work yields once it has run this long, which leaves room for one more step within 8 ms. */
 const SLICE_MS = 4;
 
-/** Unlike timers, messages are neither clamped nor slowed in a background tab. */
 let channel: MessageChannel | undefined;
+/** One callback for each message that is on its way through the channel, in order. */
 const waiting: (() => void)[] = [];
 
+/** Resolves in a new task, so that other tasks can run first. */
 export function nextTask(): Promise<void> {
   return new Promise((resolve) => {
     // In Node an open port would keep the process alive.
-    if (typeof process === "object" && typeof setImmediate === "function") return void setImmediate(resolve);
+    if (typeof process === "object" && typeof setImmediate === "function") {
+      setImmediate(resolve);
+      return;
+    }
     if (!channel) {
       channel = new MessageChannel();
       channel.port1.onmessage = () => waiting.shift()?.();
@@ -20,6 +26,7 @@ export function nextTask(): Promise<void> {
   });
 }
 
+/** Tells one piece of long work when it is time to yield. */
 export class Pacer {
   #sliceStart = performance.now();
 

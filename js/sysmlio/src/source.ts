@@ -1,6 +1,9 @@
-// Every kind of source, as one kind of input.
+// Turns every kind of source that `load` takes into an `Input`, which gives its bytes in chunks.
+//
+// Invariants: a chunk is never empty. A source that cannot be used gives an input that fails when it is read, so that
+// the load can still cancel the other sources.
 
-import { describe, SysmlError } from "./error.js";
+import { messageOf, SysmlError } from "./error.js";
 import { nextTask } from "./pacer.js";
 
 type Bytes = ArrayBufferLike | ArrayBufferView;
@@ -13,15 +16,15 @@ export interface Input {
   name?: string;
   /** How many bytes it has, where that is known. */
   size?: number;
-  /** The next bytes, which hold until the next call. Nothing at the end. */
+  /** The next chunk, which is valid until the next call, or `undefined` at the end. */
   read: () => Promise<Uint8Array | undefined>;
   /** Tells its source that no more is wanted. */
   cancel(reason: unknown): unknown;
 }
 
 /** How many UTF-16 units are encoded at a time. */
-const TEXT_PIECE = 64 << 10;
-const BLOB_PIECE = 1 << 20;
+const TEXT_PIECE_UNITS = 64 << 10;
+const BLOB_PIECE_BYTES = 1 << 20;
 
 /** @internal */
 export function toInput(source: Source): Input {
@@ -37,11 +40,13 @@ export function toInput(source: Source): Input {
   }
   const kinds =
     "bytes, JSON text, a Blob, a Response, a ReadableStream, an async iterable of bytes, or an array of these";
-  return failing(new TypeError(`load takes ${kinds}${source instanceof Promise ? "; await the promise first" : ""}`));
+  const hint = source instanceof Promise ? "; await the promise first" : "";
+  return failing(new TypeError(`load takes ${kinds}${hint}`));
 }
 
 function toBytes(value: unknown): Uint8Array | undefined {
   if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  // Unlike `instanceof`, the tag also recognises a `SharedArrayBuffer` and the buffers of other frames.
   const isBuffer = Object.prototype.toString.call(value).endsWith("ArrayBuffer]");
   return isBuffer ? new Uint8Array(value as ArrayBuffer) : undefined;
 }
@@ -56,23 +61,34 @@ function fromBytes(bytes: Uint8Array): Input {
 }
 
 function fromText(text: string): Input {
-  const [encoder, buffer] = [new TextEncoder(), new Uint8Array(3 * Math.min(text.length, TEXT_PIECE + 1))];
+  const encoder = new TextEncoder();
+  // One UTF-16 unit takes at most three bytes, and a piece may have one unit more to complete a surrogate pair.
+  const buffer = new Uint8Array(3 * Math.min(text.length, TEXT_PIECE_UNITS + 1));
   let start = 0;
-  const next = (): Uint8Array => {
-    const splitsPair = (text.charCodeAt(start + TEXT_PIECE) & 0xfc00) === 0xdc00;
-    const { read, written } = encoder.encodeInto(text.slice(start, start + TEXT_PIECE + Number(splitsPair)), buffer);
+  const nextChunk = (): Uint8Array | undefined => {
+    if (start >= text.length) return undefined;
+    let end = start + TEXT_PIECE_UNITS;
+    if (isLowSurrogate(text.charCodeAt(end))) end++;
+    const { read, written } = encoder.encodeInto(text.slice(start, end), buffer);
     start += read;
     return buffer.subarray(0, written);
   };
-  // The size is exact for ASCII, and else a little low.
-  return { size: text.length, read: () => Promise.resolve(start < text.length ? next() : undefined), cancel() {} };
+  // The size is exact for ASCII, and too low for other text.
+  return { size: text.length, read: () => Promise.resolve(nextChunk()), cancel() {} };
+}
+
+function isLowSurrogate(unit: number): boolean {
+  return unit >= 0xdc00 && unit <= 0xdfff;
 }
 
 function fromBlob(blob: Blob): Input {
   const name = "name" in blob && typeof blob.name === "string" ? blob.name : undefined;
-  // Opened when its turn comes, since there may be thousands of files.
+  // The blob is opened only when it is first read, since there may be thousands of files.
   let opened: Input | undefined;
-  const read = (): Promise<Uint8Array | undefined> => (opened ??= fromByteStream(blob.stream(), name)).read();
+  const read = (): Promise<Uint8Array | undefined> => {
+    opened ??= fromByteStream(blob.stream(), name);
+    return opened.read();
+  };
   return { name, size: blob.size, read, cancel: (reason) => opened?.cancel(reason) };
 }
 
@@ -84,7 +100,7 @@ function fromByteStream(stream: ReadableStream<Uint8Array>, name: string | undef
   } catch {
     return fromStream(stream, name);
   }
-  let buffer = new ArrayBuffer(BLOB_PIECE);
+  let buffer = new ArrayBuffer(BLOB_PIECE_BYTES);
   const read = async (): Promise<Uint8Array | undefined> => {
     const { done, value } = await reader.read(new Uint8Array(buffer));
     buffer = value?.buffer ?? buffer;
@@ -96,21 +112,24 @@ function fromByteStream(stream: ReadableStream<Uint8Array>, name: string | undef
 function fromResponse(response: Response): Input {
   const name = response.url || undefined;
   if (response.bodyUsed) return failing(new TypeError("the response's body was read already"));
-  const { body: stream } = response;
-  const body = !stream
-    ? fromBytes(new Uint8Array())
-    : "getReader" in stream
-      ? fromStream(stream, name)
-      : toInput(stream);
+  const body = fromBody(response.body, name);
   const cancel = (reason: unknown): unknown => body.cancel(reason);
   if (!response.ok) {
     const { status, statusText } = response;
-    const message = `${name ? `${name}: ` : ""}the server answered ${status} ${statusText}`.trimEnd();
+    const prefix = name ? `${name}: ` : "";
+    const message = `${prefix}the server answered ${status} ${statusText}`.trimEnd();
     return failing(new SysmlError("server", message, { input: name, status }), cancel);
   }
-  // The length of an encoded body is not that of the bytes that it gives.
+  // With a content encoding, the header counts the bytes before they are decoded.
   const length = response.headers.has("content-encoding") ? 0 : Number(response.headers.get("content-length"));
   return { name, size: length > 0 ? length : undefined, read: body.read, cancel };
+}
+
+function fromBody(body: ReadableStream<Uint8Array> | null, name: string | undefined): Input {
+  if (!body) return fromBytes(new Uint8Array());
+  if ("getReader" in body) return fromStream(body, name);
+  // The response of a library may have a Node stream as its body.
+  return toInput(body);
 }
 
 function fromStream(stream: ReadableStream<Uint8Array>, name?: string): Input {
@@ -122,19 +141,20 @@ function fromStream(stream: ReadableStream<Uint8Array>, name?: string): Input {
 function fromIterable(iterable: AsyncIterable<Bytes> & { destroy?: () => void }): Input {
   const iterator = iterable[Symbol.asyncIterator]();
   const cancel = (): unknown => {
-    // A Node stream's iterator ends only once it has begun, and after the read that it waits for.
+    // Ending the iterator does not close a Node stream that was never read, or one that is waiting for data.
     iterable.destroy?.();
     return iterator.return?.();
   };
   return { read: checked(() => nextOf(iterator.next())), cancel };
 }
 
+/** The next value, or `undefined` at the end. A value that is itself `undefined` becomes `null`, to be refused. */
 async function nextOf(pending: Promise<{ done?: boolean; value?: unknown }>): Promise<unknown> {
   const { done, value } = await pending;
   return done ? undefined : (value ?? null);
 }
 
-/** Gives a source's failure a kind, refuses chunks that are no bytes, and passes over empty ones. */
+/** Turns a source's failure into an `io` error, refuses chunks that are not bytes, and skips empty ones. */
 function checked(read: () => Promise<unknown>, name?: string): Input["read"] {
   return async () => {
     for (;;) {
@@ -144,12 +164,12 @@ function checked(read: () => Promise<unknown>, name?: string): Input["read"] {
       const bytes = toBytes(chunk);
       if (chunk !== undefined && !bytes) throw new TypeError("a stream or iterable must give bytes");
       if (bytes?.length !== 0) return bytes;
-      // Or else an endless run of them could never be aborted.
+      // Without yielding, an endless run of empty chunks could never be aborted.
       await nextTask();
     }
   };
 }
 
 function unreadable(cause: unknown, input?: string): SysmlError {
-  return new SysmlError("io", `cannot read ${input ?? "the source"}: ${describe(cause)}`, { input, cause });
+  return new SysmlError("io", `cannot read ${input ?? "the source"}: ${messageOf(cause)}`, { input, cause });
 }

@@ -1,7 +1,9 @@
-// A model as a stream of bytes.
+// Writes a model as a stream or a blob, in short steps.
+//
+// Invariant: a stream frees its encoder once, whether it ends, fails or is cancelled.
 
-import { text } from "./engine.js";
-import type { Handle } from "./handle.js";
+import type { Connection } from "./connection.js";
+import { requireString } from "./engine.js";
 import { Pacer } from "./pacer.js";
 import type { wasm } from "./wasm/bindings.js";
 
@@ -18,21 +20,24 @@ export interface WriteOptions {
 }
 
 /** How many bytes are gathered before they move into a blob. One large copy would hold up the page. */
-const BLOB_PART = 1 << 20;
+const BLOB_PART_BYTES = 1 << 20;
 
 /** @internal */
-export function createEncoder(handle: Handle, options: WriteOptions): wasm.Encoder {
-  const { Encoder } = handle.live.engine.bindings;
-  const format = text(options.format ?? "json", "a format");
-  const properties = text(options.properties ?? "as-read", "a property set");
-  return handle.ask((model) => new Encoder(model, format, properties, Boolean(options.pretty), Boolean(options.sort)));
+export function createEncoder(connection: Connection, options: WriteOptions): wasm.Encoder {
+  const { Encoder } = connection.live.engine.bindings;
+  const format = requireString(options.format ?? "json", "a format");
+  const properties = requireString(options.properties ?? "as-read", "a property set");
+  return connection.ask(
+    (model) => new Encoder(model, format, properties, Boolean(options.pretty), Boolean(options.sort)),
+  );
 }
 
 /** @internal */
-export function toStream(handle: Handle, options: WriteOptions): ReadableStream<Uint8Array<ArrayBuffer>> {
-  const { engine } = handle.live;
-  const [encoder, pacer] = [createEncoder(handle, options), new Pacer()];
-  const nextChunk = (): Uint8Array | undefined => handle.ask((model) => encoder.nextChunk(model));
+export function toStream(connection: Connection, options: WriteOptions): ReadableStream<Uint8Array<ArrayBuffer>> {
+  const { engine } = connection.live;
+  const encoder = createEncoder(connection, options);
+  const pacer = new Pacer();
+  const nextChunk = (): Uint8Array | undefined => connection.ask((model) => encoder.nextChunk(model));
   let isOpen = true;
   const release = (): void => {
     if (isOpen) engine.free(encoder);
@@ -47,9 +52,12 @@ export function toStream(handle: Handle, options: WriteOptions): ReadableStream<
           if (!isOpen) return;
           chunk = nextChunk();
         } while (chunk?.length === 0);
-        if (chunk) return controller.enqueue(chunk as Uint8Array<ArrayBuffer>);
-        release();
-        controller.close();
+        if (chunk) {
+          controller.enqueue(chunk as Uint8Array<ArrayBuffer>);
+        } else {
+          release();
+          controller.close();
+        }
       } catch (error) {
         release();
         throw error;
@@ -61,16 +69,20 @@ export function toStream(handle: Handle, options: WriteOptions): ReadableStream<
 }
 
 /** @internal */
-export async function toBlob(handle: Handle, options: WriteOptions): Promise<Blob> {
-  const reader = toStream(handle, options).getReader();
+export async function toBlob(connection: Connection, options: WriteOptions): Promise<Blob> {
+  const reader = toStream(connection, options).getReader();
   const parts: Blob[] = [];
-  let [pending, pendingBytes]: [Uint8Array<ArrayBuffer>[], number] = [[], 0];
-  for (let chunk = (await reader.read()).value; chunk; chunk = (await reader.read()).value) {
+  let pending: Uint8Array<ArrayBuffer>[] = [];
+  let pendingBytes = 0;
+  for (;;) {
+    const { value: chunk } = await reader.read();
+    if (!chunk) break;
     pending.push(chunk);
     pendingBytes += chunk.length;
-    if (pendingBytes >= BLOB_PART) {
+    if (pendingBytes >= BLOB_PART_BYTES) {
       parts.push(new Blob(pending));
-      [pending, pendingBytes] = [[], 0];
+      pending = [];
+      pendingBytes = 0;
     }
   }
   return new Blob([...parts, ...pending], { type: mediaType(options) });
@@ -78,9 +90,7 @@ export async function toBlob(handle: Handle, options: WriteOptions): Promise<Blo
 
 function mediaType({ format, gzip }: WriteOptions): string {
   if (gzip) return "application/gzip";
-  return format === "msgpack"
-    ? "application/vnd.msgpack"
-    : format === "jsonl"
-      ? "application/jsonl"
-      : "application/json";
+  if (format === "msgpack") return "application/vnd.msgpack";
+  if (format === "jsonl") return "application/jsonl";
+  return "application/json";
 }

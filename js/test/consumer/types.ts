@@ -1,3 +1,5 @@
+// This file is only compiled. It checks that the package's types accept right uses and refuse wrong ones.
+
 import { load, notAvailable, type Element, type PartUsage } from "sysmlio";
 
 const model = await load("[]");
@@ -5,7 +7,11 @@ export const parts: PartUsage[] = model.all("PartUsage");
 export const names: (string | null)[] = parts.map((part) => part.qualifiedName);
 export const bodies = [...model].map((element: Element) => (element.isA("Comment") ? element.body : null));
 export const owners = parts.map(({ owner }) => (owner?.isResolved ? owner.name : owner?.libraryName));
-export const counts = parts.map((part) => part.get("feature")).map((own) => (own === notAvailable ? -1 : own.length));
+export const keywords: string[] = parts.map((part) => part.keyword);
+export const counts = parts.map((part) => {
+  const features = part.get("feature");
+  return features === notAvailable ? -1 : features.length;
+});
 
 // @ts-expect-error There is no such metaclass.
 model.all("PartUsge");

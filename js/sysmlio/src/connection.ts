@@ -1,4 +1,7 @@
-// A model in the module's memory, and the objects that stand for its elements.
+// The connection between a model in the WebAssembly module's memory and the JavaScript objects that stand for it.
+//
+// Invariants: each element has at most one object, so that `===` and `Set` work. After disposal, every question throws
+// and none reaches the module.
 
 import { createElement, notAvailable, UnresolvedReference, type Value } from "./element.js";
 import type { Engine } from "./engine.js";
@@ -7,7 +10,7 @@ import type { Element } from "./generated.js";
 import type { Json } from "./results.js";
 import type { wasm } from "./wasm/bindings.js";
 
-/** A value as `crates/sysmlio-wasm/src/json.rs` writes it. */
+/** A value as `crates/sysmlio-wasm/src/encode.rs` writes it. */
 export type Encoded =
   | null
   | boolean
@@ -15,13 +18,16 @@ export type Encoded =
   | string
   | Encoded[]
   | { at: number }
-  | { id?: string; libraryName?: string; displayName: string; written: Json }
+  | { id: string | null; libraryName: string | null; displayName: string; written: Json }
   | { digits: string }
   | { json: Json }
   | { notAvailable: true };
 
-/** The glue frees a model that is collected, and each element keeps its model from that. */
-export class Handle {
+/**
+ * A `Model` and all its elements share one connection. Unless it is disposed of, the module's glue frees the model once
+ * the last of them is collected.
+ */
+export class Connection {
   #live: { engine: Engine; model: wasm.Model } | undefined;
   readonly #elements = new Map<number, Element>();
 
@@ -50,6 +56,10 @@ export class Handle {
     return JSON.parse(this.ask(question)) as T;
   }
 
+  askValue(question: (model: wasm.Model) => string): Value {
+    return this.decode(this.askJson(question));
+  }
+
   askElement(question: (model: wasm.Model) => number | undefined): Element | undefined {
     const index = this.ask(question);
     return index === undefined ? undefined : this.element(index);
@@ -59,10 +69,12 @@ export class Handle {
     return Array.from(this.ask(question), (index) => this.element(index));
   }
 
-  /** One object for each element, so that `===` and `Set` work. */
   element(index: number): Element {
     let element = this.#elements.get(index);
-    if (!element) this.#elements.set(index, (element = createElement(this, index)));
+    if (!element) {
+      element = createElement(this, index);
+      this.#elements.set(index, element);
+    }
     return element;
   }
 
@@ -70,15 +82,13 @@ export class Handle {
     if (typeof encoded !== "object" || encoded === null) return encoded;
     if (Array.isArray(encoded)) return encoded.map((item) => this.decode(item)) as Value;
     if ("at" in encoded) return this.element(encoded.at);
-    if ("digits" in encoded) return /^-?\d+$/.test(encoded.digits) ? BigInt(encoded.digits) : Number(encoded.digits);
+    if ("digits" in encoded) {
+      const isInteger = /^-?\d+$/.test(encoded.digits);
+      return isInteger ? BigInt(encoded.digits) : Number(encoded.digits);
+    }
     if ("json" in encoded) return encoded.json;
     if ("notAvailable" in encoded) return notAvailable;
-    return new UnresolvedReference(
-      encoded.id ?? null,
-      encoded.libraryName ?? null,
-      encoded.displayName,
-      encoded.written,
-    );
+    return new UnresolvedReference(encoded.id, encoded.libraryName, encoded.displayName, encoded.written);
   }
 
   dispose(): void {
