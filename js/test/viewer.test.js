@@ -1,3 +1,5 @@
+// Uses the built viewer in a browser, as a person would.
+
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
@@ -10,10 +12,12 @@ import { serve } from "../build/tools/server.js";
 import { drone, DRONE_SIZE, manyParts, uuid } from "./support.js";
 
 const elements = JSON.parse(drone.toString());
-let browser, site;
+let browser;
+let site;
 
 before(async () => {
-  [browser, site] = await Promise.all([launch(), serve({ "/some/path/": "../target/dist/viewer" })]);
+  site = await serve({ "/some/path/": "../target/dist/viewer" });
+  browser = await launch();
 });
 
 after(async () => {
@@ -24,11 +28,16 @@ after(async () => {
 /** A test on a new page, which must log no error and ask nothing of another host. */
 function viewerTest(name, steps, options = {}) {
   test(name, async () => {
-    const [page, problems] = [await browser.newPage(options), []];
-    page.on("console", (message) => ["error", "warning"].includes(message.type()) && problems.push(message.text()));
+    const page = await browser.newPage(options);
+    const problems = [];
+    page.on("console", (message) => {
+      if (["error", "warning"].includes(message.type())) problems.push(message.text());
+    });
     page.on("pageerror", (error) => problems.push(error));
     page.on("dialog", (dialog) => problems.push(dialog.message()));
-    page.context().on("request", (request) => request.url().includes(site.url) || problems.push(request.url()));
+    page.context().on("request", (request) => {
+      if (!request.url().includes(site.url)) problems.push(request.url());
+    });
     await page.goto(`${site.url}/some/path/`);
     await steps(page);
     await page.close();
@@ -117,15 +126,16 @@ viewerTest("a diagram is loaded on first use, and its nodes select", async (page
   await select(page, "fieldUnit", "part fieldUnit : Drone");
   assert.equal(page.workers().length, 1);
   await click(page, "button", "Diagram");
-  for (const name of ["part def Drone :> Component", "port shutter", "connection motorFeed"])
+  for (const name of ["part def Drone :> Component", "port shutter", "connection motorFeed"]) {
     await sees(page, "link", name);
+  }
   assert.deepEqual([page.workers().length, await page.locator("svg .edge.connection").count()], [2, 4]);
   await click(page, "link", "part rotors : Rotor [4]");
   await sees(page, "heading", "part rotors : Rotor [4]");
   await sees(page, "link", "part motor : Motor [1]");
 });
 
-viewerTest("a crowd is drawn only in part", async (page) => {
+viewerTest("a diagram and a tree with thousands of members are drawn only in part", async (page) => {
   await choose(page, file("many.json", manyParts(5000)));
   await click(page, "treeitem", "package Many");
   await click(page, "button", "Diagram");
@@ -156,7 +166,9 @@ viewerTest("several dropped files are one model", async (page) => {
   const dataTransfer = await page.evaluateHandle(
     (contents) => {
       const transfer = new DataTransfer();
-      contents.forEach((bytes, at) => transfer.items.add(new File([new Uint8Array(bytes)], `half${at}`)));
+      for (const [number, bytes] of contents.entries()) {
+        transfer.items.add(new File([new Uint8Array(bytes)], `half${number}`));
+      }
       return transfer;
     },
     halves.map((half) => [...Buffer.from(half)]),
@@ -166,7 +178,7 @@ viewerTest("several dropped files are one model", async (page) => {
   await sees(page, "link", "0 errors, 0 warnings");
 });
 
-viewerTest("a page of a reply is browsable, and findings lead to their elements", async (page) => {
+viewerTest("one page of a server's reply can be browsed, and findings lead to their elements", async (page) => {
   const part = (number) => ({
     "@type": "PartUsage",
     "@id": uuid(number),
@@ -200,7 +212,8 @@ viewerTest("a broken or foreign file, or a cancelled load, leaves the open model
   // Gigabytes of repeated elements, which no machine reads before the click.
   const dataTransfer = await page.evaluateHandle(
     (line) => {
-      const [transfer, piece] = [new DataTransfer(), new Blob([line.repeat(10_000)])];
+      const transfer = new DataTransfer();
+      const piece = new Blob([line.repeat(10_000)]);
       transfer.items.add(new File(Array(4000).fill(piece), "huge.jsonl"));
       return transfer;
     },
@@ -234,6 +247,16 @@ viewerTest("hostile names and documentation stay text", async (page) => {
   await click(page, "button", "Diagram");
   await page.locator("svg .edge text", { hasText: "<img src=x onerror=alert(1)>" }).first().waitFor();
   await assertNoMarkup();
+});
+
+viewerTest("only the keyword of a label is set apart", async (page) => {
+  const model = [
+    { "@type": "PartDefinition", "@id": "a", declaredName: "wheel", isAbstract: true },
+    { "@type": "Gadget", "@id": "b", declaredName: "gizmo" },
+  ];
+  await choose(page, file("keywords.json", JSON.stringify(model)));
+  await sees(page, "treeitem", "Gadget gizmo");
+  assert.deepEqual(await page.locator("[role=treeitem] .keyword").allTextContents(), ["abstract part def", "Gadget"]);
 });
 
 viewerTest("a feature hides the inherited one of its name", async (page) => {

@@ -1,3 +1,5 @@
+// Builds the viewer as a static site.
+
 import { defineConfig } from "vite";
 
 export default defineConfig({

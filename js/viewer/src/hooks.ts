@@ -1,4 +1,4 @@
-// State that several components need.
+// The hooks through which components reach the open model, ask the worker, and follow the selection.
 
 import { createContext } from "preact";
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
@@ -19,7 +19,7 @@ export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): { value?
   const asking = useRef(Promise.resolve());
   useLayoutEffect(() => {
     let isLatest = true;
-    // One at a time, so that fast typing or scrolling skips questions and does not queue them.
+    // Questions are asked one at a time, so that fast typing or scrolling skips them and does not queue them.
     asking.current = asking.current.then(async () => {
       if (!isLatest) return;
       const next = await ask().then(
@@ -28,7 +28,9 @@ export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): { value?
       );
       if (isLatest) setAnswer(next);
     });
-    return () => void (isLatest = false);
+    return () => {
+      isLatest = false;
+    };
   }, inputs);
   return answer;
 }

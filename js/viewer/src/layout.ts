@@ -1,4 +1,7 @@
 // Places a graph's boxes and lines with ELK, which is fetched on first use and runs in a worker of its own.
+//
+// Invariant: each node's children, ports and edges keep the order that they have in the graph. The diagram pairs them
+// by position.
 
 import Elk, { type ElkExtendedEdge, type ElkLabel, type ElkNode, type ElkPort } from "elkjs/lib/elk-api.js";
 import workerUrl from "elkjs/lib/elk-worker.min.js?url";
@@ -7,21 +10,26 @@ import type { Box, Edge, Graph, Port } from "./messages.js";
 import { shorten } from "./text.js";
 
 type Side = "WEST" | "EAST";
-type Flow = [arrival: Side, departure: Side];
+
+/** The sides of a box at which lines arrive and leave. */
+interface Flow {
+  arrival: Side;
+  departure: Side;
+}
 
 const PORT_SIZE = 10;
 const PORT_PITCH = 20;
 /** The height of a box's keyword and name, which its ports stay below. */
-const HEADING = 46;
-/** They match `diagram.css`. */
+const HEADING_HEIGHT = 46;
+/** These must match the fonts in `diagram.css`. */
 const FONTS = { title: "600 13px system-ui, sans-serif", small: "11px system-ui, sans-serif" };
 
 const worker = new Worker(workerUrl);
-const failure = new Promise<never>((_, reject) => {
+const workerFailure = new Promise<never>((_, reject) => {
   worker.onerror = () => reject(new Error("the layout library did not start; reload the page"));
 });
-// It is reported with the first layout.
-failure.catch(() => {});
+// The first layout reports this failure, so it must not count as an unhandled rejection before then.
+workerFailure.catch(() => {});
 const elk = new Elk({ workerFactory: () => worker });
 const canvas = document.createElement("canvas").getContext("2d");
 
@@ -34,7 +42,7 @@ function labels(text: string | undefined): ElkLabel[] {
   return text ? [{ text: shorten(text), width: widthOf(text, "small"), height: 13 }] : [];
 }
 
-function port(id: string, side: Side, y = 0, size = PORT_SIZE): ElkPort {
+function elkPort(id: string, side: Side, y = 0, size = PORT_SIZE): ElkPort {
   return {
     id,
     y,
@@ -48,65 +56,83 @@ function boxWidth(box: Box): number {
   return 28 + Math.max(60, widthOf(box.keyword, "small"), widthOf(box.rest, "title"));
 }
 
-/** Lines leave at the side that they flow to, and arrive at the other. Unused ports take turns. */
-function sideOf({ id }: Port, at: number, all: Edge[], [arrival, departure]: Flow): Side {
-  if (all.some((edge) => edge.from === id)) return departure;
-  return at % 2 === 0 || all.some((edge) => edge.to === id) ? arrival : departure;
+/** A port is on the side where its lines leave or arrive. Ports without lines alternate between the sides. */
+function sideOf({ id }: Port, position: number, edges: Edge[], { arrival, departure }: Flow): Side {
+  if (edges.some((edge) => edge.from === id)) return departure;
+  if (edges.some((edge) => edge.to === id)) return arrival;
+  return position % 2 === 0 ? arrival : departure;
 }
 
-function memberNode(box: Box, all: Edge[], flow: Flow): ElkNode {
-  if (box.ports.length === 0) return { id: box.id, width: boxWidth(box), height: HEADING };
-  const [counts, widths] = [
-    { WEST: 0, EAST: 0 },
-    { WEST: 0, EAST: 0 },
-  ];
-  const ports = box.ports.map((own, at) => {
-    const side = sideOf(own, at, all, flow);
-    widths[side] = Math.max(widths[side], widthOf(own.name, "small"));
-    return port(own.id, side, HEADING + PORT_PITCH * counts[side]++);
-  });
+function memberNode(box: Box, edges: Edge[], flow: Flow): ElkNode {
+  if (box.ports.length === 0) return { id: box.id, width: boxWidth(box), height: HEADING_HEIGHT };
+  const portCounts = { WEST: 0, EAST: 0 };
+  const nameWidths = { WEST: 0, EAST: 0 };
+  const ports: ElkPort[] = [];
+  for (const [position, port] of box.ports.entries()) {
+    const side = sideOf(port, position, edges, flow);
+    ports.push(elkPort(port.id, side, HEADING_HEIGHT + PORT_PITCH * portCounts[side]));
+    portCounts[side]++;
+    nameWidths[side] = Math.max(nameWidths[side], widthOf(port.name, "small"));
+  }
+  // Lines to the box itself end at two invisible ports beside its heading.
+  ports.push(elkPort(`${box.id}:to`, flow.arrival, HEADING_HEIGHT / 2, 0));
+  ports.push(elkPort(`${box.id}:from`, flow.departure, HEADING_HEIGHT / 2, 0));
   return {
     id: box.id,
-    width: Math.max(boxWidth(box), widths.WEST + widths.EAST + 32),
-    height: HEADING + PORT_PITCH * Math.max(counts.WEST, counts.EAST) + 2,
-    // Lines to the box itself meet it beside its heading.
-    ports: [...ports, port(`${box.id}:to`, flow[0], HEADING / 2, 0), port(`${box.id}:from`, flow[1], HEADING / 2, 0)],
+    width: Math.max(boxWidth(box), nameWidths.WEST + nameWidths.EAST + 32),
+    height: HEADING_HEIGHT + PORT_PITCH * Math.max(portCounts.WEST, portCounts.EAST) + 2,
+    ports,
     layoutOptions: { portConstraints: "FIXED_POS" },
   };
 }
 
-function edges(all: Edge[], prefix: string, boxes: Box[]): ElkExtendedEdge[] {
-  const end = (id: string, role: string): string =>
-    boxes.some((box) => box.id === id && box.ports.length > 0) ? `${id}:${role}` : id;
-  return all.map(({ from, to, name }, at) => ({
-    id: prefix + at,
-    sources: [end(from, "from")],
-    targets: [end(to, "to")],
+function elkEdges(edges: Edge[], idPrefix: string, members: Box[]): ElkExtendedEdge[] {
+  const endId = (id: string, role: "from" | "to"): string => {
+    const hasInvisiblePorts = members.some((box) => box.id === id && box.ports.length > 0);
+    return hasInvisiblePorts ? `${id}:${role}` : id;
+  };
+  return edges.map(({ from, to, name }, position) => ({
+    id: idPrefix + position,
+    sources: [endId(from, "from")],
+    targets: [endId(to, "to")],
     labels: labels(name),
   }));
 }
 
-function subjectNode({ subject, members, innerEdges }: Graph): ElkNode {
-  const isHierarchy = innerEdges.length > 0 && innerEdges.every((edge) => edge.index === undefined);
+/** The direction in which the lines inside the subject run. */
+function directionOf({ subject, members, innerEdges }: Graph): "LEFT" | "RIGHT" | "DOWN" {
+  if (innerEdges.length === 0) return "RIGHT";
+  const isHierarchy = innerEdges.every((edge) => edge.kind === "specialization" || edge.kind === "typing");
+  if (isHierarchy) return "LEFT";
   // Ports sit left and right. Without them, a chain of wide boxes fits better downwards.
   const hasPorts = [subject, ...members].some((box) => box.ports.length > 0);
-  const isChain = !isHierarchy && !hasPorts && innerEdges.length > 0;
-  const flow: Flow = isHierarchy ? ["EAST", "WEST"] : ["WEST", "EAST"];
+  return hasPorts ? "RIGHT" : "DOWN";
+}
+
+function subjectNode(graph: Graph): ElkNode {
+  const { subject, members, innerEdges } = graph;
+  const direction = directionOf(graph);
+  const isHierarchy = direction === "LEFT";
+  const flow: Flow = isHierarchy ? { arrival: "EAST", departure: "WEST" } : { arrival: "WEST", departure: "EAST" };
+  // Lines meet the subject's ports from within, so its sides are the other way round.
+  const subjectFlow: Flow = { arrival: flow.departure, departure: flow.arrival };
   return {
     id: subject.id,
     children: members.map((box) => memberNode(box, innerEdges, flow)),
-    edges: edges(innerEdges, "inner", members),
-    // Seen from within, the sides are the other way round.
-    ports: subject.ports.map((own, at) => ({
-      ...port(own.id, sideOf(own, at, innerEdges, [flow[1], flow[0]])),
-      labels: labels(own.name),
+    edges: elkEdges(innerEdges, "inner", members),
+    ports: subject.ports.map((port, position) => ({
+      ...elkPort(port.id, sideOf(port, position, innerEdges, subjectFlow)),
+      labels: labels(port.name),
     })),
     layoutOptions: {
-      "elk.direction": isHierarchy ? "LEFT" : isChain ? "DOWN" : "RIGHT",
-      "elk.padding": `[top=${HEADING + 4},left=18,bottom=18,right=18]`,
+      "elk.direction": direction,
+      "elk.padding": `[top=${HEADING_HEIGHT + 4},left=18,bottom=18,right=18]`,
       "nodeSize.constraints": "PORTS PORT_LABELS MINIMUM_SIZE",
-      // ELK turns the minimum with the direction.
-      "nodeSize.minimum": isChain ? `(${HEADING}, ${boxWidth(subject)})` : `(${boxWidth(subject)}, ${HEADING})`,
+      // ELK swaps the minimum width and height in a vertical layout.
+      "nodeSize.minimum":
+        direction === "DOWN"
+          ? `(${HEADING_HEIGHT}, ${boxWidth(subject)})`
+          : `(${boxWidth(subject)}, ${HEADING_HEIGHT})`,
       aspectRatio: "1.2",
       contentAlignment: "H_CENTER V_TOP",
       portConstraints: "FIXED_SIDE",
@@ -121,15 +147,14 @@ function subjectNode({ subject, members, innerEdges }: Graph): ElkNode {
   };
 }
 
-/** Each node's children, ports and edges keep the order that they have in the graph. */
 export function layOut(graph: Graph): Promise<ElkNode> {
   const root: ElkNode = {
     id: "root",
     children: [
       subjectNode(graph),
-      ...graph.supertypes.map((box) => ({ id: box.id, width: boxWidth(box), height: HEADING })),
+      ...graph.supertypes.map((box) => ({ id: box.id, width: boxWidth(box), height: HEADING_HEIGHT })),
     ],
-    edges: edges(graph.outerEdges, "outer", []),
+    edges: elkEdges(graph.outerEdges, "outer", []),
     layoutOptions: {
       "elk.direction": "UP",
       "layered.spacing.nodeNodeBetweenLayers": "40",
@@ -137,5 +162,5 @@ export function layOut(graph: Graph): Promise<ElkNode> {
       "layered.nodePlacement.bk.fixedAlignment": "BALANCED",
     },
   };
-  return Promise.race([elk.layout(root), failure]);
+  return Promise.race([elk.layout(root), workerFailure]);
 }

@@ -1,3 +1,5 @@
+// The page's entry point.
+
 import { render } from "preact";
 
 import { App } from "./components/App.js";

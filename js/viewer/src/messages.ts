@@ -67,8 +67,9 @@ export interface Findings {
   groups: FindingGroup[];
 }
 
-/** The findings of one kind. A tool's quirk recurs in every metaclass, and would fill the page. */
+/** The findings of one kind. A tool's quirk recurs in every metaclass, so ungrouped findings would fill the page. */
 export interface FindingGroup {
+  code: string;
   severity: string;
   message: string;
   count: number;

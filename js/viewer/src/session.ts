@@ -1,4 +1,6 @@
-// Opening and saving files, through the worker.
+// Opens and saves files through the worker, and holds the state of that for the page.
+//
+// Invariant: the open model is replaced only by a load that succeeded and that was neither cancelled nor overtaken.
 
 import { proxy, releaseProxy, wrap, type Remote } from "comlink";
 import { useRef, useState } from "preact/hooks";
@@ -36,7 +38,7 @@ const opener = wrap<Opener>(worker);
 const workerFailure = new Promise<never>((_, reject) => {
   worker.onerror = () => reject(new Error("the viewer's worker did not start; reload the page"));
 });
-// It is reported with the first load.
+// The first load reports this failure, so it must not count as an unhandled rejection before then.
 workerFailure.catch(() => {});
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
@@ -45,24 +47,32 @@ export function useSession(): Session {
   const [opened, setOpened] = useState<Opened>();
   const [progress, setProgress] = useState<Progress>();
   const [error, setError] = useState<string>();
-  /** Grows with each load and cancellation, so that a late answer can tell that it is late. */
-  const attempt = useRef(0);
+  /** Grows with each load and cancellation, so that an earlier load can tell that it is no longer wanted. */
+  const latestAttempt = useRef(0);
   const shown = useRef<Opened>(undefined);
 
   const open = async (pending: File[] | Promise<File[]>): Promise<void> => {
-    const own = ++attempt.current;
-    const isCurrent = (): boolean => own === attempt.current;
+    latestAttempt.current++;
+    const attempt = latestAttempt.current;
+    const isCurrent = (): boolean => attempt === latestAttempt.current;
     setError(undefined);
     setProgress(undefined);
-    let latest: Progress = { bytes: 0, totalBytes: undefined, elements: 0 };
-    const ticker = setInterval(() => isCurrent() && setProgress(latest), PROGRESS_INTERVAL_MS);
+    let latestProgress: Progress = { bytes: 0, totalBytes: undefined, elements: 0 };
+    const ticker = setInterval(() => {
+      if (isCurrent()) setProgress(latestProgress);
+    }, PROGRESS_INTERVAL_MS);
     try {
       const files = await pending;
       if (!isCurrent()) return;
-      const report = proxy((progress: Progress) => void (latest = progress));
+      const report = proxy((reported: Progress) => {
+        latestProgress = reported;
+      });
       const model = await Promise.race([opener.open(files, report), workerFailure]);
       const summary = await model.summary();
-      if (!isCurrent()) return void close(model);
+      if (!isCurrent()) {
+        void close(model);
+        return;
+      }
       if (shown.current) void close(shown.current.model);
       const rows = new Map(summary.rows.map((row) => [row.index, row]));
       shown.current = { key: Date.now().toString(36), names: files.map((file) => file.name), model, summary, rows };
@@ -81,13 +91,13 @@ export function useSession(): Session {
     error,
     open: (files) => void open(files),
     cancel() {
-      attempt.current++;
+      latestAttempt.current++;
       setProgress(undefined);
       void opener.cancel();
     },
     save(format) {
-      if (opened)
-        download(opened, format).catch((cause: unknown) => setError(`Could not save the model. ${messageOf(cause)}`));
+      if (!opened) return;
+      download(opened, format).catch((cause: unknown) => setError(`Could not save the model. ${messageOf(cause)}`));
     },
     dismissError: () => setError(undefined),
   };
@@ -101,7 +111,8 @@ async function close(model: Remote<OpenModel>): Promise<void> {
 async function download({ model, names }: Opened, format: "json" | "msgpack"): Promise<void> {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(await model.save(format));
-  link.download = `${names[0]?.replace(/(\.(jsonl?|msgpack))?(\.gz)?$/i, "") || "model"}.${format}`;
+  const stem = names[0]?.replace(/(\.(jsonl?|msgpack))?(\.gz)?$/i, "") || "model";
+  link.download = `${stem}.${format}`;
   link.click();
   // Some browsers read the address only after the click returns.
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);

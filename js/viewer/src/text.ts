@@ -1,4 +1,4 @@
-// Wording.
+// Formats numbers and names for display.
 
 const MAX_CHARACTERS = 40;
 
@@ -13,6 +13,8 @@ export function counted(count: number, noun: string): string {
 
 /** One line that fits a box of the diagram. */
 export function shorten(text: string): string {
+  // The first cut avoids working through a text that may be very long.
   const characters = [...text.slice(0, 4 * MAX_CHARACTERS).replace(/\s+/g, " ")];
-  return characters.slice(0, MAX_CHARACTERS).join("") + (characters.length > MAX_CHARACTERS ? "…" : "");
+  const shown = characters.slice(0, MAX_CHARACTERS).join("");
+  return characters.length > MAX_CHARACTERS ? `${shown}…` : shown;
 }

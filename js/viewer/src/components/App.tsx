@@ -23,7 +23,7 @@ export function App(): JSX.Element {
   const choose = (): void => input.current?.click();
   const openChosen = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
     if (currentTarget.files?.length) open([...currentTarget.files]);
-    // Or else choosing the same file again would do nothing.
+    // Without this, choosing the same file again would do nothing.
     currentTarget.value = "";
   };
   useEffect(() => {
@@ -95,22 +95,25 @@ function Notices({ progress, error, cancel, dismissError }: Session): JSX.Elemen
 
 /** Opens files that are dropped anywhere on the page, and tells whether some are held over it. */
 function useDrop(open: (files: File[]) => void): boolean {
-  // Entering a child comes before leaving its parent, so they are counted.
+  // A drag enters a child before it leaves the parent, so a flag would not do, and the entries are counted.
   const [depth, setDepth] = useState(0);
   useEffect(() => {
     const listening = new AbortController();
-    const on = (type: "dragenter" | "dragleave" | "dragover" | "drop", handle: (files: FileList) => void): void => {
+    const listen = (
+      type: "dragenter" | "dragleave" | "dragover" | "drop",
+      onFiles: (files: FileList) => void,
+    ): void => {
       const listener = (event: DragEvent): void => {
         if (!event.dataTransfer?.types.includes("Files")) return;
         event.preventDefault();
-        handle(event.dataTransfer.files);
+        onFiles(event.dataTransfer.files);
       };
       addEventListener(type, listener, { signal: listening.signal });
     };
-    on("dragenter", () => setDepth((own) => own + 1));
-    on("dragleave", () => setDepth((own) => Math.max(0, own - 1)));
-    on("dragover", () => {});
-    on("drop", (files) => {
+    listen("dragenter", () => setDepth((previous) => previous + 1));
+    listen("dragleave", () => setDepth((previous) => Math.max(0, previous - 1)));
+    listen("dragover", () => {});
+    listen("drop", (files) => {
       setDepth(0);
       if (files.length > 0) open([...files]);
     });

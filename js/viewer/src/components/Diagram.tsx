@@ -1,4 +1,4 @@
-// The selected element in SVG.
+// Draws the diagram of the selected element in SVG. The worker says what it holds, and `../layout.ts` says where.
 
 import type { ElkExtendedEdge, ElkLabel, ElkNode } from "elkjs/lib/elk-api.js";
 import type { ComponentChildren, JSX } from "preact";
@@ -8,8 +8,15 @@ import { address, useAnswer, useOpened } from "../hooks.js";
 import type { Box, Edge } from "../messages.js";
 import { counted, shorten } from "../text.js";
 
-/** Any smaller, and the text could not be read. */
+/** A diagram shrinks no further than this, so that its text stays readable. */
 const MIN_SCALE = 0.6;
+
+const END_MARKERS: Record<Edge["kind"], string | undefined> = {
+  connection: undefined,
+  flow: "url(#arrow)",
+  specialization: "url(#triangle)",
+  typing: "url(#triangle)",
+};
 
 export function Diagram({ index }: { index: number }): JSX.Element {
   const { model } = useOpened();
@@ -71,18 +78,18 @@ export function Diagram({ index }: { index: number }): JSX.Element {
           </defs>
           {subject && (
             <Node box={graph.subject} placed={subject}>
-              {zip(graph.innerEdges, subject.edges, (edge, placed) => (
+              {drawEach(graph.innerEdges, subject.edges, (edge, placed) => (
                 <Line edge={edge} placed={placed} />
               ))}
-              {zip(graph.members, subject.children, (box, placed) => (
+              {drawEach(graph.members, subject.children, (box, placed) => (
                 <Node box={box} placed={placed} />
               ))}
             </Node>
           )}
-          {zip(graph.supertypes, supertypes, (box, placed) => (
+          {drawEach(graph.supertypes, supertypes, (box, placed) => (
             <Node box={box} placed={placed} />
           ))}
-          {zip(graph.outerEdges, root.edges, (edge, placed) => (
+          {drawEach(graph.outerEdges, root.edges, (edge, placed) => (
             <Line edge={edge} placed={placed} />
           ))}
         </svg>
@@ -91,8 +98,18 @@ export function Diagram({ index }: { index: number }): JSX.Element {
   );
 }
 
-function zip<A, B>(items: A[], places: B[] | undefined, draw: (item: A, place: B) => JSX.Element): JSX.Element[] {
-  return items.flatMap((item, at) => (places?.[at] ? [draw(item, places[at])] : []));
+/** Draws each item with the placement that the layout has at the same position. */
+function drawEach<Item, Placement>(
+  items: Item[],
+  placements: Placement[] | undefined,
+  draw: (item: Item, placement: Placement) => JSX.Element,
+): JSX.Element[] {
+  const drawn: JSX.Element[] = [];
+  for (const [position, item] of items.entries()) {
+    const placement = placements?.[position];
+    if (placement) drawn.push(draw(item, placement));
+  }
+  return drawn;
 }
 
 /** A group that selects its element, if the model has that. */
@@ -119,11 +136,11 @@ function Text({ label }: { label: ElkLabel | undefined }): JSX.Element | null {
 
 function Node({ box, placed, children }: { box: Box; placed: ElkNode; children?: ComponentChildren }): JSX.Element {
   const middle = (placed.width ?? 0) / 2;
-  const isSharp = box.family === "definition" || box.family === "package" || box.family === "other";
+  const hasSharpCorners = box.family === "definition" || box.family === "package" || box.family === "other";
   return (
     <g class={`node ${box.family} ${children ? "subject" : ""}`} transform={`translate(${placed.x} ${placed.y})`}>
       <Link index={box.index} title={`${box.keyword} ${box.rest}`}>
-        <rect width={placed.width} height={placed.height} rx={isSharp ? 2 : 9} />
+        <rect width={placed.width} height={placed.height} rx={hasSharpCorners ? 2 : 9} />
         <text class="keyword" x={middle} y={14}>
           {shorten(box.keyword)}
         </text>
@@ -132,7 +149,7 @@ function Node({ box, placed, children }: { box: Box; placed: ElkNode; children?:
         </text>
       </Link>
       {children}
-      {zip(box.ports, placed.ports, (port, { x = 0, y, width = 0, height = 0, labels }) => (
+      {drawEach(box.ports, placed.ports, (port, { x = 0, y, width = 0, height = 0, labels }) => (
         <g class="node port" transform={`translate(${x} ${y})`}>
           <Link index={port.index} title={`port ${port.name}`}>
             <rect width={width} height={height} />
@@ -151,18 +168,16 @@ function Node({ box, placed, children }: { box: Box; placed: ElkNode; children?:
 }
 
 function Line({ edge, placed }: { edge: Edge; placed: ElkExtendedEdge }): JSX.Element {
-  const sections = (placed.sections ?? []).map(({ startPoint, bendPoints = [], endPoint }) => [
-    startPoint,
-    ...bendPoints,
-    endPoint,
-  ]);
-  const path = sections.map((points) => `M${points.map(({ x, y }) => `${x} ${y}`).join("L")}`).join("");
-  const marker = edge.kind === "connection" ? undefined : edge.kind === "flow" ? "url(#arrow)" : "url(#triangle)";
+  let path = "";
+  for (const { startPoint, bendPoints = [], endPoint } of placed.sections ?? []) {
+    const points = [startPoint, ...bendPoints, endPoint].map(({ x, y }) => `${x} ${y}`);
+    path += `M${points.join("L")}`;
+  }
   return (
     <g class={`edge ${edge.kind}`}>
       <Link index={edge.index} title={`${edge.kind} ${edge.name ?? ""}`}>
         <path class="reach" d={path} />
-        <path d={path} marker-end={marker} />
+        <path d={path} marker-end={END_MARKERS[edge.kind]} />
         <Text label={placed.labels?.[0]} />
       </Link>
     </g>

@@ -19,7 +19,7 @@ export function ElementPane(props: Props): JSX.Element {
   const { index, showsDiagram, setShowsDiagram } = props;
   const { model } = useOpened();
   const { value: details, error } = useAnswer(() => model.details(index), [index]);
-  if (!details)
+  if (!details) {
     return (
       <main class="pane">
         {error && (
@@ -29,6 +29,7 @@ export function ElementPane(props: Props): JSX.Element {
         )}
       </main>
     );
+  }
   return (
     <main class="pane">
       <div class="pane-head">
@@ -68,8 +69,8 @@ function DetailList({ details, showsEmpty, setShowsEmpty }: Props & { details: D
   const { index, documentation, properties, incoming } = details;
   return (
     <div class="pane-body" tabIndex={0}>
-      {documentation.map((text, at) => (
-        <p key={at} class="documentation">
+      {documentation.map((text, position) => (
+        <p key={position} class="documentation">
           {text}
         </p>
       ))}

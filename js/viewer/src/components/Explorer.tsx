@@ -21,13 +21,14 @@ export function Explorer(): JSX.Element {
   const [showsDiagram, setShowsDiagram] = useState(false);
   const [showsEmpty, setShowsEmpty] = useState(false);
   const check = useAnswer(() => afterPaint().then(() => opened.model.check()), []);
-  const [sidebar, field] = [useRef<HTMLElement>(null), useRef<HTMLInputElement>(null)];
+  const sidebar = useRef<HTMLElement>(null);
+  const searchField = useRef<HTMLInputElement>(null);
 
   useEffect(() => {
     const focusSearch = (event: KeyboardEvent): void => {
-      if (event.key !== "/" || event.target === field.current) return;
+      if (event.key !== "/" || event.target === searchField.current) return;
       event.preventDefault();
-      field.current?.focus();
+      searchField.current?.focus();
     };
     addEventListener("keydown", focusSearch);
     return () => removeEventListener("keydown", focusSearch);
@@ -36,19 +37,21 @@ export function Explorer(): JSX.Element {
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === "Escape" && query) {
       setQuery("");
-      field.current?.focus();
-    } else if (event.target === field.current && (event.key === "ArrowDown" || event.key === "Enter")) {
+      searchField.current?.focus();
+    } else if (event.target === searchField.current && (event.key === "ArrowDown" || event.key === "Enter")) {
       event.preventDefault();
       sidebar.current?.querySelector<HTMLElement>(".rows:not([hidden])")?.focus();
     }
   };
-  const [text, { size, loadMs }, report] = [query.trim(), opened.summary, check.value];
+  const text = query.trim();
+  const { size, loadMs } = opened.summary;
+  const report = check.value;
 
   return (
     <div class="explorer">
       <nav class="sidebar" aria-label="Model" ref={sidebar} onKeyDown={onKeyDown}>
         <input
-          ref={field}
+          ref={searchField}
           type="search"
           aria-label="Search"
           placeholder="Search by name, id or metaclass"

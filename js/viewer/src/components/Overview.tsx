@@ -22,7 +22,7 @@ interface Props {
 export function Overview({ report, error, onSearch }: Props): JSX.Element {
   const { summary, names } = useOpened();
   const counts = report?.counts ?? [];
-  const others = counts.length - CLASSES_SHOWN;
+  const hiddenClasses = counts.length - CLASSES_SHOWN;
   return (
     <main class="pane">
       <div class="pane-head">
@@ -45,7 +45,7 @@ export function Overview({ report, error, onSearch }: Props): JSX.Element {
               </button>
             </li>
           ))}
-          {others > 0 && <li class="muted">and {grouped(others)} more</li>}
+          {hiddenClasses > 0 && <li class="muted">and {grouped(hiddenClasses)} more</li>}
         </ul>
       </div>
     </main>
@@ -64,7 +64,7 @@ function FindingList({ groups, libraryReferences }: Findings): JSX.Element {
       )}
       <div class="findings">
         {groups.map((group) => (
-          <Group key={group.message} {...group} />
+          <Group key={group.code} {...group} />
         ))}
       </div>
     </>
@@ -79,12 +79,12 @@ function Group({ severity, message, count, places }: FindingGroup): JSX.Element 
       <summary>
         <span class={`badge ${severity}`}>{severity}</span> {message} <span class="muted">({grouped(count)}×)</span>
       </summary>
-      {places.slice(0, isOpen ? limit : 0).map(({ place, count, elements }, at) => (
-        <div key={at} class="place">
+      {places.slice(0, isOpen ? limit : 0).map(({ place, count, elements }, placeNumber) => (
+        <div key={placeNumber} class="place">
           <b>{place}</b> <span class="muted">({grouped(count)}×)</span>
           <ul class="values">
-            {elements.map((item, at) => (
-              <li key={at}>
+            {elements.map((item, position) => (
+              <li key={position}>
                 <Value {...item} />
               </li>
             ))}

@@ -1,4 +1,8 @@
 // A long list of elements, drawn only where it is visible. The tree and the search results are such lists.
+//
+// A position counts rows in the list, and an index names an element of the model.
+//
+// Invariants: all rows have the same height, and the active row is always drawn.
 
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
@@ -40,11 +44,14 @@ export function Rows(props: Props): JSX.Element {
   }, []);
 
   const activeElement = active < count ? elementAt(active) : undefined;
+  // Scrolls the active row into view: to the middle if it is far away, and else as little as possible.
   useLayoutEffect(() => {
-    const [view, top] = [list.current, active * rowHeight];
+    const view = list.current;
+    const top = active * rowHeight;
     // Measuring forces a layout, which a list that is at its start can do without.
     if (!view || isHidden || top + scrollTop === 0) return;
-    const isFar = Math.abs(top - view.scrollTop - view.clientHeight / 2) > view.clientHeight / 2 + 2 * rowHeight;
+    const distanceFromMiddle = Math.abs(top - view.scrollTop - view.clientHeight / 2);
+    const isFar = distanceFromMiddle > view.clientHeight / 2 + 2 * rowHeight;
     if (isFar) view.scrollTop = top - view.clientHeight / 2;
     view.scrollTop = Math.min(top, Math.max(view.scrollTop, top + rowHeight - view.clientHeight));
     setScrollTop(view.scrollTop);
@@ -52,13 +59,19 @@ export function Rows(props: Props): JSX.Element {
 
   const first = Math.max(0, Math.floor(scrollTop / rowHeight) - OVERSCAN);
   const end = Math.min(count, Math.ceil((scrollTop + height) / rowHeight) + OVERSCAN);
-  const positions = Array.from({ length: Math.max(0, end - first) }, (_, at) => first + at);
-  // Assistive technology follows the active row, so that stays.
-  if (active < count && !positions.includes(active)) positions[active < first ? "unshift" : "push"](active);
+  const positions = Array.from({ length: Math.max(0, end - first) }, (_, offset) => first + offset);
+  // Assistive technology follows the active row, so it is drawn even when it is out of view.
+  if (active < count && !positions.includes(active)) {
+    if (active < first) positions.unshift(active);
+    else positions.push(active);
+  }
 
   const missing = positions.map(elementAt).filter((index) => !opened.rows.has(index));
+  // The rows go into the shared cache. The answer is empty, and only makes the list draw again.
   useAnswer(async () => {
-    if (missing.length > 0) for (const row of await opened.model.rows(missing)) opened.rows.set(row.index, row);
+    if (missing.length === 0) return;
+    const fetched = await opened.model.rows(missing);
+    for (const row of fetched) opened.rows.set(row.index, row);
   }, [missing.join()]);
 
   const select = (position: number): void => {
@@ -67,20 +80,25 @@ export function Rows(props: Props): JSX.Element {
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (count === 0 || event.altKey || event.ctrlKey || event.metaKey) return;
-    const page = Math.max(1, Math.floor(height / rowHeight) - 1);
+    const rowsPerPage = Math.max(1, Math.floor(height / rowHeight) - 1);
     const steps: Record<string, number> = {
       ArrowDown: 1,
       ArrowUp: -1,
-      PageDown: page,
-      PageUp: -page,
+      PageDown: rowsPerPage,
+      PageUp: -rowsPerPage,
       End: count,
       Home: -count,
     };
     const step = steps[event.key];
-    if (step !== undefined) setActive(Math.max(0, Math.min(count - 1, active + step)));
-    else if (event.key === "Enter" || event.key === " ") select(active);
-    else return props.onKeyDown?.(event);
-    event.preventDefault();
+    if (step !== undefined) {
+      setActive(Math.max(0, Math.min(count - 1, active + step)));
+      event.preventDefault();
+    } else if (event.key === "Enter" || event.key === " ") {
+      select(active);
+      event.preventDefault();
+    } else {
+      props.onKeyDown?.(event);
+    }
   };
 
   return (

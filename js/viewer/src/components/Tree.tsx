@@ -1,4 +1,6 @@
-// The containment tree.
+// The containment tree, shown as a flat list of the lines of its open branches.
+//
+// The children of an element are fetched from the worker when it is opened.
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
@@ -23,9 +25,11 @@ interface Line {
 
 /** The lines of the open branches, without recursion, since a model may be very deep. */
 function flatten(top: Uint32Array, open: Map<number, Uint32Array>): Line[] {
-  const [lines, stack] = [[] as Line[], [{ children: top, next: 0 }]];
+  const lines: Line[] = [];
+  const stack = [{ children: top, next: 0 }];
   for (let frame = stack.at(-1); frame; frame = stack.at(-1)) {
-    const index = frame.children[frame.next++];
+    const index = frame.children[frame.next];
+    frame.next++;
     if (index === undefined) {
       stack.pop();
       continue;
@@ -37,43 +41,53 @@ function flatten(top: Uint32Array, open: Map<number, Uint32Array>): Line[] {
   return lines;
 }
 
+function indentOf(level: number): number {
+  return (Math.min(level, MAX_INDENT_LEVEL) - 1) * INDENT;
+}
+
 export function Tree({ selection, isHidden }: { selection: number | undefined; isHidden: boolean }): JSX.Element {
   const { model, summary, rows } = useOpened();
   const [open, setOpen] = useState(() => new Map(summary.branches));
   const [activeElement, setActiveElement] = useState<number>();
   const lines = useMemo(() => flatten(summary.top, open), [open]);
-  const active = useMemo(
-    () =>
-      Math.max(
-        0,
-        lines.findIndex((line) => line.index === activeElement),
-      ),
-    [lines, activeElement],
-  );
-  const add = (branches: Branch[]): void => setOpen((before) => new Map([...before, ...branches]));
+  const active = useMemo(() => {
+    const position = lines.findIndex((line) => line.index === activeElement);
+    return Math.max(0, position);
+  }, [lines, activeElement]);
+  const openBranches = (branches: Branch[]): void => setOpen((before) => new Map([...before, ...branches]));
 
   const { value: revealed } = useAnswer(
     async () => (selection === undefined ? undefined : model.reveal(selection)),
     [selection],
   );
   useLayoutEffect(() => {
-    if (revealed?.branches.some(([index]) => !open.has(index))) add(revealed.branches);
+    if (revealed?.branches.some(([index]) => !open.has(index))) openBranches(revealed.branches);
     if (revealed?.shown !== undefined) setActiveElement(revealed.shown);
   }, [revealed]);
 
   const toggle = (index: number): void => {
     setActiveElement(index);
-    if (open.has(index)) setOpen((before) => new Map([...before].filter(([own]) => own !== index)));
-    else if (rows.get(index)?.isExpandable) void model.children(index).then((children) => add([[index, children]]));
+    if (open.has(index)) {
+      setOpen((before) => new Map([...before].filter(([openIndex]) => openIndex !== index)));
+    } else if (rows.get(index)?.isExpandable) {
+      void model.children(index).then((children) => openBranches([[index, children]]));
+    }
   };
   const setActive = (position: number): void => setActiveElement(lines[position]?.index);
   const onKeyDown = (event: KeyboardEvent): void => {
     const line = lines[active];
     if (!line || (event.key !== "ArrowRight" && event.key !== "ArrowLeft")) return;
     event.preventDefault();
-    if (open.has(line.index) === (event.key === "ArrowLeft")) toggle(line.index);
-    else if (event.key === "ArrowRight") setActive(active + 1);
-    else if (line.level > 1) setActive(lines.findLastIndex((own, at) => at < active && own.level < line.level));
+    const isOpen = open.has(line.index);
+    if (event.key === "ArrowRight") {
+      if (isOpen) setActive(active + 1);
+      else toggle(line.index);
+    } else if (isOpen) {
+      toggle(line.index);
+    } else if (line.level > 1) {
+      const ownerPosition = lines.findLastIndex((other, position) => position < active && other.level < line.level);
+      setActive(ownerPosition);
+    }
   };
 
   return (
@@ -95,7 +109,7 @@ export function Tree({ selection, isHidden }: { selection: number | undefined; i
         <>
           <span
             class="twisty"
-            style={{ marginLeft: `${(Math.min(lines[position]?.level ?? 1, MAX_INDENT_LEVEL) - 1) * INDENT}px` }}
+            style={{ marginLeft: `${indentOf(lines[position]?.level ?? 1)}px` }}
             onClick={(event) => {
               if (!row.isExpandable) return;
               event.stopPropagation();

@@ -35,8 +35,8 @@ export function List({
   const showMore = (): void => void fetchFrom(shown.length).then((more) => setShown([...shown, ...more.items]));
   return (
     <ul class="values">
-      {shown.map((item, at) => (
-        <li key={at}>
+      {shown.map((item, position) => (
+        <li key={position}>
           <Value {...item} />
         </li>
       ))}

@@ -1,10 +1,12 @@
-// Elements and values in words.
+// Turns elements and values into the captions, rows and items that the page shows.
+//
+// Invariant: it never parses text that is meant for people. It relies only on a label beginning with its keyword.
 
 import { notAvailable, type Classes, type Element, type Reference, type Value } from "sysmlio";
 
 import type { Caption, Family, Item, Row } from "../messages.js";
 
-/** The first that fits. */
+/** An element's family, which gives it its colour, is that of the first metaclass here that it is an instance of. */
 const FAMILIES: [keyof Classes, Family][] = [
   ["Connector", "connection"],
   ["PortUsage", "port"],
@@ -23,18 +25,23 @@ export function nameOf(element: Element): string | undefined {
 }
 
 export function caption(element: Element): Caption {
-  const [label, name] = [element.label, nameOf(element)];
-  // The keyword is the leading words, of which the last may be the name.
-  let keyword = /^[a-z]+(?: [a-z]+)*(?= |$)/.exec(label)?.[0] ?? "";
-  if (name && keyword.endsWith(` ${name}`)) keyword = keyword.slice(0, -name.length - 1);
-  const family = FAMILIES.find(([className]) => element.isA(className))?.[1] ?? "other";
-  return { keyword, rest: label.slice(keyword.length).trimStart(), family };
+  const { keyword, label } = element;
+  return { keyword, rest: label.slice(keyword.length).trimStart(), family: familyOf(element) };
 }
 
+function familyOf(element: Element): Family {
+  for (const [className, family] of FAMILIES) {
+    if (element.isA(className)) return family;
+  }
+  return "other";
+}
+
+/** The display name of its nearest named owner, or an empty string. */
 function context(element: Element): string {
   let owner = element.parent();
-  for (let depth = 0; owner && depth < CONTEXT_DEPTH; depth++, owner = owner.parent()) {
+  for (let depth = 0; owner && depth < CONTEXT_DEPTH; depth++) {
     if (nameOf(owner) !== undefined) return owner.displayName;
+    owner = owner.parent();
   }
   return "";
 }
@@ -55,7 +62,7 @@ export function link(reference: Reference): Item {
   return { text: nameOf(reference) === undefined ? reference.label : reference.displayName, index: reference.index };
 }
 
-/** An unnamed element says little without its place. */
+/** A link that, for an unnamed element, also notes where it is. */
 export function placedLink(element: Element): Item {
   const place = nameOf(element) === undefined ? context(element) : "";
   return { ...link(element), note: place ? `in ${place}` : undefined };
@@ -68,6 +75,9 @@ export function item(value: Value): Item {
   return isJson ? { text: JSON.stringify(value) } : link(value as Reference);
 }
 
+/** A value as a list. It is empty for `null` and for a value that is not available. */
 export function listOf(value: Value): Value[] {
-  return Array.isArray(value) ? value : value === null || value === notAvailable ? [] : [value];
+  if (Array.isArray(value)) return value;
+  if (value === null || value === notAvailable) return [];
+  return [value];
 }

@@ -1,4 +1,6 @@
-// What the detail pane shows of an element.
+// Collects what the detail pane shows of an element.
+//
+// Invariant: a list is sent one page at a time, with its total length.
 
 import { notAvailable, type Element, type Value } from "sysmlio";
 
@@ -8,17 +10,18 @@ import { caption, item, listOf, nameOf, placedLink } from "./describe.js";
 /** How much of a list is sent at first, and how much with each request for more. */
 const FIRST_ITEMS = 5;
 const MORE_ITEMS = 200;
+/** A page takes up to this many further items if that ends the list, since a button for them would save no room. */
+const LAST_ITEMS = 3;
 const MAX_OWNERS = 12;
 
 export function details(element: Element): Details {
-  const comments = [element, ...element.children().filter((own) => own.isA("Documentation"))];
   return {
     ...caption(element),
     index: element.index,
     id: element.id,
     className: element.className,
     owners: owners(element),
-    documentation: comments.flatMap((own) => (own.isA("Comment") && own.body ? [own.body.trim()] : [])),
+    documentation: documentation(element),
     properties: Array.from(element.properties(), ([name, value]) => property(name, value)),
     incoming: incoming(element, 0),
   };
@@ -29,30 +32,44 @@ export function values(value: Value, start: number): Items {
 }
 
 export function incoming(element: Element, start: number): Items {
-  return page(element.incoming(), start, ({ element, property }) => {
-    const link = placedLink(element);
-    return { ...link, note: [`as ${property}`, link.note].filter(Boolean).join(", ") };
+  return page(element.incoming(), start, (reference) => {
+    const link = placedLink(reference.element);
+    const role = `as ${reference.property}`;
+    return { ...link, note: link.note ? `${role}, ${link.note}` : role };
   });
 }
 
-function page<T>(all: T[], start: number, describe: (own: T) => Item): Items {
-  const end = start + (start === 0 ? FIRST_ITEMS : MORE_ITEMS);
-  // A button for the last few would save no room.
-  return { items: all.slice(start, all.length <= end + 3 ? all.length : end).map(describe), total: all.length };
+/** Its body if it is a comment, and then the bodies of its documentation. */
+function documentation(element: Element): string[] {
+  const candidates = [element, ...element.children().filter((child) => child.isA("Documentation"))];
+  const bodies: string[] = [];
+  for (const candidate of candidates) {
+    if (candidate.isA("Comment") && candidate.body) bodies.push(candidate.body.trim());
+  }
+  return bodies;
+}
+
+function page<T>(entries: T[], start: number, describe: (entry: T) => Item): Items {
+  let end = start + (start === 0 ? FIRST_ITEMS : MORE_ITEMS);
+  if (entries.length <= end + LAST_ITEMS) end = entries.length;
+  return { items: entries.slice(start, end).map(describe), total: entries.length };
 }
 
 function property(name: string, value: Value): Property {
-  const shown = values(value, 0);
-  const isEmpty = shown.total === 0 || (value === false && name !== "value");
-  return { ...shown, name, state: value === notAvailable ? "not available" : isEmpty ? "empty" : "filled" };
+  const firstPage = values(value, 0);
+  if (value === notAvailable) return { ...firstPage, name, state: "not available" };
+  // A flag that is false counts as empty, but the value of a literal `false` does not.
+  const isEmpty = firstPage.total === 0 || (value === false && name !== "value");
+  return { ...firstPage, name, state: isEmpty ? "empty" : "filled" };
 }
 
+/** Its nearest owners, outermost first, without the unnamed root namespace. */
 function owners(element: Element): Item[] {
   const items: Item[] = [];
   for (let owner = element.parent(); owner && items.length < MAX_OWNERS; owner = owner.parent()) {
     const name = nameOf(owner);
-    const isBareRoot = name === undefined && owner.className === "Namespace" && !owner.parent();
-    if (!isBareRoot) items.unshift({ text: name ?? caption(owner).keyword, index: owner.index });
+    const isUnnamedRoot = name === undefined && owner.className === "Namespace" && !owner.parent();
+    if (!isUnnamedRoot) items.unshift({ text: name ?? owner.keyword, index: owner.index });
   }
   return items;
 }

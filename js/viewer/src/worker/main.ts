@@ -1,4 +1,6 @@
-// The model lives in this worker, so that no question, however large, holds up the page.
+// The worker's entry point. The model lives here, so that no question, however large, holds up the page.
+//
+// Invariant: a new load aborts the one before it.
 
 import { expose, proxy, type ProxyMarked } from "comlink";
 import { load, type Progress } from "sysmlio";
@@ -37,5 +39,5 @@ const opener = {
 export type Opener = typeof opener;
 expose(opener);
 
-// The first real load ends this, and says why if the module cannot start.
+// The first real load aborts the warm-up. If the module cannot start, that load reports it.
 warmUp(loading.signal).catch(() => {});

@@ -1,4 +1,6 @@
 // The questions that the page asks of an open model.
+//
+// Invariant: arguments and answers cross between threads, so they are plain values, and an element is its index.
 
 import type { Element, Model } from "sysmlio";
 
@@ -13,25 +15,34 @@ const MAX_RANKED = 5000;
 
 const indexes = (elements: Element[]): Uint32Array => Uint32Array.from(elements, (element) => element.index);
 
+/** Lower ranks come first. Both texts are in lower case. */
+function searchRank(name: string, wanted: string): number {
+  if (name === wanted) return 0;
+  if (name.startsWith(wanted)) return 1;
+  return 2;
+}
+
 export class OpenModel {
   readonly #model: Model;
   readonly #loadMs: number;
   readonly #top: Set<Element>;
 
   constructor(model: Model, loadMs: number) {
-    [this.#model, this.#loadMs, this.#top] = [model, loadMs, new Set(model.outline())];
+    this.#model = model;
+    this.#loadMs = loadMs;
+    this.#top = new Set(model.outline());
   }
 
   summary(): Summary {
     const top = [...this.#top];
-    const opened = top.length === 1 ? top : [];
+    const expanded = top.length === 1 ? top : [];
     return {
       size: this.#model.size,
       records: this.#model.records().length,
       loadMs: this.#loadMs,
       top: indexes(top),
-      branches: opened.map((own) => [own.index, indexes(own.outline())]),
-      rows: [...top, ...opened.flatMap((own) => own.outline())].slice(0, FIRST_ROWS).map(row),
+      branches: expanded.map((element) => [element.index, indexes(element.outline())]),
+      rows: [...top, ...expanded.flatMap((element) => element.outline())].slice(0, FIRST_ROWS).map(row),
     };
   }
 
@@ -46,7 +57,10 @@ export class OpenModel {
   /** What to open to show an element in the tree, or else its nearest owner that the tree has. */
   reveal(index: number): { branches: Branch[]; shown?: number } {
     const path: Element[] = [];
-    for (let own = this.#model.at(index); own; own = this.#top.has(own) ? undefined : own.parent()) path.push(own);
+    for (let element = this.#model.at(index); element; element = element.parent()) {
+      path.push(element);
+      if (this.#top.has(element)) break;
+    }
     const branches: Branch[] = [];
     let shown = path.pop();
     if (!shown || !this.#top.has(shown)) return { branches };
@@ -61,13 +75,17 @@ export class OpenModel {
 
   /** Whole names come first, and then those that begin with the text. */
   search(text: string): Uint32Array {
-    const [found, wanted] = [this.#model.search(text), text.toLowerCase()];
+    const found = this.#model.search(text);
     const exact = this.#model.get(text) ?? (text.includes("::") ? this.#model.find(text) : undefined);
     if (exact && !found.includes(exact)) found.unshift(exact);
     if (found.length > MAX_RANKED) return indexes(found);
-    const rank = (name = ""): number => (name === wanted ? 0 : name.startsWith(wanted) ? 1 : 2);
-    const ranks = new Map(found.map((own) => [own, rank(nameOf(own)?.toLowerCase())]));
-    return indexes(found.sort((a, b) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0)));
+    const wanted = text.toLowerCase();
+    const ranked = found.map((element) => ({
+      element,
+      rank: searchRank(nameOf(element)?.toLowerCase() ?? "", wanted),
+    }));
+    ranked.sort((left, right) => left.rank - right.rank);
+    return indexes(ranked.map(({ element }) => element));
   }
 
   details(index: number): Details {
@@ -93,12 +111,13 @@ export class OpenModel {
       return element ? placedLink(element) : { text: id, note: "not in this model" };
     };
     const groups = new Map<string, FindingGroup>();
-    for (const own of findings) {
-      const group = groups.get(own.code) ?? { severity: own.severity, message: own.message, count: 0, places: [] };
-      const place = [own.class, own.property].filter(Boolean).join(".");
-      group.places.push({ place, count: own.count, elements: own.elements.map(link) });
-      group.count += own.count;
-      groups.set(own.code, group);
+    for (const finding of findings) {
+      const { code, severity, message, count } = finding;
+      const group = groups.get(code) ?? { code, severity, message, count: 0, places: [] };
+      const place = [finding.class, finding.property].filter(Boolean).join(".");
+      group.places.push({ place, count, elements: finding.elements.map(link) });
+      group.count += count;
+      groups.set(code, group);
     }
     return { ...totals, counts: [...this.#model.counts()], groups: [...groups.values()] };
   }

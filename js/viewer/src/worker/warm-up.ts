@@ -1,3 +1,5 @@
+// Runs the WebAssembly module on a made-up model, so that the first real load is fast.
+//
 // A browser compiles WebAssembly only once it runs, and optimises it only once it has run for a while.
 
 import { load } from "sysmlio";
@@ -14,7 +16,8 @@ const id = (number: number): { "@id": string } => ({
 /** Opens a made-up model until the signal aborts, so that the compiling is done while a file is being chosen. */
 export async function warmUp(signal: AbortSignal): Promise<void> {
   const elements = Array.from({ length: PARTS }, (_, number) => {
-    const [part, membership] = [id(2 * number + 2), id(2 * number + 3)];
+    const part = id(2 * number + 2);
+    const membership = id(2 * number + 3);
     return [
       {
         "@type": "PartUsage",
