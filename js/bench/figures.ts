@@ -1,7 +1,8 @@
-// Prints results.
+// Summarises measurements, and prints them as Markdown tables.
 
 export function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
+  const sorted = values.toSorted((left, right) => left - right);
+  return sorted[Math.floor(sorted.length / 2)] ?? NaN;
 }
 
 export function megabytes(bytes: number): string {
@@ -10,6 +11,7 @@ export function megabytes(bytes: number): string {
 
 export function printTable(title: string, heading: string[], rows: (string | number)[][]): void {
   const cell = (value: string | number): string => (typeof value === "number" ? value.toFixed(1) : value);
-  const lines = [heading, heading.map((_, column) => (column === 0 ? "---" : "--:")), ...rows];
-  console.log(`\n${title}\n\n${lines.map((line) => `| ${line.map(cell).join(" | ")} |`).join("\n")}`);
+  const alignments = heading.map((_, column) => (column === 0 ? "---" : "--:"));
+  console.log(`\n${title}\n`);
+  for (const row of [heading, alignments, ...rows]) console.log(`| ${row.map(cell).join(" | ")} |`);
 }

@@ -1,4 +1,4 @@
-// `cargo xtask bench-web [PART...]`.
+// Runs the parts of the browser benchmark that `cargo xtask bench-web [PART...]` names, or all of them.
 
 import { readFileSync } from "node:fs";
 import { cpus } from "node:os";
@@ -16,7 +16,8 @@ if (!process.env.SYSMLIO_DATA) {
   process.exit(2);
 }
 const stdlib = gunzipSync(readFileSync(join(process.env.SYSMLIO_DATA, "models/stdlib.json.gz")));
-const [wanted, browser] = [process.argv.slice(2), await launch()];
+const wanted = process.argv.slice(2);
+const browser = await launch();
 try {
   console.log(`Chromium ${browser.version()} on ${cpus().length} cores of ${cpus()[0]?.model ?? "an unknown CPU"}`);
   for (const [name, part] of Object.entries(PARTS)) {

@@ -24,7 +24,8 @@ async function onPage<T>(browser: Browser, input: Uint8Array, measure: (page: Pa
     "/sysmlio/": "sysmlio/dist",
     "/input": input,
   };
-  const [site, page] = [await serve(routes), await browser.newPage()];
+  const site = await serve(routes);
+  const page = await browser.newPage();
   try {
     await page.goto(site.url);
     await page.evaluate(() => bench.fetchInput("/input"));
@@ -37,17 +38,18 @@ async function onPage<T>(browser: Browser, input: Uint8Array, measure: (page: Pa
 
 const runLoad = (page: Page): Promise<Run> => page.evaluate(() => bench.load());
 const runParse = (page: Page): Promise<Run> => page.evaluate(() => bench.parse());
-const time = (runs: Run[]): number => median(runs.map((run) => run.ms));
-const gap = (runs: Run[]): number => median(runs.map((run) => run.gap));
+const medianMs = (runs: Run[]): number => median(runs.map((run) => run.ms));
+const medianGap = (runs: Run[]): number => median(runs.map((run) => run.gap));
 const worstGap = (runs: Run[]): number => Math.max(...runs.map((run) => run.gap));
 
+/** Runs the kinds in turn, and returns the runs of each kind without those of the warm-up. */
 async function repeat(rounds: number, warmUp: number, ...kinds: (() => Promise<Run>)[]): Promise<Run[][]> {
   const runs = kinds.map((): Run[] => []);
   for (let round = 0; round < warmUp + rounds; round++) {
     for (const [index, kind] of kinds.entries()) runs[index]?.push(await kind());
   }
   assert.equal(new Set(runs.flat().map((run) => run.elements)).size, 1, "every run must give the same elements");
-  return runs.map((own) => own.slice(warmUp));
+  return runs.map((runsOfKind) => runsOfKind.slice(warmUp));
 }
 
 export async function benchLoad(browser: Browser, stdlib: Buffer): Promise<void> {
@@ -69,8 +71,8 @@ export async function benchLoad(browser: Browser, stdlib: Buffer): Promise<void>
     () => onPage(browser, stdlib, runParse),
   );
   const row = (name: string, [loads = [], parses = []]: Run[][]): (string | number)[] => {
-    const ratio = `${(time(parses) / time(loads)).toFixed(1)}×`;
-    return [name, time(loads), time(parses), ratio, gap(loads), worstGap(loads)];
+    const ratio = `${(medianMs(parses) / medianMs(loads)).toFixed(1)}×`;
+    return [name, medianMs(loads), medianMs(parses), ratio, medianGap(loads), worstGap(loads)];
   };
   printTable(
     `From memory, in ms, medians of ${ROUNDS}`,
@@ -84,20 +86,30 @@ export async function benchLoad(browser: Browser, stdlib: Buffer): Promise<void>
 }
 
 export async function benchSizes(browser: Browser, stdlib: Buffer): Promise<void> {
-  const [elements, rows] = [JSON.parse(stdlib.toString()) as unknown[], [] as (string | number)[][]];
+  const elements = JSON.parse(stdlib.toString()) as unknown[];
+  const rows: (string | number)[][] = [];
   for (const count of [5_000, 50_000, 100_000]) {
     const json = Buffer.from(JSON.stringify(elements.slice(0, count)));
-    const blob = await (await load(json)).toBlob({ format: "msgpack" });
+    const model = await load(json);
+    const blob = await model.toBlob({ format: "msgpack" });
     for (const [format, input] of [
       ["json", json],
       ["msgpack", Buffer.from(await blob.arrayBuffer())],
     ] as const) {
       const row = await onPage(browser, input, async (page) => {
         const first = await runLoad(page);
-        const kinds = [() => runLoad(page), ...(format === "json" ? [() => runParse(page)] : [])];
+        const kinds = [() => runLoad(page)];
+        if (format === "json") kinds.push(() => runParse(page));
         const [loads = [], parses] = await repeat(ROUNDS, WARM_UP, ...kinds);
         const [writes = []] = await repeat(3, 1, () => page.evaluate((format) => bench.write(format), format));
-        return [time(loads), gap(loads), first.ms, parses ? time(parses) : "", time(writes), gap(writes)];
+        return [
+          medianMs(loads),
+          medianGap(loads),
+          first.ms,
+          parses ? medianMs(parses) : "",
+          medianMs(writes),
+          medianGap(writes),
+        ];
       });
       rows.push([`${count.toLocaleString("en")} as ${format}`, megabytes(input.length), ...row]);
     }
@@ -114,15 +126,18 @@ export async function benchLarge(browser: Browser, stdlib: Buffer): Promise<void
   printTable(
     "Ten times stdlib.json, in ms, medians of 5",
     ["Elements", "load", "Longest gap", "Longest gap, worst run"],
-    [[runs[0]?.elements.toLocaleString("en") ?? "", time(runs), gap(runs), worstGap(runs)]],
+    [[runs[0]?.elements.toLocaleString("en") ?? "", medianMs(runs), medianGap(runs), worstGap(runs)]],
   );
 }
 
 export async function benchMemory(browser: Browser, stdlib: Buffer): Promise<void> {
   const sizes = await onPage(browser, stdlib, async (page) => {
-    const sizes = [];
-    while (sizes.length < 21) sizes.push(await runLoad(page).then(() => page.evaluate(() => bench.memoryBytes())));
-    return sizes;
+    const bytesAfterLoads = [];
+    for (let round = 0; round < 21; round++) {
+      await runLoad(page);
+      bytesAfterLoads.push(await page.evaluate(() => bench.memoryBytes()));
+    }
+    return bytesAfterLoads;
   });
   const gzipped = (file: string): string => (gzipSync(readFileSync(`sysmlio/dist/${file}`)).length / 1e3).toFixed(1);
   printTable(

@@ -13,7 +13,7 @@ const PACKAGE = "/sysmlio/index.js";
 let bytes = new Uint8Array();
 let memory: WebAssembly.Memory | undefined;
 
-// The package does not show its memory, so it is caught on its way there.
+// The package does not show its memory, so the memory is noted as the instance starts.
 const instantiate = WebAssembly.instantiate;
 WebAssembly.instantiate = (async (module: WebAssembly.Module, imports: WebAssembly.Imports) => {
   const instance = await instantiate(module, imports);
@@ -21,21 +21,28 @@ WebAssembly.instantiate = (async (module: WebAssembly.Module, imports: WebAssemb
   return instance;
 }) as typeof instantiate;
 
+async function loadInput(): Promise<Sysmlio.Model> {
+  const { load } = (await import(PACKAGE)) as typeof Sysmlio;
+  return load(bytes);
+}
+
 async function timed(work: () => number | Promise<number>): Promise<Run> {
   // No run pays for the garbage of the one before.
   globalThis.gc?.();
   await new Promise((resolve) => setTimeout(resolve, 100));
   const start = performance.now();
-  let [last, gap] = [start, 0];
-  const beat = (): void => {
+  let lastTick = start;
+  let gap = 0;
+  const tick = (): void => {
     const now = performance.now();
-    [last, gap] = [now, Math.max(gap, now - last)];
+    gap = Math.max(gap, now - lastTick);
+    lastTick = now;
   };
-  const heart = setInterval(beat, 1);
+  const timer = setInterval(tick, 1);
   const elements = await work();
-  beat();
-  clearInterval(heart);
-  return { ms: last - start, gap, elements };
+  tick();
+  clearInterval(timer);
+  return { ms: lastTick - start, gap, elements };
 }
 
 export const measurements = {
@@ -46,14 +53,16 @@ export const measurements = {
   /** Replaces the JSON array with this many copies of it, each with ids of its own. */
   multiplyInput(copies: number): void {
     const text = new TextDecoder("latin1").decode(bytes);
-    const places = Array.from(text.matchAll(/"(?!0{8}-0{4})[0-9a-f]{8}-[0-9a-f-]{27}"/g), (match) => match.index + 1);
+    // Each copy gets its number as the first digit of every UUID but the nil one.
+    const quotedUuids = text.matchAll(/"(?!0{8}-0{4})[0-9a-f]{8}-[0-9a-f-]{27}"/g);
+    const uuidOffsets = Array.from(quotedUuids, (match) => match.index + 1);
     const items = bytes.subarray(0, text.lastIndexOf("]"));
     bytes = new Uint8Array(items.length * copies + 1);
     for (let copy = 0; copy < copies; copy++) {
       const start = copy * items.length;
       bytes.set(items, start);
       bytes[start] = (copy === 0 ? "[" : ",").charCodeAt(0);
-      for (const place of places) bytes[start + place] = copy.toString(16).charCodeAt(0);
+      for (const offset of uuidOffsets) bytes[start + offset] = copy.toString(16).charCodeAt(0);
     }
     bytes[bytes.length - 1] = "]".charCodeAt(0);
   },
@@ -66,7 +75,7 @@ export const measurements = {
   async load(): Promise<Run> {
     let model: Sysmlio.Model | undefined;
     const run = await timed(async () => {
-      model = await ((await import(PACKAGE)) as typeof Sysmlio).load(bytes);
+      model = await loadInput();
       return model.size;
     });
     model?.dispose();
@@ -74,8 +83,11 @@ export const measurements = {
   },
 
   async write(format: "json" | "msgpack"): Promise<Run> {
-    const model = await ((await import(PACKAGE)) as typeof Sysmlio).load(bytes);
-    const run = await timed(async () => ((await model.toBlob({ format })).size > 0 ? model.size : 0));
+    const model = await loadInput();
+    const run = await timed(async () => {
+      const blob = await model.toBlob({ format });
+      return blob.size > 0 ? model.size : 0;
+    });
     model.dispose();
     return run;
   },

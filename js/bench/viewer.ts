@@ -22,17 +22,25 @@ declare global {
   var longTasks: number[];
 }
 
+/** Runs in the page. Sets `elapsed` to the time from choosing a file until `JSON.parse` has read it. */
 function timeParse(): void {
   globalThis.elapsed = new Promise((resolve) => {
     addEventListener("change", (event) => {
-      const [start, file] = [performance.now(), (event.target as HTMLInputElement).files?.[0]];
-      void file?.text().then((text) => resolve(JSON.parse(text) ? performance.now() - start : NaN));
+      const start = performance.now();
+      const file = (event.target as HTMLInputElement).files?.[0];
+      void file?.text().then((text) => {
+        const parsed: unknown = JSON.parse(text);
+        resolve(parsed ? performance.now() - start : NaN);
+      });
     });
   });
 }
 
+/** Runs in the page. Sets `elapsed` to the time from choosing a file until the tree is drawn, and watches for gaps. */
 function timeTree(): void {
-  let [start, last, gap] = [NaN, performance.now(), 0];
+  let start = NaN;
+  let lastTick = performance.now();
+  let gap = 0;
   globalThis.takeGap = () => {
     const longest = gap;
     gap = 0;
@@ -40,13 +48,20 @@ function timeTree(): void {
   };
   setInterval(() => {
     const now = performance.now();
-    [last, gap] = [now, Math.max(gap, now - last)];
+    gap = Math.max(gap, now - lastTick);
+    lastTick = now;
   }, 4);
   globalThis.longTasks = [];
-  const note = (entry: PerformanceEntry): unknown =>
-    entry.startTime + entry.duration > start && longTasks.push(entry.duration);
-  new PerformanceObserver((list) => list.getEntries().forEach(note)).observe({ type: "longtask" });
-  const begin = (): void => void ([start, gap] = [performance.now(), 0]);
+  const taskObserver = new PerformanceObserver((list) => {
+    for (const task of list.getEntries()) {
+      if (task.startTime + task.duration > start) longTasks.push(task.duration);
+    }
+  });
+  taskObserver.observe({ type: "longtask" });
+  const begin = (): void => {
+    start = performance.now();
+    gap = 0;
+  };
   addEventListener("change", begin, { capture: true, once: true });
   globalThis.elapsed = new Promise((resolve) => {
     const observer = new MutationObserver(() => {
@@ -92,21 +107,25 @@ async function explore(page: Page, largest: string): Promise<number[]> {
 }
 
 export async function benchViewer(browser: Browser, stdlib: Buffer): Promise<void> {
-  const [largest] = (await load(stdlib)).all("Package").sort((a, b) => b.outline().length - a.outline().length);
+  const model = await load(stdlib);
+  const [largest] = model.all("Package").sort((left, right) => right.outline().length - left.outline().length);
   const folder = mkdtempSync(join(tmpdir(), "sysmlio-bench-"));
   const site = await serve({ "/viewer/": "../target/dist/viewer", "/parse.html": "<input type=file>" });
-  const [file, trees, parses, gaps] = [join(folder, "stdlib.json"), [] as number[], [] as number[], [] as number[][]];
+  const file = join(folder, "stdlib.json");
+  const treeTimes: number[] = [];
+  const parseTimes: number[] = [];
+  const gaps: number[][] = [];
   const longTaskCounts: number[] = [];
   try {
     writeFileSync(file, stdlib);
     for (let round = 0; round < ROUNDS; round++) {
       const viewer = await browser.newPage();
-      trees.push(await choose(viewer, `${site.url}/viewer/`, timeTree, file));
+      treeTimes.push(await choose(viewer, `${site.url}/viewer/`, timeTree, file));
       gaps.push(await explore(viewer, largest?.name ?? ""));
       longTaskCounts.push(await viewer.evaluate(() => longTasks.length));
       await viewer.close();
       const plain = await browser.newPage();
-      parses.push(await choose(plain, `${site.url}/parse.html`, timeParse, file));
+      parseTimes.push(await choose(plain, `${site.url}/parse.html`, timeParse, file));
       await plain.close();
     }
   } finally {
@@ -119,15 +138,13 @@ export async function benchViewer(browser: Browser, stdlib: Buffer): Promise<voi
     `The viewer on stdlib.json, in ms, on ${ROUNDS} new pages`,
     ["What", "Median", "Worst"],
     [
-      row("From a chosen file to a drawn tree", trees),
-      row("JSON.parse(await file.text())", parses),
+      row("From a chosen file to a drawn tree", treeTimes),
+      row("JSON.parse(await file.text())", parseTimes),
       ["Main-thread tasks over 50 ms", String(median(longTaskCounts)), String(Math.max(...longTaskCounts))],
-      ...phases.map((phase, at) =>
-        row(
-          `Longest gap while ${phase}`,
-          gaps.map((own) => own[at] ?? NaN),
-        ),
-      ),
+      ...phases.map((phase, position) => {
+        const phaseGaps = gaps.map((roundGaps) => roundGaps[position] ?? NaN);
+        return row(`Longest gap while ${phase}`, phaseGaps);
+      }),
     ],
   );
 }

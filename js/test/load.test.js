@@ -1,3 +1,5 @@
+// Tests `load`: every kind of source and format, progress, errors and aborts.
+
 import assert from "node:assert/strict";
 import { File } from "node:buffer";
 import { createReadStream } from "node:fs";
@@ -10,7 +12,9 @@ import { serve } from "../build/tools/server.js";
 import { chunks, drone, DRONE_PATH, DRONE_SIZE, failure, manyParts, stalled } from "./support.js";
 
 const expected = JSON.parse(drone.toString());
-const packed = Buffer.from(await (await (await load(drone)).toBlob({ format: "msgpack" })).arrayBuffer());
+const droneModel = await load(drone);
+const packedBlob = await droneModel.toBlob({ format: "msgpack" });
+const packed = Buffer.from(await packedBlob.arrayBuffer());
 
 test("every kind of source gives the same model, in every format", async () => {
   const kinds = {
@@ -35,22 +39,26 @@ test("every kind of source gives the same model, in every format", async () => {
 });
 
 test("several sources make one linked model", async () => {
-  const [first, second] = [expected.slice(0, 100), expected.slice(100)].map((half) => JSON.stringify(half));
+  const first = JSON.stringify(expected.slice(0, 100));
+  const second = JSON.stringify(expected.slice(100));
   const model = await load([new Blob([gzipSync(second)]), first]);
   assert.equal(model.size, DRONE_SIZE);
-  assert.deepEqual(model.unresolved().sort(), (await load(drone)).unresolved().sort());
+  assert.deepEqual(model.unresolved().sort(), droneModel.unresolved().sort());
 });
 
 test("a long string keeps characters that straddle its pieces", async () => {
   for (const padding of ["", "x"]) {
     const body = padding + "🛩".repeat(100_000);
-    assert.equal((await load(JSON.stringify({ "@type": "Comment", "@id": "c", body }))).get("c").body, body);
+    const model = await load(JSON.stringify({ "@type": "Comment", "@id": "c", body }));
+    assert.equal(model.get("c").body, body);
   }
 });
 
 test("a blob of several pieces is read in order", async () => {
   const text = manyParts(40_000);
-  assert.equal(await (await (await load(new Blob([text]))).toBlob()).text(), `${text}\n`);
+  const model = await load(new Blob([text]));
+  const written = await model.toBlob();
+  assert.equal(await written.text(), `${text}\n`);
 });
 
 test("one huge buffer lets other tasks run, and reports progress", async () => {
@@ -59,14 +67,21 @@ test("one huge buffer lets other tasks run, and reports progress", async () => {
     const reports = [];
     let reportsBeforeTask;
     const onProgress = (progress) => {
-      if (reports.push(progress) === 1) setImmediate(() => (reportsBeforeTask = reports.length));
+      reports.push(progress);
+      if (reports.length > 1) return;
+      setImmediate(() => {
+        reportsBeforeTask = reports.length;
+      });
     };
     const model = await load(source, { onProgress });
     assert.ok(reportsBeforeTask < reports.length);
     assert.deepEqual(reports.at(-1), { bytes: source.length, totalBytes: source.length, elements: model.size });
-    assert.ok(
-      reports.every((own, at) => own.bytes >= (reports[at - 1]?.bytes ?? 0) && own.totalBytes === source.length),
-    );
+    let previousBytes = 0;
+    for (const report of reports) {
+      assert.ok(report.bytes >= previousBytes);
+      assert.equal(report.totalBytes, source.length);
+      previousBytes = report.bytes;
+    }
   }
 });
 
@@ -118,7 +133,7 @@ test("a source that fails is an io error, behind gzip too", async () => {
   }
 });
 
-test("what is no source is refused", async () => {
+test("a value that is not a source is refused", async () => {
   const used = new Response("[]");
   await used.text();
   const text = (async function* () {
@@ -132,7 +147,9 @@ test("what is no source is refused", async () => {
 
 test("an error cancels its stream, and those that wait their turn", async () => {
   for (const start of ["[{]", gzipSync("[{]".padEnd(100_000))]) {
-    const [first, second, third] = [stalled(start), stalled("["), createReadStream(DRONE_PATH)];
+    const first = stalled(start);
+    const second = stalled("[");
+    const third = createReadStream(DRONE_PATH);
     await assert.rejects(load([first, new Response(second), third]), failure("syntax"));
     assert.equal((await first.cancelled).kind, "syntax");
     assert.equal((await second.cancelled).kind, "syntax");
@@ -142,14 +159,20 @@ test("an error cancels its stream, and those that wait their turn", async () => 
 
 test("an abort ends a load that waits, one that works, and one that has not begun", async () => {
   const reason = new Error("enough");
-  const [waiting, early, controller] = [stalled("["), stalled("["), new AbortController()];
+  const waiting = stalled("[");
+  const early = stalled("[");
+  const controller = new AbortController();
   setTimeout(() => controller.abort(reason), 20);
   await assert.rejects(load(waiting, { signal: controller.signal }), reason);
   await assert.rejects(load(early, { signal: controller.signal }), reason);
   assert.deepEqual([await waiting.cancelled, await early.cancelled], [reason, reason]);
 
-  const [working, reports] = [new AbortController(), []];
-  const onProgress = (progress) => reports.push(progress) && working.abort(reason);
+  const working = new AbortController();
+  const reports = [];
+  const onProgress = (progress) => {
+    reports.push(progress);
+    working.abort(reason);
+  };
   await assert.rejects(load(manyParts(300_000), { signal: working.signal, onProgress }), reason);
   assert.ok(reports.length === 1 && reports[0].elements < 300_000);
   assert.equal((await load(drone)).size, DRONE_SIZE);

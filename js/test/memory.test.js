@@ -1,3 +1,7 @@
+// Tests that the module's memory is freed and reused, and what happens when it runs out.
+//
+// The memory is limited to 32 MiB here, so that it runs out quickly.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -10,29 +14,32 @@ import { drone, DRONE_SIZE, failure, manyParts, uuid } from "./support.js";
 
 setFlagsFromString("--expose-gc");
 setFlagsFromString("--wasm-max-mem-pages=512");
-const collect = runInNewContext("gc");
+const collectGarbage = runInNewContext("gc");
 
+// The package does not show its memory, so that of each instance is noted as the instance starts.
 const memories = [];
 const { instantiate } = WebAssembly;
-WebAssembly.instantiate = async (...given) => {
-  const instance = await instantiate(...given);
+WebAssembly.instantiate = async (...parameters) => {
+  const instance = await instantiate(...parameters);
   memories.push(instance.exports.memory);
   return instance;
 };
-const used = () => memories.at(-1).buffer.byteLength;
+const memoryBytes = () => memories.at(-1).buffer.byteLength;
 const bytes = Buffer.from(manyParts(40_000));
 
+/** Asserts that, after a few rounds, further ones neither grow the memory nor start a new instance. */
 async function assertSteady(round) {
   for (let count = 0; count < 3; count++) await round();
-  const [before, instances] = [used(), memories.length];
+  const bytesBefore = memoryBytes();
+  const instancesBefore = memories.length;
   for (let count = 0; count < 12; count++) await round();
-  assert.deepEqual([used(), memories.length], [before, instances]);
+  assert.deepEqual([memoryBytes(), memories.length], [bytesBefore, instancesBefore]);
 }
 
 test("the input is never held whole", async () => {
   const padded = Buffer.from(manyParts(2000).replaceAll("},{", `},${" ".repeat(20_000)}{`));
   (await load(padded)).dispose();
-  assert.ok(used() < padded.length / 8);
+  assert.ok(memoryBytes() < padded.length / 8);
 });
 
 test("disposal frees a model", () => assertSteady(async () => (await load(bytes)).dispose()));
@@ -54,7 +61,10 @@ test("a forgotten model is collected, but not while an element of it is kept", a
   const kept = (await load(drone)).lookup("rotors");
   await assertSteady(async () => {
     await load(bytes);
-    for (let pass = 0; pass < 3; pass++) await sleep(2).then(() => collect());
+    for (let pass = 0; pass < 3; pass++) {
+      await sleep(2);
+      collectGarbage();
+    }
   });
   assert.equal(kept.label, "part rotors : Rotor [4]");
 });
@@ -72,7 +82,7 @@ test("running out of memory is a clear error, which open models and the next loa
   assert.equal(open.diff(next).changed.length, 1);
 });
 
-test("so is running out of it in a question", async () => {
+test("running out of memory in a question is a clear error too", async () => {
   const model = await load(JSON.stringify({ "@type": "Comment", "@id": "c", body: "x".repeat(2 << 20) }));
   assert.throws(() => model.table("Comment", Array(30).fill("body")), failure("out-of-memory"));
   model.dispose();

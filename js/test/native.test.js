@@ -1,3 +1,5 @@
+// Tests that the package and the native command give the same results on the real models in SYSMLIO_DATA.
+
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -12,18 +14,19 @@ const { SYSMLIO_DATA: data, SYSMLIO_COMMAND: command } = process.env;
 const skip = !(data && command) && "SYSMLIO_DATA is not set";
 const COLUMNS = ["@id", "@type", "qualifiedName", "owner", "inheritedFeature"];
 
-/** The command's output. Its exit code may only say that it found something. */
+/** The command's output. Exit code 1 only means that it has findings, so that is not a failure. */
 function native(...words) {
   return new Promise((resolve, reject) => {
-    execFile(command, words, { encoding: "buffer", maxBuffer: 1 << 30 }, (error, output) =>
-      error && error.code !== 1 ? reject(error) : resolve(output),
-    );
+    execFile(command, words, { encoding: "buffer", maxBuffer: 1 << 30 }, (error, output) => {
+      if (error && error.code !== 1) reject(error);
+      else resolve(output);
+    });
   });
 }
 
 const digest = (bytes) => createHash("sha256").update(bytes).digest("hex");
 
-async function written(model, options) {
+async function writtenDigest(model, options) {
   const hash = createHash("sha256");
   for await (const chunk of model.toStream(options)) hash.update(chunk);
   return hash.digest("hex");
@@ -42,11 +45,11 @@ test("the results equal the native build's", { skip }, async (context) => {
       const path = join(data, "models", file);
       const model = await load(createReadStream(path));
       for (const format of ["json", "msgpack"]) {
-        const [ours, theirs] = await Promise.all([
-          written(model, { format }),
+        const [packageDigest, nativeBytes] = await Promise.all([
+          writtenDigest(model, { format }),
           native("convert", path, "--to", format, "-o", "-"),
         ]);
-        assert.equal(ours, digest(theirs), format);
+        assert.equal(packageDigest, digest(nativeBytes), format);
       }
       assert.deepEqual(model.check(), JSON.parse(await native("check", path, "--json")));
       const table = await native("table", path, "--class", "Type", "--columns", COLUMNS.join(), "--format", "jsonl");

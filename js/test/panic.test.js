@@ -1,3 +1,5 @@
+// Tests how a panic in the module reaches JavaScript.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
 

@@ -1,3 +1,5 @@
+// Guards the size of the download, counting the files that a real browser fetches.
+
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
@@ -11,11 +13,16 @@ test("a page that loads and reads a model downloads at most 300 KB of the packag
   const site = await serve({ "/index.html": "<link rel=icon href=data:,>", "/p/": "sysmlio/dist", "/drone": drone });
   const browser = await launch();
   context.after(() => browser.close().finally(() => site.close()));
-  const [page, files] = [await browser.newPage(), []];
-  page.on("request", (request) => files.push(...(request.url().match(/(?<=\/p\/).+/) ?? [])));
+  const page = await browser.newPage();
+  const files = [];
+  page.on("request", (request) => {
+    const { pathname } = new URL(request.url());
+    if (pathname.startsWith("/p/")) files.push(pathname.slice("/p/".length));
+  });
   await page.goto(site.url);
   const read = await page.evaluate(async () => {
-    const model = await (await import("/p/index.js")).load(await fetch("/drone"));
+    const { load } = await import("/p/index.js");
+    const model = await load(await fetch("/drone"));
     return [model.size, model.lookup("rotors").label];
   });
 

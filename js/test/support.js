@@ -1,3 +1,5 @@
+// The models, sources and assertions that several tests share.
+
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 
@@ -27,12 +29,14 @@ export async function* chunks(bytes, size) {
 /** A stream that gives `first` and then waits for ever. Its `cancelled` resolves to the reason. */
 export function stalled(first) {
   let cancel;
-  const cancelled = new Promise((resolve) => (cancel = resolve));
+  const cancelled = new Promise((resolve) => {
+    cancel = resolve;
+  });
   const stream = new ReadableStream({ start: (controller) => controller.enqueue(Buffer.from(first)), cancel });
   return Object.assign(stream, { cancelled });
 }
 
-/** For `assert.throws` and `assert.rejects`. */
+/** A check of a `SysmlError`, for `assert.throws` and `assert.rejects`. */
 export function failure(kind, message = /./, fields = {}) {
   return (error) => {
     assert.ok(error instanceof SysmlError, error);

@@ -1,3 +1,5 @@
+// Installs the packed tarball into a copy of `consumer/`, and uses it in each way that the documentation describes.
+
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
@@ -13,7 +15,8 @@ import { drone, DRONE_PATH, DRONE_SIZE, manyParts } from "./support.js";
 
 const project = mkdtempSync(join(tmpdir(), "sysmlio-consumer-"));
 const run = (program, ...words) => execFileSync(program, words, { cwd: project, encoding: "utf8", timeout: 120_000 });
-let browser, site;
+let browser;
+let site;
 
 before(async () => {
   cpSync("test/consumer", project, { recursive: true });
@@ -76,11 +79,18 @@ test("a load yields without timers or frames, which a background tab slows", asy
   const result = await page.evaluate(async () => {
     const { load } = await import("./node_modules/sysmlio/dist/index.js");
     const json = await (await fetch("/many.json")).text();
-    globalThis.setTimeout = globalThis.setInterval = globalThis.requestAnimationFrame = () => {};
+    for (const timer of ["setTimeout", "setInterval", "requestAnimationFrame"]) globalThis[timer] = () => {};
     const { port1, port2 } = new MessageChannel();
-    let [reports, reportsBeforeTask] = [0, Infinity];
-    port1.onmessage = () => (reportsBeforeTask = reports);
-    const model = await load(json, { onProgress: () => reports++ === 0 && port2.postMessage(null) });
+    let reports = 0;
+    let reportsBeforeTask = Infinity;
+    port1.onmessage = () => {
+      reportsBeforeTask = reports;
+    };
+    const onProgress = () => {
+      if (reports === 0) port2.postMessage(null);
+      reports++;
+    };
+    const model = await load(json, { onProgress });
     return [model.size, reportsBeforeTask < reports];
   });
   assert.deepEqual(result, [100_001, true]);

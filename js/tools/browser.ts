@@ -9,8 +9,8 @@ const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
 export function launch(): Promise<Browser> {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const onPath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-  const executablePath = process.env.SYSMLIO_CHROMIUM ?? onPath;
+  const candidates = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const executablePath = process.env.SYSMLIO_CHROMIUM ?? candidates.find(existsSync);
   if (!executablePath) throw new Error("put chromium on the PATH, or name a browser in SYSMLIO_CHROMIUM");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", "--js-flags=--expose-gc"] });
 }

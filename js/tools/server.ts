@@ -14,7 +14,7 @@ const TYPES: Record<string, string> = {
   ".wasm": "application/wasm",
 };
 
-/** By path: a folder where the path ends in a slash, and else a file's content. */
+/** What to serve at each path. A path that ends in a slash maps to a folder, and any other to a file's content. */
 export type Routes = Record<string, string | Uint8Array>;
 
 export interface Site {
@@ -40,8 +40,10 @@ export async function serve(routes: Routes): Promise<Site> {
 }
 
 async function content(routes: Routes, path: string): Promise<string | Uint8Array> {
-  const folder = Object.entries(routes).find(([prefix]) => prefix.endsWith("/") && path.startsWith(prefix));
   if (routes[path] !== undefined) return routes[path];
-  if (!folder) throw new Error(`nothing is at ${path}`);
-  return readFile(join(String(folder[1]), path.slice(folder[0].length)));
+  for (const [prefix, folder] of Object.entries(routes)) {
+    const isInFolder = prefix.endsWith("/") && path.startsWith(prefix);
+    if (isInFolder) return readFile(join(String(folder), path.slice(prefix.length)));
+  }
+  throw new Error(`nothing is at ${path}`);
 }

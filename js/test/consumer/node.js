@@ -1,3 +1,5 @@
+// Uses the package in Node.
+
 import { readFile } from "node:fs/promises";
 
 import { load } from "sysmlio";

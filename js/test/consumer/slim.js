@@ -1,3 +1,5 @@
+// Uses `sysmlio/slim` before `init`, after one that failed, and after one that worked.
+
 import { readFile } from "node:fs/promises";
 
 import { init, load } from "sysmlio/slim";

@@ -1,3 +1,5 @@
+// Uses the package in a Worker, with no bundler.
+
 import { exercise } from "./exercise.js";
 import { load } from "./node_modules/sysmlio/dist/index.js";
 
