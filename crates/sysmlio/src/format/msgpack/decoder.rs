@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::extras::MapReader;
 use super::layout::{Layout, Layouts};
-use super::row::{self, RowReader, RowShapes};
+use super::map_reader::MapReader;
+use super::row_reader::{self, RowReader, RowShapes};
 use super::wire::{Cursor, Token, invalid};
 use super::{PARTS, Part, sections};
 use crate::base::Stop;
@@ -211,7 +211,7 @@ impl MessagePackDecoder {
     ) -> Result<(), Stop> {
         match part {
             Part::Elements => {
-                let row = row::read_map(&mut self.maps, cursor, intake)?;
+                let row = row_reader::read_map(&mut self.maps, cursor, intake)?;
                 intake.count_one()?;
                 intake.deferred.end_row(row, false);
                 Ok(())

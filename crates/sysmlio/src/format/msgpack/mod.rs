@@ -2,14 +2,14 @@
 
 mod decoder;
 mod encoder;
-mod extras;
 mod layout;
+mod map_reader;
+mod name_based_uuids;
 mod plan;
-mod positions;
-mod row;
+mod position_reader;
+mod row_reader;
 mod row_writer;
-mod stand_in;
-mod value;
+mod value_reader;
 mod value_writer;
 mod wire;
 
@@ -17,7 +17,7 @@ use std::sync::OnceLock;
 
 pub(crate) use self::decoder::MessagePackDecoder;
 pub(crate) use self::encoder::MessagePackEncoder;
-pub(crate) use self::row::RowShapes;
+pub(crate) use self::row_reader::RowShapes;
 use crate::Class;
 
 /// Every extension item begins with this name and a format version.

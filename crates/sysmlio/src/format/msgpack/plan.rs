@@ -5,8 +5,8 @@
 //! elements of one shape that answer them alike share a [`Plan`], which is made from what the general path did with
 //! the first of them.
 
+use super::name_based_uuids::StandIns;
 use super::row_writer::{Extra, RowWriter, position, write_position};
-use super::stand_in::StandIns;
 use super::{value_writer, wire};
 use crate::Class;
 use crate::base::metamodel::{Slot, ValueType};

@@ -1,7 +1,7 @@
 //! Writing one row, and working out its layout.
 
 use super::layout::{Layout, Source};
-use super::stand_in::StandIns;
+use super::name_based_uuids::StandIns;
 use super::{value_writer, wire};
 use crate::base::metamodel::{Declaration, Slot, ValueType};
 use crate::base::simd::Scalar;

@@ -2,9 +2,9 @@
 
 use std::hash::BuildHasher;
 
-use super::extras::{Heading, MapReader};
-use super::positions::{Positions, Signature};
-use super::value::{self, NIL_UUID};
+use super::map_reader::{Heading, MapReader};
+use super::position_reader::{Positions, Signature};
+use super::value_reader::{self, NIL_UUID};
 use super::wire::{Cursor, invalid};
 use crate::base::Map;
 use crate::base::Stop;
@@ -74,7 +74,7 @@ impl RowReader {
                 &format!("a row of {} has too few fields", self.class),
             ));
         };
-        let Some((uuid, after)) = value::uuid(kernel, cursor.rest()) else {
+        let Some((uuid, after)) = value_reader::uuid(kernel, cursor.rest()) else {
             cursor.apart(|cursor| cursor.expect("an id of 16 bytes", |_| None::<()>))?;
             return Err(Stop::Incomplete);
         };

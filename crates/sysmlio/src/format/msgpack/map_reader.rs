@@ -1,6 +1,6 @@
 //! Reading a map of values: the extras of a row, or all of an element that has no section.
 
-use super::value::{self, ValueReader};
+use super::value_reader::{self, ValueReader};
 use super::wire::{Cursor, Token};
 use crate::base::Stop;
 use crate::base::simd::Kernel;
@@ -20,7 +20,7 @@ impl Heading<'_> {
     /// The link for the element's row, which must be the next to end.
     pub fn link(&self, store: &mut Store, deferred: &mut Deferred) -> Link {
         self.id.map_or(Link::NIL, |id| {
-            value::mention(
+            value_reader::mention(
                 store,
                 deferred,
                 id.as_element_id(),
@@ -66,13 +66,13 @@ impl MapReader {
                 }
             };
             let word = store.words_since(heading.start);
-            let field = match value::read_common(kernel, cursor.rest(), store, deferred) {
+            let field = match value_reader::read_common(kernel, cursor.rest(), store, deferred) {
                 Some((code, rest)) => {
                     cursor.at = cursor.bytes.len() - rest.len();
                     Field::new(key, code, if code.has_word() { word } else { 0 })
                 }
                 None => {
-                    let enumeration = value::enumeration_at(heading.tag, key);
+                    let enumeration = value_reader::enumeration_at(heading.tag, key);
                     self.values
                         .read(kernel, cursor, store, deferred, (key, enumeration), word)?
                 }

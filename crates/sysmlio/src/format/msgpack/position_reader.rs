@@ -4,7 +4,7 @@
 //! *symbol*: the marker of its constant, the code of its value, or which literal it is. The symbols of a row are its
 //! [`Signature`], and are all that its shape depends on.
 
-use super::value::{self, CONSTANT_CODES, CONSTANTS, NIL_UUID, ValueReader};
+use super::value_reader::{self, CONSTANT_CODES, CONSTANTS, NIL_UUID, ValueReader};
 use super::wire::{self, Cursor};
 use crate::base::Stop;
 use crate::base::metamodel::Enumeration;
@@ -45,7 +45,7 @@ impl Positions {
             )
         };
         let position = |key| {
-            let enumeration = value::enumeration_at(class.into(), key);
+            let enumeration = value_reader::enumeration_at(class.into(), key);
             let literals = enumeration
                 .map_or(&[][..], Enumeration::literals)
                 .iter()
@@ -160,7 +160,7 @@ impl Positions {
             0xd9 => after.split_first().map(|(&length, text)| (length, text))?,
             0xa0..=0xbf => (marker & 0x1f, after),
             _ => {
-                let (code, after) = value::read_links(kernel, bytes, store, deferred)?;
+                let (code, after) = value_reader::read_links(kernel, bytes, store, deferred)?;
                 return Some((code as u8, after));
             }
         };
