@@ -1,105 +1,124 @@
-//! Writes the sections of a MessagePack output, a chunk at a time.
+//! Writes the payload of an output, a chunk at a time.
+//!
+//! Its *items* are numbered without the timestamp: first the sections, and then the appendices. A
+//! *place* is an element's index in the [`Selection`].
+//!
+//! Invariants: a chunk ends only between two rows or values. Writing an element finds its layout,
+//! so all layouts are known before their appendix begins.
 
 use super::layout::Layout;
-use super::plan::{Answers, Plan, Plans};
+use super::plan::{Answers, Plan, ShapePlans};
 use super::row_writer::RowWriter;
-use super::{PARTS, Part, sections, wire};
+use super::wire::{self, marker};
+use super::{Appendix, ext, leb128, section_classes};
 use crate::base::Map;
 use crate::base::simd::{Kernel, Task};
 use crate::format::{CHUNK, Selection};
-use crate::semantics::Context;
-use crate::semantics::Node;
-use crate::store::Stored;
-use crate::store::{Cell, Key};
+use crate::semantics::{Context, Node};
+use crate::store::{Cell, Key, Stored};
 use crate::{Class, PropertySet};
 
 /// The start of 1970, so that equal models give equal bytes.
-const TIMESTAMP: [u8; 6] = [0xd6, 0xff, 0, 0, 0, 0];
+const TIMESTAMP: [u8; 6] = [marker::FIXEXT_4, ext::TIMESTAMP, 0, 0, 0, 0];
+/// How many layout numbers one value of [`Appendix::Order`] holds at most.
 const ORDER_BLOCK: usize = 4096;
 
 pub(crate) struct MessagePackEncoder {
     selection: Selection,
-    /// For each section, and for the elements without one, their places in the selection.
-    places: Vec<Vec<u32>>,
-    /// Which item of the payload is being written, not counting the timestamp, and which of its values.
+    /// The places of the elements in each section, and last of those in [`Appendix::Elements`].
+    places_by_section: Vec<Vec<u32>>,
+    /// The number of the item that is being written.
     item: usize,
-    next: Option<usize>,
+    /// The index of that item's next row or value, if an earlier chunk has begun it.
+    resume_at: Option<usize>,
+    /// The different layouts so far, by number.
     layouts: Vec<Layout>,
     layout_numbers: Map<Layout, u32>,
-    /// By place in the selection.
-    layout_of: Vec<u32>,
-    /// By shape.
-    plans: Vec<Option<Plans>>,
-    rows: RowWriter,
+    layout_number_by_place: Vec<u32>,
+    plans_by_shape: Vec<Option<ShapePlans>>,
+    row_writer: RowWriter,
 }
 
 impl MessagePackEncoder {
     pub fn new(context: &Context, selection: Selection) -> Self {
-        let mut section_of = [sections().len(); Class::ALL.len()];
-        sections()
-            .iter()
-            .enumerate()
-            .for_each(|(section, &class)| section_of[class as usize] = section);
-        let mut places = vec![Vec::new(); sections().len() + 1];
+        let elements_appendix = section_classes().len();
+        let mut section_by_class = [elements_appendix; Class::ALL.len()];
+        for (section, &class) in section_classes().iter().enumerate() {
+            section_by_class[class as usize] = section;
+        }
+        let mut places_by_section = vec![Vec::new(); elements_appendix + 1];
         for (place, element) in (0..).zip(selection.nodes(context)) {
-            places[element
-                .class()
-                .map_or(sections().len(), |class| section_of[class as usize])]
-            .push(place);
+            let section = match element.class() {
+                Some(class) => section_by_class[class as usize],
+                None => elements_appendix,
+            };
+            places_by_section[section].push(place);
         }
         Self {
-            layout_of: vec![0; selection.len()],
+            layout_number_by_place: vec![0; selection.len()],
             selection,
-            places,
+            places_by_section,
             item: 0,
-            next: None,
+            resume_at: None,
             layouts: Vec::new(),
             layout_numbers: Map::with_hasher(context.store().hasher()),
-            plans: Vec::new(),
-            rows: RowWriter::default(),
+            plans_by_shape: Vec::new(),
+            row_writer: RowWriter::default(),
         }
     }
 
+    /// The task that appends the next chunk to `out`, and returns whether more are to come.
     pub fn chunk<'a>(
         &'a mut self,
         context: &'a Context,
         out: &'a mut Vec<u8>,
     ) -> impl Task<Output = bool> {
-        Chunk {
+        WriteChunk {
             encoder: self,
             context,
             out,
         }
     }
 
-    fn part(&self) -> Option<(Part, &'static str)> {
-        PARTS.get(self.item.checked_sub(sections().len())?).copied()
+    /// The metaclass of the present item, if that is a section.
+    #[inline(always)]
+    fn section_class(&self) -> Option<Class> {
+        section_classes().get(self.item).copied()
     }
 
-    fn item_length(&self, context: &Context) -> usize {
-        match self.part() {
-            None | Some((Part::Elements, _)) => self.places[self.item].len(),
-            Some((Part::Records, _)) => context.dataset().records().len(),
-            Some((Part::Layouts, _)) => self.layouts.len(),
-            Some((Part::Order, _)) => self.layout_of.len().div_ceil(ORDER_BLOCK),
+    /// The present item, if that is an appendix.
+    fn appendix(&self) -> Option<Appendix> {
+        let index = self.item.checked_sub(section_classes().len())?;
+        Appendix::ALL.get(index).copied()
+    }
+
+    /// How many rows or values the present item has.
+    fn value_count(&self, context: &Context) -> usize {
+        match self.appendix() {
+            None | Some(Appendix::Elements) => self.places_by_section[self.item].len(),
+            Some(Appendix::Records) => context.dataset().records().len(),
+            Some(Appendix::Layouts) => self.layouts.len(),
+            Some(Appendix::Order) => self.layout_number_by_place.len().div_ceil(ORDER_BLOCK),
         }
     }
 
-    fn begin_item(&self, out: &mut Vec<u8>, length: usize) {
+    /// Writes the header of the present item, and before the first also that of the payload.
+    fn begin_item(&self, out: &mut Vec<u8>, value_count: usize) {
         if self.item == 0 {
-            wire::write_array(out, 1 + sections().len() + PARTS.len());
+            wire::write_array(out, 1 + item_count());
             out.extend(TIMESTAMP);
         }
-        match self.part() {
-            None => wire::write_array(out, length),
-            Some((_, name)) => {
-                wire::write_heading(out, length + 1);
-                wire::write_text(out, name);
+        match self.appendix() {
+            None => wire::write_array(out, value_count),
+            Some(appendix) => {
+                wire::begin_extension_item(out, 1 + value_count);
+                wire::write_text(out, appendix.name());
             }
         }
     }
 
-    /// Returns the number of the element's layout.
+    /// Writes an element, by a plan if it has one, and returns the number of its layout. `entries`
+    /// is a buffer.
     #[inline(always)]
     fn write_element<'m, K: Kernel>(
         &mut self,
@@ -109,14 +128,16 @@ impl MessagePackEncoder {
         entries: &mut Vec<(Key, Cell<'m>)>,
     ) -> u32 {
         let shape = element.row().shape;
-        let is_shared = || element.store().shapes.is_shared(shape);
-        let plans = match self.plans.get(shape.index()) {
+        let plans = match self.plans_by_shape.get(shape.index()) {
             Some(Some(plans)) => plans,
-            _ if self.selection.properties() == PropertySet::AsRead && is_shared() => {
-                self.plans
-                    .resize_with(self.plans.len().max(shape.index() + 1), || None);
-                self.plans[shape.index()]
-                    .insert(Plans::new(element, sections().get(self.item).copied()))
+            // With any other set of properties, the shape does not decide which keys are written.
+            _ if self.selection.properties() == PropertySet::AsRead
+                && element.store().shapes.is_shared(shape) =>
+            {
+                let length = self.plans_by_shape.len().max(shape.index() + 1);
+                self.plans_by_shape.resize_with(length, || None);
+                let plans = ShapePlans::new(element, self.section_class());
+                self.plans_by_shape[shape.index()].insert(plans)
             }
             _ => return self.write_without_plan(out, element, entries, None),
         };
@@ -124,11 +145,11 @@ impl MessagePackEncoder {
         let Some(plan) = answers.and_then(|answers| plans.find(answers)) else {
             return self.write_without_plan(out, element, entries, answers);
         };
-        plan.write(kernel, out, element, &mut self.rows.stand_ins);
-        plan.layout
+        plan.write(kernel, out, element, &mut self.row_writer.uuids);
+        plan.layout_number
     }
 
-    /// The general path. With `answers`, it leaves a plan for elements like this one.
+    /// The general path. Given `answers`, it also makes a plan for elements like this one.
     #[inline(never)]
     fn write_without_plan<'m>(
         &mut self,
@@ -138,61 +159,59 @@ impl MessagePackEncoder {
         answers: Option<Answers>,
     ) -> u32 {
         self.selection.entries(element, entries);
-        let class = sections().get(self.item).copied();
+        let class = self.section_class();
         match class {
-            Some(class) => self.rows.write_row(out, element, class, entries),
-            None => self.rows.write_map(out, element, entries),
+            Some(class) => self.row_writer.write_row(out, element, class, entries),
+            None => self.row_writer.write_element_map(out, element, entries),
         }
-        self.rows.layout.section = self.item;
-        let layout = self
-            .layout_numbers
-            .get(&self.rows.layout)
-            .copied()
-            .unwrap_or_else(|| {
-                self.layouts.push(self.rows.layout.clone());
-                self.layout_numbers
-                    .insert(self.rows.layout.clone(), self.layouts.len() as u32 - 1);
-                self.layouts.len() as u32 - 1
-            });
-        if let (Some(answers), Some(Some(plans))) =
-            (answers, self.plans.get_mut(element.row().shape.index()))
+        let layout_number = self.intern_last_layout();
+        if let Some(answers) = answers
+            && let Some(Some(plans)) = self.plans_by_shape.get_mut(element.row().shape.index())
+            && plans.has_room()
         {
-            plans.add(answers, || {
-                Plan::new(
-                    element,
-                    class,
-                    &self.selection.fields_as_read(element),
-                    &mut self.rows,
-                    layout,
-                )
-            });
+            let fields = self.selection.fields_as_read(element);
+            let plan = Plan::new(element, class, &fields, &mut self.row_writer, layout_number);
+            plans.add(answers, plan);
         }
-        layout
+        layout_number
+    }
+
+    /// The number of the layout that the row writer has just worked out. A new one is added.
+    fn intern_last_layout(&mut self) -> u32 {
+        debug_assert!(matches!(self.appendix(), None | Some(Appendix::Elements)));
+        self.row_writer.layout.section = self.item;
+        let layout = &self.row_writer.layout;
+        if let Some(&number) = self.layout_numbers.get(layout) {
+            return number;
+        }
+        let number = self.layouts.len() as u32;
+        self.layouts.push(layout.clone());
+        self.layout_numbers.insert(layout.clone(), number);
+        number
     }
 
     #[inline(never)]
-    fn write_part_value(&self, out: &mut Vec<u8>, context: &Context, part: Part, index: usize) {
-        match part {
-            Part::Elements => {}
-            Part::Records => {
+    fn write_appendix_value(
+        &self,
+        out: &mut Vec<u8>,
+        context: &Context,
+        appendix: Appendix,
+        index: usize,
+    ) {
+        match appendix {
+            Appendix::Elements => debug_assert!(false, "elements go through `write_element`"),
+            Appendix::Records => {
                 let record = self.selection.record(context, index);
                 wire::write_array(out, 2);
                 wire::write_text(out, record.kind().name());
                 wire::write_text(out, record.json());
             }
-            Part::Layouts => self.layouts[index].write(out, context.store()),
-            Part::Order => {
+            Appendix::Layouts => self.layouts[index].write(out, context.store()),
+            Appendix::Order => {
+                let numbers_left = &self.layout_number_by_place[index * ORDER_BLOCK..];
                 let mut block = Vec::with_capacity(2 * ORDER_BLOCK);
-                for mut layout in self.layout_of[index * ORDER_BLOCK..]
-                    .iter()
-                    .take(ORDER_BLOCK)
-                    .copied()
-                {
-                    while layout >= 0x80 {
-                        block.push(layout as u8 | 0x80);
-                        layout >>= 7;
-                    }
-                    block.push(layout as u8);
+                for &number in numbers_left.iter().take(ORDER_BLOCK) {
+                    write_leb128(&mut block, number);
                 }
                 wire::write_binary(out, &block);
             }
@@ -200,13 +219,28 @@ impl MessagePackEncoder {
     }
 }
 
-struct Chunk<'a> {
+/// How many items follow the timestamp.
+#[inline(always)]
+fn item_count() -> usize {
+    section_classes().len() + Appendix::ALL.len()
+}
+
+#[inline(always)]
+fn write_leb128(out: &mut Vec<u8>, mut number: u32) {
+    while number >= u32::from(leb128::CONTINUES) {
+        out.push(number as u8 | leb128::CONTINUES);
+        number >>= leb128::BITS_PER_BYTE;
+    }
+    out.push(number as u8);
+}
+
+struct WriteChunk<'a> {
     encoder: &'a mut MessagePackEncoder,
     context: &'a Context,
     out: &'a mut Vec<u8>,
 }
 
-impl Task for Chunk<'_> {
+impl Task for WriteChunk<'_> {
     /// Whether more is to come.
     type Output = bool;
 
@@ -217,30 +251,33 @@ impl Task for Chunk<'_> {
             context,
             out,
         } = self;
-        let (full, mut entries) = (out.len() + CHUNK, Vec::new());
-        while encoder.item < sections().len() + PARTS.len() {
-            let (length, part) = (
-                encoder.item_length(context),
-                encoder.part().filter(|(part, _)| *part != Part::Elements),
-            );
-            if encoder.next.is_none() {
-                encoder.begin_item(out, length);
+        let chunk_end = out.len() + CHUNK;
+        let mut entries = Vec::new();
+        while encoder.item < item_count() {
+            let value_count = encoder.value_count(context);
+            // The appendix of elements is written like a section.
+            let appendix = encoder
+                .appendix()
+                .filter(|&appendix| appendix != Appendix::Elements);
+            if encoder.resume_at.is_none() {
+                encoder.begin_item(out, value_count);
             }
-            for index in encoder.next.unwrap_or(0)..length {
-                if out.len() >= full {
-                    encoder.next = Some(index);
+            for index in encoder.resume_at.unwrap_or(0)..value_count {
+                if out.len() >= chunk_end {
+                    encoder.resume_at = Some(index);
                     return true;
                 }
-                if let Some((part, _)) = part {
-                    encoder.write_part_value(out, context, part, index);
+                if let Some(appendix) = appendix {
+                    encoder.write_appendix_value(out, context, appendix, index);
                     continue;
                 }
-                let place = encoder.places[encoder.item][index] as usize;
+                let place = encoder.places_by_section[encoder.item][index] as usize;
                 let element = encoder.selection.node(context, place);
-                encoder.layout_of[place] =
+                encoder.layout_number_by_place[place] =
                     encoder.write_element(kernel, out, element, &mut entries);
             }
-            (encoder.item, encoder.next) = (encoder.item + 1, None);
+            encoder.item += 1;
+            encoder.resume_at = None;
         }
         false
     }

@@ -1,39 +1,48 @@
-//! A position can hold only a UUID. An id that is none gets one made from its text, so that other readers can still
-//! follow references.
+//! Gives a UUID to each id that is not one, since a position can hold nothing else.
+//!
+//! It is the name-based (version 5) UUID of the id's text, which lets other readers follow
+//! references. The id itself goes into the row's extras.
+//!
+//! Invariant: the UUID depends on the text alone, so it is the same in every file.
 
 use uuid::Uuid;
 
+use super::{NIL_UUID, UUID_TEXT_BYTES};
 use crate::store::{IdNumber, Ids, Link};
 
-/// The UUIDs made so far, by handle, since hashing an id takes longer than writing a whole row.
+/// A cache, since hashing an id takes longer than writing a whole row.
 #[derive(Default)]
-pub(super) struct StandIns(Vec<[u8; 16]>);
+pub(super) struct NameBasedUuids {
+    /// The nil UUID marks one that has not been made yet.
+    by_id_number: Vec<[u8; 16]>,
+}
 
-impl StandIns {
-    /// The link's UUID, or the one that stands in for it.
+impl NameBasedUuids {
+    /// The link's own UUID if it has one, and otherwise its name-based one.
     #[inline(always)]
     pub fn uuid<'a>(&'a mut self, ids: &'a Ids, link: Link) -> &'a [u8; 16] {
-        if let Some(number) = link.direct_id_number() {
-            ids.uuid(number)
+        if let Some(id_number) = link.direct_id_number() {
+            ids.uuid(id_number)
         } else {
-            self.uuid_of_spelled(ids, link)
+            self.uuid_of_indirect(ids, link)
         }
     }
 
-    fn uuid_of_spelled<'a>(&'a mut self, ids: &'a Ids, link: Link) -> &'a [u8; 16] {
-        let handle = ids.number(link);
-        if handle == IdNumber::NIL || *ids.uuid(handle) != [0; 16] {
-            return ids.uuid(handle);
+    /// The same for a spelled or decorated link.
+    fn uuid_of_indirect<'a>(&'a mut self, ids: &'a Ids, link: Link) -> &'a [u8; 16] {
+        debug_assert!(link.direct_id_number().is_none());
+        let id_number = ids.number(link);
+        if id_number == IdNumber::NIL || *ids.uuid(id_number) != NIL_UUID {
+            return ids.uuid(id_number);
         }
-        self.0.resize(ids.count(), [0; 16]);
-        let made = &mut self.0[handle.index()];
-        if *made == [0; 16] {
-            *made = Uuid::new_v5(
-                &Uuid::NAMESPACE_URL,
-                ids.id(link).text(&mut [0; 36]).as_bytes(),
-            )
-            .into_bytes();
+        self.by_id_number.resize(ids.count(), NIL_UUID);
+        let cached = &mut self.by_id_number[id_number.index()];
+        if *cached == NIL_UUID {
+            let mut buffer = [0; UUID_TEXT_BYTES];
+            let id = ids.id(link);
+            let text = id.text(&mut buffer);
+            *cached = Uuid::new_v5(&Uuid::NAMESPACE_URL, text.as_bytes()).into_bytes();
         }
-        made
+        cached
     }
 }

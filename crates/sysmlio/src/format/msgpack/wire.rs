@@ -1,14 +1,76 @@
-//! MessagePack's encodings of single values.
+//! Reads and writes MessagePack's tokens, and the header of an extension item.
+//!
+//! Invariants: a cursor never passes the end of its bytes, and running out of them is
+//! [`Stop::Incomplete`] and not an error, since more may follow. The offset of an error counts from
+//! the start of the cursor's bytes.
 
+use std::iter;
+
+use self::marker::*;
+use super::{EXTENSION_NAME, FORMAT_VERSION};
 use crate::base::Stop;
 use crate::base::simd::Kernel;
 use crate::{Error, ErrorKind};
 
-pub(super) const NIL: u8 = 0xc0;
-pub(super) const FALSE: u8 = 0xc2;
-pub(super) const TRUE: u8 = 0xc3;
-pub(super) const EMPTY_ARRAY: u8 = 0x90;
-pub(super) const UUID_HEADER: [u8; 2] = [0xc4, 16];
+/// The first byte of each token, under the names in MessagePack's specification.
+///
+/// A `FIX` marker holds a small length in its low bits. The others come in families of consecutive
+/// markers, in which each has a number or length twice as wide as the one before.
+pub(super) mod marker {
+    pub const POSITIVE_FIXINT_LAST: u8 = 0x7f;
+    pub const FIXMAP: u8 = 0x80;
+    pub const FIXMAP_LAST: u8 = 0x8f;
+    pub const FIXARRAY: u8 = 0x90;
+    pub const FIXARRAY_LAST: u8 = 0x9f;
+    pub const FIXSTR: u8 = 0xa0;
+    pub const FIXSTR_LAST: u8 = 0xbf;
+    pub const NIL: u8 = 0xc0;
+    pub const NEVER_USED: u8 = 0xc1;
+    pub const FALSE: u8 = 0xc2;
+    pub const TRUE: u8 = 0xc3;
+    pub const BIN_8: u8 = 0xc4;
+    pub const BIN_16: u8 = 0xc5;
+    pub const BIN_32: u8 = 0xc6;
+    pub const EXT_8: u8 = 0xc7;
+    pub const EXT_16: u8 = 0xc8;
+    pub const EXT_32: u8 = 0xc9;
+    pub const FLOAT_32: u8 = 0xca;
+    pub const FLOAT_64: u8 = 0xcb;
+    pub const UINT_8: u8 = 0xcc;
+    pub const UINT_16: u8 = 0xcd;
+    pub const UINT_32: u8 = 0xce;
+    pub const UINT_64: u8 = 0xcf;
+    pub const INT_8: u8 = 0xd0;
+    pub const INT_16: u8 = 0xd1;
+    pub const INT_32: u8 = 0xd2;
+    pub const INT_64: u8 = 0xd3;
+    pub const FIXEXT_1: u8 = 0xd4;
+    pub const FIXEXT_4: u8 = 0xd6;
+    pub const FIXEXT_16: u8 = 0xd8;
+    pub const STR_8: u8 = 0xd9;
+    pub const STR_16: u8 = 0xda;
+    pub const STR_32: u8 = 0xdb;
+    pub const ARRAY_16: u8 = 0xdc;
+    pub const ARRAY_32: u8 = 0xdd;
+    pub const MAP_16: u8 = 0xde;
+    pub const MAP_32: u8 = 0xdf;
+    pub const NEGATIVE_FIXINT: u8 = 0xe0;
+
+    pub const EMPTY_ARRAY: u8 = FIXARRAY;
+    pub const ARRAY_OF_ONE: u8 = FIXARRAY | 1;
+    pub const ARRAY_OF_TWO: u8 = FIXARRAY | 2;
+
+    /// The bits of a `FIXARRAY` or `FIXMAP` that hold its length, and so also the greatest length.
+    pub const FIX_LENGTH: u8 = 0x0f;
+    /// The same for a `FIXSTR`.
+    pub const FIXSTR_LENGTH: u8 = 0x1f;
+}
+
+pub(super) const UUID_HEADER: [u8; 2] = [BIN_8, 16];
+/// The size of a UUID with its header.
+pub(super) const UUID_TOKEN_BYTES: usize = UUID_HEADER.len() + 16;
+/// How many values begin every extension item: the name and the format version.
+const ITEM_HEADER_VALUES: u32 = 2;
 
 pub(super) enum Token<'b> {
     Nil,
@@ -17,240 +79,281 @@ pub(super) enum Token<'b> {
     Real(f64),
     Text(&'b str),
     Binary(&'b [u8]),
-    Extension(u8, &'b [u8]),
-    /// Its items follow. The length is a claim, and never sizes an allocation.
+    /// The type and the data of an `ext` value.
+    Ext(u8, &'b [u8]),
+    /// The number of items, which follow. The input may lie, so this never sizes an allocation.
     Array(u32),
+    /// The number of entries, which is no more to be trusted.
     Map(u32),
 }
 
+/// What was read from the front of a slice, and the bytes after it. Hot loops pass slices in place
+/// of a [`Cursor`].
+pub(super) struct Parsed<'b, T> {
+    pub value: T,
+    pub rest: &'b [u8],
+}
+
+/// A place in the input. Where a method takes `what`, its error says "expected `what`".
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'b> {
     pub bytes: &'b [u8],
-    pub at: usize,
+    pub offset: usize,
 }
 
 impl<'b> Cursor<'b> {
     #[inline(always)]
     pub fn rest(&self) -> &'b [u8] {
-        &self.bytes[self.at..]
+        &self.bytes[self.offset..]
     }
 
-    /// Lets `read` work on a copy. A hot loop's cursor can stay in registers if its address is never taken.
+    /// Moves on to `rest`, which must be a tail of [`Cursor::rest`].
     #[inline(always)]
-    pub fn apart<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn advance_to(&mut self, rest: &[u8]) {
+        debug_assert!(rest.len() <= self.rest().len());
+        self.offset = self.bytes.len() - rest.len();
+    }
+
+    /// Lets `read` work on a copy, and then moves to where that stopped. A hot loop's cursor can
+    /// stay in registers only if its address is never taken.
+    #[inline(always)]
+    pub fn with_copy<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         let mut copy = *self;
         let result = read(&mut copy);
-        self.at = copy.at;
+        self.offset = copy.offset;
         result
     }
 
     #[inline(always)]
     fn take(&mut self, length: usize) -> Result<&'b [u8], Stop> {
         let taken = self.rest().get(..length).ok_or(Stop::Incomplete)?;
-        self.at += length;
+        self.offset += length;
         Ok(taken)
     }
 
+    /// Reads a big-endian number of `width` bytes.
     #[inline(always)]
     fn unsigned(&mut self, width: usize) -> Result<u64, Stop> {
-        Ok(self
-            .take(width)?
-            .iter()
-            .fold(0, |value, &byte| value << 8 | u64::from(byte)))
+        let mut value = 0;
+        for &byte in self.take(width)? {
+            value = value << 8 | u64::from(byte);
+        }
+        Ok(value)
     }
 
-    #[inline]
-    pub fn token(&mut self) -> Result<Token<'b>, Stop> {
-        let start = self.at;
-        let marker = self.take(1)?[0];
-        let text = |bytes| {
-            str::from_utf8(bytes)
-                .map(Token::Text)
-                .map_err(|_| invalid(start, "a string is not UTF-8"))
-        };
-        Ok(match marker {
-            0..=0x7f | 0xe0.. => Token::Integer((marker as i8).into()),
-            0x80..=0x8f => Token::Map((marker & 0xf).into()),
-            0x90..=0x9f => Token::Array((marker & 0xf).into()),
-            0xa0..=0xbf => text(self.take((marker & 0x1f).into())?)?,
-            NIL => Token::Nil,
-            0xc1 => return Err(invalid(start, "the byte 0xc1 is no MessagePack")),
-            FALSE | TRUE => Token::Boolean(marker == TRUE),
-            0xc4..=0xc6 => Token::Binary(self.sized(1 << (marker - 0xc4))?),
-            0xc7..=0xc9 => {
-                let length = self.unsigned(1 << (marker - 0xc7))?;
-                Token::Extension(self.take(1)?[0], self.take(length as usize)?)
-            }
-            0xca => Token::Real(f32::from_bits(self.unsigned(4)? as u32).into()),
-            0xcb => Token::Real(f64::from_bits(self.unsigned(8)?)),
-            0xcc..=0xcf => Token::Integer(self.unsigned(1 << (marker - 0xcc))?.into()),
-            0xd0..=0xd3 => {
-                let unused = 64 - (8 << (marker - 0xd0));
-                Token::Integer(
-                    (((self.unsigned(1 << (marker - 0xd0))? << unused) as i64) >> unused).into(),
-                )
-            }
-            0xd4..=0xd8 => Token::Extension(self.take(1)?[0], self.take(1 << (marker - 0xd4))?),
-            0xd9..=0xdb => text(self.sized(1 << (marker - 0xd9))?)?,
-            0xdc | 0xdd => Token::Array(self.unsigned(2 << (marker - 0xdc))? as u32),
-            0xde | 0xdf => Token::Map(self.unsigned(2 << (marker - 0xde))? as u32),
-        })
-    }
-
-    fn sized(&mut self, width: usize) -> Result<&'b [u8], Stop> {
+    /// Reads a length of `width` bytes, and then that many bytes.
+    fn length_prefixed(&mut self, width: usize) -> Result<&'b [u8], Stop> {
         let length = self.unsigned(width)?;
         self.take(length as usize)
     }
 
-    /// Reads a token that `pick` must accept.
+    #[inline]
+    pub fn token(&mut self) -> Result<Token<'b>, Stop> {
+        let start = self.offset;
+        let marker = self.take(1)?[0];
+        let text = |bytes| {
+            str::from_utf8(bytes)
+                .map(Token::Text)
+                .map_err(|_| invalid(start, "a string is not valid UTF-8"))
+        };
+        Ok(match marker {
+            0..=POSITIVE_FIXINT_LAST | NEGATIVE_FIXINT.. => Token::Integer((marker as i8).into()),
+            FIXMAP..=FIXMAP_LAST => Token::Map((marker & FIX_LENGTH).into()),
+            FIXARRAY..=FIXARRAY_LAST => Token::Array((marker & FIX_LENGTH).into()),
+            FIXSTR..=FIXSTR_LAST => text(self.take((marker & FIXSTR_LENGTH).into())?)?,
+            NIL => Token::Nil,
+            NEVER_USED => return Err(invalid(start, "no value can begin with the byte 0xc1")),
+            FALSE | TRUE => Token::Boolean(marker == TRUE),
+            BIN_8..=BIN_32 => Token::Binary(self.length_prefixed(1 << (marker - BIN_8))?),
+            EXT_8..=EXT_32 => {
+                let length = self.unsigned(1 << (marker - EXT_8))?;
+                let ext_type = self.take(1)?[0];
+                Token::Ext(ext_type, self.take(length as usize)?)
+            }
+            FLOAT_32 => Token::Real(f32::from_bits(self.unsigned(4)? as u32).into()),
+            FLOAT_64 => Token::Real(f64::from_bits(self.unsigned(8)?)),
+            UINT_8..=UINT_64 => Token::Integer(self.unsigned(1 << (marker - UINT_8))?.into()),
+            INT_8..=INT_64 => {
+                // Shifting up and back down extends the sign.
+                let unused_bits = 64 - (8 << (marker - INT_8));
+                let top_aligned = self.unsigned(1 << (marker - INT_8))? << unused_bits;
+                Token::Integer((top_aligned as i64 >> unused_bits).into())
+            }
+            FIXEXT_1..=FIXEXT_16 => {
+                let ext_type = self.take(1)?[0];
+                Token::Ext(ext_type, self.take(1 << (marker - FIXEXT_1))?)
+            }
+            STR_8..=STR_32 => text(self.length_prefixed(1 << (marker - STR_8))?)?,
+            ARRAY_16 | ARRAY_32 => Token::Array(self.unsigned(2 << (marker - ARRAY_16))? as u32),
+            MAP_16 | MAP_32 => Token::Map(self.unsigned(2 << (marker - MAP_16))? as u32),
+        })
+    }
+
+    /// Reads a token, and fails unless `accept` makes something of it.
     pub fn expect<T>(
         &mut self,
         what: &str,
-        pick: impl FnOnce(Token<'b>) -> Option<T>,
+        accept: impl FnOnce(Token<'b>) -> Option<T>,
     ) -> Result<T, Stop> {
-        let start = self.at;
-        pick(self.token()?).ok_or_else(|| invalid(start, &format!("expected {what}")))
+        let start = self.offset;
+        accept(self.token()?).ok_or_else(|| invalid(start, &format!("expected {what}")))
     }
 
+    /// Reads the header of an array, and returns its length.
     #[inline(always)]
     pub fn array(&mut self, what: &str) -> Result<u32, Stop> {
-        let (length, width) = match *self.rest() {
-            [marker @ 0x90..=0x9f, ..] => ((marker & 0xf).into(), 1),
-            [0xdc, high, low, ..] => (u16::from_be_bytes([high, low]).into(), 3),
+        let (length, header_bytes) = match *self.rest() {
+            [marker @ FIXARRAY..=FIXARRAY_LAST, ..] => ((marker & FIX_LENGTH).into(), 1),
+            [ARRAY_16, high, low, ..] => (u16::from_be_bytes([high, low]).into(), 3),
             _ => {
-                let pick = |token| {
-                    if let Token::Array(length) = token {
-                        Some(length)
-                    } else {
-                        None
-                    }
+                let accept = |token| match token {
+                    Token::Array(length) => Some(length),
+                    _ => None,
                 };
-                return self.apart(|cursor| cursor.expect(what, pick));
+                return self.with_copy(|cursor| cursor.expect(what, accept));
             }
         };
-        self.at += width;
+        self.offset += header_bytes;
         Ok(length)
     }
 
+    /// Reads the header of an array of exactly two items.
+    pub fn pair(&mut self, what: &str) -> Result<(), Stop> {
+        self.expect(what, |token| match token {
+            Token::Array(2) => Some(()),
+            _ => None,
+        })
+    }
+
+    /// Reads the header of a map, and returns its number of entries.
     pub fn map(&mut self, what: &str) -> Result<u32, Stop> {
-        self.expect(what, |token| {
-            if let Token::Map(length) = token {
-                Some(length)
-            } else {
-                None
-            }
+        self.expect(what, |token| match token {
+            Token::Map(length) => Some(length),
+            _ => None,
         })
     }
 
     pub fn text(&mut self, what: &str) -> Result<&'b str, Stop> {
-        self.expect(what, |token| {
-            if let Token::Text(text) = token {
-                Some(text)
-            } else {
-                None
-            }
+        self.expect(what, |token| match token {
+            Token::Text(text) => Some(text),
+            _ => None,
         })
     }
 
-    /// Passes over this text and returns true, if it is short and comes next.
+    /// Skips `text` if it comes next as a `FIXSTR`, and returns whether it did.
     #[inline(always)]
     pub fn skip_short_text(&mut self, text: &str) -> bool {
         let Some((&marker, rest)) = self.rest().split_first() else {
             return false;
         };
-        let is_next = text.len() < 32
-            && marker == 0xa0 | text.len() as u8
+        let is_next = text.len() <= usize::from(FIXSTR_LENGTH)
+            && marker == FIXSTR | text.len() as u8
             && rest.starts_with(text.as_bytes());
-        self.at += if is_next { 1 + text.len() } else { 0 };
+        self.offset += if is_next { 1 + text.len() } else { 0 };
         is_next
     }
 
-    /// Passes over `count` values of any depth.
-    pub fn skip(&mut self, mut count: u64) -> Result<(), Stop> {
-        while count > 0 {
-            count = (count - 1).saturating_add(match self.token()? {
+    /// Skips one value. It counts tokens and does not recurse, so any depth is safe.
+    pub fn skip_value(&mut self) -> Result<(), Stop> {
+        let mut values_left: u64 = 1;
+        while values_left > 0 {
+            let nested_values = match self.token()? {
                 Token::Array(length) => length.into(),
                 Token::Map(length) => 2 * u64::from(length),
                 _ => 0,
-            });
+            };
+            values_left = (values_left - 1).saturating_add(nested_values);
         }
         Ok(())
     }
 
-    /// If one of this format's extension items follows, reads its heading and returns how many values are left in it.
-    pub fn extension(&mut self) -> Result<Option<u32>, Stop> {
-        /// That of a row's extras.
-        const USUAL: &[u8] = b"\x93\xa7sysmlio\x01";
-        const { assert!(super::VERSION == 1) };
-        if self.rest().starts_with(USUAL) {
-            self.at += USUAL.len();
+    /// If an extension item comes next, reads its header and returns how many values are left in
+    /// it. For any other value it returns `None` and stays where it is.
+    pub fn extension_item(&mut self) -> Result<Option<u32>, Stop> {
+        /// The header of a row's extras: an array of three, the name and the version.
+        const EXTRAS_HEADER: &[u8] = b"\x93\xa7sysmlio\x01";
+        const { assert!(FORMAT_VERSION == 1) };
+        if self.rest().starts_with(EXTRAS_HEADER) {
+            self.offset += EXTRAS_HEADER.len();
             return Ok(Some(1));
         }
+
         let mut ahead = *self;
-        let Token::Array(length @ 2..) = ahead.token()? else {
+        let Token::Array(length @ ITEM_HEADER_VALUES..) = ahead.token()? else {
             return Ok(None);
         };
-        let Token::Text(super::MARK) = ahead.token()? else {
+        let Token::Text(EXTENSION_NAME) = ahead.token()? else {
             return Ok(None);
         };
-        let start = ahead.at;
-        let version = ahead.expect("a format version", |token| {
-            if let Token::Integer(own) = token {
-                Some(own)
-            } else {
-                None
-            }
+        let version_start = ahead.offset;
+        let version = ahead.expect("a format version", |token| match token {
+            Token::Integer(version) => Some(version),
+            _ => None,
         })?;
-        if version != super::VERSION.into() {
-            let known = super::VERSION;
+        if version != FORMAT_VERSION.into() {
             let message = format!(
-                "the file has format version {version}, and this sysmlio reads {known}; update sysmlio"
+                "the file has format version {version}, but this release of sysmlio reads only \
+                 version {FORMAT_VERSION}; update sysmlio"
             );
-            return Err(Error::new(ErrorKind::UnsupportedVersion, message)
-                .at(start as u64)
-                .into());
+            let error = Error::new(ErrorKind::UnsupportedVersion, message);
+            return Err(error.at(version_start as u64).into());
         }
         *self = ahead;
-        Ok(Some(length - 2))
+        Ok(Some(length - ITEM_HEADER_VALUES))
     }
 }
 
+/// The error for an input that breaks the format. It has no offset yet.
 #[cold]
-pub(super) fn invalid(at: usize, message: &str) -> Stop {
-    Error::new(
-        ErrorKind::Syntax,
-        format!("this is no valid MessagePack model: {message}"),
-    )
-    .at(at as u64)
-    .into()
+pub(super) fn syntax_error(reason: &str) -> Error {
+    let message = format!("this is not a valid MessagePack model: {reason}");
+    Error::new(ErrorKind::Syntax, message)
 }
 
-/// Writes a length after the first of `markers`, for 8, 16 and 32 bits, that is present and wide enough.
+/// Stops with a [`syntax_error`] at `offset`.
+#[cold]
+pub(super) fn invalid(offset: usize, reason: &str) -> Stop {
+    syntax_error(reason).at(offset as u64).into()
+}
+
+/// Writes a length after the first marker that is wide enough for it. Arrays and maps have no
+/// marker for 8 bits.
 #[inline(always)]
-fn write_length(out: &mut Vec<u8>, length: usize, markers: [Option<u8>; 3]) {
-    match (markers, u8::try_from(length), u16::try_from(length)) {
-        ([Some(marker), ..], Ok(length), _) => out.extend([marker, length]),
-        ([_, Some(marker), _], _, Ok(length)) => {
-            out.extend([marker, (length >> 8) as u8, length as u8])
-        }
-        ([.., marker], ..) => out.extend(marker.into_iter().chain((length as u32).to_be_bytes())),
+fn write_length(
+    out: &mut Vec<u8>,
+    length: usize,
+    marker_8: Option<u8>,
+    marker_16: u8,
+    marker_32: u8,
+) {
+    if let Some(marker_8) = marker_8
+        && let Ok(length) = u8::try_from(length)
+    {
+        out.extend([marker_8, length]);
+    } else if let Ok(length) = u16::try_from(length) {
+        let [high, low] = length.to_be_bytes();
+        out.extend([marker_16, high, low]);
+    } else {
+        out.extend(iter::once(marker_32).chain((length as u32).to_be_bytes()));
     }
 }
 
+/// Writes the header of an array.
 #[inline]
 pub(super) fn write_array(out: &mut Vec<u8>, length: usize) {
-    if length < 16 {
-        out.push(0x90 | length as u8)
+    if length <= usize::from(FIX_LENGTH) {
+        out.push(FIXARRAY | length as u8);
     } else {
-        write_length(out, length, [None, Some(0xdc), Some(0xdd)])
+        write_length(out, length, None, ARRAY_16, ARRAY_32);
     }
 }
 
+/// Writes the header of a map.
 pub(super) fn write_map(out: &mut Vec<u8>, length: usize) {
-    if length < 16 {
-        out.push(0x80 | length as u8)
+    if length <= usize::from(FIX_LENGTH) {
+        out.push(FIXMAP | length as u8);
     } else {
-        write_length(out, length, [None, Some(0xde), Some(0xdf)])
+        write_length(out, length, None, MAP_16, MAP_32);
     }
 }
 
@@ -261,73 +364,83 @@ pub(super) fn write_text(out: &mut Vec<u8>, text: &str) {
 
 #[inline(always)]
 pub(super) fn write_utf8(out: &mut Vec<u8>, text: &[u8]) {
-    match text.len() {
-        length @ ..32 => out.push(0xa0 | length as u8),
-        length => write_length(out, length, [0xd9, 0xda, 0xdb].map(Some)),
+    if text.len() <= usize::from(FIXSTR_LENGTH) {
+        out.push(FIXSTR | text.len() as u8);
+    } else {
+        write_length(out, text.len(), Some(STR_8), STR_16, STR_32);
     }
     out.extend_from_slice(text);
 }
 
 pub(super) fn write_binary(out: &mut Vec<u8>, bytes: &[u8]) {
-    write_length(out, bytes.len(), [0xc4, 0xc5, 0xc6].map(Some));
+    write_length(out, bytes.len(), Some(BIN_8), BIN_16, BIN_32);
     out.extend_from_slice(bytes);
 }
 
+/// Writes a UUID in .NET's byte order.
 #[inline(always)]
 pub(super) fn write_uuid<K: Kernel>(kernel: K, out: &mut Vec<u8>, uuid: &[u8; 16]) {
-    let mut value = [0; 18];
-    value[..2].copy_from_slice(&UUID_HEADER);
-    value[2..].copy_from_slice(&kernel.swap_uuid_order(uuid));
-    out.extend_from_slice(&value);
+    let mut token = [0; UUID_TOKEN_BYTES];
+    token[..UUID_HEADER.len()].copy_from_slice(&UUID_HEADER);
+    token[UUID_HEADER.len()..].copy_from_slice(&kernel.swap_uuid_order(uuid));
+    out.extend_from_slice(&token);
 }
 
 #[inline(always)]
-pub(super) fn write_extension(out: &mut Vec<u8>, kind: u8, text: &[u8]) {
-    write_length(out, text.len(), [0xc7, 0xc8, 0xc9].map(Some));
-    out.push(kind);
-    out.extend_from_slice(text);
+pub(super) fn write_ext(out: &mut Vec<u8>, ext_type: u8, data: &[u8]) {
+    write_length(out, data.len(), Some(EXT_8), EXT_16, EXT_32);
+    out.push(ext_type);
+    out.extend_from_slice(data);
 }
 
-/// Writes an extension whose data `write` appends.
+/// Writes an `ext` value whose data `write_data` appends.
 #[inline(always)]
-pub(super) fn write_extension_with(out: &mut Vec<u8>, kind: u8, write: impl FnOnce(&mut Vec<u8>)) {
-    // It is taken to be short, and is moved if it was not.
+pub(super) fn write_ext_with(
+    out: &mut Vec<u8>,
+    ext_type: u8,
+    write_data: impl FnOnce(&mut Vec<u8>),
+) {
+    // The length is not known yet. Most data fits the shortest header, so that is written first
+    // and replaced if it turns out to be too short.
     let start = out.len();
-    out.extend([0xc7, 0, kind]);
-    write(out);
-    match u8::try_from(out.len() - start - 3) {
+    let short_header = [EXT_8, 0, ext_type];
+    out.extend(short_header);
+    write_data(out);
+    match u8::try_from(out.len() - start - short_header.len()) {
         Ok(length) => out[start + 1] = length,
         Err(_) => {
             let written = out.split_off(start);
-            write_extension(out, kind, &written[3..]);
+            write_ext(out, ext_type, &written[short_header.len()..]);
         }
     }
 }
 
-/// Begins an extension item that has `values` after its name and version.
-pub(super) fn write_heading(out: &mut Vec<u8>, values: usize) {
-    write_array(out, values + 2);
-    write_text(out, super::MARK);
-    write_integer(out, super::VERSION);
+/// Writes the header of an extension item that has `value_count` values after its name and version.
+pub(super) fn begin_extension_item(out: &mut Vec<u8>, value_count: usize) {
+    write_array(out, value_count + ITEM_HEADER_VALUES as usize);
+    write_text(out, EXTENSION_NAME);
+    write_integer(out, FORMAT_VERSION);
 }
 
+/// Writes an integer in its shortest form.
 pub(super) fn write_integer(out: &mut Vec<u8>, value: i64) {
     let (marker, width) = match value {
+        // A `FIXINT` is its own marker.
         -32..=0x7f => return out.push(value as u8),
-        0x80..=0xff => (0xcc, 1),
-        0x100..=0xffff => (0xcd, 2),
-        0x1_0000..=0xffff_ffff => (0xce, 4),
-        0x1_0000_0000.. => (0xcf, 8),
-        -0x80..-32 => (0xd0, 1),
-        -0x8000..-0x80 => (0xd1, 2),
-        -0x8000_0000..-0x8000 => (0xd2, 4),
-        _ => (0xd3, 8),
+        0x80..=0xff => (UINT_8, 1),
+        0x100..=0xffff => (UINT_16, 2),
+        0x1_0000..=0xffff_ffff => (UINT_32, 4),
+        0x1_0000_0000.. => (UINT_64, 8),
+        -0x80..-32 => (INT_8, 1),
+        -0x8000..-0x80 => (INT_16, 2),
+        -0x8000_0000..-0x8000 => (INT_32, 4),
+        _ => (INT_64, 8),
     };
     out.push(marker);
-    out.extend_from_slice(&value.to_be_bytes()[8 - width..]);
+    out.extend_from_slice(&value.to_be_bytes()[size_of::<i64>() - width..]);
 }
 
 pub(super) fn write_real(out: &mut Vec<u8>, value: f64) {
-    out.push(0xcb);
+    out.push(FLOAT_64);
     out.extend(value.to_be_bytes());
 }
