@@ -1,4 +1,6 @@
-//! The files that a command reads.
+//! The files that a command reads, and the flags that control reading.
+//!
+//! Invariant: an error that occurs while an input is read names that input.
 
 use std::fs::File;
 use std::io;
@@ -21,7 +23,7 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    /// Loads them, and says if there were warnings.
+    /// Loads the files into one model, and notes on standard error if there were warnings.
     pub fn load(&self) -> Result<Model> {
         let model = self.load_quietly()?;
         mention_warnings(warning_count(&model));
@@ -39,7 +41,8 @@ pub struct Reading {
     /// Drop the derived values that an input supplies
     #[arg(long)]
     skip_derived: bool,
-    /// Use at most this many threads; 1 turns off reading beside parsing [default: 2 for a large file]
+    /// Use at most this many threads; 1 turns off reading beside parsing [default: 2 for a large
+    /// file]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
     /// Refuse deeper nesting [default: 256]
@@ -56,15 +59,15 @@ pub struct Reading {
 impl Reading {
     pub fn options(&self) -> ReadOptions {
         let mut limits = Limits::default();
-        limits = self
-            .max_depth
-            .map_or(limits, |depth| limits.max_depth(depth));
-        limits = self
-            .max_element_bytes
-            .map_or(limits, |bytes| limits.max_element_bytes(bytes));
-        limits = self
-            .max_elements
-            .map_or(limits, |elements| limits.max_elements(elements));
+        if let Some(depth) = self.max_depth {
+            limits = limits.max_depth(depth);
+        }
+        if let Some(bytes) = self.max_element_bytes {
+            limits = limits.max_element_bytes(bytes);
+        }
+        if let Some(elements) = self.max_elements {
+            limits = limits.max_elements(elements);
+        }
         ReadOptions::default()
             .limits(limits)
             .skip_derived(self.skip_derived)
@@ -74,7 +77,7 @@ impl Reading {
     pub fn load(&self, paths: &[PathBuf]) -> Result<Model> {
         let mut loader = Loader::with_options(self.options());
         for path in paths {
-            let name = if is_standard(path) {
+            let name = if is_standard_stream(path) {
                 "standard input".into()
             } else {
                 path.display().to_string()
@@ -86,16 +89,18 @@ impl Reading {
 }
 
 fn read(loader: &mut Loader, path: &Path, name: &str) -> Result<(), Error> {
-    if is_standard(path) {
+    if is_standard_stream(path) {
         return loader.read(Progress::of_bytes(name, None).watch(io::stdin().lock()));
     }
     let file = File::open(path)?;
+    // A pipe reports a length of 0, which means that its size is unknown.
     let size = Some(file.metadata()?.len()).filter(|&size| size > 0);
     loader.expect_bytes(size.unwrap_or(0));
     loader.read(Progress::of_bytes(name, size).watch(file))
 }
 
-pub fn is_standard(path: &Path) -> bool {
+/// Whether the path is `-`, which stands for standard input or standard output.
+pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 

@@ -1,4 +1,7 @@
-//! The `sysmlio` command.
+//! The `sysmlio` command: parses the arguments, runs one of the [`commands`], and reports its end.
+//!
+//! Invariant: the exit code is 0 when all is fine, 1 for findings or differences, and 2 for an
+//! error. Only this module chooses it.
 
 mod commands;
 mod input;
@@ -6,7 +9,7 @@ mod output;
 mod progress;
 mod terminal;
 
-use std::io;
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -15,8 +18,8 @@ use self::commands::{Outcome, check, convert, diff, info, server, show, table, t
 
 /// Inspect, check, convert and compare SysML v2 models
 ///
-/// Inputs are JSON or MessagePack, gzipped or not, and `-` is standard input. The exit code is 0 when all is fine,
-/// 1 for findings or differences, and 2 when the command could not run or read.
+/// Inputs are JSON or MessagePack, gzipped or not, and `-` is standard input. The exit code is 0
+/// when all is fine, 1 for findings or differences, and 2 when the command could not run or read.
 #[derive(Parser)]
 #[command(
     name = "sysmlio",
@@ -42,19 +45,24 @@ enum Command {
     },
 }
 
+impl Command {
+    fn run(self) -> anyhow::Result<Outcome> {
+        match self {
+            Self::Info(arguments) => info::run(&arguments),
+            Self::Tree(arguments) => tree::run(&arguments),
+            Self::Show(arguments) => show::run(&arguments),
+            Self::Table(arguments) => table::run(&arguments),
+            Self::Check(arguments) => check::run(&arguments),
+            Self::Diff(arguments) => diff::run(&arguments),
+            Self::Convert(arguments) => convert::run(&arguments),
+            Self::Server(command) => command.run(),
+            Self::Completions { shell } => completions(shell),
+        }
+    }
+}
+
 fn main() -> ExitCode {
-    let result = match Command::parse() {
-        Command::Info(arguments) => info::run(&arguments),
-        Command::Tree(arguments) => tree::run(&arguments),
-        Command::Show(arguments) => show::run(&arguments),
-        Command::Table(arguments) => table::run(&arguments),
-        Command::Check(arguments) => check::run(&arguments),
-        Command::Diff(arguments) => diff::run(&arguments),
-        Command::Convert(arguments) => convert::run(&arguments),
-        Command::Server(command) => command.run(),
-        Command::Completions { shell } => completions(shell),
-    };
-    match result {
+    match Command::parse().run() {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),
         Err(error) => {
@@ -67,11 +75,12 @@ fn main() -> ExitCode {
 fn completions(shell: clap_complete::Shell) -> anyhow::Result<Outcome> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Command::command(), "sysmlio", &mut script);
-    terminal::print(|out| Ok(io::Write::write_all(out, &script)?))?;
+    terminal::print(|out| Ok(out.write_all(&script)?))?;
     Ok(Outcome::Fine)
 }
 
-/// An error and its causes, on one line. The library's errors already say what their source says.
+/// An error and its causes, on one line. The chain stops at an error of the library, whose message
+/// already includes the text of its source.
 fn with_causes(error: &anyhow::Error) -> String {
     let mut messages = Vec::new();
     for cause in error.chain() {
@@ -81,4 +90,22 @@ fn with_causes(error: &anyhow::Error) -> String {
         }
     }
     messages.join(": ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cause_of_a_missing_file_is_printed_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("absent.json");
+        let cause = std::fs::File::open(&path).unwrap_err();
+
+        let command = Command::parse_from(["sysmlio", "info", path.to_str().unwrap()]);
+        let error = command.run().unwrap_err();
+
+        assert_eq!(error.root_cause().to_string(), cause.to_string());
+        assert_eq!(with_causes(&error), format!("{}: {cause}", path.display()));
+    }
 }

@@ -1,4 +1,7 @@
 //! Where and how a command writes a model.
+//!
+//! Invariant: a file is replaced in one step or left as it was, and a terminal never receives
+//! binary data or raw control characters.
 
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
@@ -7,7 +10,7 @@ use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sysmlio::{Error, Format, Model, PropertySet, WriteOptions};
 
-use crate::input::is_standard;
+use crate::input::is_standard_stream;
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -15,10 +18,12 @@ pub struct Output {
     /// A file ending in .json, .jsonl or .msgpack, each also with .gz; `-` is standard output
     #[arg(short = 'o', long = "output", value_name = "OUT")]
     pub path: PathBuf,
-    /// The format, if the name does not tell it; `commit` is the body that a server takes for a new commit
+    /// The format, if the name does not tell it; `commit` is the body that a server takes for a new
+    /// commit
     #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>(&["json", "jsonl", "msgpack", "commit"]))]
     to: Option<Format>,
-    /// The keys each element was read with, every stored property, or those that differ from their default
+    /// The keys each element was read with, every stored property, or those that differ from their
+    /// default
     #[arg(long, value_name = "SET", default_value = "as-read", value_parser = one_of::<PropertySet>(&["as-read", "stored", "minimal"]))]
     properties: PropertySet,
     /// Indent JSON
@@ -29,7 +34,8 @@ pub struct Output {
     sort: bool,
 }
 
-/// Lets help and completion list the names that the library parses.
+/// A parser that accepts only `names`, so that help and completion can list them. The library turns
+/// the name into its value.
 pub fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
 where
     T: std::str::FromStr<Err = Error> + Clone + Send + Sync + 'static,
@@ -38,9 +44,15 @@ where
 }
 
 impl Output {
-    /// Ask before any long work, so that a wrong name fails at once.
-    pub fn options(&self) -> Result<WriteOptions> {
-        let options = if is_standard(&self.path) {
+    /// Fails if the flags do not describe a valid output. Call it before any long work, so that a
+    /// mistyped name fails at once.
+    pub fn validate(&self) -> Result<()> {
+        let _options = self.options()?;
+        Ok(())
+    }
+
+    fn options(&self) -> Result<WriteOptions> {
+        let options = if is_standard_stream(&self.path) {
             let is_binary = self.to == Some(Format::MessagePack);
             ensure!(
                 !(is_binary && io::stdout().is_terminal()),
@@ -58,7 +70,7 @@ impl Output {
 
     pub fn write(&self, model: &Model) -> Result<()> {
         let options = self.options()?;
-        if is_standard(&self.path) {
+        if is_standard_stream(&self.path) {
             print_model(|out| model.write(out, &options))
         } else {
             Ok(model.save(&self.path, &options)?)
@@ -66,7 +78,8 @@ impl Output {
     }
 }
 
-/// A pipe gets the very bytes that a file would, and a terminal gets them escaped.
+/// Writes a model to standard output. A pipe gets the same bytes as a file would, and a terminal
+/// gets them with control characters escaped.
 pub fn print_model(write: impl FnOnce(&mut dyn Write) -> Result<(), Error>) -> Result<()> {
     terminal::print(|out| {
         if !io::stdout().is_terminal() {
@@ -74,6 +87,7 @@ pub fn print_model(write: impl FnOnce(&mut dyn Write) -> Result<(), Error>) -> R
         }
         let mut json = Vec::new();
         write(&mut json)?;
-        Ok(out.write_all(terminal::escape_json(&String::from_utf8_lossy(&json)).as_bytes())?)
+        let escaped = terminal::escape_json(&String::from_utf8_lossy(&json));
+        Ok(out.write_all(escaped.as_bytes())?)
     })
 }

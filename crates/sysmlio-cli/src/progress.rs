@@ -1,4 +1,6 @@
-//! Progress on standard error, for work that takes a while on a terminal.
+//! A progress line on standard error, for work that takes a while.
+//!
+//! Invariant: it appears only on a terminal and only after [`DELAY`], and leaves nothing behind.
 
 use std::io::{self, IsTerminal, Read};
 use std::time::{Duration, Instant};
@@ -6,15 +8,15 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use sysmlio::printable;
 
-/// Quicker work shows nothing.
+/// Work that ends sooner than this shows no progress.
 const DELAY: Duration = Duration::from_millis(200);
 
-/// Disappears when it is dropped.
+/// One progress line, which disappears when it is dropped.
 pub struct Progress {
     name: String,
     template: &'static str,
     total: Option<u64>,
-    /// When to appear, if ever.
+    /// When the bar is to appear. It is `None` once it has, or if there is no terminal.
     due: Option<Instant>,
     bar: Option<ProgressBar>,
 }
@@ -29,7 +31,7 @@ impl Progress {
         Self::new(name, template, total)
     }
 
-    /// `template` is indicatif's, where `{prefix}` is the name.
+    /// `template` is an indicatif template, in which `{prefix}` stands for `name`.
     pub fn new(name: &str, template: &'static str, total: Option<u64>) -> Self {
         let due = io::stderr().is_terminal().then(|| Instant::now() + DELAY);
         Self {
@@ -41,18 +43,27 @@ impl Progress {
         }
     }
 
-    pub fn set(&mut self, position: u64) {
-        if self.due.take_if(|due| *due <= Instant::now()).is_some() {
-            let style = ProgressStyle::with_template(self.template)
-                .unwrap_or_else(|_| ProgressStyle::default_spinner());
-            let bar = self
-                .total
-                .map_or_else(ProgressBar::no_length, ProgressBar::new);
-            self.bar = Some(bar.with_style(style).with_prefix(self.name.clone()));
+    pub fn set_position(&mut self, position: u64) {
+        if self.due.is_some_and(|due| due <= Instant::now()) {
+            self.due = None;
+            self.bar = Some(self.new_bar());
         }
-        self.bar.iter().for_each(|bar| bar.set_position(position));
+        if let Some(bar) = &self.bar {
+            bar.set_position(position);
+        }
     }
 
+    fn new_bar(&self) -> ProgressBar {
+        let style = ProgressStyle::with_template(self.template)
+            .unwrap_or_else(|_| ProgressStyle::default_spinner());
+        let bar = match self.total {
+            Some(total) => ProgressBar::new(total),
+            None => ProgressBar::no_length(),
+        };
+        bar.with_style(style).with_prefix(self.name.clone())
+    }
+
+    /// Wraps `reader`, so that the line follows the number of bytes read from it.
     pub fn watch<R: Read>(self, reader: R) -> impl Read {
         Watched {
             reader,
@@ -64,7 +75,9 @@ impl Progress {
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
     }
 }
 
@@ -78,7 +91,7 @@ impl<R: Read> Read for Watched<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.reader.read(buffer)?;
         self.position += length as u64;
-        self.progress.set(self.position);
+        self.progress.set_position(self.position);
         Ok(length)
     }
 }

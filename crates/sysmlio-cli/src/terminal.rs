@@ -1,4 +1,7 @@
-//! Standard output and standard error. No control character of a file reaches them raw.
+//! Writing lines to standard output and standard error.
+//!
+//! Invariant: [`line`], [`json_line`] and [`note`] escape control characters, so that text from a
+//! file or a server cannot control the terminal.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
@@ -8,7 +11,7 @@ use sysmlio::printable;
 
 pub type Out = BufWriter<StdoutLock<'static>>;
 
-/// Lets `write` fill standard output. A reader that has gone away ends it quietly.
+/// Lets `write` fill standard output. A pipe that its reader has closed is not an error.
 pub fn print(write: impl FnOnce(&mut Out) -> Result<()>) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     match write(&mut out).and_then(|()| Ok(out.flush()?)) {
@@ -18,9 +21,10 @@ pub fn print(write: impl FnOnce(&mut Out) -> Result<()>) -> Result<()> {
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let cause = error
-        .downcast_ref::<io::Error>()
-        .or_else(|| error.downcast_ref::<sysmlio::Error>()?.io_error());
+    let cause = match error.downcast_ref::<sysmlio::Error>() {
+        Some(library_error) => library_error.io_error(),
+        None => error.downcast_ref::<io::Error>(),
+    };
     cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
@@ -34,7 +38,8 @@ pub fn json_line(out: &mut impl Write, json: &str) -> io::Result<()> {
     writeln!(out, "{}", escape_json(json))
 }
 
-/// JSON allows delete, the C1 controls and direction overrides raw in a string, and terminals obey them.
+/// Escapes the delete character, the C1 controls and the direction overrides. JSON allows them
+/// unescaped in a string, but terminals act on them.
 pub fn escape_json(json: &str) -> String {
     let mut escaped = String::with_capacity(json.len());
     for character in json.chars() {
@@ -54,8 +59,9 @@ pub fn note(text: impl Display) {
     line(&mut io::stderr(), format_args!("sysmlio: {text}")).ok();
 }
 
-/// `1 element`, `2 elements`.
+/// A count with its noun, such as `1 element` or `2 elements`.
 pub fn counted(count: impl Display, noun: &str) -> String {
     let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+    let ending = if count == "1" { "" } else { "s" };
+    format!("{count} {noun}{ending}")
 }

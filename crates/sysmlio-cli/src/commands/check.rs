@@ -1,11 +1,11 @@
-//! `sysmlio check`.
+//! `sysmlio check`: prints the findings of [`Model::check`], and lets them decide the exit code.
 
 use anyhow::Result;
-use sysmlio::Severity;
+use sysmlio::{Element, Model, Report, Severity};
 
 use super::Outcome;
 use crate::input::Inputs;
-use crate::terminal::{counted, json_line, line, print};
+use crate::terminal::{Out, counted, json_line, line, print};
 
 /// Find what contradicts the metamodel, was repaired, or leads out of the model
 #[derive(clap::Args)]
@@ -26,49 +26,32 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let model = arguments.inputs.load_quietly()?;
     let report = model.check();
-    let (errors, warnings) = (
-        report.count(Severity::Error),
-        report.count(Severity::Warning),
-    );
-    print(|out| {
-        if arguments.json {
-            return Ok(json_line(out, &report.to_json())?);
-        }
-        for finding in report.findings() {
-            line(
-                out,
-                format_args!(
-                    "{}[{}] {finding}",
-                    finding.kind().severity().name(),
-                    finding.kind().code()
-                ),
-            )?;
-            for id in finding.elements() {
-                line(
-                    out,
-                    format_args!(
-                        "    {id}  {}",
-                        model
-                            .get(id)
-                            .map(|element| element.label())
-                            .unwrap_or_default()
-                    ),
-                )?;
-            }
-        }
-        let library = counted(report.library_references(), "reference");
-        let counts = [
-            counted(model.len(), "element"),
-            counted(errors, "error"),
-            counted(warnings, "warning"),
-        ]
-        .join(", ");
-        Ok(line(
-            out,
-            format_args!("{counts}, {library} to the standard library"),
-        )?)
-    })?;
+    if arguments.json {
+        print(|out| Ok(json_line(out, &report.to_json())?))?;
+    } else {
+        print(|out| print_report(out, &model, &report))?;
+    }
+    let has_errors = report.count(Severity::Error) > 0;
+    let has_warnings = report.count(Severity::Warning) > 0;
     Ok(Outcome::findings_if(
-        errors > 0 || (arguments.strict && warnings > 0),
+        has_errors || (arguments.strict && has_warnings),
     ))
+}
+
+fn print_report(out: &mut Out, model: &Model, report: &Report) -> Result<()> {
+    for finding in report.findings() {
+        let severity = finding.kind().severity().name();
+        let code = finding.kind().code();
+        line(out, format_args!("{severity}[{code}] {finding}"))?;
+        for id in finding.elements() {
+            let label = model.get(id).map(Element::label).unwrap_or_default();
+            line(out, format_args!("    {id}  {label}"))?;
+        }
+    }
+    let elements = counted(model.len(), "element");
+    let errors = counted(report.count(Severity::Error), "error");
+    let warnings = counted(report.count(Severity::Warning), "warning");
+    let references = counted(report.library_references(), "reference");
+    let summary = format!("{elements}, {errors}, {warnings}, {references} to the standard library");
+    Ok(line(out, summary)?)
 }

@@ -1,4 +1,6 @@
-//! `sysmlio convert`.
+//! `sysmlio convert`: loads the inputs into one model and writes it out.
+//!
+//! Invariant: all inputs are read before the output is touched, so the output may be one of them.
 
 use anyhow::Result;
 
@@ -19,7 +21,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    arguments.output.options().map(drop)?;
-    arguments.output.write(&arguments.inputs.load()?)?;
+    arguments.output.validate()?;
+    let model = arguments.inputs.load()?;
+    arguments.output.write(&model)?;
     Ok(Outcome::Fine)
 }

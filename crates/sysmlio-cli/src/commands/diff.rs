@@ -1,7 +1,8 @@
-//! `sysmlio diff`.
+//! `sysmlio diff`: prints the [`Diff`] of two models as text, as JSON or as a commit.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::slice;
 
 use anyhow::Result;
 use sysmlio::{Diff, Element, Format, Matching, Reference, Value, WriteOptions};
@@ -11,7 +12,7 @@ use crate::input::{Reading, mention_warnings, warning_count};
 use crate::output::{one_of, print_model};
 use crate::terminal::{Out, json_line, line, print};
 
-/// Longer lists of references show only what went and came.
+/// A list with more references than this is shown only by those that were removed and added.
 const SHORT_LIST: usize = 3;
 
 /// Show what was added, removed and changed between two models
@@ -25,16 +26,19 @@ Example:
 )]
 pub struct Arguments {
     /// The old model
-    a: PathBuf,
+    #[arg(value_name = "A")]
+    old: PathBuf,
     /// The new model
-    b: PathBuf,
+    #[arg(value_name = "B")]
+    new: PathBuf,
     /// Print one JSON object
     #[arg(long, conflicts_with = "to")]
     json: bool,
     /// Print the commit that turns A into B
     #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>(&["commit"]))]
     to: Option<Format>,
-    /// Pair elements by id, or by qualified name and ownership path for tools that make new ids on every export
+    /// Pair elements by id, or by qualified name and ownership path for tools that make new ids on
+    /// every export
     #[arg(long = "match", value_name = "BY", default_value = "id", value_parser = one_of::<Matching>(&["id", "name"]))]
     matching: Matching,
     #[command(flatten)]
@@ -42,8 +46,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let load = |path| arguments.reading.load(std::slice::from_ref(path));
-    let (old, new) = (load(&arguments.a)?, load(&arguments.b)?);
+    let old = arguments.reading.load(slice::from_ref(&arguments.old))?;
+    let new = arguments.reading.load(slice::from_ref(&arguments.new))?;
     mention_warnings(warning_count(&old) + warning_count(&new));
     let diff = Diff::new(&old, &new, arguments.matching);
     match arguments.to {
@@ -55,41 +59,34 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 }
 
 fn print_changes(out: &mut Out, diff: &Diff) -> Result<()> {
-    diff.removed()
-        .iter()
-        .try_for_each(|&element| line(out, format_args!("- {}", heading(element))))?;
-    diff.added()
-        .iter()
-        .try_for_each(|&element| line(out, format_args!("+ {}", heading(element))))?;
-    for change in diff.changed() {
-        line(out, format_args!("~ {}", heading(change.after())))?;
-        for property in change.properties() {
-            line(
-                out,
-                format_args!(
-                    "    {}: {}",
-                    property.name(),
-                    describe(property.before(), property.after())
-                ),
-            )?;
-        }
-    }
     if diff.is_empty() {
         return Ok(line(out, "no differences")?);
     }
-    Ok(line(
-        out,
-        format_args!(
-            "{} added, {} removed, {} changed",
-            diff.added().len(),
-            diff.removed().len(),
-            diff.changed().len()
-        ),
-    )?)
+    for &element in diff.removed() {
+        line(out, format_args!("- {}", heading(element)))?;
+    }
+    for &element in diff.added() {
+        line(out, format_args!("+ {}", heading(element)))?;
+    }
+    for change in diff.changed() {
+        line(out, format_args!("~ {}", heading(change.after())))?;
+        for property in change.properties() {
+            let description = describe_change(property.before(), property.after());
+            line(out, format_args!("    {}: {description}", property.name()))?;
+        }
+    }
+    let added = diff.added().len();
+    let removed = diff.removed().len();
+    let changed = diff.changed().len();
+    let summary = format!("{added} added, {removed} removed, {changed} changed");
+    Ok(line(out, summary)?)
 }
 
+/// The metaclass and the name. The display name of an unnamed element already begins with its
+/// metaclass.
 fn heading(element: Element) -> String {
-    let (class, name) = (element.class_name(), element.display_name());
+    let class = element.class_name();
+    let name = element.display_name();
     if name.starts_with(&format!("{class} ")) {
         name
     } else {
@@ -97,27 +94,35 @@ fn heading(element: Element) -> String {
     }
 }
 
-fn describe(before: &Value, after: &Value) -> String {
-    if before.references().count().max(after.references().count()) > SHORT_LIST {
-        let only_in = |sign: &str, own: &Value, other: &Value| {
-            let others: HashSet<_> = other.references().map(Reference::name).collect();
-            own.references()
-                .map(Reference::name)
-                .filter(|name| !others.contains(name))
-                .map(|name| format!("{sign} {name}"))
-                .collect::<Vec<_>>()
-        };
-        let changes = [only_in("-", before, after), only_in("+", after, before)].concat();
-        return if changes.is_empty() {
-            "the same references in another order or number".into()
-        } else {
-            changes.join(", ")
-        };
+fn describe_change(before: &Value, after: &Value) -> String {
+    let is_short = |value: &Value| value.references().count() <= SHORT_LIST;
+    if is_short(before) && is_short(after) {
+        return format!("{} → {}", describe_value(before), describe_value(after));
     }
-    let shown = |value: &Value| match value {
+    let mut changes = Vec::new();
+    for name in names_only_in(before, after) {
+        changes.push(format!("- {name}"));
+    }
+    for name in names_only_in(after, before) {
+        changes.push(format!("+ {name}"));
+    }
+    if changes.is_empty() {
+        return "the same references in another order or number".into();
+    }
+    changes.join(", ")
+}
+
+fn describe_value(value: &Value) -> String {
+    match value {
         _ if value.is_empty() => "(none)".into(),
         Value::Reference(_) | Value::References(_) => value.to_string(),
         _ => value.to_json(),
-    };
-    format!("{} → {}", shown(before), shown(after))
+    }
+}
+
+/// The names of the references that `value` has and `other` lacks.
+fn names_only_in(value: &Value, other: &Value) -> Vec<String> {
+    let other_names: HashSet<_> = other.references().map(Reference::name).collect();
+    let names = value.references().map(Reference::name);
+    names.filter(|name| !other_names.contains(name)).collect()
 }

@@ -1,11 +1,13 @@
-//! `sysmlio info`.
+//! `sysmlio info`: counts what a model holds.
+//!
+//! The text lists only the commonest metaclasses, and the JSON lists them all.
 
 use anyhow::Result;
-use serde_json::{Map, json};
+use sysmlio::{JsonText, Model, library};
 
 use super::Outcome;
 use crate::input::{Inputs, mention_warnings, warning_count};
-use crate::terminal::{counted, json_line, line, print};
+use crate::terminal::{Out, counted, json_line, line, print};
 
 const CLASSES_SHOWN: usize = 10;
 
@@ -22,60 +24,68 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let model = arguments.inputs.load_quietly()?;
-    let (classes, unresolved, warnings) =
-        (model.counts(), model.unresolved(), warning_count(&model));
+    let warnings = warning_count(&model);
     mention_warnings(warnings);
-    print(|out| {
-        if arguments.json {
-            let summary = json!({
-                "elements": model.len(),
-                "classes": classes.iter().map(|&(name, count)| (name.to_owned(), count.into())).collect::<Map<_, _>>(),
-                "unresolved": unresolved.len(),
-                "warnings": warnings,
-                "records": model.records().len(),
-            });
-            return Ok(json_line(out, &summary.to_string())?);
-        }
-        let in_library = unresolved
-            .iter()
-            .filter(|&&id| sysmlio::library::name(id).is_some())
-            .count();
-        let of_which = if in_library > 0 {
-            format!(" ({in_library} in the standard library)")
-        } else {
-            String::new()
-        };
-        line(out, format_args!("elements    {}", model.len()))?;
+    if arguments.json {
+        print(|out| Ok(json_line(out, summary_json(&model, warnings).as_str())?))?;
+    } else {
+        print(|out| print_summary(out, &model, warnings))?;
+    }
+    Ok(Outcome::Fine)
+}
+
+fn summary_json(model: &Model, warnings: u64) -> JsonText {
+    let counts = model.counts();
+    let classes = counts.iter().map(|&(name, count)| (name, count.into()));
+    JsonText::object([
+        ("elements", model.len().into()),
+        ("classes", JsonText::object(classes)),
+        ("unresolved", model.unresolved().len().into()),
+        ("warnings", warnings.into()),
+        ("records", model.records().len().into()),
+    ])
+}
+
+fn print_summary(out: &mut Out, model: &Model, warnings: u64) -> Result<()> {
+    line(out, format_args!("elements    {}", model.len()))?;
+    line(
+        out,
+        format_args!("unresolved  {}", describe_unresolved(model)),
+    )?;
+    line(out, format_args!("warnings    {warnings}"))?;
+    if !model.records().is_empty() {
+        line(out, format_args!("records     {}", model.records().len()))?;
+    }
+    print_classes(out, &model.counts())
+}
+
+fn describe_unresolved(model: &Model) -> String {
+    let ids = model.unresolved();
+    let in_library = ids.iter().filter_map(|&id| library::name(id)).count();
+    if in_library == 0 {
+        return ids.len().to_string();
+    }
+    format!("{} ({in_library} in the standard library)", ids.len())
+}
+
+/// `counts` has the commonest metaclass first.
+fn print_classes(out: &mut Out, counts: &[(&str, usize)]) -> Result<()> {
+    let Some((_, largest_count)) = counts.first() else {
+        return Ok(());
+    };
+    let width = largest_count.to_string().len();
+    let (shown, rest) = counts.split_at(counts.len().min(CLASSES_SHOWN));
+    for (index, (name, count)) in shown.iter().enumerate() {
+        let title = if index == 0 { "classes" } else { "" };
+        line(out, format_args!("{title:<12}{count:>width$}  {name}"))?;
+    }
+    if !rest.is_empty() {
+        let element_count: usize = rest.iter().map(|(_, count)| count).sum();
+        let elements = counted(element_count, "element");
         line(
             out,
-            format_args!("unresolved  {}{of_which}", unresolved.len()),
+            format_args!("            and {elements} of {} more", rest.len()),
         )?;
-        line(out, format_args!("warnings    {warnings}"))?;
-        if !model.records().is_empty() {
-            line(out, format_args!("records     {}", model.records().len()))?;
-        }
-        let (shown, rest) = classes.split_at(classes.len().min(CLASSES_SHOWN));
-        for (index, (name, count)) in shown.iter().enumerate() {
-            line(
-                out,
-                format_args!(
-                    "{:<10}{count:>width$}  {name}",
-                    if index == 0 { "classes" } else { "" },
-                    width = shown[0].1.to_string().len() + 2
-                ),
-            )?;
-        }
-        if !rest.is_empty() {
-            line(
-                out,
-                format_args!(
-                    "            and {} of {} more",
-                    counted(rest.iter().map(|own| own.1).sum::<usize>(), "element"),
-                    rest.len()
-                ),
-            )?;
-        }
-        Ok(())
-    })?;
-    Ok(Outcome::Fine)
+    }
+    Ok(())
 }

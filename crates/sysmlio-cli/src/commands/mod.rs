@@ -1,4 +1,9 @@
-//! One module for each command.
+//! One module for each command, with its arguments and a `run` function.
+//!
+//! The comments on the arguments are the text of `--help`.
+//!
+//! Invariant: results go to standard output, and notes and progress to standard error. Programs
+//! read the `--json` output, so a key that was released is never renamed or dropped.
 
 pub mod check;
 pub mod convert;
@@ -9,7 +14,8 @@ pub mod show;
 pub mod table;
 pub mod tree;
 
-/// How a command that could run has ended.
+/// How a command ended, if it did not fail.
+#[derive(Debug)]
 pub enum Outcome {
     Fine,
     Findings,

@@ -1,19 +1,21 @@
-//! `sysmlio projects` and `sysmlio pull`.
+//! `sysmlio projects` and `sysmlio pull`: the commands that talk to a model server.
+//!
+//! Invariant: the token is never taken from the command line, and never printed.
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use sysmlio::Record;
 use sysmlio::client::{self, Client, ClientOptions, Version};
+use sysmlio::{JsonText, Record};
 
 use super::Outcome;
 use crate::output::Output;
 use crate::progress::Progress;
-use crate::terminal::{self, counted};
+use crate::terminal::{self, Out, counted};
 
 const MAX_TOKEN_BYTES: u64 = 64 << 10;
 
@@ -69,21 +71,21 @@ struct Server {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     page_size: Option<u32>,
     /// How long the server may stay silent [default: 120]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
     /// How often to repeat a request that failed [default: 5]
     #[arg(long, value_name = "N")]
     retries: Option<u32>,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let duration = text
-        .parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration
-        .filter(|own| !own.is_zero())
-        .ok_or("expected a number above 0")
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    if let Ok(seconds) = text.parse()
+        && let Ok(duration) = Duration::try_from_secs_f64(seconds)
+        && !duration.is_zero()
+    {
+        return Ok(duration);
+    }
+    Err("expected a number above 0")
 }
 
 impl Command {
@@ -99,40 +101,36 @@ impl Command {
 impl Projects {
     fn run(&self) -> Result<()> {
         let projects = self.server.client("")?.projects()?;
-        if projects.is_empty() && !self.json {
+        if self.json {
+            let records = JsonText::array(projects.iter().map(JsonText::from));
+            return terminal::print(|out| Ok(terminal::json_line(out, records.as_str())?));
+        }
+        if projects.is_empty() {
             terminal::note("the server has no projects");
         }
-        terminal::print(|out| {
-            if self.json {
-                let records: Vec<_> = projects.iter().map(Record::json).collect();
-                return Ok(terminal::json_line(
-                    out,
-                    &format!("[{}]", records.join(",")),
-                )?);
-            }
-            for project in &projects {
-                let day = project
-                    .created()
-                    .map_or("-".into(), |time| time.chars().take(10).collect::<String>());
-                let (id, name) = (
-                    project.id().unwrap_or_default(),
-                    project.name().unwrap_or_default(),
-                );
-                terminal::line(out, format_args!("{id}  {day:10}  {name}"))?;
-            }
-            Ok(())
-        })
+        terminal::print(|out| print_projects(out, &projects))
     }
+}
+
+fn print_projects(out: &mut Out, projects: &[Record]) -> Result<()> {
+    for project in projects {
+        let id = project.id().unwrap_or_default();
+        let name = project.name().unwrap_or_default();
+        // A timestamp begins with the ten characters of its date.
+        let date: String = match project.created() {
+            Some(timestamp) => timestamp.chars().take(10).collect(),
+            None => "-".into(),
+        };
+        terminal::line(out, format_args!("{id}  {date:10}  {name}"))?;
+    }
+    Ok(())
 }
 
 impl Pull {
     fn run(&self) -> Result<()> {
-        self.output.options().map(drop)?;
-        if let Some(folder) = self
-            .output
-            .path
-            .parent()
-            .filter(|own| !own.as_os_str().is_empty())
+        self.output.validate()?;
+        if let Some(folder) = self.output.path.parent()
+            && !folder.as_os_str().is_empty()
         {
             ensure!(
                 folder.is_dir(),
@@ -140,84 +138,85 @@ impl Pull {
                 folder.display()
             );
         }
-        let version = match (&self.branch, &self.tag, &self.commit) {
-            (Some(branch), ..) => Version::Branch(branch),
-            (_, Some(tag), _) => Version::Tag(tag),
-            (.., Some(commit)) => Version::Commit(commit),
-            _ => Version::Latest,
-        };
+
+        // The client is dropped with this statement, which clears its progress line.
         let pulled = self
             .server
             .client(&self.project)?
-            .pull(&self.project, version)?;
+            .pull(&self.project, self.version())?;
         self.output.write(pulled.model())?;
-        let warnings = pulled
-            .model()
-            .warnings()
-            .into_iter()
-            .map(|finding| finding.to_string());
-        warnings
-            .chain(pulled.warning())
-            .for_each(|warning| terminal::note(format_args!("warning: {warning}")));
-        let (count, name) = (
-            counted(pulled.model().len(), "element"),
-            pulled.project().name(),
-        );
+
+        for finding in pulled.model().warnings() {
+            terminal::note(format_args!("warning: {finding}"));
+        }
+        if let Some(warning) = pulled.warning() {
+            terminal::note(format_args!("warning: {warning}"));
+        }
+        let elements = counted(pulled.model().len(), "element");
+        let name = pulled.project().name();
         let name = name.as_ref().unwrap_or(&self.project);
+        let commit = pulled.commit();
         terminal::note(format_args!(
-            "pulled {count} of {name} at commit {}",
-            pulled.commit()
+            "pulled {elements} of {name} at commit {commit}"
         ));
         Ok(())
+    }
+
+    fn version(&self) -> Version<'_> {
+        if let Some(branch) = &self.branch {
+            Version::Branch(branch)
+        } else if let Some(tag) = &self.tag {
+            Version::Tag(tag)
+        } else if let Some(commit) = &self.commit {
+            Version::Commit(commit)
+        } else {
+            Version::Latest
+        }
     }
 }
 
 impl Server {
-    /// Its progress line goes by `name`, and disappears with the client.
-    fn client(&self, name: &str) -> Result<Client> {
+    /// A client whose progress line has this title. The line disappears when the client is dropped.
+    fn client(&self, progress_title: &str) -> Result<Client> {
         let mut options = match &self.token_file {
-            Some(path) => {
-                // A token that was typed in place of its file's name must not be repeated.
-                let file = File::open(path).context("cannot open the token file")?;
-                let token = io::read_to_string(file.take(MAX_TOKEN_BYTES))
-                    .context("cannot read the token file")?;
-                ensure!(!token.trim().is_empty(), "the token file is empty");
-                ClientOptions::default().token(&token)
-            }
+            Some(path) => ClientOptions::default().token(&read_token(path)?),
             None => ClientOptions::default().token_from_env(),
         };
-        options = self
-            .page_size
-            .into_iter()
-            .fold(options, ClientOptions::page_size);
-        options = self
-            .timeout
-            .into_iter()
-            .fold(options, ClientOptions::timeout);
-        options = self
-            .retries
-            .into_iter()
-            .fold(options, ClientOptions::retries);
-        Ok(Client::with_options(
-            &self.url,
-            options.on_progress(reporter(name.into())),
-        )?)
+        if let Some(page_size) = self.page_size {
+            options = options.page_size(page_size);
+        }
+        if let Some(timeout) = self.timeout {
+            options = options.timeout(timeout);
+        }
+        if let Some(retries) = self.retries {
+            options = options.retries(retries);
+        }
+        options = options.on_progress(progress_reporter(progress_title.into()));
+        Ok(Client::with_options(&self.url, options)?)
     }
 }
 
-fn reporter(name: String) -> impl Fn(client::Progress<'_>) + Send + Sync {
-    let new_line = move || Progress::new(&name, "{spinner} {prefix} {human_pos} elements", None);
+/// The errors leave out the path, because a user may have typed the token itself in its place.
+fn read_token(path: &Path) -> Result<String> {
+    let file = File::open(path).context("cannot open the token file")?;
+    let token =
+        io::read_to_string(file.take(MAX_TOKEN_BYTES)).context("cannot read the token file")?;
+    ensure!(!token.trim().is_empty(), "the token file is empty");
+    Ok(token)
+}
+
+fn progress_reporter(title: String) -> impl Fn(client::Progress<'_>) + Send + Sync {
+    let new_line = move || Progress::new(&title, "{spinner} {prefix} {human_pos} elements", None);
     let line = Mutex::new(new_line());
     move |progress| {
         let Ok(mut line) = line.lock() else { return };
         match progress {
-            client::Progress::Received { elements, .. } => line.set(elements as u64),
+            client::Progress::Received { elements, .. } => line.set_position(elements as u64),
             client::Progress::Retrying { cause, delay, .. } => {
+                // Replacing the line clears it, so that the note does not land in the middle of it.
                 *line = new_line();
-                terminal::note(format_args!(
-                    "{cause}; trying again in {} s",
-                    delay.as_secs_f32()
-                ));
+                let seconds = delay.as_secs_f32();
+                terminal::note(format_args!("{cause}; trying again in {seconds} s"));
             }
             _ => {}
         }

@@ -1,12 +1,16 @@
-//! `sysmlio show`.
+//! `sysmlio show`: prints one element's properties, and the elements that refer to it.
+//!
+//! Invariant: a property that is not available is listed as such, and never shown as empty.
 
 use anyhow::Result;
-use serde_json::{Map, json};
-use sysmlio::{Element, Property, Value};
+use sysmlio::{Element, JsonText, Property, Reference, Value};
 
 use super::Outcome;
 use crate::input::Inputs;
 use crate::terminal::{Out, json_line, line, print};
+
+/// The column of property names is at most this wide. A longer name pushes its value to the right.
+const MAX_NAME_WIDTH: usize = 32;
 
 /// Show one element's properties, and what refers to it
 #[derive(clap::Args)]
@@ -25,16 +29,15 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let model = arguments.inputs.load()?;
     let details = Details::of(model.lookup(&arguments.element)?);
-    print(|out| {
-        if arguments.json {
-            Ok(json_line(out, &details.to_json().to_string())?)
-        } else {
-            details.print(out)
-        }
-    })?;
+    if arguments.json {
+        print(|out| Ok(json_line(out, details.to_json().as_str())?))?;
+    } else {
+        print(|out| details.print(out))?;
+    }
     Ok(Outcome::Fine)
 }
 
+/// An element's properties, divided into those that have a value and those that are not available.
 struct Details<'m> {
     element: Element<'m>,
     values: Vec<(&'m str, Value<'m>)>,
@@ -43,7 +46,8 @@ struct Details<'m> {
 
 impl<'m> Details<'m> {
     fn of(element: Element<'m>) -> Self {
-        let (mut values, mut not_available) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
+        let mut not_available = Vec::new();
         for (name, value) in element.properties() {
             match value {
                 Ok(value) => values.push((name, value)),
@@ -57,111 +61,129 @@ impl<'m> Details<'m> {
         }
     }
 
-    fn print(&self, out: &mut Out) -> Result<()> {
-        let element = self.element;
-        line(out, element.label())?;
-        let heading = [
-            ("@type", element.class_name().to_owned()),
-            (
-                "@id",
-                element.id().map(|id| id.to_string()).unwrap_or_default(),
-            ),
+    /// The name and the lines of text of each row. Values that are empty or false are left out.
+    fn rows(&self) -> Vec<(&'m str, Vec<String>)> {
+        let id = self.element.id().map(|id| id.to_string());
+        let mut rows = vec![
+            ("@type", vec![self.element.class_name().to_owned()]),
+            ("@id", vec![id.unwrap_or_default()]),
         ];
-        let filled = self
-            .values
-            .iter()
-            .filter(|(_, value)| !value.is_empty() && *value != Value::Boolean(false));
-        let rows: Vec<_> = heading
-            .map(|(name, text)| (name, vec![text]))
-            .into_iter()
-            .chain(filled.map(|(name, value)| (*name, lines(value))))
-            .collect();
-        let width = rows
-            .iter()
-            .map(|(name, _)| name.chars().count())
-            .max()
-            .unwrap_or(0)
-            .min(32);
-        for (name, lines) in rows {
-            for (index, text) in lines.iter().enumerate() {
-                line(
-                    out,
-                    format_args!("  {:width$}  {text}", if index == 0 { name } else { "" }),
-                )?;
+        for (name, value) in &self.values {
+            if !value.is_empty() && *value != Value::Boolean(false) {
+                rows.push((name, value_lines(value)));
             }
         }
-        if !self.not_available.is_empty() {
-            line(out, "")?;
-            line(
-                out,
-                format_args!("Not available: {}", self.not_available.join(", ")),
-            )?;
+        rows
+    }
+
+    fn print(&self, out: &mut Out) -> Result<()> {
+        line(out, self.element.label())?;
+
+        let rows = self.rows();
+        let longest_name = rows.iter().map(|(name, _)| name.chars().count()).max();
+        let width = longest_name.unwrap_or(0).min(MAX_NAME_WIDTH);
+        for (name, lines) in rows {
+            for (index, text) in lines.iter().enumerate() {
+                let title = if index == 0 { name } else { "" };
+                line(out, format_args!("  {title:width$}  {text}"))?;
+            }
         }
-        if element.incoming().len() > 0 {
+
+        if !self.not_available.is_empty() {
+            let names = self.not_available.join(", ");
+            line(out, "")?;
+            line(out, format_args!("Not available: {names}"))?;
+        }
+
+        let incoming = self.element.incoming();
+        if incoming.len() > 0 {
             line(out, "")?;
             line(out, "Referred to by")?;
         }
-        element.incoming().try_for_each(|(source, property)| {
-            Ok(line(
+        for (source, property) in incoming {
+            line(
                 out,
                 format_args!("  {property:width$}  {}", describe(source)),
-            )?)
-        })
+            )?;
+        }
+        Ok(())
     }
 
-    fn to_json(&self) -> serde_json::Value {
-        let heading = |element: Element| json!({"@id": element.id(), "@type": element.class_name(), "name": element.display_name()});
-        let incoming = self.element.incoming().map(|(source, property)| {
-            let mut entry = heading(source);
-            entry["property"] = property.into();
-            entry
-        });
-        let mut all = heading(self.element);
-        all["label"] = self.element.label().into();
-        all["properties"] = self
+    fn to_json(&self) -> JsonText {
+        let properties = self
             .values
             .iter()
-            .map(|(name, value)| ((*name).to_owned(), named_json(value)))
-            .collect::<Map<_, _>>()
-            .into();
-        all["notAvailable"] = self.not_available.clone().into();
-        all["incoming"] = incoming.collect();
-        all
+            .map(|(name, value)| (*name, value_json(value)));
+        let not_available = self.not_available.iter().copied().map(JsonText::from);
+        let mut incoming = Vec::new();
+        for (source, property) in self.element.incoming() {
+            let mut members = identifying_members(source);
+            members.push(("property", property.into()));
+            incoming.push(JsonText::object(members));
+        }
+
+        let mut members = identifying_members(self.element);
+        members.extend([
+            ("label", self.element.label().into()),
+            ("properties", JsonText::object(properties)),
+            ("notAvailable", JsonText::array(not_available)),
+            ("incoming", JsonText::array(incoming)),
+        ]);
+        JsonText::object(members)
     }
 }
 
-/// A relationship has no name, so its owner's says more than its id.
+/// The element's display name. An unnamed one, such as a relationship, is followed by the name of
+/// its owner, which tells a reader more than an id does.
 fn describe(element: Element) -> String {
-    let is_unnamed = |own: &Element| own.get(Property::Name).is_ok_and(|name| name.is_empty());
-    match element
-        .parent()
-        .filter(|owner| is_unnamed(&element) && !is_unnamed(owner))
-    {
-        Some(owner) => format!("{} of {}", element.display_name(), owner.display_name()),
-        None => element.display_name(),
+    match element.parent() {
+        Some(owner) if is_unnamed(element) && !is_unnamed(owner) => {
+            format!("{} of {}", element.display_name(), owner.display_name())
+        }
+        _ => element.display_name(),
     }
 }
 
-fn lines(value: &Value) -> Vec<String> {
+fn is_unnamed(element: Element) -> bool {
+    element
+        .get(Property::Name)
+        .is_ok_and(|name| name.is_empty())
+}
+
+fn value_lines(value: &Value) -> Vec<String> {
     match value {
-        Value::References(references) => references.clone().map(|own| own.name()).collect(),
+        Value::References(references) => references.clone().map(Reference::name).collect(),
         Value::Texts(texts) => texts
             .iter()
             .flat_map(|text| text.lines())
-            .map(Into::into)
+            .map(String::from)
             .collect(),
-        other => other.to_string().lines().map(Into::into).collect(),
+        other => other.to_string().lines().map(String::from).collect(),
     }
 }
 
-fn named_json(value: &Value) -> serde_json::Value {
-    let mut named = value
-        .references()
-        .map(|own| json!({"@id": own.id(), "name": own.name()}));
+fn identifying_members(element: Element) -> Vec<(&'static str, JsonText)> {
+    vec![
+        ("@id", element.id().into()),
+        ("@type", element.class_name().into()),
+        ("name", element.display_name().into()),
+    ]
+}
+
+/// The value's standard JSON form, with two exceptions: a reference also has its target's name, and
+/// a number that 64 bits cannot hold is a string.
+fn value_json(value: &Value) -> JsonText {
     match value {
-        Value::Reference(_) => named.next().into(),
-        Value::References(_) => named.collect(),
-        // What serde_json cannot hold stays as its JSON text.
-        other => serde_json::to_value(other).unwrap_or_else(|_| other.to_json().into()),
+        Value::Reference(reference) => reference_json(*reference),
+        Value::References(references) => JsonText::array(references.clone().map(reference_json)),
+        Value::Digits(digits) => JsonText::from(*digits),
+        other => other.into(),
     }
+}
+
+fn reference_json(reference: Reference) -> JsonText {
+    JsonText::object([
+        ("@id", reference.id().into()),
+        ("name", reference.name().into()),
+    ])
 }

@@ -1,13 +1,19 @@
-//! `sysmlio table`.
+//! `sysmlio table`: prints a [`Table`] as CSV or as JSON Lines.
+//!
+//! Invariant: no text of a model reaches a CSV cell as a formula that a spreadsheet would run. JSON
+//! Lines has every value unchanged.
 
 use std::io::Write;
 
 use anyhow::Result;
-use sysmlio::{Class, NotAvailable, Table, Value, printable};
+use sysmlio::{Class, JsonText, NotAvailable, Table, Value, printable};
 
 use super::Outcome;
 use crate::input::Inputs;
 use crate::terminal::{Out, json_line, print};
+
+/// The characters with which a formula begins. Spreadsheets accept the full-width forms too.
+const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
 /// List elements as rows: parts lists and requirement tables
 #[derive(clap::Args)]
@@ -21,7 +27,8 @@ pub struct Arguments {
     /// Only this metaclass and its subclasses
     #[arg(long, value_name = "C", default_value = "Element")]
     class: Class,
-    /// Properties, `@id` and `@type`, with commas between [default: @id,@type,name,qualifiedName,owner]
+    /// Properties, `@id` and `@type`, with commas between [default:
+    /// @id,@type,name,qualifiedName,owner]
     #[arg(long, value_delimiter = ',', value_name = "NAMES")]
     columns: Vec<String>,
     /// CSV shows references by name; JSON Lines has every value in its standard form
@@ -49,51 +56,52 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 }
 
 fn write_json_lines(out: &mut Out, table: &Table) -> Result<()> {
-    let keys: Vec<_> = table
-        .columns()
-        .map(|name| Value::Text(name.into()).to_json())
-        .collect();
     for row in table.rows() {
-        let members: Vec<_> = keys
-            .iter()
-            .zip(row)
-            .filter_map(|(key, cell)| Some(format!("{key}:{}", cell.ok()?.to_json())))
-            .collect();
-        json_line(out, &format!("{{{}}}", members.join(",")))?;
+        let mut members = Vec::with_capacity(table.columns().len());
+        for (column, cell) in table.columns().zip(row) {
+            if let Ok(value) = cell {
+                members.push((column, JsonText::from(&value)));
+            }
+        }
+        json_line(out, JsonText::object(members).as_str())?;
     }
     Ok(())
 }
 
 fn write_csv(out: &mut impl Write, table: &Table) -> Result<()> {
-    // A closed pipe must stay recognisable.
-    let unwrapped = |error: csv::Error| match error.into_kind() {
-        csv::ErrorKind::Io(cause) => cause.into(),
-        other => anyhow::anyhow!("{other:?}"),
-    };
     let mut writer = csv::Writer::from_writer(out);
-    writer.write_record(table.columns()).map_err(unwrapped)?;
+    writer.write_record(table.columns()).map_err(csv_error)?;
     for row in table.rows() {
-        writer.write_record(row.map(csv_field)).map_err(unwrapped)?;
+        writer.write_record(row.map(csv_field)).map_err(csv_error)?;
     }
     Ok(writer.flush()?)
 }
 
+/// Takes an I/O error out of its wrapper, so that [`print`] can recognise a closed pipe.
+fn csv_error(error: csv::Error) -> anyhow::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(cause) => cause.into(),
+        other => anyhow::anyhow!("{other:?}"),
+    }
+}
+
 fn csv_field(cell: Result<Value, NotAvailable>) -> String {
-    let text = match cell {
-        Err(missing) => return format!("({missing})"),
-        Ok(number @ (Value::Integer(_) | Value::Real(_) | Value::Digits(_))) => {
-            return number.to_string();
-        }
-        Ok(value) => value.to_string().replace("\r\n", "\n"),
+    let value = match cell {
+        Ok(value) => value,
+        Err(not_available) => return format!("({not_available})"),
     };
-    let is_formula = text.starts_with('\t')
-        || text
-            .trim_start()
-            .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    // A negative number begins like a formula, but must stay a number.
+    if matches!(value, Value::Integer(_) | Value::Real(_) | Value::Digits(_)) {
+        return value.to_string();
+    }
+    let text = value.to_string().replace("\r\n", "\n");
+    let is_formula = text.starts_with('\t') || text.trim_start().starts_with(FORMULA_STARTS);
     let mut field = String::from(if is_formula { "'" } else { "" });
+    // Line ends and tabs are kept, and all other control characters are escaped.
     for piece in text.split_inclusive(['\n', '\t']) {
         let words = piece.strip_suffix(['\n', '\t']).unwrap_or(piece);
-        field += &format!("{}{}", printable(words), &piece[words.len()..]);
+        let separator = &piece[words.len()..];
+        field += &format!("{}{separator}", printable(words));
     }
     field
 }

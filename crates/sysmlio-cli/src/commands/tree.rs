@@ -1,14 +1,21 @@
-//! `sysmlio tree`.
+//! `sysmlio tree`: draws the outline of a model.
+//!
+//! Invariant: the walk does not recurse and the indentation is bounded, so a model of any depth can
+//! be drawn.
 
 use anyhow::Result;
 use sysmlio::Element;
 
 use super::Outcome;
 use crate::input::Inputs;
-use crate::terminal::{line, print};
+use crate::terminal::{Out, line, print};
 
-/// Deeper levels show as a number, or a long chain would make the output quadratic.
+/// Deeper levels are shown as a number. Indenting them would make the output grow with the square
+/// of the depth.
 const MAX_INDENT: usize = 40;
+
+/// The elements of one level of the tree that are still to be printed.
+type Level<'m> = std::vec::IntoIter<Element<'m>>;
 
 /// Show the model as an engineer thinks of it, with memberships hidden
 #[derive(clap::Args)]
@@ -32,44 +39,49 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         Some(name) => vec![model.lookup(name)?],
         None => model.outline(),
     };
-    // For each open level, the elements that are still to come.
-    let mut levels = vec![top.into_iter()];
-    print(|out| {
-        while let Some(level) = levels.last_mut() {
-            let Some(element) = level.next() else {
-                levels.pop();
-                continue;
-            };
-            let members: Vec<_> = element.outline().collect();
-            let is_cut =
-                arguments.depth.is_some_and(|depth| levels.len() > depth) && !members.is_empty();
-            let hidden = if is_cut {
-                format!(" (+{})", members.len())
-            } else {
-                String::new()
-            };
-            line(
-                out,
-                format_args!("{}{}{hidden}", branches(&levels[1..]), element.label()),
-            )?;
-            levels.extend((!is_cut).then(|| members.into_iter()));
-        }
-        Ok(())
-    })?;
+    print(|out| print_tree(out, top, arguments.depth))?;
     Ok(Outcome::Fine)
 }
 
-fn branches(levels: &[std::vec::IntoIter<Element>]) -> String {
-    let Some((own, above)) = levels.split_last() else {
-        return String::new();
+fn print_tree(out: &mut Out, top: Vec<Element>, max_depth: Option<usize>) -> Result<()> {
+    let mut levels: Vec<Level> = vec![top.into_iter()];
+    while let Some(level) = levels.last_mut() {
+        let Some(element) = level.next() else {
+            levels.pop();
+            continue;
+        };
+        let branches = draw_branches(&levels[1..]);
+        let label = element.label();
+        let members: Vec<_> = element.outline().collect();
+        let is_at_max_depth = max_depth.is_some_and(|depth| levels.len() > depth);
+        if is_at_max_depth && !members.is_empty() {
+            line(out, format_args!("{branches}{label} (+{})", members.len()))?;
+        } else {
+            line(out, format_args!("{branches}{label}"))?;
+            levels.push(members.into_iter());
+        }
+    }
+    Ok(())
+}
+
+/// The lines to the left of an element. `levels` runs from below the top down to the element's
+/// level.
+fn draw_branches(levels: &[Level]) -> String {
+    let mut text = String::new();
+    let Some((current_level, outer_levels)) = levels.split_last() else {
+        return text;
     };
-    let mut text: String = above
-        .iter()
-        .take(MAX_INDENT)
-        .map(|level| if level.len() > 0 { "│  " } else { "   " })
-        .collect();
-    if above.len() > MAX_INDENT {
+    let has_more = |level: &Level| level.len() > 0;
+    for level in outer_levels.iter().take(MAX_INDENT) {
+        text += if has_more(level) { "│  " } else { "   " };
+    }
+    if outer_levels.len() > MAX_INDENT {
         text += &format!("(level {}) ", levels.len());
     }
-    text + if own.len() > 0 { "├─ " } else { "└─ " }
+    text += if has_more(current_level) {
+        "├─ "
+    } else {
+        "└─ "
+    };
+    text
 }
