@@ -1,4 +1,9 @@
-//! One descriptor on `Element` for each property. Python finds these much faster than it falls back to `__getattr__`.
+//! One descriptor on `Element` for each property of the metamodel.
+//!
+//! Python finds a descriptor much faster than it falls back to `__getattr__`.
+//!
+//! Invariant: a value that is not available raises `NotAvailableError` and never `AttributeError`,
+//! so that `getattr` with a default cannot make it look empty.
 
 use pyo3::exceptions::PyAttributeError;
 use pyo3::prelude::*;
@@ -11,13 +16,16 @@ use crate::value::to_python;
 
 /// A property of the metamodel.
 #[pyclass(frozen, module = "sysmlio")]
-struct Accessor(Property);
+struct Accessor {
+    property: Property,
+}
 
 pub fn install(py: Python<'_>) -> PyResult<()> {
     let class = py.get_type::<Element>();
-    Property::ALL
-        .iter()
-        .try_for_each(|&property| class.setattr(snake_case(property.name()), Accessor(property)))
+    for &property in Property::ALL {
+        class.setattr(snake_case(property.name()), Accessor { property })?;
+    }
+    Ok(())
 }
 
 #[pymethods]
@@ -27,21 +35,24 @@ impl Accessor {
         instance: Option<&Bound<'py, Element>>,
         _class: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (Some(instance), property) = (instance, slf.get().0) else {
+        // There is no instance when the attribute is read from the class itself.
+        let Some(instance) = instance else {
             return Ok(slf.clone().into_any());
         };
+        let py = slf.py();
+        let property = slf.get().property;
         instance
             .get()
-            .read(slf.py(), |model, element| match element.get(property) {
+            .read(py, |model, element| match element.get(property) {
                 Ok(value) => to_python(model, value),
-                Err(_) if element.has(property) => Err(not_available(slf.py(), element, property)?),
-                // `Element.__getattr__` is called next, and words the error.
+                Err(_) if element.has(property) => Err(not_available_error(py, element, property)?),
+                // Python calls `Element.__getattr__` next, which raises an error with a message.
                 Err(_) => Err(PyAttributeError::new_err(())),
             })
     }
 }
 
-fn not_available(
+fn not_available_error(
     py: Python<'_>,
     element: sysmlio::Element<'_>,
     property: Property,
@@ -51,9 +62,8 @@ fn not_available(
         snake_case(property.name()),
         element.display_name(),
     )));
-    error
-        .value(py)
-        .setattr("element", element.id().map(|id| id.to_string()))?;
-    error.value(py).setattr("property", property.name())?;
+    let exception = error.value(py);
+    exception.setattr("element", element.id().map(|id| id.to_string()))?;
+    exception.setattr("property", property.name())?;
     Ok(error)
 }

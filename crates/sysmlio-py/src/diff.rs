@@ -1,4 +1,7 @@
-//! `diff` and its results.
+//! `diff` and the classes of its result.
+//!
+//! Invariant: a `Diff` describes the two models as they were when they were compared, whatever
+//! edits follow.
 
 use std::sync::Arc;
 
@@ -12,53 +15,31 @@ use crate::io::FileObject;
 use crate::model::Model;
 use crate::value::{from_json, to_python};
 
-/// What `new` adds, removes and changes. `match="name"` pairs elements by qualified name, and not by id.
+/// What `new` adds, removes and changes. `match="name"` pairs elements by qualified name, and not
+/// by id.
 #[pyfunction]
 #[pyo3(signature = (old, new, *, r#match="id"))]
 pub fn diff(old: &Bound<'_, Model>, new: &Bound<'_, Model>, r#match: &str) -> PyResult<Diff> {
-    let (py, matching) = (old.py(), r#match.parse().or_raise()?);
-    let states = [old.get().state(), new.get().state()];
-    let found = py.detach(|| sysmlio::Diff::new(&states[0], &states[1], matching));
-    let property = |own: &sysmlio::PropertyChange| {
-        let (before, after) = (
-            to_python(old, own.before().clone())?,
-            to_python(new, own.after().clone())?,
-        );
-        Ok(PropertyChange {
-            name: own.name().into(),
-            before: before.unbind(),
-            after: after.unbind(),
-        })
-    };
-    let change = |own: &sysmlio::Change| {
-        Ok(Change {
-            before: Py::new(py, Element::new(old, own.before()))?,
-            after: Py::new(py, Element::new(new, own.after()))?,
-            properties: PyList::new(
-                py,
-                own.properties()
-                    .iter()
-                    .map(property)
-                    .collect::<PyResult<Vec<_>>>()?,
-            )?
-            .unbind(),
-        })
-    };
+    let py = old.py();
+    let matching = r#match.parse().or_raise()?;
+    let old_state = old.get().state();
+    let new_state = new.get().state();
+    let difference = py.detach(|| sysmlio::Diff::new(&old_state, &new_state, matching));
+
+    let added = Element::list(new, difference.added().iter().copied());
+    let removed = Element::list(old, difference.removed().iter().copied());
+    let changed = PyList::empty(py);
+    for change in difference.changed() {
+        changed.append(Change::new(old, new, change)?)?;
+    }
     Ok(Diff {
-        added: PyList::new(py, Element::list(new, found.added().iter().copied()))?.unbind(),
-        removed: PyList::new(py, Element::list(old, found.removed().iter().copied()))?.unbind(),
-        changed: PyList::new(
-            py,
-            found
-                .changed()
-                .iter()
-                .map(change)
-                .collect::<PyResult<Vec<_>>>()?,
-        )?
-        .unbind(),
-        is_empty: found.is_empty(),
+        added: PyList::new(py, added)?.unbind(),
+        removed: PyList::new(py, removed)?.unbind(),
+        changed: changed.unbind(),
+        is_empty: difference.is_empty(),
         matching,
-        states,
+        old_state,
+        new_state,
     })
 }
 
@@ -76,13 +57,15 @@ pub struct Diff {
     changed: Py<PyList>,
     is_empty: bool,
     matching: Matching,
-    /// The models as they were compared. The library's diff borrows them, so it is made again where it is needed.
-    states: [Arc<sysmlio::Model>; 2],
+    old_state: Arc<sysmlio::Model>,
+    new_state: Arc<sysmlio::Model>,
 }
 
 impl Diff {
-    fn again(&self) -> sysmlio::Diff<'_> {
-        sysmlio::Diff::new(&self.states[0], &self.states[1], self.matching)
+    /// The library's diff borrows the models, so it cannot be stored beside them and is computed
+    /// again when needed.
+    fn recompute(&self) -> sysmlio::Diff<'_> {
+        sysmlio::Diff::new(&self.old_state, &self.new_state, self.matching)
     }
 }
 
@@ -90,14 +73,18 @@ impl Diff {
 impl Diff {
     /// The form that `sysmlio diff --json` prints.
     fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        from_json(py, &py.detach(|| self.again().to_json()))
+        from_json(py, &py.detach(|| self.recompute().to_json()))
     }
 
-    /// Writes the commit that turns the old model into the new one to a binary file object, as a server takes it.
+    /// Writes the commit that turns the old model into the new one to a binary file object, as a
+    /// server takes it.
     fn write_commit(&self, file: &Bound<'_, PyAny>) -> PyResult<()> {
         let writer = FileObject::for_writing(file)?;
         file.py()
-            .detach(|| self.again().write_commit(writer, &WriteOptions::default()))
+            .detach(|| {
+                self.recompute()
+                    .write_commit(writer, &WriteOptions::default())
+            })
             .or_raise()
     }
 
@@ -106,8 +93,9 @@ impl Diff {
     }
 
     fn __repr__(&self, py: Python<'_>) -> String {
-        let [added, removed, changed] =
-            [&self.added, &self.removed, &self.changed].map(|list| list.bind(py).len());
+        let added = self.added.bind(py).len();
+        let removed = self.removed.bind(py).len();
+        let changed = self.changed.bind(py).len();
         format!("<Diff added={added} removed={removed} changed={changed}>")
     }
 }
@@ -121,6 +109,29 @@ pub struct Change {
     after: Py<Element>,
     /// A `PropertyChange` for each value that differs.
     properties: Py<PyList>,
+}
+
+impl Change {
+    fn new(
+        old: &Bound<'_, Model>,
+        new: &Bound<'_, Model>,
+        change: &sysmlio::Change,
+    ) -> PyResult<Self> {
+        let py = old.py();
+        let properties = PyList::empty(py);
+        for property in change.properties() {
+            properties.append(PropertyChange {
+                name: property.name().into(),
+                before: to_python(old, property.before().clone())?.unbind(),
+                after: to_python(new, property.after().clone())?.unbind(),
+            })?;
+        }
+        Ok(Self {
+            before: Py::new(py, Element::new(old, change.before()))?,
+            after: Py::new(py, Element::new(new, change.after()))?,
+            properties: properties.unbind(),
+        })
+    }
 }
 
 #[pymethods]

@@ -1,40 +1,45 @@
-//! From Python's values to edits.
+//! Turning Python's arguments into edits of the library.
+//!
+//! Invariant: every argument is converted before the model is locked, because converting can run
+//! Python code. An edit that is refused changes nothing.
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyList, PyString, PyTuple};
 use sysmlio::metamodel::ValueType;
-use sysmlio::{Class, Error, NewValue, Property};
+use sysmlio::{Class, Error, ErrorKind, NewValue, Property, Transaction};
 
-use crate::element::{Element, OwnedId};
-use crate::error::{EditError, OrRaise, UnknownNameError, safe};
+use crate::element::Element;
+use crate::error::{EditError, OrRaise, UnknownNameError, safe, to_exception};
+use crate::id::OwnedId;
 use crate::model::Model;
 use crate::names;
-use crate::value::UnresolvedReference;
+use crate::value::{Unresolved, UnresolvedReference};
 
-/// An element or its id, as an argument.
-pub enum Target<'py> {
+/// An argument that is an element or an element's id.
+pub enum ElementOrId<'py> {
     Element(Bound<'py, Element>),
     Id(OwnedId),
 }
 
-impl<'py> FromPyObject<'_, 'py> for Target<'py> {
+impl<'py> FromPyObject<'_, 'py> for ElementOrId<'py> {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        object
-            .cast()
-            .map(|element| Self::Element(element.to_owned()))
-            .or_else(|_| object.extract().map(Self::Id))
+        match object.cast::<Element>() {
+            Ok(element) => Ok(Self::Element(element.to_owned())),
+            Err(_) => object.extract().map(Self::Id),
+        }
     }
 }
 
-impl Target<'_> {
+impl ElementOrId<'_> {
+    /// The id to edit in `model`. An element of another model is refused.
     pub fn id_in(self, model: &Bound<'_, Model>) -> PyResult<OwnedId> {
         match self {
             Self::Id(id) => Ok(id),
             Self::Element(element) if element.get().model.is(model) => {
-                present_id(model.py(), element.get())
+                required_id(model.py(), element.get())
             }
             Self::Element(element) => Err(EditError::new_err(format!(
                 "{} belongs to another model",
@@ -44,85 +49,103 @@ impl Target<'_> {
     }
 }
 
-fn present_id(py: Python<'_>, element: &Element) -> PyResult<OwnedId> {
-    let id = element.read(py, |_, own| Ok(own.id().map(OwnedId::from)))?;
+/// Fails if the element has no id, or was removed.
+fn required_id(py: Python<'_>, element: &Element) -> PyResult<OwnedId> {
+    let id = element.read(py, |_, current| Ok(current.id().map(OwnedId::from)))?;
     id.ok_or_else(|| EditError::new_err("an element without an id cannot take part in an edit"))
 }
 
-/// A [`NewValue`] that owns its text.
-enum Given {
-    Plain(NewValue<'static>),
+/// A [`NewValue`] that borrows nothing.
+enum OwnedValue {
+    Scalar(NewValue<'static>),
     Text(String),
     Reference(OwnedId),
 }
 
-impl Given {
+impl OwnedValue {
+    /// Converts one value for `property` of `class`. The library checks later that the property can
+    /// hold it.
     fn new(
         model: &Model,
         class: Class,
         property: Property,
         value: &Bound<'_, PyAny>,
     ) -> PyResult<Self> {
-        let wanted = class.effective(property).map(|own| own.value_type());
         if let Ok(element) = value.cast::<Element>() {
-            present_id(value.py(), element.get()).map(Self::Reference)
-        } else if let Ok(UnresolvedReference(Ok(id))) = value.cast().map(Bound::get) {
-            Ok(Self::Reference(id.clone()))
-        } else if let (Some(ValueType::Reference(_)), Ok(id)) = (wanted, value.extract::<OwnedId>())
-        {
-            // A name in place of an id would make a reference that leads nowhere.
-            if matches!(id, OwnedId::Text(_)) && model.state().get(id.borrowed()).is_none() {
-                let message = format!(
-                    "`{}` is no UUID and no element's id; pass the element itself",
-                    id.borrowed()
-                );
-                return Err(UnknownNameError::new_err(safe(message)));
-            }
-            Ok(Self::Reference(id))
-        } else if value.is_instance_of::<PyString>() {
-            value.extract().map(Self::Text)
-        } else if value.is_instance_of::<PyBool>()
-            || wanted == Some(ValueType::Boolean) && value.extract::<bool>().is_ok()
-        {
-            value.extract().map(NewValue::Boolean).map(Self::Plain)
-        } else {
-            let number = value
-                .extract()
-                .map(NewValue::Integer)
-                .or_else(|_| value.extract().map(NewValue::Real));
-            let message = format!(
-                "`{}` cannot hold this {}",
-                names::snake_case(property.name()),
-                value.get_type().name()?
-            );
-            number
-                .map(Self::Plain)
-                .map_err(|_| PyTypeError::new_err(message))
+            return required_id(value.py(), element.get()).map(Self::Reference);
         }
+        if let Ok(UnresolvedReference {
+            target: Unresolved::Id(id),
+        }) = value.cast().map(Bound::get)
+        {
+            return Ok(Self::Reference(id.clone()));
+        }
+
+        let wanted_type = class
+            .effective(property)
+            .map(|declaration| declaration.value_type());
+        if let Some(ValueType::Reference(_)) = wanted_type
+            && let Ok(id) = value.extract::<OwnedId>()
+        {
+            return Self::reference_by_id(model, id);
+        }
+        if value.is_instance_of::<PyString>() {
+            return value.extract().map(Self::Text);
+        }
+        // NumPy's booleans are not instances of `bool`, but can be extracted as one.
+        let may_be_boolean =
+            value.is_instance_of::<PyBool>() || wanted_type == Some(ValueType::Boolean);
+        if may_be_boolean && let Ok(boolean) = value.extract() {
+            return Ok(Self::Scalar(NewValue::Boolean(boolean)));
+        }
+        if let Ok(integer) = value.extract() {
+            return Ok(Self::Scalar(NewValue::Integer(integer)));
+        }
+        if let Ok(real) = value.extract() {
+            return Ok(Self::Scalar(NewValue::Real(real)));
+        }
+        Err(PyTypeError::new_err(format!(
+            "`{}` cannot hold this {}",
+            names::snake_case(property.name()),
+            value.get_type().name()?
+        )))
     }
 
-    /// None is no value, and a list or tuple is several.
-    fn all(
+    /// A UUID may lead out of the model. Other text that matches no element is most likely a name
+    /// that was given in place of an id, and is refused.
+    fn reference_by_id(model: &Model, id: OwnedId) -> PyResult<Self> {
+        if let OwnedId::Text(text) = &id
+            && model.state().get(id.borrowed()).is_none()
+        {
+            return Err(UnknownNameError::new_err(safe(format!(
+                "`{text}` is neither a UUID nor the id of an element; pass the element itself"
+            ))));
+        }
+        Ok(Self::Reference(id))
+    }
+
+    /// Converts all values for a property. `None` stands for no value, and a list or tuple for
+    /// several.
+    fn list(
         model: &Model,
         class: Class,
         property: Property,
         value: &Bound<'_, PyAny>,
     ) -> PyResult<Vec<Self>> {
-        if value.is_none() {
-            Ok(Vec::new())
-        } else if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
-            value
-                .try_iter()?
-                .map(|item| Self::new(model, class, property, &item?))
-                .collect()
-        } else {
-            Ok(vec![Self::new(model, class, property, value)?])
+        let mut values = Vec::new();
+        if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
+            for item in value.try_iter()? {
+                values.push(Self::new(model, class, property, &item?)?);
+            }
+        } else if !value.is_none() {
+            values.push(Self::new(model, class, property, value)?);
         }
+        Ok(values)
     }
 
     fn borrowed(&self) -> NewValue<'_> {
         match self {
-            Self::Plain(value) => *value,
+            Self::Scalar(value) => *value,
             Self::Text(text) => NewValue::Text(text),
             Self::Reference(id) => NewValue::Reference(id.borrowed()),
         }
@@ -131,101 +154,115 @@ impl Given {
 
 /// The id of an element that may be edited, and the metaclass whose properties it has.
 fn editable(py: Python<'_>, element: &Element) -> PyResult<(OwnedId, Class)> {
-    if element.model.get().is_streamed {
+    if element.is_streamed() {
         return Err(EditError::new_err(
             "the elements of a stream are read-only; load the model to edit it",
         ));
     }
-    let class = element.read(py, |_, own| Ok(own.class().unwrap_or(Class::Relationship)))?;
-    Ok((present_id(py, element)?, class))
+    let class = element.read(py, |_, current| Ok(current.class()))?;
+    // An unknown metaclass has the properties of a `Relationship`.
+    Ok((
+        required_id(py, element)?,
+        class.unwrap_or(Class::Relationship),
+    ))
 }
 
-fn property_of(class: Class, name: &str) -> PyResult<Property> {
-    let has = |property| class.effective(property).is_some();
-    let property = names::property(name)
-        .filter(|&own| has(own))
-        .ok_or_else(|| {
-            let hint = names::suggestion(name, names::attributes(has));
-            UnknownNameError::new_err(safe(format!("`{name}` is no property of {class}{hint}")))
-        })?;
-    not_a_derived_name(property)
-}
-
-/// The commonest slip gets a better message than the library's.
-fn not_a_derived_name(property: Property) -> PyResult<Property> {
-    let (Property::Name | Property::ShortName) = property else {
-        return Ok(property);
+/// The property of `class` that an edit names, in either spelling.
+fn property_to_edit(class: Class, name: &str) -> PyResult<Property> {
+    let class_has = |property| class.effective(property).is_some();
+    let Some(property) = names::property(name).filter(|&property| class_has(property)) else {
+        return Err(names::unknown_property(name, class.name(), class_has));
     };
-    let name = names::snake_case(property.name());
-    Err(EditError::new_err(format!(
-        "`{name}` is derived, so set `declared_{name}`"
-    )))
+    refuse_derived_name(property)?;
+    Ok(property)
+}
+
+/// Setting `name` in place of `declared_name` is the commonest mistake, so it gets a more helpful
+/// message than the library's.
+fn refuse_derived_name(property: Property) -> PyResult<()> {
+    if matches!(property, Property::Name | Property::ShortName) {
+        let name = names::snake_case(property.name());
+        let message = format!("`{name}` is derived, so set `declared_{name}`");
+        return Err(EditError::new_err(message));
+    }
+    Ok(())
 }
 
 pub fn set(element: &Element, property: Property, value: &Bound<'_, PyAny>) -> PyResult<()> {
-    let ((id, class), model) = (editable(value.py(), element)?, element.model.get());
-    let values = Given::all(model, class, not_a_derived_name(property)?, value)?;
-    model.edit(|state| state.set_all(id.borrowed(), property, values.iter().map(Given::borrowed)))
+    let model = element.model.get();
+    let (id, class) = editable(value.py(), element)?;
+    refuse_derived_name(property)?;
+    let values = OwnedValue::list(model, class, property, value)?;
+    let new_values = values.iter().map(OwnedValue::borrowed);
+    model
+        .edit(|state| state.set_all(id.borrowed(), property, new_values))
+        .or_raise()
 }
 
 pub fn append(element: &Element, name: &str, value: &Bound<'_, PyAny>) -> PyResult<()> {
-    let ((id, class), model) = (editable(value.py(), element)?, element.model.get());
-    let property = property_of(class, name)?;
-    let value = Given::new(model, class, property, value)?;
-    model.edit(|state| state.append(id.borrowed(), property, value.borrowed()))
+    let model = element.model.get();
+    let (id, class) = editable(value.py(), element)?;
+    let property = property_to_edit(class, name)?;
+    let value = OwnedValue::new(model, class, property, value)?;
+    model
+        .edit(|state| state.append(id.borrowed(), property, value.borrowed()))
+        .or_raise()
 }
 
-type Assignment = (Property, Vec<Given>);
-
-/// Lets `create` add an element of `class`, and gives it `properties`. If one is refused, nothing is added.
+/// Lets `create` add an element of `class`, and gives it `properties`. If one of them is refused,
+/// nothing is added.
 pub fn add(
     model: &Bound<'_, Model>,
     class: Class,
     properties: Option<&Bound<'_, PyDict>>,
-    create: impl FnOnce(&mut sysmlio::Model) -> Result<OwnedId, Error>,
+    create: impl FnOnce(&mut Transaction<'_>) -> Result<OwnedId, Error>,
 ) -> PyResult<Element> {
     let mut assignments = Vec::new();
     for (name, value) in properties.into_iter().flatten() {
-        let property = property_of(class, name.extract()?)?;
-        assignments.push((property, Given::all(model.get(), class, property, &value)?));
+        let property = property_to_edit(class, name.extract()?)?;
+        let values = OwnedValue::list(model.get(), class, property, &value)?;
+        assignments.push((property, values));
     }
-    if !assignments.is_empty() {
-        rehearse(&model.get().state(), class, &assignments).or_raise()?;
-    }
-    let id = model
-        .get()
-        .edit(|state| create(state).and_then(|id| assign(state, &id, &assignments).map(|()| id)))?;
-    Model::__getitem__(model, id)
-}
 
-fn assign(
-    state: &mut sysmlio::Model,
-    id: &OwnedId,
-    assignments: &[Assignment],
-) -> Result<(), Error> {
-    let mut all = assignments.iter();
-    all.try_for_each(|(property, values)| {
-        state.set_all(id.borrowed(), *property, values.iter().map(Given::borrowed))
-    })
-}
-
-/// Tries the assignments in an empty model, with stand-ins for the elements that they refer to.
-fn rehearse(state: &sysmlio::Model, class: Class, assignments: &[Assignment]) -> Result<(), Error> {
-    let (mut stage, id) = (
-        sysmlio::Model::new(),
-        OwnedId::Text(format!("new {class}").into()),
-    );
-    stage.create_with_id(class, id.borrowed())?;
-    for value in assignments.iter().flat_map(|(_, values)| values) {
-        if let Given::Reference(target) = value
-            && let Some(class) = state
-                .get(target.borrowed())
-                .and_then(sysmlio::Element::class)
-            && !class.is_abstract()
-            && stage.get(target.borrowed()).is_none()
-        {
-            stage.create_with_id(class, target.borrowed())?;
+    let added = model.get().edit(|state| {
+        state.transaction(|edits| {
+            let id = create(edits)?;
+            for (property, values) in &assignments {
+                let new_values = values.iter().map(OwnedValue::borrowed);
+                edits
+                    .set_all(id.borrowed(), *property, new_values)
+                    .map_err(AddFailure::Assigning)?;
+            }
+            Ok(id)
+        })
+    });
+    match added {
+        Ok(id) => Model::__getitem__(model, id),
+        Err(AddFailure::Assigning(error)) if error.kind() == ErrorKind::InvalidEdit => {
+            Err(refused_value_error(model.py(), class, &error)?)
         }
+        Err(AddFailure::Assigning(error) | AddFailure::Other(error)) => Err(to_exception(&error)),
     }
-    assign(&mut stage, &id, assignments)
+}
+
+/// The step at which [`add`] failed.
+enum AddFailure {
+    Assigning(Error),
+    Other(Error),
+}
+
+impl From<Error> for AddFailure {
+    fn from(error: Error) -> Self {
+        Self::Other(error)
+    }
+}
+
+/// The library's error names the new element by its id, which means nothing once the transaction is
+/// undone. This one calls it `new Package`, for example.
+fn refused_value_error(py: Python<'_>, class: Class, cause: &Error) -> PyResult<PyErr> {
+    let element = format!("new {class}");
+    let message = format!("{}, in element `{element}`", cause.message());
+    let error = EditError::new_err(safe(message));
+    error.value(py).setattr("element", element)?;
+    Ok(error)
 }

@@ -1,76 +1,43 @@
-//! An element, which finds its place again after the model is edited.
+//! Python's `Element`: a model, and a [`Handle`] that finds the element in it again after an edit.
+//!
+//! The properties of the metamodel are added to the class by [`crate::accessor`].
+//!
+//! Invariant: an `Element` reads its own element or raises `RemovedElementError`, and never reads
+//! another one. Its equality and hash do not change, even when it is removed.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use pyo3::exceptions::{PyAttributeError, PyTypeError};
+use pyo3::exceptions::PyAttributeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
-use sysmlio::{Id, Uuid};
+use sysmlio::{Handle, Property};
 
 use crate::edit;
-use crate::error::{NotAvailableError, RemovedElementError, UnknownNameError, safe};
+use crate::error::{NotAvailableError, RemovedElementError, safe};
 use crate::model::Model;
 use crate::names::{self, Metaclass};
 use crate::value::{from_json, not_available, references, to_python};
-
-/// An id that outlives its model's present state.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum OwnedId {
-    Uuid(Uuid),
-    Text(Box<str>),
-}
-
-impl OwnedId {
-    pub fn borrowed(&self) -> Id<'_> {
-        match self {
-            Self::Uuid(uuid) => Id::from(*uuid),
-            Self::Text(text) => Id::from(&**text),
-        }
-    }
-}
-
-impl From<Id<'_>> for OwnedId {
-    fn from(id: Id<'_>) -> Self {
-        id.uuid()
-            .map_or_else(|| Self::Text(id.to_string().into()), Self::Uuid)
-    }
-}
-
-/// A `str` or a `uuid.UUID`.
-impl FromPyObject<'_, '_> for OwnedId {
-    type Error = PyErr;
-
-    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        if !object.is_instance_of::<PyString>()
-            && !object.is_instance(&object.py().import("uuid")?.getattr("UUID")?)?
-        {
-            return Err(PyTypeError::new_err(format!(
-                "an id is a str or a UUID, not {}",
-                object.get_type().name()?
-            )));
-        }
-        Ok(Id::from(object.str()?.to_str()?).into())
-    }
-}
 
 /// An element of a model. The properties of its metaclass are attributes in snake case.
 #[pyclass(frozen, module = "sysmlio")]
 pub struct Element {
     pub model: Py<Model>,
-    pub id: Option<OwnedId>,
-    /// `index` holds while the model has this revision.
-    revision: u64,
-    index: usize,
+    handle: Handle,
+}
+
+/// What makes two `Element`s of one model the same.
+#[derive(PartialEq, Hash)]
+enum Identity<'a> {
+    Handle(&'a Handle),
+    /// Ids may repeat in a stream, so its elements are told apart by their index in their batch.
+    IndexInBatch(Option<usize>),
 }
 
 impl Element {
     pub fn new(model: &Bound<'_, Model>, element: sysmlio::Element<'_>) -> Self {
-        let (id, revision) = (element.id().map(Into::into), element.model().revision());
         Self {
             model: model.clone().unbind(),
-            id,
-            revision,
-            index: element.index(),
+            handle: element.handle(),
         }
     }
 
@@ -84,12 +51,12 @@ impl Element {
             .collect()
     }
 
-    pub fn find_in<'m>(&self, state: &'m sysmlio::Model) -> Option<sysmlio::Element<'m>> {
-        if state.revision() == self.revision {
-            state.at(self.index)
-        } else {
-            state.get(self.id.as_ref()?.borrowed())
-        }
+    pub fn is_streamed(&self) -> bool {
+        self.model.get().is_streamed
+    }
+
+    pub fn is_removed(&self) -> bool {
+        self.handle.get(&self.model.get().state()).is_none()
     }
 
     /// Calls `reader` with the element as it is now.
@@ -99,26 +66,20 @@ impl Element {
         reader: impl FnOnce(&Bound<'py, Model>, sysmlio::Element<'_>) -> PyResult<T>,
     ) -> PyResult<T> {
         let state = self.model.get().state();
-        let element = self.find_in(&state).ok_or_else(|| {
-            RemovedElementError::new_err(match &self.id {
-                Some(id) => safe(format!(
-                    "the element `{}` was removed from its model",
-                    id.borrowed()
-                )),
-                None => "an element without an id cannot be found again after an edit; get it anew"
-                    .into(),
-            })
-        })?;
-        reader(self.model.bind(py), element)
+        match self.handle.get(&state) {
+            Some(element) => reader(self.model.bind(py), element),
+            None => Err(self.removed_error()),
+        }
     }
 
-    /// Like `read`, for what needs the other elements. In a stream the answer would seem empty, and be unknown.
+    /// Like `read`, for questions about other elements. It refuses a streamed element, for which
+    /// the answer is unknown but would look empty.
     fn navigate<'py, T>(
         &self,
         py: Python<'py>,
         reader: impl FnOnce(&Bound<'py, Model>, sysmlio::Element<'_>) -> PyResult<T>,
     ) -> PyResult<T> {
-        if self.model.get().is_streamed {
+        if self.is_streamed() {
             return Err(NotAvailableError::new_err(
                 "the elements of a stream stand alone; load the model to navigate",
             ));
@@ -126,33 +87,40 @@ impl Element {
         self.read(py, reader)
     }
 
-    /// In a stream, ids may repeat.
-    fn identity(&self) -> (usize, Result<&OwnedId, (u64, usize)>) {
-        let id = self.id.as_ref().filter(|_| !self.model.get().is_streamed);
-        (
-            self.model.as_ptr() as usize,
-            id.ok_or((self.revision, self.index)),
-        )
+    fn identity(&self) -> Identity<'_> {
+        if !self.is_streamed() {
+            return Identity::Handle(&self.handle);
+        }
+        let batch = self.model.get().state();
+        Identity::IndexInBatch(self.handle.get(&batch).map(sysmlio::Element::index))
     }
 
-    fn no_attribute(&self, py: Python<'_>, name: &str) -> PyResult<PyErr> {
+    #[cold]
+    fn removed_error(&self) -> PyErr {
+        let message = match self.handle.id() {
+            Some(id) => safe(format!("the element `{id}` was removed from its model")),
+            None => {
+                "an element without an id cannot be found again after an edit; get it anew".into()
+            }
+        };
+        RemovedElementError::new_err(message)
+    }
+
+    fn no_attribute_error(&self, py: Python<'_>, name: &str) -> PyResult<PyErr> {
         if name.starts_with('_') {
-            return Ok(PyAttributeError::new_err(safe(format!(
-                "an element has no attribute `{name}`"
-            ))));
+            let message = format!("an element has no attribute `{name}`");
+            return Ok(PyAttributeError::new_err(safe(message)));
         }
         self.read(py, |_, element| {
-            // Scripts probe for the properties of other metaclasses in loops, and need no hint.
-            let is_foreign = names::property(name).is_some_and(|property| !element.has(property));
-            let hint = if is_foreign {
-                String::new()
-            } else {
-                names::suggestion(name, self.__dir__(py)?)
-            };
-            Ok(PyAttributeError::new_err(safe(format!(
-                "{} has no attribute `{name}`{hint}",
-                element.class_name()
-            ))))
+            let mut message = format!("{} has no attribute `{name}`", element.class_name());
+            // Scripts probe for the properties of other metaclasses in loops. Such a name is not
+            // misspelt, and looking for a suggestion would be slow.
+            let is_of_other_class =
+                names::property(name).is_some_and(|property| !element.has(property));
+            if !is_of_other_class {
+                message += &names::did_you_mean(name, &self.__dir__(py)?);
+            }
+            Ok(PyAttributeError::new_err(safe(message)))
         })
     }
 }
@@ -163,10 +131,12 @@ impl Element {
     #[getter]
     fn id(&self) -> Option<String> {
         let state = self.model.get().state();
-        let as_written = self.find_in(&state).and_then(sysmlio::Element::id);
-        as_written
-            .or_else(|| self.id.as_ref().map(OwnedId::borrowed))
-            .map(|id| id.to_string())
+        // The model has the id in its original letter case, which the handle does not keep.
+        let id = match self.handle.get(&state) {
+            Some(element) => element.id(),
+            None => self.handle.id(),
+        };
+        id.map(|id| id.to_string())
     }
 
     /// Its `@type`: the name of its metaclass, known or not.
@@ -175,7 +145,7 @@ impl Element {
         self.read(py, |_, element| Ok(PyString::new(py, element.class_name())))
     }
 
-    /// Tells an element from an `UnresolvedReference`.
+    /// Always true. It is false for an `UnresolvedReference`.
     #[getter]
     fn is_resolved(&self) -> bool {
         true
@@ -184,13 +154,20 @@ impl Element {
     /// The model that holds it, or None for an element of a stream.
     #[getter]
     fn model(&self) -> Option<&Py<Model>> {
-        Some(&self.model).filter(|model| !model.get().is_streamed)
+        (!self.is_streamed()).then_some(&self.model)
     }
 
-    /// One line in the style of the textual notation, such as `part engine : Engine [1]`. Its wording may improve.
+    /// One line in the style of the textual notation, such as `part engine : Engine [1]`. Its
+    /// wording may improve.
     #[getter]
     fn label(&self, py: Python<'_>) -> PyResult<String> {
         self.read(py, |_, element| Ok(element.label()))
+    }
+
+    /// The words with which its `label` begins, such as `part` or `abstract part def`.
+    #[getter]
+    fn keyword(&self, py: Python<'_>) -> PyResult<String> {
+        self.read(py, |_, element| Ok(element.keyword()))
     }
 
     /// Its qualified name, or else its name, or else its metaclass and id.
@@ -215,7 +192,8 @@ impl Element {
         })
     }
 
-    /// What an engineer would list inside it: members, imports and aliases, but not what its `label` shows.
+    /// What an engineer would list inside it: members, imports and aliases, but not what its
+    /// `label` shows.
     #[getter]
     fn outline(&self, py: Python<'_>) -> PyResult<Vec<Self>> {
         self.navigate(py, |model, element| {
@@ -223,7 +201,8 @@ impl Element {
         })
     }
 
-    /// What it directly specializes: for a usage, its types and the features that it subsets or redefines.
+    /// What it directly specializes: for a usage, its types and the features that it subsets or
+    /// redefines.
     #[getter]
     fn supertypes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         self.navigate(py, |model, element| references(model, element.supertypes()))
@@ -237,7 +216,8 @@ impl Element {
         })
     }
 
-    /// The elements that refer to it, each with the key of its property. The first use builds an index.
+    /// The elements that refer to it, each with the key of its property. The first use builds an
+    /// index.
     #[getter]
     fn incoming(&self, py: Python<'_>) -> PyResult<Vec<(Self, String)>> {
         self.navigate(py, |model, element| {
@@ -253,23 +233,24 @@ impl Element {
         self.read(py, |_, element| Ok(element.is_a(metaclass.0)))
     }
 
-    /// A property under either spelling, or an unknown key. Where the attribute would raise `NotAvailableError`,
-    /// this gives `NOT_AVAILABLE`.
+    /// A property under either spelling, or an unknown key. Where the attribute would raise
+    /// `NotAvailableError`, this gives `NOT_AVAILABLE`.
     fn get<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
         self.read(py, |model, element| {
-            if let Some(property) = names::property(name).filter(|&own| element.has(own)) {
-                return element
-                    .get(property)
-                    .map_or_else(|_| not_available(py), |value| to_python(model, value));
+            let found = match names::snake_case_property(name) {
+                Some(property) if element.has(property) => Ok(element.get(property)),
+                _ => element.get_by_name(name),
+            };
+            match found {
+                Ok(Ok(value)) => to_python(model, value),
+                Ok(Err(_)) => not_available(py),
+                // The library's error would suggest a name as files spell it, and not in snake
+                // case.
+                Err(_) => {
+                    let has = |property| element.has(property);
+                    Err(names::unknown_property(name, element.class_name(), has))
+                }
             }
-            let value = element.entry(name).ok_or_else(|| {
-                let hint = names::suggestion(name, names::attributes(|own| element.has(own)));
-                UnknownNameError::new_err(safe(format!(
-                    "`{name}` is no property of {}{hint}",
-                    element.class_name()
-                )))
-            })?;
-            to_python(model, value)
         })
     }
 
@@ -279,17 +260,17 @@ impl Element {
     }
 
     fn __getattr__(&self, py: Python<'_>, name: &str) -> PyResult<()> {
-        Err(self.no_attribute(py, name)?)
+        Err(self.no_attribute_error(py, name)?)
     }
 
     fn __setattr__(&self, py: Python<'_>, name: &str, value: &Bound<'_, PyAny>) -> PyResult<()> {
         let has = |property| self.read(py, |_, element| Ok(element.has(property)));
-        match names::property(name).filter(|own| names::snake_case(own.name()) == name) {
+        match names::snake_case_property(name) {
             Some(property) if has(property)? => edit::set(self, property, value),
             None if py.get_type::<Self>().hasattr(name)? => Err(PyAttributeError::new_err(
                 format!("`{name}` of an element cannot be set"),
             )),
-            _ => Err(self.no_attribute(py, name)?),
+            _ => Err(self.no_attribute_error(py, name)?),
         }
     }
 
@@ -299,42 +280,43 @@ impl Element {
 
     fn __dir__(&self, py: Python<'_>) -> PyResult<Vec<String>> {
         let state = self.model.get().state();
-        let element = self.find_in(&state);
-        let mut all: Vec<String> = py.get_type::<Self>().dir()?.extract()?;
-        all.retain(|name| {
-            names::property(name).is_none_or(|own| element.is_some_and(|element| element.has(own)))
+        let element = self.handle.get(&state);
+        let mut attributes: Vec<String> = py.get_type::<Self>().dir()?.extract()?;
+        // The class has an attribute for every property of every metaclass.
+        attributes.retain(|name| match names::property(name) {
+            Some(property) => element.is_some_and(|element| element.has(property)),
+            None => true,
         });
-        Ok(all)
+        Ok(attributes)
     }
 
     fn __eq__(&self, other: &Self) -> bool {
-        self.identity() == other.identity()
+        self.model.is(&other.model) && self.identity() == other.identity()
     }
 
     fn __hash__(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
+        self.model.as_ptr().hash(&mut hasher);
         self.identity().hash(&mut hasher);
         hasher.finish()
     }
 
     pub fn __repr__(&self) -> String {
         let state = self.model.get().state();
-        let Some(element) = self.find_in(&state) else {
-            return safe(format!(
-                "<removed element {}>",
-                self.id().unwrap_or_default()
-            ));
+        let Some(element) = self.handle.get(&state) else {
+            let id = self.id().unwrap_or_default();
+            return safe(format!("<removed element {id}>"));
         };
-        let (class, name) = (element.class_name(), element.display_name());
-        // The display name of an unnamed element has the metaclass already.
+        let class = element.class_name();
+        let display_name = element.display_name();
         let is_unnamed = element
-            .get(sysmlio::Property::Name)
-            .is_ok_and(|own| own.is_empty())
-            && name.contains(class);
-        safe(if is_unnamed {
-            format!("<{name}>")
+            .get(Property::Name)
+            .is_ok_and(|name| name.is_empty());
+        // The display name of an unnamed element may already contain the metaclass.
+        if is_unnamed && display_name.contains(class) {
+            safe(format!("<{display_name}>"))
         } else {
-            format!("<{class} {name}>")
-        })
+            safe(format!("<{class} {display_name}>"))
+        }
     }
 }

@@ -1,8 +1,11 @@
-//! From the library's errors to Python's exceptions.
+//! Turning the library's errors into Python's exceptions, which python/sysmlio/_errors.py defines.
+//!
+//! Invariant: the exception is chosen by the error's kind and never by its text. An exception that
+//! Python code raised during reading or writing comes back unchanged.
 
 use pyo3::exceptions::{PyMemoryError, PyOSError};
+use pyo3::import_exception;
 use pyo3::prelude::*;
-use pyo3::{import_exception, types::PyType};
 use sysmlio::{Error, ErrorKind, printable};
 
 import_exception!(sysmlio._errors, EditError);
@@ -19,70 +22,73 @@ pub trait OrRaise<T> {
 
 impl<T> OrRaise<T> for Result<T, Error> {
     fn or_raise(self) -> PyResult<T> {
-        self.map_err(|error| {
-            Python::attach(|py| exception(py, &error).unwrap_or_else(|failure| failure))
-        })
+        self.map_err(|error| to_exception(&error))
     }
 }
 
-/// A message that is safe to print, whatever text went into it.
+/// Escapes control characters, so that a message is safe to print whatever text went into it.
 pub fn safe(message: impl AsRef<str>) -> String {
     printable(message.as_ref()).to_string()
 }
 
-fn exception(py: Python<'_>, error: &Error) -> PyResult<PyErr> {
-    let family: Bound<'_, PyType> = match error.kind() {
-        ErrorKind::Io => return Ok(system_error(py, error)),
+/// The exception for `error`. If building it fails, that failure is the exception.
+pub fn to_exception(error: &Error) -> PyErr {
+    Python::attach(|py| build_exception(py, error).unwrap_or_else(|failure| failure))
+}
+
+fn build_exception(py: Python<'_>, error: &Error) -> PyResult<PyErr> {
+    let class = match error.kind() {
+        ErrorKind::Io => return io_exception(py, error),
         ErrorKind::OutOfMemory => return Ok(PyMemoryError::new_err(error.to_string())),
         ErrorKind::UnknownName => py.get_type::<UnknownNameError>(),
         ErrorKind::InvalidEdit => py.get_type::<EditError>(),
         ErrorKind::Server => py.get_type::<ServerError>(),
         _ => py.get_type::<ReadError>(),
     };
-    let exception = family.call1((error.to_string(),))?;
-    let texts = [
-        ("kind", Some(error.kind().code())),
-        ("input", error.input()),
-        ("excerpt", error.excerpt()),
-        ("element", error.element()),
-        ("property", error.property()),
-    ];
-    texts
-        .into_iter()
-        .try_for_each(|(name, text)| exception.setattr(name, text))?;
-    let numbers = [
-        ("offset", error.offset()),
-        ("line", error.line()),
-        ("column", error.column()),
-    ];
-    numbers
-        .into_iter()
-        .try_for_each(|(name, number)| exception.setattr(name, number))?;
+    let exception = class.call1((error.to_string(),))?;
+    exception.setattr("kind", error.kind().code())?;
+    exception.setattr("input", error.input())?;
+    exception.setattr("excerpt", error.excerpt())?;
+    exception.setattr("element", error.element())?;
+    exception.setattr("property", error.property())?;
+    exception.setattr("offset", error.offset())?;
+    exception.setattr("line", error.line())?;
+    exception.setattr("column", error.column())?;
     Ok(PyErr::from_value(exception))
 }
 
-/// What a file object or a signal handler raised, or else what `open` would raise.
-fn system_error(py: Python<'_>, error: &Error) -> PyErr {
+/// What a file object or a signal handler raised, or else what Python's `open` would raise.
+fn io_exception(py: Python<'_>, error: &Error) -> PyResult<PyErr> {
     let Some(cause) = error.io_error() else {
-        return PyOSError::new_err(error.to_string());
+        return Ok(PyOSError::new_err(error.to_string()));
     };
-    if let Some(raised) = cause
-        .get_ref()
-        .and_then(|inner| inner.downcast_ref::<PyErr>())
+    if let Some(inner) = cause.get_ref()
+        && let Some(raised) = inner.downcast_ref::<PyErr>()
     {
-        return raised.clone_ref(py);
+        return Ok(raised.clone_ref(py));
     }
     let Some(code) = cause.raw_os_error() else {
-        return std::io::Error::new(cause.kind(), error.to_string()).into();
+        return Ok(std::io::Error::new(cause.kind(), error.to_string()).into());
     };
-    let text = error
-        .message()
-        .trim_end_matches(&format!(" (os error {code})"))
-        .to_owned();
-    PyOSError::new_err((
+    // From these arguments `OSError` chooses its subclass, such as `FileNotFoundError`.
+    let description = describe_os_error(py, code)?;
+    let filename = error.input().map(str::to_owned);
+    let windows_code = cfg!(windows).then_some(code);
+    Ok(PyOSError::new_err((
         code,
-        text,
-        error.input().map(str::to_owned),
-        cfg!(windows).then_some(code),
-    ))
+        description,
+        filename,
+        windows_code,
+    )))
+}
+
+/// The system's text for an error code. On Windows the code is not an `errno`, so `os.strerror`
+/// would misread it.
+fn describe_os_error(py: Python<'_>, code: i32) -> PyResult<String> {
+    let describe = if cfg!(windows) {
+        py.import("ctypes")?.getattr("FormatError")?
+    } else {
+        py.import("os")?.getattr("strerror")?
+    };
+    describe.call1((code,))?.extract()
 }

@@ -1,4 +1,7 @@
-//! Reading and writing while the interpreter runs other threads. Python's exceptions travel inside `io::Error`.
+//! Readers and writers for use while the GIL is released.
+//!
+//! Invariant: Ctrl-C can stop each of them. An exception of Python's travels through the library
+//! inside an `io::Error`, and [`crate::error`] takes it out again.
 
 use std::io::{self, Read, Write};
 use std::time::{Duration, Instant};
@@ -8,10 +11,11 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBytes, PyString};
 
-/// Taking the GIL can mean waiting for another thread, so it is done only this often.
+/// How often to check for signals. A check takes the GIL, which can mean waiting for another
+/// thread.
 pub const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
-/// Runs Python's signal handlers, of which the one for Ctrl-C raises `KeyboardInterrupt`.
+/// Runs Python's signal handlers. The one for Ctrl-C raises `KeyboardInterrupt`.
 fn handle_signals() -> io::Result<()> {
     Python::attach(|py| py.check_signals()).map_err(io::Error::other)
 }
@@ -32,7 +36,8 @@ impl<T> Interruptible<T> {
         }
     }
 
-    /// For a pipe, which could block for ever with a signal pending.
+    /// Checks before every step. This is for a pipe, which could otherwise block for ever while a
+    /// signal is pending.
     pub fn always_checking(inner: T) -> Self {
         Self {
             interval: Duration::ZERO,
@@ -40,6 +45,7 @@ impl<T> Interruptible<T> {
         }
     }
 
+    /// Runs `step` on the inner value, after handling signals if a check is due.
     pub fn step<R>(&mut self, step: impl FnOnce(&mut T) -> io::Result<R>) -> io::Result<R> {
         if self.last_check.elapsed() >= self.interval {
             handle_signals()?;
@@ -47,7 +53,8 @@ impl<T> Interruptible<T> {
         }
         match step(&mut self.inner) {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {
-                handle_signals().and(Err(error))
+                handle_signals()?;
+                Err(error)
             }
             result => result,
         }
@@ -75,9 +82,8 @@ pub struct FileObject(pub Py<PyAny>);
 
 impl FileObject {
     pub fn for_writing(file: &Bound<'_, PyAny>) -> PyResult<Self> {
-        if !file.hasattr("write")?
-            || file.is_instance(&file.py().import("io")?.getattr("TextIOBase")?)?
-        {
+        let text_file_class = file.py().import("io")?.getattr("TextIOBase")?;
+        if !file.hasattr("write")? || file.is_instance(&text_file_class)? {
             return Err(PyTypeError::new_err(
                 "expected a file that is open in binary mode, as by open(path, 'wb')",
             ));
@@ -85,15 +91,19 @@ impl FileObject {
         Ok(Self(file.clone().unbind()))
     }
 
-    fn with<T>(&self, call: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>) -> io::Result<T> {
-        Python::attach(|py| py.check_signals().and_then(|()| call(self.0.bind(py))))
-            .map_err(io::Error::other)
+    /// Takes the GIL, handles signals, and runs `call` on the file.
+    fn with_file<T>(&self, call: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>) -> io::Result<T> {
+        let result = Python::attach(|py| {
+            py.check_signals()?;
+            call(self.0.bind(py))
+        });
+        result.map_err(io::Error::other)
     }
 }
 
 impl Read for FileObject {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.with(|file| {
+        self.with_file(|file| {
             let chunk = file.call_method1("read", (buffer.len(),))?;
             if chunk.is_instance_of::<PyString>() {
                 return Err(PyTypeError::new_err(
@@ -101,11 +111,12 @@ impl Read for FileObject {
                 ));
             }
             let chunk: PyBackedBytes = chunk.extract()?;
-            let room = buffer.get_mut(..chunk.len());
-            room.ok_or_else(|| {
-                PyValueError::new_err("read() gave more bytes than were asked for")
-            })?
-            .copy_from_slice(&chunk);
+            let Some(destination) = buffer.get_mut(..chunk.len()) else {
+                return Err(PyValueError::new_err(
+                    "read() gave more bytes than were asked for",
+                ));
+            };
+            destination.copy_from_slice(&chunk);
             Ok(chunk.len())
         })
     }
@@ -113,18 +124,20 @@ impl Read for FileObject {
 
 impl Write for FileObject {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.with(|file| {
-            match file
-                .call_method1("write", (PyBytes::new(file.py(), bytes),))?
-                .extract::<usize>()
-            {
-                Ok(written) => Ok(written.min(bytes.len())),
-                // From a raw file, None means that nothing was written. Many other objects just return nothing.
-                Err(_) if file.is_instance(&file.py().import("io")?.getattr("RawIOBase")?)? => Err(
-                    PyBlockingIOError::new_err("the file does not block, and is full"),
-                ),
-                Err(_) => Ok(bytes.len()),
+        self.with_file(|file| {
+            let py = file.py();
+            let result = file.call_method1("write", (PyBytes::new(py, bytes),))?;
+            if let Ok(written) = result.extract::<usize>() {
+                return Ok(written.min(bytes.len()));
             }
+            // A raw file returns None if it wrote nothing. Many other objects write everything and
+            // return no count.
+            if file.is_instance(&py.import("io")?.getattr("RawIOBase")?)? {
+                return Err(PyBlockingIOError::new_err(
+                    "the file is non-blocking, and cannot take more data now",
+                ));
+            }
+            Ok(bytes.len())
         })
     }
 

@@ -1,10 +1,17 @@
-//! The Python binding. python/sysmlio/_native.pyi declares its types.
+//! The native module of the Python package, `sysmlio._native`.
+//!
+//! It converts between Python's values and the library's, and leaves the logic to the library. The
+//! comments on exported items become their docstrings.
+//!
+//! Invariant: python/sysmlio/_native.pyi declares everything that is exported here, and the tests
+//! compare the two.
 
 mod accessor;
 mod diff;
 mod edit;
 mod element;
 mod error;
+mod id;
 mod io;
 mod load;
 mod model;

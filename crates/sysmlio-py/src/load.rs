@@ -1,4 +1,7 @@
-//! `load` and `iter_elements`.
+//! `load` and `iter_elements`: reading from paths, bytes and file objects.
+//!
+//! Invariant: the GIL is released while an input is parsed, Ctrl-C stops the parsing, and an error
+//! names its input if that has a name.
 
 use std::fs::File;
 use std::io::{Cursor, Read};
@@ -19,10 +22,14 @@ use crate::report::Finding;
 
 type Reader = Box<dyn Read + Send + Sync>;
 
+/// One input, as Python gave it.
 enum Source {
     Path(PathBuf),
     Bytes(PyBackedBytes),
-    File(FileObject, Option<String>),
+    File {
+        file: FileObject,
+        name: Option<String>,
+    },
 }
 
 impl Source {
@@ -30,7 +37,8 @@ impl Source {
         if let Ok(bytes) = object.extract() {
             Ok(Self::Bytes(bytes))
         } else if object.is_instance_of::<PyMemoryView>() {
-            Self::new(&object.py().get_type::<PyBytes>().call1((object,))?)
+            let copy = object.py().get_type::<PyBytes>().call1((object,))?;
+            Self::new(&copy)
         } else if object.is_instance_of::<PyString>() || object.hasattr("__fspath__")? {
             object.extract().map(Self::Path)
         } else if object.hasattr("read")? {
@@ -38,10 +46,10 @@ impl Source {
                 .getattr("name")
                 .and_then(|name| name.extract::<String>())
                 .ok();
-            Ok(Self::File(
-                FileObject(object.clone().unbind()),
-                name.filter(|name| !name.is_empty()),
-            ))
+            Ok(Self::File {
+                file: FileObject(object.clone().unbind()),
+                name: name.filter(|name| !name.is_empty()),
+            })
         } else {
             let message = format!(
                 "expected a path, bytes or a binary file, not {}",
@@ -55,63 +63,80 @@ impl Source {
         match self {
             Self::Path(path) => Some(path.display().to_string()),
             Self::Bytes(_) => None,
-            Self::File(_, name) => name.clone(),
+            Self::File { name, .. } => name.clone(),
         }
     }
 
-    /// A reader, and its length or 0.
+    /// A reader, and the number of bytes to expect from it, which is 0 if that is unknown.
     fn open(self) -> Result<(Reader, u64), Error> {
         Ok(match self {
             Self::Path(path) => {
                 let file = File::open(path)?;
-                match file.metadata()? {
-                    own if own.is_file() => (Box::new(Interruptible::new(file)), own.len()),
-                    _ => (Box::new(Interruptible::always_checking(file)), 0),
+                let metadata = file.metadata()?;
+                if metadata.is_file() {
+                    (Box::new(Interruptible::new(file)), metadata.len())
+                } else {
+                    (Box::new(Interruptible::always_checking(file)), 0)
                 }
             }
             Self::Bytes(bytes) => (Box::new(Interruptible::new(Cursor::new(bytes))), 0),
-            Self::File(file, _) => (Box::new(file), 0),
+            Self::File { file, .. } => (Box::new(file), 0),
         })
     }
 
     fn read_into(self, loader: &mut Loader) -> Result<(), Error> {
-        let Self::Bytes(bytes) = self else {
-            let (reader, length) = self.open()?;
-            loader.expect_bytes(length);
-            return loader.read(reader);
-        };
-        // Bytes are parsed where they lie.
-        loader.expect_bytes(bytes.len() as u64);
-        let (mut rest, mut watched) = (&bytes[..], Interruptible::new(&mut *loader));
-        while !rest.is_empty() {
-            rest = &rest[watched.step(|loader| Ok(loader.push_some(rest)))??..];
+        if let Self::Bytes(bytes) = &self {
+            return parse_in_place(bytes, loader);
         }
-        loader.end_input()
+        let (reader, length) = self.open()?;
+        loader.expect_bytes(length);
+        loader.read(reader)
     }
 }
 
-fn named(error: Error, name: &Option<String>) -> Error {
-    name.iter().fold(error, Error::in_input)
+/// Parses bytes without copying them, a piece at a time, so that Ctrl-C can stop it.
+fn parse_in_place(bytes: &[u8], loader: &mut Loader) -> Result<(), Error> {
+    loader.expect_bytes(bytes.len() as u64);
+    let mut interruptible = Interruptible::new(&mut *loader);
+    let mut rest = bytes;
+    while !rest.is_empty() {
+        let pushed = interruptible.step(|loader| Ok(loader.push_some(rest)))?;
+        let consumed = pushed?;
+        rest = &rest[consumed..];
+    }
+    loader.end_input()
 }
 
-fn options(
+fn with_input_name(error: Error, name: Option<&str>) -> Error {
+    match name {
+        Some(name) => error.in_input(name),
+        None => error,
+    }
+}
+
+fn read_options(
     skip_derived: bool,
-    depth: Option<usize>,
-    element_bytes: Option<usize>,
-    elements: Option<u64>,
+    max_depth: Option<usize>,
+    max_element_bytes: Option<usize>,
+    max_elements: Option<u64>,
 ) -> ReadOptions {
-    let mut limits = depth.into_iter().fold(Limits::default(), Limits::max_depth);
-    limits = element_bytes
-        .into_iter()
-        .fold(limits, Limits::max_element_bytes);
-    limits = elements.into_iter().fold(limits, Limits::max_elements);
+    let mut limits = Limits::default();
+    if let Some(depth) = max_depth {
+        limits = limits.max_depth(depth);
+    }
+    if let Some(bytes) = max_element_bytes {
+        limits = limits.max_element_bytes(bytes);
+    }
+    if let Some(elements) = max_elements {
+        limits = limits.max_elements(elements);
+    }
     ReadOptions::default()
         .skip_derived(skip_derived)
         .limits(limits)
 }
 
-/// Loads one model from paths, bytes or binary files, or lists of them. Each may be JSON or MessagePack, gzipped or
-/// not. Other threads run meanwhile.
+/// Loads one model from paths, bytes or binary files, or lists of them. Each may be JSON or
+/// MessagePack, gzipped or not. Other threads run meanwhile.
 #[pyfunction]
 #[pyo3(signature = (*sources, skip_derived=false, threads=None, max_depth=None, max_element_bytes=None, max_elements=None))]
 pub fn load(
@@ -125,9 +150,9 @@ pub fn load(
     let mut inputs = Vec::new();
     for source in sources {
         if source.is_instance_of::<PyList>() || source.is_instance_of::<PyTuple>() {
-            source
-                .try_iter()?
-                .try_for_each(|item| Source::new(&item?).map(|own| inputs.push(own)))?;
+            for item in source.try_iter()? {
+                inputs.push(Source::new(&item?)?);
+            }
         } else {
             inputs.push(Source::new(&source)?);
         }
@@ -137,22 +162,23 @@ pub fn load(
             "there is no source to load; Model() makes an empty model",
         ));
     }
-    let options = options(skip_derived, max_depth, max_element_bytes, max_elements);
+    let options = read_options(skip_derived, max_depth, max_element_bytes, max_elements);
     let mut loader = Loader::with_options(options.threads(threads.map_or(0, usize::from)));
     let loaded = sources.py().detach(|| {
         for input in inputs {
             let name = input.name();
             input
                 .read_into(&mut loader)
-                .map_err(|error| named(error, &name))?;
+                .map_err(|error| with_input_name(error, name.as_deref()))?;
         }
         loader.finish()
     });
     loaded.map(Model::of).or_raise()
 }
 
-/// Reads the elements of a path, bytes or a binary file one by one, in constant memory. They stand alone: their
-/// references are unresolved, and what the input does not supply about owners and names is not available.
+/// Reads the elements of a path, bytes or a binary file one by one, in constant memory. They stand
+/// alone: their references are unresolved, and what the input does not supply about owners and
+/// names is not available.
 #[pyfunction]
 #[pyo3(signature = (source, *, skip_derived=false, max_depth=None, max_element_bytes=None, max_elements=None))]
 pub fn iter_elements(
@@ -162,22 +188,20 @@ pub fn iter_elements(
     max_element_bytes: Option<usize>,
     max_elements: Option<u64>,
 ) -> PyResult<Stream> {
-    let (py, source) = (source.py(), Source::new(source)?);
+    let py = source.py();
+    let source = Source::new(source)?;
     let name = source.name();
     let (reader, _) = py
         .detach(|| source.open())
-        .map_err(|error| named(error, &name))
+        .map_err(|error| with_input_name(error, name.as_deref()))
         .or_raise()?;
-    let stream = sysmlio::Stream::with_options(
-        reader,
-        options(skip_derived, max_depth, max_element_bytes, max_elements),
-    );
+    let options = read_options(skip_derived, max_depth, max_element_bytes, max_elements);
     Ok(Stream {
         name,
-        stream: Some(stream),
-        last_warnings: Vec::new(),
+        stream: Some(sysmlio::Stream::with_options(reader, options)),
+        final_warnings: Vec::new(),
         batch: None,
-        next: 0,
+        next_index: 0,
     })
 }
 
@@ -185,20 +209,34 @@ pub fn iter_elements(
 #[pyclass(module = "sysmlio")]
 pub struct Stream {
     name: Option<String>,
-    /// Dropped at the end, which closes its file.
+    /// It is dropped when the input ends or fails, which closes its file.
     stream: Option<sysmlio::Stream<Reader>>,
-    last_warnings: Vec<sysmlio::Finding>,
+    /// The warnings that the stream had when it was dropped.
+    final_warnings: Vec<sysmlio::Finding>,
     /// A copy of the few elements that the stream holds, so that Python may keep any of them.
     batch: Option<Py<Model>>,
-    next: usize,
+    /// The index in `batch` of the element to return next.
+    next_index: usize,
 }
 
+/// Copies the stream's next batch of elements, and moves the stream past them.
 fn next_batch(stream: &mut sysmlio::Stream<Reader>) -> Result<Option<sysmlio::Model>, Error> {
-    let Some(batch) = stream.next_element()?.map(|first| first.model().clone()) else {
+    let Some(first) = stream.next_element()? else {
         return Ok(None);
     };
-    (1..batch.len()).try_for_each(|_| stream.next_element().map(drop))?;
+    let batch = first.model().clone();
+    for _ in 1..batch.len() {
+        stream.next_element()?;
+    }
     Ok(Some(batch))
+}
+
+impl Stream {
+    fn close(&mut self) {
+        if let Some(stream) = self.stream.take() {
+            self.final_warnings = stream.warnings();
+        }
+    }
 }
 
 #[pymethods]
@@ -210,9 +248,9 @@ impl Stream {
     fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<Element>> {
         loop {
             if let Some(batch) = &self.batch
-                && let Some(element) = batch.get().state().at(self.next)
+                && let Some(element) = batch.get().state().at(self.next_index)
             {
-                self.next += 1;
+                self.next_index += 1;
                 return Ok(Some(Element::new(batch.bind(py), element)));
             }
             let Some(stream) = &mut self.stream else {
@@ -222,14 +260,13 @@ impl Stream {
                 Ok(Some(batch)) => {
                     let mut batch = Model::of(batch);
                     batch.is_streamed = true;
-                    (self.batch, self.next) = (Some(Py::new(py, batch)?), 0);
+                    self.batch = Some(Py::new(py, batch)?);
+                    self.next_index = 0;
                 }
-                ended => {
-                    (self.last_warnings, self.stream) = (stream.warnings(), None);
-                    return ended
-                        .map(|_| None)
-                        .map_err(|error| named(error, &self.name))
-                        .or_raise();
+                Ok(None) => self.close(),
+                Err(error) => {
+                    self.close();
+                    return Err(with_input_name(error, self.name.as_deref())).or_raise();
                 }
             }
         }
@@ -238,10 +275,10 @@ impl Stream {
     /// What reading has repaired so far, and what it kept without understanding.
     #[getter]
     fn warnings(&self) -> Vec<Finding> {
-        let warnings = self
-            .stream
-            .as_ref()
-            .map_or_else(|| self.last_warnings.clone(), sysmlio::Stream::warnings);
+        let warnings = match &self.stream {
+            Some(stream) => stream.warnings(),
+            None => self.final_warnings.clone(),
+        };
         warnings.into_iter().map(Finding).collect()
     }
 }

@@ -1,4 +1,10 @@
-//! A model as a Python collection.
+//! Python's `Model`: a collection of elements that several threads may read and edit.
+//!
+//! The library's model is called the *state* here. A reader takes a share of the current state and
+//! releases the lock at once, and an edit first copies a state that is shared.
+//!
+//! Invariant: no Python code runs while the lock is held, and a state never changes while an
+//! iterator or another thread reads it.
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -6,11 +12,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyDict};
-use sysmlio::{Class, Format, WriteOptions};
+use sysmlio::{Class, Format, Id, WriteOptions};
 
-use crate::edit::{self, Target};
-use crate::element::{Element, OwnedId};
+use crate::edit::{self, ElementOrId};
+use crate::element::Element;
 use crate::error::{OrRaise, UnknownNameError, safe};
+use crate::id::{OwnedId, id_text};
 use crate::io::{FileObject, Interruptible};
 use crate::names::Metaclass;
 use crate::report::{Finding, Report};
@@ -19,10 +26,8 @@ use crate::value::from_json;
 /// Elements that are linked to each other. `Model()` is an empty one.
 #[pyclass(frozen, mapping, weakref, module = "sysmlio")]
 pub struct Model {
-    /// Readers take a share and let go of the lock, and an edit copies a state that is shared. So no Python code runs
-    /// under the lock, and nothing changes under an iterator or another thread.
     state: Mutex<Arc<sysmlio::Model>>,
-    /// Whether it is only a few elements of a stream.
+    /// Whether it is one batch of a stream's elements, and not a whole model.
     pub is_streamed: bool,
     /// The id of the commit that `pull` fetched it from.
     #[pyo3(get)]
@@ -45,18 +50,15 @@ impl Model {
             .clone()
     }
 
-    pub fn edit<T>(
-        &self,
-        edit: impl FnOnce(&mut sysmlio::Model) -> Result<T, sysmlio::Error>,
-    ) -> PyResult<T> {
-        let result = edit(Arc::make_mut(
-            &mut self.state.lock().unwrap_or_else(PoisonError::into_inner),
-        ));
-        result.or_raise()
+    /// Runs `edit` under the lock, so it must not call into Python.
+    pub fn edit<T>(&self, edit: impl FnOnce(&mut sysmlio::Model) -> T) -> T {
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        edit(Arc::make_mut(&mut state))
     }
 }
 
-fn refined(
+/// Adds the keywords that `save` and `write` have in common.
+fn with_keywords(
     options: WriteOptions,
     properties: &str,
     pretty: bool,
@@ -80,42 +82,42 @@ impl Model {
     }
 
     fn __iter__(slf: &Bound<'_, Self>) -> Elements {
-        let start = slf.get().state();
-        let end = start
-            .elements()
-            .next_back()
-            .map_or(0, |last| last.index() + 1);
+        let snapshot = slf.get().state();
+        let last = snapshot.elements().next_back();
+        let end_index = last.map_or(0, |element| element.index() + 1);
         Elements {
             model: slf.clone().unbind(),
-            start,
-            next: AtomicUsize::new(0),
-            end,
+            snapshot,
+            next_index: AtomicUsize::new(0),
+            end_index,
         }
     }
 
     fn __contains__(slf: &Bound<'_, Self>, item: &Bound<'_, PyAny>) -> bool {
-        let state = slf.get().state();
-        match item.cast::<Element>().map(Bound::get) {
-            Ok(element) => element.model.is(slf) && element.find_in(&state).is_some(),
-            Err(_) => item
-                .extract::<OwnedId>()
-                .is_ok_and(|id| state.get(id.borrowed()).is_some()),
+        if let Ok(element) = item.cast::<Element>() {
+            let element = element.get();
+            return element.model.is(slf) && !element.is_removed();
         }
+        let Ok(id) = item.extract::<OwnedId>() else {
+            return false;
+        };
+        slf.get().state().get(id.borrowed()).is_some()
     }
 
     pub fn __getitem__(slf: &Bound<'_, Self>, id: OwnedId) -> PyResult<Element> {
-        let missing = || {
-            UnknownNameError::new_err(safe(format!("no element has the id `{}`", id.borrowed())))
-        };
-        Self::get(slf, id.clone()).ok_or_else(missing)
+        let id = id.borrowed();
+        match slf.get().state().get(id) {
+            Some(element) => Ok(Element::new(slf, element)),
+            None => Err(UnknownNameError::new_err(safe(format!(
+                "no element has the id `{id}`"
+            )))),
+        }
     }
 
     fn __repr__(&self) -> String {
         let count = self.__len__();
-        format!(
-            "<Model of {count} element{}>",
-            if count == 1 { "" } else { "s" }
-        )
+        let ending = if count == 1 { "" } else { "s" };
+        format!("<Model of {count} element{ending}>")
     }
 
     /// The element with this id, or None.
@@ -134,7 +136,8 @@ impl Model {
             .map(|element| Element::new(slf, element))
     }
 
-    /// The element with this id, qualified name or unique name. The error lists candidates, or suggests a spelling.
+    /// The element with this id, qualified name or unique name. The error lists candidates, or
+    /// suggests a spelling.
     fn lookup(slf: &Bound<'_, Self>, id_or_name: &str) -> PyResult<Element> {
         slf.get()
             .state()
@@ -143,7 +146,8 @@ impl Model {
             .or_raise()
     }
 
-    /// The elements that have `text` in their name, as their metaclass or at the start of their id, in any case.
+    /// The elements that have `text` in their name, as their metaclass or at the start of their id,
+    /// in any case.
     fn search(slf: &Bound<'_, Self>, text: &str) -> Vec<Element> {
         Element::list(slf, slf.get().state().search(text))
     }
@@ -160,7 +164,8 @@ impl Model {
         Element::list(slf, slf.get().state().roots())
     }
 
-    /// The top of the model as an engineer thinks of it: the roots, with an unnamed root's members in its place.
+    /// The top of the model as an engineer thinks of it: the roots, with an unnamed root's members
+    /// in its place.
     #[getter]
     fn outline(slf: &Bound<'_, Self>) -> Vec<Element> {
         Element::list(slf, slf.get().state().outline())
@@ -203,7 +208,8 @@ impl Model {
         Report(py.detach(|| self.state().check()))
     }
 
-    /// A dict of columns for `pandas.DataFrame` or `polars.DataFrame`, with a row for each element of a metaclass.
+    /// A dict of columns for `pandas.DataFrame` or `polars.DataFrame`, with a row for each element
+    /// of a metaclass.
     #[pyo3(signature = (metaclass=None, columns=None))]
     fn table<'py>(
         &self,
@@ -211,15 +217,12 @@ impl Model {
         metaclass: Option<Metaclass>,
         columns: Option<Vec<String>>,
     ) -> PyResult<Bound<'py, PyDict>> {
-        crate::table::columns(
-            py,
-            &self.state(),
-            metaclass.map_or(Class::Element, |own| own.0),
-            columns,
-        )
+        let class = metaclass.map_or(Class::Element, |Metaclass(class)| class);
+        crate::table::columns(py, &self.state(), class, columns)
     }
 
-    /// Replaces the file in one step, or leaves it as it was. Its name tells the format, and whether to gzip.
+    /// Replaces the file in one step, or leaves it as it was. Its name determines the format, and
+    /// whether it is gzipped.
     #[pyo3(signature = (path, *, format=None, properties="as-read", pretty=false, sort=false))]
     fn save(
         &self,
@@ -230,9 +233,10 @@ impl Model {
         pretty: bool,
         sort: bool,
     ) -> PyResult<()> {
-        let options = WriteOptions::for_path(&path, format.map(str::parse).transpose().or_raise()?)
-            .or_raise()?;
-        let (options, state) = (refined(options, properties, pretty, sort)?, self.state());
+        let format = format.map(str::parse).transpose().or_raise()?;
+        let options = WriteOptions::for_path(&path, format).or_raise()?;
+        let options = with_keywords(options, properties, pretty, sort)?;
+        let state = self.state();
         py.detach(|| {
             sysmlio::save_atomically(&path, |file| {
                 state.write(Interruptible::new(file), &options)
@@ -252,19 +256,16 @@ impl Model {
         sort: bool,
         gzip: bool,
     ) -> PyResult<()> {
-        let options = refined(
-            WriteOptions::new(format.parse().or_raise()?).gzip(gzip),
-            properties,
-            pretty,
-            sort,
-        )?;
-        let (writer, state) = (FileObject::for_writing(file)?, self.state());
+        let options = WriteOptions::new(format.parse().or_raise()?).gzip(gzip);
+        let options = with_keywords(options, properties, pretty, sort)?;
+        let writer = FileObject::for_writing(file)?;
+        let state = self.state();
         file.py()
             .detach(|| state.write(writer, &options))
             .or_raise()
     }
 
-    /// A model with the same elements, which is edited apart from this one.
+    /// A model with the same elements, which can be edited without changing this one.
     fn copy(&self) -> Self {
         Self {
             commit: self.commit.clone(),
@@ -284,16 +285,12 @@ impl Model {
         &self,
         py: Python<'py>,
     ) -> PyResult<(Bound<'py, PyAny>, (Bound<'py, PyBytes>,))> {
+        let options = WriteOptions::new(Format::MessagePack);
         let mut packed = Vec::new();
-        py.detach(|| {
-            self.state()
-                .write(&mut packed, &WriteOptions::new(Format::MessagePack))
-        })
-        .or_raise()?;
-        Ok((
-            py.import("sysmlio")?.getattr("load")?,
-            (PyBytes::new(py, &packed),),
-        ))
+        py.detach(|| self.state().write(&mut packed, &options))
+            .or_raise()?;
+        let load = py.import("sysmlio")?.getattr("load")?;
+        Ok((load, (PyBytes::new(py, &packed),)))
     }
 
     /// Adds an element that nothing owns, with a new random id unless one is given.
@@ -304,38 +301,41 @@ impl Model {
         id: Option<&Bound<'_, PyAny>>,
         properties: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Element> {
-        let id = id
-            .map(|id| {
-                id.extract::<OwnedId>()
-                    .and_then(|_| id.str()?.extract::<String>())
-            })
-            .transpose()?;
-        edit::add(slf, metaclass.0, properties, |state| match &id {
-            Some(id) => state
-                .create_with_id(metaclass.0, id)
-                .map(|()| sysmlio::Id::from(id).into()),
-            None => state.create(metaclass.0).map(OwnedId::Uuid),
+        let Metaclass(class) = metaclass;
+        let Some(id) = id else {
+            return edit::add(slf, class, properties, |edits| {
+                edits.create(class).map(OwnedId::Uuid)
+            });
+        };
+        let text = id_text(id)?;
+        let id = Id::from(text.to_str()?);
+        edit::add(slf, class, properties, |edits| {
+            edits.create_with_id(class, id)?;
+            Ok(id.into())
         })
     }
 
-    /// Adds a new element to a namespace, with its membership and all back-pointers. `through` chooses the kind of
-    /// membership, which else is a `FeatureMembership` for a feature of a type, or an `OwningMembership`.
+    /// Adds a new element to a namespace, with its membership and all back-pointers. `through`
+    /// chooses the kind of membership. The default is a `FeatureMembership` for a feature of a
+    /// type, and otherwise an `OwningMembership`.
     #[pyo3(signature = (namespace, metaclass, /, *, through=None, **properties))]
     fn add_member(
         slf: &Bound<'_, Self>,
-        namespace: Target<'_>,
+        namespace: ElementOrId<'_>,
         metaclass: Metaclass,
         through: Option<Metaclass>,
         properties: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Element> {
         let namespace = namespace.id_in(slf)?;
-        edit::add(slf, metaclass.0, properties, |state| match through {
-            Some(membership) => state
-                .add_member_through(namespace.borrowed(), membership.0, metaclass.0)
-                .map(OwnedId::Uuid),
-            None => state
-                .add_member(namespace.borrowed(), metaclass.0)
-                .map(OwnedId::Uuid),
+        let Metaclass(class) = metaclass;
+        edit::add(slf, class, properties, |edits| {
+            let uuid = match through {
+                Some(Metaclass(membership)) => {
+                    edits.add_member_through(namespace.borrowed(), membership, class)?
+                }
+                None => edits.add_member(namespace.borrowed(), class)?,
+            };
+            Ok(OwnedId::Uuid(uuid))
         })
     }
 
@@ -343,15 +343,15 @@ impl Model {
     #[pyo3(signature = (source, metaclass, /, **properties))]
     fn add_relationship(
         slf: &Bound<'_, Self>,
-        source: Target<'_>,
+        source: ElementOrId<'_>,
         metaclass: Metaclass,
         properties: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Element> {
         let source = source.id_in(slf)?;
-        edit::add(slf, metaclass.0, properties, |state| {
-            state
-                .add_relationship(source.borrowed(), metaclass.0)
-                .map(OwnedId::Uuid)
+        let Metaclass(class) = metaclass;
+        edit::add(slf, class, properties, |edits| {
+            let uuid = edits.add_relationship(source.borrowed(), class)?;
+            Ok(OwnedId::Uuid(uuid))
         })
     }
 
@@ -359,32 +359,34 @@ impl Model {
     #[pyo3(signature = (element, property, value, /))]
     fn append(
         slf: &Bound<'_, Self>,
-        element: Target<'_>,
+        element: ElementOrId<'_>,
         property: &str,
         value: &Bound<'_, PyAny>,
     ) -> PyResult<()> {
-        edit::append(
-            &Self::__getitem__(slf, element.id_in(slf)?)?,
-            property,
-            value,
-        )
+        let element = Self::__getitem__(slf, element.id_in(slf)?)?;
+        edit::append(&element, property, value)
     }
 
-    /// Removes an element with all that it owns and with its owning membership, and returns how many went.
+    /// Removes an element with all that it owns and with its owning membership, and returns how
+    /// many elements were removed.
     #[pyo3(signature = (element, /))]
-    fn remove(slf: &Bound<'_, Self>, element: Target<'_>) -> PyResult<usize> {
+    fn remove(slf: &Bound<'_, Self>, element: ElementOrId<'_>) -> PyResult<usize> {
         let id = element.id_in(slf)?;
-        slf.get().edit(|state| state.remove(id.borrowed()))
+        slf.get()
+            .edit(|state| state.remove(id.borrowed()))
+            .or_raise()
     }
 }
 
-/// The elements that a model had at the start, but for those that were removed since.
+/// An iterator over the elements that a model had when the loop began, except those that have been
+/// removed since.
 #[pyclass(frozen, module = "sysmlio")]
 struct Elements {
     model: Py<Model>,
-    start: Arc<sysmlio::Model>,
-    next: AtomicUsize,
-    end: usize,
+    /// The state when the loop began, to which the two indexes refer.
+    snapshot: Arc<sysmlio::Model>,
+    next_index: AtomicUsize,
+    end_index: usize,
 }
 
 #[pymethods]
@@ -394,17 +396,27 @@ impl Elements {
     }
 
     fn __next__(&self, py: Python<'_>) -> Option<Element> {
-        let now = self.model.get().state();
-        let indexes = std::iter::repeat_with(|| self.next.fetch_add(1, Ordering::Relaxed));
-        let mut earlier = indexes
-            .take_while(|&index| index < self.end)
-            .filter_map(|index| self.start.at(index));
-        let found = match self.start.revision() == now.revision() {
-            true => earlier.next(),
-            false => {
-                earlier.find_map(|element| element.id().map_or(Some(element), |id| now.get(id)))
+        let model = self.model.bind(py);
+        let current_state = model.get().state();
+        let is_edited = current_state.revision() != self.snapshot.revision();
+        loop {
+            let index = self.next_index.fetch_add(1, Ordering::Relaxed);
+            if index >= self.end_index {
+                return None;
             }
-        };
-        found.map(|element| Element::new(self.model.bind(py), element))
+            let Some(element) = self.snapshot.at(index) else {
+                continue;
+            };
+            // After an edit the element is looked up again. One without an id cannot be, and is
+            // returned as it was.
+            let current_element = if is_edited && let Some(id) = element.id() {
+                current_state.get(id)
+            } else {
+                Some(element)
+            };
+            if let Some(element) = current_element {
+                return Some(Element::new(model, element));
+            }
+        }
     }
 }

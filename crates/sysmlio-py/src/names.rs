@@ -1,4 +1,7 @@
 //! The names of metaclasses and properties, as Python spells them.
+//!
+//! Invariant: an attribute is the property's name in snake case, and suggestions are spelled that
+//! way too. An argument that names a property may also be spelled as in files.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
@@ -8,9 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyString, PyType};
 use sysmlio::{Class, Property};
 
-use crate::error::OrRaise;
-
-const LEAST_SIMILARITY: f64 = 0.8;
+use crate::error::{OrRaise, UnknownNameError, safe};
 
 /// A metaclass as an argument: its name, or its class in `sysmlio.views`.
 #[derive(Clone, Copy)]
@@ -20,14 +21,14 @@ impl FromPyObject<'_, '_> for Metaclass {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        let name = match (object.cast::<PyString>(), object.cast::<PyType>()) {
-            (Ok(name), _) => name.to_owned(),
-            (_, Ok(view)) => view.name()?,
-            _ => {
-                return Err(PyTypeError::new_err(
-                    "expected the name of a metaclass, or a class of sysmlio.views",
-                ));
-            }
+        let name = if let Ok(name) = object.cast::<PyString>() {
+            name.to_owned()
+        } else if let Ok(view) = object.cast::<PyType>() {
+            view.name()?
+        } else {
+            return Err(PyTypeError::new_err(
+                "expected the name of a metaclass, or a class of sysmlio.views",
+            ));
         };
         name.to_str()?.parse().map(Self).or_raise()
     }
@@ -36,59 +37,68 @@ impl FromPyObject<'_, '_> for Metaclass {
 /// For each metaclass, itself and all of its supertypes.
 #[pyfunction]
 pub fn ancestors() -> BTreeMap<&'static str, Vec<&'static str>> {
-    let above = |class: Class| {
-        Class::ALL
+    let mut ancestors_by_class = BTreeMap::new();
+    for &class in Class::ALL {
+        let ancestors = Class::ALL
             .iter()
-            .filter(|&&own| class.is_a(own))
-            .map(|own| own.name())
-            .collect()
-    };
-    Class::ALL
-        .iter()
-        .map(|&class| (class.name(), above(class)))
-        .collect()
+            .filter(|&&candidate| class.is_a(candidate));
+        let names = ancestors.map(|ancestor| ancestor.name()).collect();
+        ancestors_by_class.insert(class.name(), names);
+    }
+    ancestors_by_class
 }
 
 pub fn snake_case(name: &str) -> String {
     let mut snake = String::new();
     for letter in name.chars() {
-        snake.extend(letter.is_ascii_uppercase().then_some('_'));
+        if letter.is_ascii_uppercase() {
+            snake.push('_');
+        }
         snake.push(letter.to_ascii_lowercase());
     }
     snake
 }
 
-/// The property with this name, in snake case or as files spell it.
-pub fn property(name: &str) -> Option<Property> {
+/// The property with this name in snake case.
+pub fn snake_case_property(name: &str) -> Option<Property> {
     static BY_SNAKE_CASE: LazyLock<HashMap<String, Property>> = LazyLock::new(|| {
         Property::ALL
             .iter()
-            .map(|&own| (snake_case(own.name()), own))
+            .map(|&property| (snake_case(property.name()), property))
             .collect()
     });
-    BY_SNAKE_CASE
-        .get(name)
-        .copied()
-        .or_else(|| Property::from_name(name))
+    BY_SNAKE_CASE.get(name).copied()
 }
 
-/// The attributes for the properties that pass `has`.
-pub fn attributes(has: impl Fn(Property) -> bool) -> impl Iterator<Item = String> {
-    Property::ALL
-        .iter()
-        .filter(move |&&own| has(own))
-        .map(|own| snake_case(own.name()))
+/// The property with this name, in snake case or as files spell it.
+pub fn property(name: &str) -> Option<Property> {
+    snake_case_property(name).or_else(|| Property::from_name(name))
 }
 
-/// The end of a message about a misspelt name, or nothing.
-pub fn suggestion(name: &str, candidates: impl IntoIterator<Item = String>) -> String {
-    let name = snake_case(name);
-    let scored = candidates
-        .into_iter()
-        .map(|candidate| (strsim::jaro(&name, &candidate), candidate));
-    let best = scored
-        .filter(|(score, _)| *score > LEAST_SIMILARITY)
-        .max_by(|a, b| a.0.total_cmp(&b.0));
-    best.map(|(_, candidate)| format!("; did you mean `{candidate}`?"))
-        .unwrap_or_default()
+/// The error for a name that is not a property of a metaclass. It suggests one of the properties
+/// for which `class_has` is true.
+pub fn unknown_property(
+    name: &str,
+    class_name: &str,
+    class_has: impl Fn(Property) -> bool,
+) -> PyErr {
+    let mut attributes = Vec::new();
+    for &property in Property::ALL {
+        if class_has(property) {
+            attributes.push(snake_case(property.name()));
+        }
+    }
+    let hint = did_you_mean(name, &attributes);
+    UnknownNameError::new_err(safe(format!(
+        "`{name}` is not a property of {class_name}{hint}"
+    )))
+}
+
+/// The end of a message about a misspelt name, such as "; did you mean `owner`?". It is empty if no
+/// attribute is near.
+pub fn did_you_mean(name: &str, attributes: &[String]) -> String {
+    match sysmlio::suggest(&snake_case(name), attributes.iter().map(String::as_str)) {
+        Some(attribute) => format!("; did you mean `{attribute}`?"),
+        None => String::new(),
+    }
 }

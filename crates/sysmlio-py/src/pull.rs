@@ -1,4 +1,6 @@
-//! `pull`.
+//! `pull`: fetching a model from a server.
+//!
+//! Invariant: the GIL is released while it waits, and Ctrl-C ends the wait and cancels the client.
 
 use std::ffi::CString;
 use std::sync::Arc;
@@ -14,8 +16,8 @@ use crate::error::{IncompleteModelWarning, OrRaise};
 use crate::io::SIGNAL_INTERVAL;
 use crate::model::Model;
 
-/// Fetches a whole commit from a model server: by default the head of the project's default branch. `url` is the
-/// part before `/projects`. Without a `token`, the one in `SYSMLIO_TOKEN` is sent.
+/// Fetches a whole commit from a model server: by default the head of the project's default branch.
+/// `url` is the part before `/projects`. Without a `token`, the one in `SYSMLIO_TOKEN` is sent.
 #[pyfunction]
 #[pyo3(signature = (
     url, project, *, branch=None, tag=None, commit=None, token=None, page_size=None, timeout=None, retries=None,
@@ -45,40 +47,42 @@ pub fn pull(
             "page_size and timeout must be above 0",
         ));
     }
-    let timeout =
-        timeout.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
-    let mut options =
-        ClientOptions::default().read_options(ReadOptions::default().skip_derived(skip_derived));
-    options = token
-        .into_iter()
-        .fold(options.token_from_env(), ClientOptions::token);
-    options = page_size
-        .into_iter()
-        .fold(options, ClientOptions::page_size);
-    options = timeout.into_iter().fold(options, ClientOptions::timeout);
-    options = retries.into_iter().fold(options, ClientOptions::retries);
+
+    let read_options = ReadOptions::default().skip_derived(skip_derived);
+    let mut options = ClientOptions::default()
+        .read_options(read_options)
+        .token_from_env();
+    if let Some(token) = token {
+        options = options.token(token);
+    }
+    if let Some(page_size) = page_size {
+        options = options.page_size(page_size);
+    }
+    if let Some(seconds) = timeout {
+        options = options.timeout(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
+    }
+    if let Some(retries) = retries {
+        options = options.retries(retries);
+    }
 
     let client = Client::with_options(url, options).or_raise()?;
-    let pulled = interruptibly(py, client, move |client| {
-        let named = branch
-            .as_deref()
-            .map(Version::Branch)
-            .or(tag.as_deref().map(Version::Tag));
-        client.pull(
-            &project,
-            named
-                .or(commit.as_deref().map(Version::Commit))
-                .unwrap_or_default(),
-        )
+    let result = interruptibly(py, client, move |client| {
+        let version = if let Some(branch) = &branch {
+            Version::Branch(branch)
+        } else if let Some(tag) = &tag {
+            Version::Tag(tag)
+        } else if let Some(commit) = &commit {
+            Version::Commit(commit)
+        } else {
+            Version::Latest
+        };
+        client.pull(&project, version)
     })?;
-    let pulled = pulled.or_raise()?;
+    let pulled = result.or_raise()?;
+
     if let Some(warning) = pulled.warning() {
-        PyErr::warn(
-            py,
-            &py.get_type::<IncompleteModelWarning>(),
-            &CString::new(warning)?,
-            1,
-        )?;
+        let category = py.get_type::<IncompleteModelWarning>();
+        PyErr::warn(py, &category, &CString::new(warning)?, 1)?;
     }
     let commit = pulled.commit().to_owned();
     let mut model = Model::of(pulled.into_model());
@@ -86,21 +90,29 @@ pub fn pull(
     Ok(model)
 }
 
-/// Does `work` on a thread of its own, because waiting for a server does not end at a signal.
+/// Runs `work` on another thread and handles signals on this one, because a signal does not
+/// interrupt a wait for a server.
 fn interruptibly<T: Send + 'static>(
     py: Python<'_>,
     client: Client,
     work: impl FnOnce(&Client) -> T + Send + 'static,
 ) -> PyResult<T> {
-    let (client, (sender, receiver)) = (Arc::new(client), channel());
-    let shared = client.clone();
-    std::thread::Builder::new().spawn(move || sender.send(work(&shared)).is_ok())?;
+    let client = Arc::new(client);
+    let worker_client = Arc::clone(&client);
+    let (sender, receiver) = channel();
+    std::thread::Builder::new().spawn(move || {
+        // After Ctrl-C nobody receives the result, and sending it fails harmlessly.
+        let _ = sender.send(work(&worker_client));
+    })?;
     py.detach(move || {
         loop {
             match receiver.recv_timeout(SIGNAL_INTERVAL) {
                 Ok(result) => return Ok(result),
                 Err(RecvTimeoutError::Timeout) => {
-                    Python::attach(|py| py.check_signals()).inspect_err(|_| client.cancel())?
+                    if let Err(raised) = Python::attach(|py| py.check_signals()) {
+                        client.cancel();
+                        return Err(raised);
+                    }
                 }
                 Err(RecvTimeoutError::Disconnected) => {
                     return Err(PyRuntimeError::new_err("the pull ended abnormally"));

@@ -1,11 +1,11 @@
-//! The results of reading and checking.
+//! `Finding` and `Report`: read-only wrappers for the library's results of reading and checking.
 
 use pyo3::prelude::*;
 use sysmlio::Severity;
 
 use crate::value::from_json;
 
-/// All occurrences of one kind of trouble, for one metaclass and property.
+/// All occurrences of one kind of problem, for one metaclass and property.
 #[pyclass(frozen, eq, module = "sysmlio")]
 #[derive(PartialEq)]
 pub struct Finding(pub sysmlio::Finding);
@@ -81,7 +81,7 @@ impl Report {
         self.0.count(Severity::Warning)
     }
 
-    /// How many references lead into the standard library. They are no findings.
+    /// How many references lead into the standard library. They do not count as findings.
     #[getter]
     fn library_references(&self) -> u64 {
         self.0.library_references()

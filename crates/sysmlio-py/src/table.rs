@@ -1,20 +1,24 @@
-//! A table as a dict of columns, each of one type, as data frames need them.
+//! `Model.table`: the library's [`Table`] as a dict of columns for a data frame.
+//!
+//! Invariant: apart from `None`, all cells of a column have one Python type, and no number loses
+//! precision.
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
-use sysmlio::{Class, NotAvailable, Reference, Table, Value};
+use sysmlio::{Class, Error, NotAvailable, Reference, Table, Value};
 
 use crate::error::OrRaise;
 use crate::names;
 use crate::value::plain;
 
 const DEFAULT_COLUMNS: [&str; 5] = ["id", "class_name", "name", "qualified_name", "owner"];
-/// The whole numbers that a float holds exactly.
+/// A float holds every whole number up to this size exactly.
 const EXACT_IN_FLOAT: u64 = 1 << 53;
 
 type Cell<'m> = Result<Value<'m>, NotAvailable>;
 
+/// The Python type of a column's cells.
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Boolean,
@@ -22,6 +26,29 @@ enum Kind {
     Real,
     List,
     Text,
+}
+
+impl Kind {
+    /// The kind of one cell. Null has none, because it fits into any column.
+    fn of(cell: &Cell<'_>) -> Option<Self> {
+        match cell {
+            Ok(Value::Null) => None,
+            Ok(Value::Boolean(_)) => Some(Self::Boolean),
+            Ok(Value::Integer(_)) => Some(Self::Integer),
+            Ok(Value::Real(_)) => Some(Self::Real),
+            Ok(Value::Texts(_) | Value::References(_)) => Some(Self::List),
+            _ => Some(Self::Text),
+        }
+    }
+
+    /// The kind that can hold the values of both.
+    fn merge(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Integer, Self::Real) | (Self::Real, Self::Integer) => Self::Real,
+            _ if self == other => self,
+            _ => Self::Text,
+        }
+    }
 }
 
 pub fn columns<'py>(
@@ -37,10 +64,9 @@ pub fn columns<'py>(
             "class_name" => "@type",
             other => names::property(other).map_or(other, |property| property.name()),
         };
-        let cells = py.detach(|| {
-            Table::new(model, class, &[key]).map(|own| own.rows().flatten().collect::<Vec<_>>())
-        });
-        let cells = cells.or_raise()?;
+        let cells = py
+            .detach(|| cells_of_column(model, class, key))
+            .or_raise()?;
         let kind = common_kind(&cells);
         let column = cells
             .into_iter()
@@ -51,33 +77,34 @@ pub fn columns<'py>(
     Ok(table)
 }
 
+fn cells_of_column<'m>(
+    model: &'m sysmlio::Model,
+    class: Class,
+    key: &str,
+) -> Result<Vec<Cell<'m>>, Error> {
+    let table = Table::new(model, class, &[key])?;
+    Ok(table.rows().flatten().collect())
+}
+
 fn common_kind(cells: &[Cell<'_>]) -> Kind {
-    let kinds = cells.iter().filter_map(|cell| match cell {
-        Ok(Value::Null) => None,
-        Ok(Value::Boolean(_)) => Some(Kind::Boolean),
-        Ok(Value::Integer(_)) => Some(Kind::Integer),
-        Ok(Value::Real(_)) => Some(Kind::Real),
-        Ok(Value::Texts(_) | Value::References(_)) => Some(Kind::List),
-        _ => Some(Kind::Text),
-    });
-    let common = kinds.reduce(|a, b| match (a, b) {
-        (Kind::Integer, Kind::Real) | (Kind::Real, Kind::Integer) => Kind::Real,
-        _ if a == b => a,
-        _ => Kind::Text,
-    });
-    let is_large = |cell: &Cell<'_>| matches!(cell, Ok(Value::Integer(own)) if own.unsigned_abs() > EXACT_IN_FLOAT);
-    common
-        .filter(|&kind| kind != Kind::Real || !cells.iter().any(is_large))
-        .unwrap_or(Kind::Text)
+    match cells.iter().filter_map(Kind::of).reduce(Kind::merge) {
+        Some(Kind::Real) if cells.iter().any(is_too_large_for_float) => Kind::Text,
+        Some(kind) => kind,
+        None => Kind::Text,
+    }
+}
+
+fn is_too_large_for_float(cell: &Cell<'_>) -> bool {
+    matches!(cell, Ok(Value::Integer(integer)) if integer.unsigned_abs() > EXACT_IN_FLOAT)
 }
 
 fn convert<'py>(py: Python<'py>, cell: Cell<'_>, kind: Kind) -> PyResult<Bound<'py, PyAny>> {
     match (cell, kind) {
-        (Err(unknown), _) => format!("({unknown})").into_bound_py_any(py),
+        (Err(not_available), _) => format!("({not_available})").into_bound_py_any(py),
         (Ok(value @ (Value::Null | Value::Text(_))), _) => plain(py, value),
         (Ok(value), Kind::Text) => value.to_string().into_bound_py_any(py),
-        (Ok(Value::Integer(whole)), Kind::Real) => (whole as f64).into_bound_py_any(py),
-        (Ok(Value::References(own)), _) => own
+        (Ok(Value::Integer(integer)), Kind::Real) => (integer as f64).into_bound_py_any(py),
+        (Ok(Value::References(references)), _) => references
             .map(Reference::name)
             .collect::<Vec<_>>()
             .into_bound_py_any(py),

@@ -1,25 +1,29 @@
-//! From the library's values to Python's.
+//! Turning the library's values into Python's.
+//!
+//! Invariant: a reference becomes an `Element` if the model has its target, and otherwise an
+//! `UnresolvedReference`. It is never dropped.
 
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyAttributeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyList;
-use sysmlio::{Reference, References, Value};
+use sysmlio::{Id, Reference, References, Value};
 
-use crate::element::{Element, OwnedId};
+use crate::element::Element;
 use crate::error::safe;
+use crate::id::OwnedId;
 use crate::model::Model;
 
 pub fn to_python<'py>(model: &Bound<'py, Model>, value: Value<'_>) -> PyResult<Bound<'py, PyAny>> {
     match value {
-        Value::Reference(own) => reference(model, own),
-        Value::References(own) => references(model, own).map(Bound::into_any),
+        Value::Reference(target) => reference(model, target),
+        Value::References(targets) => references(model, targets).map(Bound::into_any),
         other => plain(model.py(), other),
     }
 }
 
-/// A value that is no reference.
+/// Converts a value that is not a reference, and so needs no model.
 pub fn plain<'py>(py: Python<'py>, value: Value<'_>) -> PyResult<Bound<'py, PyAny>> {
     match value {
         Value::Null => Ok(py.None().into_bound(py)),
@@ -28,37 +32,42 @@ pub fn plain<'py>(py: Python<'py>, value: Value<'_>) -> PyResult<Bound<'py, PyAn
         Value::Real(real) => real.into_bound_py_any(py),
         Value::Text(text) => text.into_bound_py_any(py),
         Value::Texts(texts) => texts.into_bound_py_any(py),
-        Value::Digits(digits) => {
-            let number = |module, class| py.import(module)?.call_method1(class, (digits,));
-            number("builtins", "int")
-                .or_else(|_| number("decimal", "Decimal"))
-                .or_else(|_| digits.into_bound_py_any(py))
-        }
+        Value::Digits(digits) => large_number(py, digits),
         other => from_json(py, &other.to_json()),
     }
 }
 
+/// A number that 64 bits cannot hold becomes an `int` or a `Decimal`. If Python refuses both, it
+/// stays text.
+fn large_number<'py>(py: Python<'py>, digits: &str) -> PyResult<Bound<'py, PyAny>> {
+    let parse_as = |module, class| py.import(module)?.call_method1(class, (digits,));
+    parse_as("builtins", "int")
+        .or_else(|_| parse_as("decimal", "Decimal"))
+        .or_else(|_| digits.into_bound_py_any(py))
+}
+
 pub fn references<'py>(
     model: &Bound<'py, Model>,
-    references: References<'_>,
+    targets: References<'_>,
 ) -> PyResult<Bound<'py, PyList>> {
-    PyList::new(
-        model.py(),
-        references
-            .map(|own| reference(model, own))
-            .collect::<PyResult<Vec<_>>>()?,
-    )
+    let items = targets
+        .map(|target| reference(model, target))
+        .collect::<PyResult<Vec<_>>>()?;
+    PyList::new(model.py(), items)
 }
 
 fn reference<'py>(
     model: &Bound<'py, Model>,
     reference: Reference<'_>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    match (reference.element(), reference.id()) {
-        (Some(element), _) => Element::new(model, element).into_bound_py_any(model.py()),
-        (_, id) => UnresolvedReference(id.map(Into::into).ok_or_else(|| reference.name()))
-            .into_bound_py_any(model.py()),
+    if let Some(element) = reference.element() {
+        return Element::new(model, element).into_bound_py_any(model.py());
     }
+    let target = match reference.id() {
+        Some(id) => Unresolved::Id(id.into()),
+        None => Unresolved::Name(reference.name()),
+    };
+    UnresolvedReference { target }.into_bound_py_any(model.py())
 }
 
 pub fn from_json<'py>(py: Python<'py>, json: &str) -> PyResult<Bound<'py, PyAny>> {
@@ -66,28 +75,46 @@ pub fn from_json<'py>(py: Python<'py>, json: &str) -> PyResult<Bound<'py, PyAny>
     LOADS.import(py, "json", "loads")?.call1((json,))
 }
 
+/// The constant `sysmlio.NOT_AVAILABLE`.
 pub fn not_available(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
-    static MARK: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    MARK.import(py, "sysmlio._errors", "NOT_AVAILABLE").cloned()
+    static CONSTANT: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    CONSTANT
+        .import(py, "sysmlio._errors", "NOT_AVAILABLE")
+        .cloned()
 }
 
 /// A reference to an element that the model lacks, such as one of the standard library.
 #[pyclass(frozen, eq, hash, module = "sysmlio")]
 #[derive(PartialEq, Hash)]
-pub struct UnresolvedReference(
-    /// Its id, or else its text.
-    pub Result<OwnedId, String>,
-);
+pub struct UnresolvedReference {
+    pub target: Unresolved,
+}
+
+/// How the input named the missing element.
+#[derive(PartialEq, Hash)]
+pub enum Unresolved {
+    Id(OwnedId),
+    Name(String),
+}
+
+impl Unresolved {
+    fn id(&self) -> Option<Id<'_>> {
+        match self {
+            Self::Id(id) => Some(id.borrowed()),
+            Self::Name(_) => None,
+        }
+    }
+}
 
 #[pymethods]
 impl UnresolvedReference {
     /// The id that it names. A reference by name alone has none.
     #[getter]
     fn id(&self) -> Option<String> {
-        self.0.as_ref().ok().map(|id| id.borrowed().to_string())
+        self.target.id().map(|id| id.to_string())
     }
 
-    /// Tells it from an `Element`.
+    /// Always false. It is true for an `Element`.
     #[getter]
     fn is_resolved(&self) -> bool {
         false
@@ -96,17 +123,18 @@ impl UnresolvedReference {
     /// Its qualified name in the standard library.
     #[getter]
     fn library_name(&self) -> Option<&'static str> {
-        sysmlio::library::name(self.0.as_ref().ok()?.borrowed())
+        sysmlio::library::name(self.target.id()?)
     }
 
     /// Its library name, or else its id.
     #[getter]
     fn display_name(&self) -> String {
-        match &self.0 {
-            Ok(id) => self
-                .library_name()
-                .map_or_else(|| id.borrowed().to_string(), Into::into),
-            Err(text) => text.clone(),
+        if let Some(name) = self.library_name() {
+            return name.into();
+        }
+        match &self.target {
+            Unresolved::Id(id) => id.borrowed().to_string(),
+            Unresolved::Name(name) => name.clone(),
         }
     }
 

@@ -1,3 +1,5 @@
+"""Building and editing models, and what becomes of the elements that a script holds meanwhile."""
+
 import io
 import uuid
 
@@ -14,7 +16,8 @@ def written(model):
 
 
 def test_a_model_is_built_from_nothing():
-    model, real = sysmlio.Model(), uuid.UUID("14c0aa22-5489-59b5-b438-ded26e83ba31")
+    model = sysmlio.Model()
+    real = uuid.UUID("14c0aa22-5489-59b5-b438-ded26e83ba31")
     package = model.create(views.Package, id="p", declared_name="Car")
     engine = model.add_member("p", "PartDefinition", declared_name="Engine", is_abstract=True)
     mass = model.add_member(engine, "AttributeUsage", declared_name="mass")
@@ -28,7 +31,8 @@ def test_a_model_is_built_from_nothing():
 
 def test_properties_are_set_extended_and_cleared(drone, battery):
     battery.owner.declared_name = "Copter"
-    battery.direction, battery.alias_ids = "in", ("a",)
+    battery.direction = "in"
+    battery.alias_ids = ("a",)
     battery.alias_ids += ["b"]
     drone.append(battery, "alias_ids", "c")
     assert (battery.qualified_name, battery.direction) == ("SurveyDrone::Copter::battery", "in")
@@ -42,7 +46,7 @@ def test_properties_are_set_extended_and_cleared(drone, battery):
 
 
 @pytest.mark.parametrize(
-    ("edit", "family", "message"),
+    ("edit", "exception", "message"),
     [
         (lambda _, part: setattr(part, "name", "x"), ValueError, "set `declared_name`"),
         (lambda _, part: setattr(part, "owner", part), ValueError, "is derived"),
@@ -61,24 +65,37 @@ def test_properties_are_set_extended_and_cleared(drone, battery):
         (lambda model, part: model.add_member(part, "Package", declard_name=""), KeyError, "`declared_name`"),
         (lambda model, part: model.add_member(part, "Package", through="Import"), ValueError, "cannot own"),
         (lambda model, part: model.add_relationship(part, "FeatureTyping", type=model.roots[0]), ValueError, "a Type"),
-        (lambda model, part: model.add_relationship(part, "FeatureTyping", type="Motor"), KeyError, "no UUID"),
+        (lambda model, part: model.add_relationship(part, "FeatureTyping", type="Motor"), KeyError, "nor the id"),
         (lambda model, part: model.append(part, "declared_name", "x"), ValueError, "holds one value"),
         (lambda model, part: model.remove(model.copy()[part.id]), ValueError, "another model"),
         (lambda model, _: model.remove("none"), KeyError, "no element"),
     ],
 )
-def test_a_refused_edit_changes_nothing(drone, battery, edit, family, message):
+def test_a_refused_edit_changes_nothing(drone, battery, edit, exception, message):
     before = written(drone)
-    with pytest.raises(family, match=message):
+    with pytest.raises(exception, match=message):
         edit(drone, battery)
     assert written(drone) == before
 
 
+def test_a_refused_value_undoes_the_whole_addition(model_of):
+    model = model_of({"@type": "Package", "@id": "p"}, {"@type": "Package", "declaredName": "no id"})
+    without_id = model.find("no id")
+    before = written(model)
+    with pytest.raises(sysmlio.EditError, match=r"takes a boolean, in element `new PartUsage`$") as caught:
+        model.add_member("p", "PartUsage", declared_name="accepted", is_end="refused")
+    assert (caught.value.kind, caught.value.element) == ("invalid-edit", "new PartUsage")
+    assert written(model) == before
+    assert without_id.name == "no id"
+
+
 def test_a_removed_element_raises_and_stays_printable(drone, battery):
-    known, its_id, count = {battery}, battery.id, len(drone)
+    known = {battery}
+    battery_id = battery.id
+    count = len(drone)
     assert drone.remove(battery) == count - len(drone) > 1
-    assert (battery in drone, battery in known, battery.id) == (False, True, its_id)
-    assert repr(battery) == f"<removed element {its_id}>"
+    assert (battery in drone, battery in known, battery.id) == (False, True, battery_id)
+    assert repr(battery) == f"<removed element {battery_id}>"
     assert "name" not in dir(battery)
     for use in (
         lambda: battery.name,
@@ -89,19 +106,20 @@ def test_a_removed_element_raises_and_stays_printable(drone, battery):
         lambda: drone.add_member(battery, "PartUsage"),
         lambda: drone.create("Subsetting", general=battery),
     ):
-        with pytest.raises(sysmlio.RemovedElementError, match=its_id):
+        with pytest.raises(sysmlio.RemovedElementError, match=battery_id):
             use()
 
 
 def test_a_loop_may_edit_its_model(drone):
-    before, seen = list(drone), []
+    before = list(drone)
+    seen = []
     doomed = drone.find("SurveyDrone::Requirements")
     for element in drone:
         if not seen:
             drone.remove(doomed)
         seen.append(element)
         element.alias_ids = [drone.create("Package").id]
-    assert seen == [own for own in before if own in drone] != before
+    assert seen == [element for element in before if element in drone] != before
 
 
 def test_elements_keep_their_identity_when_the_store_is_compacted(drone):

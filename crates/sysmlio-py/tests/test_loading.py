@@ -1,6 +1,9 @@
+"""`load` and `iter_elements`: the kinds of source, bad input, and streamed elements."""
+
 import gzip
 import io
 import json
+import os
 import pickle
 
 import pytest
@@ -32,7 +35,7 @@ def test_several_sources_make_one_linked_model(drone, drone_path):
     assert sysmlio.load([first, io.BytesIO(second)]).find("SurveyDrone::fieldUnit").name == "fieldUnit"
 
 
-@pytest.mark.parametrize("read", [sysmlio.load, lambda source, **more: list(sysmlio.iter_elements(source, **more))])
+@pytest.mark.parametrize("read", [sysmlio.load, lambda source, **keywords: list(sysmlio.iter_elements(source, **keywords))])
 class TestBadInput:
     def test_an_error_carries_its_place(self, read, tmp_path):
         path = tmp_path / "bad.json"
@@ -62,10 +65,14 @@ class TestBadInput:
             read(data, **limits)
         assert caught.value.kind == kind
 
-    def test_a_missing_file_is_as_open_reports_it(self, read, tmp_path):
+    def test_a_missing_file_raises_what_open_raises(self, read, tmp_path):
         with pytest.raises(FileNotFoundError) as caught:
             read(tmp_path / "none.json")
         assert (caught.value.errno, caught.value.filename) == (2, str(tmp_path / "none.json"))
+        with pytest.raises(FileNotFoundError) as from_open:
+            (tmp_path / "none.json").read_bytes()
+        if os.name == "posix":
+            assert str(caught.value) == str(from_open.value)
 
     def test_a_wrong_source_says_what_is_wanted(self, read):
         with pytest.raises(TypeError, match="binary mode"):
@@ -88,7 +95,7 @@ class TestBadInput:
             read(Generous())
 
 
-def test_no_source_is_no_empty_model():
+def test_loading_without_a_source_is_refused():
     with pytest.raises(ValueError, match="no source"):
         sysmlio.load([])
 
@@ -109,11 +116,13 @@ def test_a_stream_reads_only_as_far_as_it_is_asked():
 
     source = Endless()
     stream = sysmlio.iter_elements(source)
-    first, second = next(stream), next(stream)
+    first = next(stream)
+    second = next(stream)
     assert source.reads == 1
     assert sum(1 for _ in zip(range(20_000), stream, strict=False)) == 20_000
     assert (first.declared_name, next(stream).declared_name) == ("n1", "n201")
     assert first != second
+    assert len({first, second, first}) == 2
 
 
 def test_a_stream_gives_what_came_before_a_fault():
@@ -126,7 +135,7 @@ def test_a_stream_gives_what_came_before_a_fault():
 
 
 def test_streamed_elements_stand_alone(drone_path):
-    package = next(own for own in sysmlio.iter_elements(drone_path) if own.is_a("Package"))
+    package = next(element for element in sysmlio.iter_elements(drone_path) if element.is_a("Package"))
     assert (package.declared_name, package.model) == ("SurveyDrone", None)
     assert not package.owning_relationship.is_resolved
     for name in ("owner", "qualified_name", "parent", "children", "incoming", "supertypes"):
@@ -140,9 +149,8 @@ def test_the_standard_library_has_owners_and_qualified_names(models):
     model = sysmlio.load(models / "stdlib.json.gz")
     real = model.find("ScalarValues::Real")
     assert (len(model), real.owner.name, real.qualified_name) == (109_673, "ScalarValues", "ScalarValues::Real")
-    assert sorted(own.id for own in sysmlio.iter_elements(models / "stdlib.msgpack.gz")) == sorted(
-        own.id for own in model
-    )
+    streamed_ids = sorted(element.id for element in sysmlio.iter_elements(models / "stdlib.msgpack.gz"))
+    assert streamed_ids == sorted(element.id for element in model)
 
 
 @pytest.mark.parametrize("threads", [None, 1, 2])

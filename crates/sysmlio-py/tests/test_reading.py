@@ -29,7 +29,7 @@ def test_a_model_is_a_collection(drone, battery):
 
 def test_elements_are_found_by_metaclass_and_name(drone, battery):
     assert drone.all("PartUsage") == drone.all(views.PartUsage)
-    assert {own.class_name for own in drone.all("PartUsage")} == {"PartUsage", "ConnectionUsage"}
+    assert {part.class_name for part in drone.all("PartUsage")} == {"PartUsage", "ConnectionUsage"}
     assert drone.lookup("battery") == battery
     assert battery in drone.search("BATT")
     with pytest.raises(ValueError, match="did you mean `PartUsage`"):
@@ -45,6 +45,20 @@ def test_references_are_elements(drone, battery):
     assert battery in battery.owner.outline
     assert (battery.owning_relationship, "ownedRelatedElement") in battery.incoming
     assert (battery.declared_short_name, battery.alias_ids, battery.model) == (None, [], drone)
+
+
+def test_a_label_begins_with_the_keyword(battery, model_of):
+    assert (battery.keyword, battery.label) == ("part", "part battery : Battery [1]")
+    model = model_of({"@id": "a", "@type": "PartDefinition", "declaredName": "Motor", "isAbstract": True})
+    assert (model["a"].keyword, model["a"].label) == ("abstract part def", "abstract part def Motor")
+
+
+def test_get_takes_a_property_in_either_spelling_or_else_an_unknown_key(model_of):
+    package = model_of({"@id": "a", "@type": "Package", "declaredName": "P", "is_end": 1, "isUnique": 2})["a"]
+    assert package.get("declared_name") == package.get("declaredName") == "P"
+    assert (package.get("is_end"), package.get("isUnique")) == (1, 2)
+    with pytest.raises(sysmlio.UnknownNameError, match="not a property of Package; did you mean `declared_name`"):
+        package.get("declardName")
 
 
 def test_a_reference_may_lead_out_of_the_model(drone):
@@ -126,8 +140,10 @@ def test_views_follow_the_metamodel(battery):
 def test_every_attribute_of_every_metaclass_can_be_read(models):
     model = sysmlio.load(models / "every-class.json")
     assert len(model.counts) > 160
-    for element in {own.class_name: own for own in model}.values():
-        for name in (name for name in dir(element) if not name.startswith("_")):
+    one_of_each_class = {element.class_name: element for element in model}
+    for element in one_of_each_class.values():
+        public_names = [name for name in dir(element) if not name.startswith("_")]
+        for name in public_names:
             try:
                 getattr(element, name)
             except sysmlio.NotAvailableError:

@@ -1,3 +1,5 @@
+# The types of the native module. The tests check that it declares exactly the public names that the module has.
+
 import os
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, Protocol, TypeAlias, TypeVar, final, overload, type_check_only
@@ -135,6 +137,8 @@ class _ElementBase:
     def model(self) -> Model | None: ...
     @property
     def label(self) -> str: ...
+    @property
+    def keyword(self) -> str: ...
     @property
     def display_name(self) -> str: ...
     @property
