@@ -28,13 +28,15 @@ Sample = dict[str, float]
 
 
 def timed(work: Callable[[], Any]) -> tuple[Any, float]:
+    """The result of `work`, and the milliseconds that it took."""
     start = time.perf_counter()
     result = work()
     return result, (time.perf_counter() - start) * 1000
 
 
 def peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    bytes_per_unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * bytes_per_unit / 1e6
 
 
 def measure(reader: str, path: Path) -> Sample:
@@ -58,17 +60,20 @@ def measure(reader: str, path: Path) -> Sample:
     return sample | {"names": sum(name is not None for name in names)}
 
 
+def median_of(samples: list[Sample]) -> Sample:
+    return {key: statistics.median(sample[key] for sample in samples) for key in samples[0]}
+
+
 def compare(path: Path, rounds: int) -> bool:
+    """Prints the table of results, and returns whether the targets are met."""
     samples: dict[str, list[Sample]] = {reader: [] for reader in READERS}
     for _ in range(rounds):
-        for reader, taken in samples.items():
-            taken.append(json.loads(subprocess.check_output([sys.executable, __file__, path, "--reader", reader])))
-    medians = {
-        reader: {key: statistics.median(own[key] for own in taken) for key in taken[0]}
-        for reader, taken in samples.items()
-    }
+        for reader in READERS:
+            output = subprocess.check_output([sys.executable, __file__, path, "--reader", reader])
+            samples[reader].append(json.loads(output))
+    medians = {reader: median_of(reader_samples) for reader, reader_samples in samples.items()}
     stream = medians.pop(STREAM)
-    if len({(own["elements"], own["names"]) for own in medians.values()}) != 1:
+    if len({(median["elements"], median["names"]) for median in medians.values()}) != 1:
         sys.exit(f"the readers disagree about the file, which must be one array of elements: {medians}")
 
     ours = medians["sysmlio.load"]
@@ -77,11 +82,13 @@ def compare(path: Path, rounds: int) -> bool:
     print("| Reader | Load, ms | Times slower | Peak RSS, MB | Times larger | `declared_name` of all, ms |")
     print("|---|--:|--:|--:|--:|--:|")
     is_met = True
-    for reader, own in medians.items():
-        slower, larger = own["load"] / ours["load"], own["peak"] / ours["peak"]
-        cells = [own["load"], slower, own["peak"], larger, own["attribute"]]
+    for reader, median in medians.items():
+        slower = median["load"] / ours["load"]
+        larger = median["peak"] / ours["peak"]
+        cells = [median["load"], slower, median["peak"], larger, median["attribute"]]
         print(f"| `{reader}` | {' | '.join(f'{cell:.1f}' for cell in cells)} |")
-        is_met &= own is ours or (slower >= SPEED_TARGETS[reader] and larger > MEMORY_TARGET)
+        if reader in SPEED_TARGETS and (slower < SPEED_TARGETS[reader] or larger <= MEMORY_TARGET):
+            is_met = False
     print(f"\nComputing `qualified_name` of all: {ours['qualified']:.1f} ms")
     print(f"Streaming, with `declared_name` of all: {stream['load']:.1f} ms, peak RSS {stream['peak']:.1f} MB")
     targets = ", ".join(f"{factor} times faster than {reader}" for reader, factor in SPEED_TARGETS.items())

@@ -1,3 +1,5 @@
+"""Fixtures: the example model, the optional large models, and a mock server on the loopback interface."""
+
 import json
 import os
 import threading
@@ -80,7 +82,9 @@ def server(drone_path, monkeypatch):
     monkeypatch.delenv("SYSMLIO_TOKEN", raising=False)
     with ThreadingHTTPServer(("127.0.0.1", 0), Api) as server:
         server.url = f"http://127.0.0.1:{server.server_port}"
-        server.elements, server.tokens, server.on_request = json.loads(drone_path.read_bytes()), [], lambda: None
+        server.elements = json.loads(drone_path.read_bytes())
+        server.tokens = []
+        server.on_request = lambda: None
         server.handle_error = lambda *_: None
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server

@@ -35,7 +35,11 @@ def test_several_sources_make_one_linked_model(drone, drone_path):
     assert sysmlio.load([first, io.BytesIO(second)]).find("SurveyDrone::fieldUnit").name == "fieldUnit"
 
 
-@pytest.mark.parametrize("read", [sysmlio.load, lambda source, **keywords: list(sysmlio.iter_elements(source, **keywords))])
+def stream_to_the_end(source, **keywords):
+    return list(sysmlio.iter_elements(source, **keywords))
+
+
+@pytest.mark.parametrize("read", [sysmlio.load, stream_to_the_end])
 class TestBadInput:
     def test_an_error_carries_its_place(self, read, tmp_path):
         path = tmp_path / "bad.json"

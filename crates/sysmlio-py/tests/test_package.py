@@ -39,8 +39,8 @@ def declared(file):
     classes = {}
     for node in ast.parse((PACKAGE / file).read_text()).body:
         if isinstance(node, ast.ClassDef):
-            names = [own.name for own in node.body if isinstance(own, ast.FunctionDef)]
-            names += [own.target.id for own in node.body if isinstance(own, ast.AnnAssign)]
+            names = [member.name for member in node.body if isinstance(member, ast.FunctionDef)]
+            names += [member.target.id for member in node.body if isinstance(member, ast.AnnAssign)]
             classes[node.name] = ([ast.unparse(base) for base in node.bases], public(names))
     return classes
 
@@ -49,12 +49,16 @@ def public(names):
     return {name for name in names if not name.startswith("_")}
 
 
-def test_the_stubs_declare_what_there_is():
+def test_the_stubs_declare_exactly_what_the_package_has():
     stubs = declared("views.pyi") | declared("_native.pyi")
 
     def members(name):
-        bases, own = stubs[name]
-        return own.union(*(members(base) if base == "Element" else stubs[base][1] for base in bases))
+        bases, names = stubs[name]
+        for base in bases:
+            # The stubs list every ancestor as a base. Only the bases of `Element` are not repeated.
+            _, base_names = stubs[base]
+            names = names | (members(base) if base == "Element" else base_names)
+        return names
 
     for name in public(declared("_native.pyi")):
         assert members(name) == public(dir(getattr(sysmlio, name))), name

@@ -1,3 +1,5 @@
+"""`pull`, against the mock server of conftest.py."""
+
 import pytest
 
 import sysmlio
@@ -24,12 +26,12 @@ def test_a_token_comes_from_the_call_before_the_environment(server, monkeypatch)
         assert set(server.tokens) == {sent}
 
 
-def test_faults_raise_the_usual_families(server):
+def test_faults_raise_the_usual_built_in_exceptions(server):
     with pytest.raises(OSError, match="404") as caught:
         sysmlio.pull(f"{server.url}/api", "Drone")
     assert (type(caught.value), caught.value.input) == (sysmlio.ServerError, f"{server.url}/api/projects")
     with pytest.raises(KeyError, match="did you mean `Drone`"):
         sysmlio.pull(server.url, "Dron")
-    for wrong in ({"branch": "main", "tag": "v1"}, {"page_size": 0}, {"timeout": -1}, {"timeout": float("nan")}):
+    for keywords in ({"branch": "main", "tag": "v1"}, {"page_size": 0}, {"timeout": -1}, {"timeout": float("nan")}):
         with pytest.raises(ValueError, match=r"only one|above 0"):
-            sysmlio.pull(server.url, "Drone", **wrong)
+            sysmlio.pull(server.url, "Drone", **keywords)

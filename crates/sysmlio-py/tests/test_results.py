@@ -31,8 +31,8 @@ def test_a_diff_holds_elements_and_makes_a_commit(drone, drone_path):
     diff = sysmlio.diff(drone, new)
     assert (bool(diff), diff.added) == (True, [added])
     assert drone.lookup("fieldUnit") in diff.removed
-    (change,) = (own for own in diff.changed if own.after.is_a("FeatureTyping"))
-    values = [(own.name, own.before, own.after) for own in change.properties]
+    (change,) = (change for change in diff.changed if change.after.is_a("FeatureTyping"))
+    values = [(changed.name, changed.before, changed.after) for changed in change.properties]
     assert (change.before.model, values) == (drone, [("type", drone.lookup("Battery"), new.lookup("Motor"))])
     assert diff.to_dict()["added"][0]["@id"] == added.id
 
@@ -42,7 +42,8 @@ def test_a_diff_holds_elements_and_makes_a_commit(drone, drone_path):
 
 
 def test_a_diff_can_go_by_name(model_of):
-    old, new = (model_of({"@id": own, "@type": "Package", "declaredName": "P"}) for own in "ab")
+    old = model_of({"@id": "a", "@type": "Package", "declaredName": "P"})
+    new = model_of({"@id": "b", "@type": "Package", "declaredName": "P"})
     assert sysmlio.diff(old, new)
     assert not sysmlio.diff(old, new, match="name")
     with pytest.raises(ValueError, match="use one of id, name"):
@@ -51,7 +52,7 @@ def test_a_diff_can_go_by_name(model_of):
 
 def test_data_frames_take_every_column(drone, battery):
     names = {name for element in drone for name in dir(element)}
-    properties = sorted(own for own in names if type(getattr(sysmlio.Element, own, None)).__name__ == "Accessor")
+    properties = sorted(name for name in names if type(getattr(sysmlio.Element, name, None)).__name__ == "Accessor")
     table = drone.table(columns=["id", *properties])
     assert len(properties) > 150
     assert pandas.DataFrame(table).shape == polars.DataFrame(table).shape == (len(drone), len(properties) + 1)
@@ -68,10 +69,11 @@ def test_data_frames_take_every_column(drone, battery):
 
 def test_a_column_has_one_type(model_of):
     def column(name, *elements):
-        model = model_of(*({"@id": str(number), **own} for number, own in enumerate(elements)))
+        model = model_of(*({"@id": str(number), **element} for number, element in enumerate(elements)))
         return [repr(cell) for cell in model.table(columns=[name])[name]]
 
-    whole, fraction = {"@type": "LiteralInteger", "value": 1}, {"@type": "LiteralRational", "value": 0.5}
+    whole = {"@type": "LiteralInteger", "value": 1}
+    fraction = {"@type": "LiteralRational", "value": 0.5}
     assert column("value", whole, {"@type": "Package"}) == ["1", "None"]
     assert column("value", whole, fraction) == ["1.0", "0.5"]
     assert column("value", {**whole, "value": 2**53 + 1}, fraction) == ["'9007199254740993'", "'0.5'"]
@@ -99,7 +101,7 @@ def test_options_shape_the_output(drone, tmp_path):
     drone.save(str(tmp_path / "m.txt"), format="json", properties="stored", pretty=True, sort=True)
     text = (tmp_path / "m.txt").read_text()
     elements = json.loads(text)
-    assert [own["@id"] for own in elements] == sorted(own.id for own in drone)
+    assert [element["@id"] for element in elements] == sorted(element.id for element in drone)
     assert "aliasIds" in elements[0]
     assert text.count("\n") > 5 * len(drone)
 
@@ -128,4 +130,5 @@ def test_a_file_that_takes_little_at_a_time_gets_everything(drone):
 
 def test_models_can_be_pickled(drone):
     for model in (drone, sysmlio.Model()):
-        assert [own.to_dict() for own in pickle.loads(pickle.dumps(model))] == [own.to_dict() for own in model]
+        unpickled = pickle.loads(pickle.dumps(model))
+        assert [element.to_dict() for element in unpickled] == [element.to_dict() for element in model]

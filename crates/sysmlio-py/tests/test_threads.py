@@ -1,4 +1,4 @@
-"""The GIL and Ctrl-C."""
+"""Long calls release the GIL and stop at Ctrl-C, and threads may share a model."""
 
 import contextlib
 import gzip
@@ -15,7 +15,7 @@ import sysmlio
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs named pipes and SIGINT")
 
 # A gigabyte of empty pages, which the tests repeat so that it outlasts the watchdog.
-LONG = "gzip.compress(b'[]' * 500) * 1_000_000"
+LONG_INPUT = "gzip.compress(b'[]' * 500) * 1_000_000"
 
 
 @contextlib.contextmanager
@@ -26,7 +26,7 @@ import gzip, signal, sys, sysmlio, threading
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # With this, the other thread can only run once the statement lets go of the GIL.
 sys.setswitchinterval(1000)
-source = {LONG if "source" in statement else None}
+source = {LONG_INPUT if "source" in statement else None}
 go = threading.Event()
 threading.Thread(target=lambda: go.wait() and print("begun", flush=True), daemon=True).start()
 try:
@@ -72,15 +72,22 @@ def test_ctrl_c_stops_a_load_that_waits_for_a_pipe(tmp_path):
 
 @posix_only
 def test_ctrl_c_stops_a_pull_that_waits_for_its_server(server):
-    asked, over = threading.Event(), threading.Event()
-    server.on_request = lambda: (asked.set(), over.wait(90))
+    asked = threading.Event()
+    over = threading.Event()
+
+    def stall():
+        asked.set()
+        over.wait(90)
+
+    server.on_request = stall
     with interrupted("sysmlio.pull(sys.argv[1], 'Drone')", server.url):
         assert asked.wait(60)
     over.set()
 
 
 def test_threads_may_read_and_edit_one_model(drone):
-    package, errors = drone.outline[0], []
+    package = drone.outline[0]
+    errors = []
 
     def check():
         errors.extend(drone.check().errors for _ in range(50))
@@ -96,7 +103,8 @@ def test_threads_may_read_and_edit_one_model(drone):
 
 
 def test_a_model_may_be_edited_while_it_is_written(drone):
-    before, chunks = drone.copy(), []
+    before = drone.copy()
+    chunks = []
 
     class Meddling:
         def write(self, data):

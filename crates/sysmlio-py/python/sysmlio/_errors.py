@@ -1,11 +1,14 @@
-"""The exceptions, each of which also belongs to one of Python's own families, and the mark for an unknown value."""
+"""The package's exceptions, and the constant for a value that is not available.
+
+Each subclass of `SysmlError` also derives from a built-in exception, so that ordinary `except` clauses catch it.
+"""
 
 import enum
 from typing import Final
 
 
 class SysmlError(Exception):
-    """An error with its cause and, where known, its place. The message holds both."""
+    """An error with its cause and, where known, its place. The message includes both."""
 
     kind: str = ""
     """A stable name for the cause, such as `syntax` or `limit`."""
@@ -31,7 +34,7 @@ class SysmlError(Exception):
 
 
 class ReadError(SysmlError, ValueError):
-    """The input is malformed, cut off, past a limit, or no model."""
+    """The input is malformed, cut off, past a limit, or not a model."""
 
 
 class UnknownNameError(SysmlError, KeyError, ValueError):
@@ -47,7 +50,7 @@ class UnknownNameError(SysmlError, KeyError, ValueError):
 class NotAvailableError(SysmlError, LookupError):
     """A value is neither in the input nor computable from it.
 
-    It is no AttributeError, so `getattr` with a default cannot turn an unknown value into an empty one.
+    It is not an AttributeError, so `getattr` with a default cannot turn an unknown value into an empty one.
     """
 
     kind = "not-available"

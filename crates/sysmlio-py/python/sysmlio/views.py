@@ -1,4 +1,7 @@
-"""A class for each metaclass, for `isinstance`, `match` and type annotations. views.pyi declares their properties."""
+"""A class for each metaclass, for `isinstance`, `match` and type annotations.
+
+The classes are made when the module is imported, and are never instantiated. views.pyi declares their properties.
+"""
 
 from ._native import Element, ancestors
 
@@ -18,4 +21,6 @@ class _View(type):
 
 _ANCESTORS: dict[str, list[str]] = ancestors()
 __all__ = list(_ANCESTORS)
-globals().update({name: _View(name, (), {"__module__": __name__}) for name in _ANCESTORS if name != "Element"})
+for _name in _ANCESTORS:
+    if _name != "Element":
+        globals()[_name] = _View(_name, (), {"__module__": __name__})
