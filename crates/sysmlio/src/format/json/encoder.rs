@@ -1,33 +1,42 @@
-//! Writes JSON, a chunk at a time.
+//! Writes JSON, a chunk at a time: first the deletions, then the elements, then the API records.
+//!
+//! Elements of one shape have the same text except for their values. So when they are written as
+//! they were read, that text is prepared once for each shape as a [`Plan`], much as the reader's
+//! fast path has templates. Any other element goes through the [`Printer`].
+//!
+//! Invariants: a plan writes the same bytes as the printer would. A chunk ends only between two
+//! items.
 
-use super::printer::{Printer, Run};
+use super::printer::{Printer, Snippet};
 use crate::base::json_text::string;
 use crate::base::simd::{BLOCK, Kernel, Task};
 use crate::format::{CHUNK, Selection};
-use crate::semantics::Context;
-use crate::semantics::Node;
-use crate::store::Stored;
-use crate::store::{Cell, Code, Field, Form, Link, Row, Store};
+use crate::semantics::{Context, Node};
+use crate::store::{Cell, Code, Field, Form, Key, Link, Row, Store, Stored};
 use crate::{Format, PropertySet};
 
 pub(crate) struct JsonEncoder {
     selection: Selection,
     format: Format,
     printer: Printer,
-    /// Counts deletions, then elements, then records.
+    /// The index of the next item, counting deletions, then elements, then records.
     next: usize,
     has_begun: bool,
     /// By shape.
     plans: Vec<Option<Plan>>,
-    link_separator: Run,
+    link_separator: Snippet,
 }
 
-/// The text of every element of one shape that has an id: runs of constant bytes, each followed by a value.
-type Plan = Vec<(Run, Step)>;
+/// The text of every element of one shape that has an id: snippets of constant bytes, each followed
+/// by something that varies.
+type Plan = Vec<(Snippet, Variable)>;
 
+/// What is written after a snippet of a plan.
 #[derive(Clone, Copy)]
-enum Step {
+enum Variable {
     OwnId,
+    /// The ids of one or more references, with the separator between them. The snippets hold the
+    /// brackets around them.
     Links(Field),
     Value(Field),
     End,
@@ -40,7 +49,7 @@ impl JsonEncoder {
             _ => 1,
         };
         let printer = Printer::new(pretty && format != Format::JsonLines, depth);
-        let link_separator = Run::new(&printer.between_links());
+        let link_separator = Snippet::new(&printer.between_links());
         Self {
             selection,
             format,
@@ -52,6 +61,7 @@ impl JsonEncoder {
         }
     }
 
+    /// The task that appends the next chunk to `out`, and returns whether more is to come.
     pub fn chunk<'a>(
         &'a mut self,
         context: &'a Context,
@@ -64,8 +74,9 @@ impl JsonEncoder {
         }
     }
 
-    /// A server takes no records in a commit.
-    fn length(&self, context: &Context) -> usize {
+    /// How many items there are to write. A commit has no records, because a server would not
+    /// accept them.
+    fn item_count(&self, context: &Context) -> usize {
         let records = if self.format == Format::Commit {
             0
         } else {
@@ -84,12 +95,14 @@ impl JsonEncoder {
             out.extend(b"\"Commit\"");
             self.printer.member(out, b',', 1, "change");
         }
-        out.extend((self.format != Format::JsonLines).then_some(b'['));
+        if self.format != Format::JsonLines {
+            out.push(b'[');
+        }
     }
 
     fn end(&self, out: &mut Vec<u8>) {
         match self.format {
-            // An empty file would be refused as no model.
+            // An empty file would be refused on reading, because it is not a model.
             Format::JsonLines if self.next == 0 => out.extend(b"[]"),
             Format::JsonLines => {}
             _ if self.next == 0 => out.push(b']'),
@@ -102,7 +115,7 @@ impl JsonEncoder {
     }
 
     #[inline(always)]
-    fn separate(&self, out: &mut Vec<u8>) {
+    fn write_separator(&self, out: &mut Vec<u8>) {
         if self.next > 0 {
             out.push(if self.format == Format::JsonLines {
                 b'\n'
@@ -124,40 +137,45 @@ impl JsonEncoder {
         self.printer.member(out, b',', 3, "payload");
     }
 
+    /// Makes the plan for the shape of `element`.
     fn plan(&self, element: Node) -> Plan {
-        let (store, printer) = (element.store(), &self.printer);
-        let (mut plan, mut run) = (Plan::new(), Vec::new());
-        let mut cut = |run: &mut Vec<u8>, step| plan.push((Run::new(&std::mem::take(run)), step));
-        let opening = printer.type_member(&mut run, element);
-        printer.own_member(&mut run, opening, "@id");
-        run.push(b'"');
-        cut(&mut run, Step::OwnId);
-        run.push(b'"');
+        let store = element.store();
+        let printer = &self.printer;
+        let mut plan = Plan::new();
+        let mut text = Vec::new();
+        let mut cut =
+            |text: &mut Vec<u8>, value| plan.push((Snippet::new(&std::mem::take(text)), value));
+        let opening = printer.type_member(&mut text, element);
+        printer.element_member(&mut text, opening, "@id");
+        text.push(b'"');
+        cut(&mut text, Variable::OwnId);
+        text.push(b'"');
         for field in self.selection.fields_as_read(element) {
-            printer.own_member(&mut run, b',', store.shapes.name(field.key()));
+            printer.element_member(&mut text, b',', store.shapes.name(field.key()));
             match field.code() {
                 Code::OwnId => {
-                    run.push(b'"');
-                    cut(&mut run, Step::OwnId);
-                    run.push(b'"');
+                    text.push(b'"');
+                    cut(&mut text, Variable::OwnId);
+                    text.push(b'"');
                 }
                 // A reference with more keys need not even begin with `@id`.
                 Code::Link | Code::Links if store.ids.decorations.len() == 0 => {
-                    printer.before_links(&mut run, field.code() == Code::Links);
-                    cut(&mut run, Step::Links(field));
-                    printer.after_links(&mut run, field.code() == Code::Links);
+                    printer.before_links(&mut text, field.code() == Code::Links);
+                    cut(&mut text, Variable::Links(field));
+                    printer.after_links(&mut text, field.code() == Code::Links);
                 }
-                code if code.has_word() => cut(&mut run, Step::Value(field)),
-                _ => printer.cell(&mut run, store, store.cell(element.row(), field)),
+                code if code.has_word() => cut(&mut text, Variable::Value(field)),
+                _ => printer.cell(&mut text, store, store.cell(element.row(), field)),
             }
         }
-        printer.close_element(&mut run);
-        cut(&mut run, Step::End);
+        printer.close_element(&mut text);
+        cut(&mut text, Variable::End);
         plan
     }
 
+    /// Writes the element in `row` by the plan for its shape.
     #[inline(always)]
-    fn follow<K: Kernel>(
+    fn write_by_plan<K: Kernel>(
         &self,
         kernel: K,
         out: &mut Vec<u8>,
@@ -165,11 +183,11 @@ impl JsonEncoder {
         store: &Store,
         row: Row,
     ) {
-        for (run, step) in plan {
-            run.write(out);
-            match *step {
-                Step::OwnId => write_id(kernel, out, store, row.id),
-                Step::Links(field) => {
+        for (snippet, variable) in plan {
+            snippet.write(out);
+            match *variable {
+                Variable::OwnId => write_id(kernel, out, store, row.id),
+                Variable::Links(field) => {
                     for (index, link) in store.link_list(row, field).iter().enumerate() {
                         if index > 0 {
                             self.link_separator.write(out);
@@ -177,7 +195,7 @@ impl JsonEncoder {
                         write_id(kernel, out, store, link);
                     }
                 }
-                Step::Value(field) => match store.cell(row, field) {
+                Variable::Value(field) => match store.cell(row, field) {
                     Cell::Text(text) => string::write(kernel, text, out),
                     Cell::Link(link) if !self.printer.is_pretty() => {
                         write_reference(kernel, out, store, link)
@@ -191,8 +209,51 @@ impl JsonEncoder {
                     }
                     cell => self.printer.cell(out, store, cell),
                 },
-                Step::End => {}
+                Variable::End => {}
             }
+        }
+    }
+
+    /// Writes the change that deletes an element.
+    #[inline(always)]
+    fn write_deletion(&self, out: &mut Vec<u8>, id: crate::Id) {
+        self.begin_change(out, Some(id));
+        out.extend(b"null");
+        self.printer.close(out, b'}', 2);
+    }
+
+    /// Writes an element, by a plan if its shape can have one. `entries` is only a buffer.
+    #[inline(always)]
+    fn write_element<'c, K: Kernel>(
+        &mut self,
+        kernel: K,
+        out: &mut Vec<u8>,
+        element: Node<'c>,
+        entries: &mut Vec<(Key, Cell<'c>)>,
+    ) {
+        let store = element.store();
+        let row = element.row();
+        let shape = row.shape.index();
+        if self.format == Format::Commit {
+            self.begin_change(out, element.id());
+        }
+        let has_plan = self.selection.properties() == PropertySet::AsRead
+            && row.id != Link::NIL
+            && store.shapes.is_shared(row.shape);
+        if has_plan && !matches!(self.plans.get(shape), Some(Some(_))) {
+            self.plans
+                .resize_with(self.plans.len().max(shape + 1), || None);
+            self.plans[shape] = Some(self.plan(element));
+        }
+        match self.plans.get(shape) {
+            Some(Some(plan)) if has_plan => self.write_by_plan(kernel, out, plan, store, row),
+            _ => {
+                self.selection.entries(element, entries);
+                self.printer.element(out, element, entries);
+            }
+        }
+        if self.format == Format::Commit {
+            self.printer.close(out, b'}', 2);
         }
     }
 }
@@ -239,56 +300,34 @@ impl Task for Chunk<'_> {
             context,
             out,
         } = self;
-        let (full, mut entries, store) = (out.len() + CHUNK, Vec::new(), context.store());
+        let chunk_end = out.len() + CHUNK;
+        let mut entries = Vec::new();
         out.reserve(CHUNK + BLOCK);
-        if !std::mem::replace(&mut encoder.has_begun, true) {
+        if !encoder.has_begun {
+            encoder.has_begun = true;
             encoder.begin(out);
         }
-        let shape_decides = encoder.selection.properties() == PropertySet::AsRead;
-        let (deletions, length) = (encoder.selection.deleted().len(), encoder.length(context));
-        while encoder.next < length {
-            if out.len() >= full {
+        let deletion_count = encoder.selection.deleted().len();
+        let item_count = encoder.item_count(context);
+        while encoder.next < item_count {
+            if out.len() >= chunk_end {
                 return true;
             }
-            encoder.separate(out);
-            let place = encoder.next.wrapping_sub(deletions);
+            encoder.write_separator(out);
+            let index = encoder.next;
             encoder.next += 1;
-            if let Some(id) = encoder.selection.deleted().get(encoder.next - 1) {
-                encoder.begin_change(out, Some(id.into()));
-                out.extend(b"null");
-                encoder.printer.close(out, b'}', 2);
+            if let Some(id) = encoder.selection.deleted().get(index) {
+                encoder.write_deletion(out, id.into());
                 continue;
             }
-            if let Some(index) = place.checked_sub(encoder.selection.len()) {
-                encoder
-                    .printer
-                    .json(out, encoder.selection.record(context, index).json(), 1);
+            let element_index = index - deletion_count;
+            if let Some(record_index) = element_index.checked_sub(encoder.selection.len()) {
+                let record = encoder.selection.record(context, record_index);
+                encoder.printer.json(out, record.json(), 1);
                 continue;
             }
-
-            let element = encoder.selection.node(context, place);
-            let (row, shape) = (element.row(), element.row().shape.index());
-            if encoder.format == Format::Commit {
-                encoder.begin_change(out, element.id());
-            }
-            let has_plan =
-                shape_decides && row.id != Link::NIL && store.shapes.is_shared(row.shape);
-            if has_plan && !matches!(encoder.plans.get(shape), Some(Some(_))) {
-                encoder
-                    .plans
-                    .resize_with(encoder.plans.len().max(shape + 1), || None);
-                encoder.plans[shape] = Some(encoder.plan(element));
-            }
-            match encoder.plans.get(shape) {
-                Some(Some(plan)) if has_plan => encoder.follow(kernel, out, plan, store, row),
-                _ => {
-                    encoder.selection.entries(element, &mut entries);
-                    encoder.printer.element(out, element, &entries);
-                }
-            }
-            if encoder.format == Format::Commit {
-                encoder.printer.close(out, b'}', 2);
-            }
+            let element = encoder.selection.node(context, element_index);
+            encoder.write_element(kernel, out, element, &mut entries);
         }
         encoder.end(out);
         false

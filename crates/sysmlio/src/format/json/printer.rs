@@ -1,4 +1,7 @@
-//! The text of elements and values, compact or indented.
+//! Lays out the text of elements and values, compact or indented.
+//!
+//! A `depth` is a level of indentation, of two spaces each. Invariant: compact and indented output
+//! differ only in the white space between tokens.
 
 use std::io::Write;
 
@@ -6,19 +9,18 @@ use crate::Id;
 use crate::base::json_text::{JsonText, string};
 use crate::base::simd::{BLOCK, Block, Scalar};
 use crate::semantics::Node;
-use crate::store::Stored;
-use crate::store::{Cell, Form, Key, Link, Store};
+use crate::store::{Cell, Form, Key, Link, Store, Stored};
 
 /// Kept values may nest deeply, and indenting all the way would make the output quadratic.
 const MAX_INDENT: usize = 32;
 
 /// Constant bytes, padded so that they are copied in whole blocks without a call.
-pub(super) struct Run {
+pub(super) struct Snippet {
     blocks: Box<[Block]>,
     length: usize,
 }
 
-impl Run {
+impl Snippet {
     pub fn new(bytes: &[u8]) -> Self {
         let mut blocks = vec![[0; BLOCK]; bytes.len().div_ceil(BLOCK)];
         blocks.as_flattened_mut()[..bytes.len()].copy_from_slice(bytes);
@@ -65,7 +67,8 @@ impl Printer {
         out.extend_from_slice(if self.pretty { b": " } else { b":" });
     }
 
-    pub(super) fn own_member(&self, out: &mut Vec<u8>, opening: u8, key: &str) {
+    /// Like [`Printer::member`], for a member of the element itself.
+    pub(super) fn element_member(&self, out: &mut Vec<u8>, opening: u8, key: &str) {
         self.member(out, opening, self.depth + 1, key);
     }
 
@@ -83,7 +86,7 @@ impl Printer {
         let Some(name) = element.store().shapes.type_name(element.tag()) else {
             return b'{';
         };
-        self.own_member(out, b'{', "@type");
+        self.element_member(out, b'{', "@type");
         string::write(Scalar, name, out);
         b','
     }
@@ -91,19 +94,20 @@ impl Printer {
     pub fn element(&self, out: &mut Vec<u8>, element: Node, entries: &[(Key, Cell)]) {
         let store = element.store();
         let mut opening = self.type_member(out, element);
-        let id = element.id().map(|id| ("@id", Cell::OwnId(id)));
-        for (name, cell) in id.into_iter().chain(
-            entries
-                .iter()
-                .map(|&(key, cell)| (store.shapes.name(key), cell)),
-        ) {
-            self.own_member(out, std::mem::replace(&mut opening, b','), name);
+        if let Some(id) = element.id() {
+            self.element_member(out, opening, "@id");
+            self.cell(out, store, Cell::OwnId(id));
+            opening = b',';
+        }
+        for &(key, cell) in entries {
+            self.element_member(out, opening, store.shapes.name(key));
             self.cell(out, store, cell);
+            opening = b',';
         }
         if opening == b'{' {
-            out.extend(b"{}")
+            out.extend(b"{}");
         } else {
-            self.close_element(out)
+            self.close_element(out);
         }
     }
 
@@ -182,6 +186,7 @@ impl Printer {
         out.push(b'"');
     }
 
+    /// The text between two ids in a list of references.
     pub(super) fn between_links(&self) -> Vec<u8> {
         let mut out = vec![b'"'];
         self.close(&mut out, b'}', self.depth + 2);
@@ -192,6 +197,7 @@ impl Printer {
         out
     }
 
+    /// Writes the rest of a member's value after its last id.
     pub(super) fn after_links(&self, out: &mut Vec<u8>, is_list: bool) {
         out.push(b'"');
         self.close(out, b'}', self.depth + 1 + usize::from(is_list));
@@ -200,12 +206,13 @@ impl Printer {
         }
     }
 
-    /// Writes compact JSON text, indented if that was asked for.
+    /// Writes a value that is given as compact JSON, and indents it if the output is pretty.
     pub(super) fn json(&self, out: &mut Vec<u8>, json: &str, mut depth: usize) {
         if !self.pretty {
             return out.extend_from_slice(json.as_bytes());
         }
-        let (mut in_string, mut after_backslash) = (false, false);
+        let mut in_string = false;
+        let mut after_backslash = false;
         let mut bytes = json.bytes().peekable();
         while let Some(byte) = bytes.next() {
             in_string ^= byte == b'"' && !after_backslash;
@@ -217,13 +224,15 @@ impl Printer {
             out.push(byte);
             match byte {
                 _ if in_string => {}
-                b'[' | b'{' if matches!(bytes.peek(), Some(b']' | b'}')) => {
-                    out.extend(bytes.next())
-                }
-                b'[' | b'{' | b',' => {
-                    depth += usize::from(byte != b',');
-                    self.new_line(out, depth);
-                }
+                b'[' | b'{' => match bytes.next_if(|next| matches!(next, b']' | b'}')) {
+                    // An empty array or object stays on one line.
+                    Some(closing) => out.push(closing),
+                    None => {
+                        depth += 1;
+                        self.new_line(out, depth);
+                    }
+                },
+                b',' => self.new_line(out, depth),
                 b':' => out.push(b' '),
                 _ => {}
             }
