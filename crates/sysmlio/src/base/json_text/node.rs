@@ -1,4 +1,7 @@
 //! A JSON value that was checked into a [`Tape`](super::Tape), and the ways to look inside it.
+//!
+//! Invariant: a node has at least one token. The first is its own, and the others are those of all
+//! that it holds, in the order of the input. Nothing is decoded or copied until it is asked for.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -11,6 +14,7 @@ pub(crate) enum Kind {
     False,
     True,
     Number,
+    /// A string without escape sequences, whose content can be borrowed from the input.
     String,
     EscapedString,
     Array,
@@ -23,7 +27,7 @@ pub(crate) struct Token {
     pub kind: Kind,
     pub start: u32,
     pub end: u32,
-    /// How many tokens the value has, this one included, or `OPEN`.
+    /// How many tokens the value has, this one included, or [`OPEN`].
     pub size: u32,
 }
 
@@ -34,13 +38,14 @@ pub(crate) const OPEN: u32 = u32::MAX;
 pub(crate) struct JsonNode<'t> {
     /// Its own token, and then those of all that it holds.
     tokens: &'t [Token],
-    /// The input, in which the tokens' offsets count.
+    /// The input that the offsets of the tokens refer to.
     input: &'t str,
 }
 
 impl<'t> JsonNode<'t> {
     /// The value whose token is the first of `tokens`, and whose last token is their last.
     pub(crate) fn new(tokens: &'t [Token], input: &'t str) -> Self {
+        debug_assert!(!tokens.is_empty());
         Self { tokens, input }
     }
 
@@ -59,6 +64,7 @@ impl<'t> JsonNode<'t> {
         matches!(self.kind(), Kind::String | Kind::EscapedString)
     }
 
+    /// False for an array or object in which the scan stopped.
     pub(crate) fn is_complete(self) -> bool {
         self.tokens[0].size != OPEN
     }
@@ -71,10 +77,11 @@ impl<'t> JsonNode<'t> {
     /// The span of a string without its quotes.
     #[inline]
     pub(crate) fn content(self) -> Range<usize> {
+        debug_assert!(self.is_string());
         self.span().start + 1..self.span().end - 1
     }
 
-    /// The first byte in a string, or its closing quote.
+    /// The first byte of a string's content, or its closing quote if it is empty.
     #[inline(always)]
     pub(crate) fn first_byte(self) -> u8 {
         self.input.as_bytes()[self.span().start + 1]
@@ -95,7 +102,7 @@ impl<'t> JsonNode<'t> {
         }
     }
 
-    /// The items of an array.
+    /// The items of an array. Any other value has none.
     #[inline]
     pub fn items(self) -> Children<'t> {
         Children {
@@ -108,7 +115,7 @@ impl<'t> JsonNode<'t> {
         }
     }
 
-    /// The keys and values of an object.
+    /// The keys and values of an object. Any other value has none.
     #[inline]
     pub(crate) fn members(self) -> impl Iterator<Item = (JsonNode<'t>, JsonNode<'t>)> {
         let tokens = if self.kind() == Kind::Object {
@@ -140,10 +147,8 @@ impl<'t> JsonNode<'t> {
         let [object, _, _] = self.tokens else {
             return None;
         };
-        let (key, id) = (
-            Self::new(&self.tokens[1..2], self.input),
-            Self::new(&self.tokens[2..], self.input),
-        );
+        let key = Self::new(&self.tokens[1..2], self.input);
+        let id = Self::new(&self.tokens[2..], self.input);
         (object.kind == Kind::Object && key.is("@id") && id.is_string()).then_some(id)
     }
 
@@ -159,7 +164,8 @@ impl<'t> JsonNode<'t> {
         }
     }
 
-    /// The content of a string.
+    /// The content of a string. `None` for any other value, and for a string with an unpaired
+    /// surrogate.
     #[inline(always)]
     pub fn text(self) -> Option<Cow<'t, str>> {
         if self.kind() == Kind::String {
@@ -184,7 +190,8 @@ impl<'t> JsonNode<'t> {
             Kind::String => Some(&self.input[self.content()]),
             Kind::EscapedString => {
                 scratch.clear();
-                string::unescape(&self.input[self.content()], scratch).map(|()| &scratch[..])
+                string::unescape(&self.input[self.content()], scratch)?;
+                Some(scratch)
             }
             _ => None,
         }
@@ -193,10 +200,11 @@ impl<'t> JsonNode<'t> {
     /// Appends the value without the white space between its tokens.
     pub fn write_compact(self, out: &mut String) {
         let source = self.source();
-        if !source
+        // Unlike `any`, a fold has no early exit, and so can be vectorized.
+        let has_space = source
             .bytes()
-            .fold(false, |has_space, byte| has_space | (byte <= b' '))
-        {
+            .fold(false, |has_space, byte| has_space | (byte <= b' '));
+        if !has_space {
             return out.push_str(source);
         }
         let without_spaces = |text: &'t str| {
@@ -204,11 +212,10 @@ impl<'t> JsonNode<'t> {
                 .filter(|character| !character.is_ascii_whitespace())
         };
         let mut at = self.span().start;
-        for string in self
-            .tokens
-            .iter()
-            .filter(|token| matches!(token.kind, Kind::String | Kind::EscapedString))
-        {
+        for string in self.tokens {
+            if !matches!(string.kind, Kind::String | Kind::EscapedString) {
+                continue;
+            }
             out.extend(without_spaces(&self.input[at..string.start as usize]));
             at = string.end as usize;
             out.push_str(&self.input[string.start as usize..at]);
@@ -228,9 +235,10 @@ impl<'t> Iterator for Children<'t> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<JsonNode<'t>> {
+        // A child that is still `OPEN` takes all remaining tokens.
         let size = self.tokens.len().min(self.tokens.first()?.size as usize);
-        let tokens;
-        (tokens, self.tokens) = self.tokens.split_at(size);
+        let (tokens, rest) = self.tokens.split_at(size);
+        self.tokens = rest;
         Some(JsonNode {
             tokens,
             input: self.input,

@@ -1,9 +1,13 @@
-//! Checking JSON numbers, and telling which type holds one.
+//! Checks JSON numbers, and decides which type holds each.
+//!
+//! Invariant: a number becomes an integer or a real only if writing that back gives the same
+//! number. Any other is [`Number::Inexact`], and the caller keeps its digits.
 
 use super::{byte_at, syntax};
 use crate::base::Stop;
 
-/// Checks the number that begins at `at`, and returns its end.
+/// Checks the number that begins at `at`, and returns its end. A byte must follow it, since more
+/// digits might otherwise come in the next chunk.
 pub(crate) fn scan(bytes: &[u8], mut at: usize) -> Result<usize, Stop> {
     at += usize::from(byte_at(bytes, at)? == b'-');
     at = if byte_at(bytes, at)? == b'0' {
@@ -15,10 +19,8 @@ pub(crate) fn scan(bytes: &[u8], mut at: usize) -> Result<usize, Stop> {
         at = digits(bytes, at + 1)?;
     }
     if matches!(byte_at(bytes, at)?, b'e' | b'E') {
-        at = digits(
-            bytes,
-            at + 1 + usize::from(matches!(byte_at(bytes, at + 1)?, b'+' | b'-')),
-        )?;
+        let has_sign = matches!(byte_at(bytes, at + 1)?, b'+' | b'-');
+        at = digits(bytes, at + 1 + usize::from(has_sign))?;
     }
     Ok(at)
 }
@@ -37,6 +39,7 @@ pub(crate) fn read(bytes: &[u8]) -> Option<(Number, usize)> {
     Some((Number::from_checked(str::from_utf8(text).ok()?), text.len()))
 }
 
+/// Checks that one or more digits begin at `start`, and returns their end.
 fn digits(bytes: &[u8], start: usize) -> Result<usize, Stop> {
     let mut at = start;
     while byte_at(bytes, at)?.is_ascii_digit() {
@@ -53,19 +56,20 @@ fn digits(bytes: &[u8], start: usize) -> Result<usize, Stop> {
 pub(crate) enum Number {
     Integer(i64),
     Real(f64),
-    /// Written back from 64 bits, it would be another number.
+    /// Neither type holds it exactly.
     Inexact,
 }
 
 impl Number {
-    /// Reads text that may be no number at all.
+    /// Reads text that has not been checked. Returns `None` if it is not a JSON number.
     pub fn parse(text: &str) -> Option<Self> {
-        let ended = [text.as_bytes(), b" "].concat();
-        scan(&ended, 0)
-            .is_ok_and(|end| end == text.len())
-            .then(|| Self::from_checked(text))
+        let terminated = [text.as_bytes(), b" "].concat();
+        let end = scan(&terminated, 0).ok()?;
+        (end == text.len()).then(|| Self::from_checked(text))
     }
 
+    /// Reads text that [`scan`] has accepted. `-0` becomes a real, because an integer would lose
+    /// its sign.
     pub(crate) fn from_checked(text: &str) -> Self {
         if let Ok(integer) = text.parse()
             && text != "-0"
@@ -73,27 +77,32 @@ impl Number {
             return Self::Integer(integer);
         }
         match text.parse() {
-            Ok(real) if holds(real, text) => Self::Real(real),
+            Ok(real) if round_trips(real, text) => Self::Real(real),
             _ => Self::Inexact,
         }
     }
 }
 
-/// Whether `text` is what printing `real` gives, in the shortest form or to as many digits as `text` has.
-fn holds(real: f64, text: &str) -> bool {
+/// Whether `text` is what printing `real` gives, in the shortest form or to as many digits as
+/// `text` has.
+fn round_trips(real: f64, text: &str) -> bool {
     let digits = significant(text);
-    let count = digits.bytes().filter(u8::is_ascii_digit).count();
-    let same = |printed: String| significant(&printed).replace('.', "") == digits.replace('.', "");
-    match count {
+    let digit_count = digits.bytes().filter(u8::is_ascii_digit).count();
+    let has_same_digits =
+        |printed: String| significant(&printed).replace('.', "") == digits.replace('.', "");
+    match digit_count {
         0 => true,
+        // A normal `f64` preserves any 15 decimal digits.
         1..=15 if real.is_normal() => true,
         1..=17 if real.is_finite() => {
-            same(format!("{real:e}")) || same(format!("{real:.*e}", count - 1))
+            has_same_digits(format!("{real:e}"))
+                || has_same_digits(format!("{real:.*e}", digit_count - 1))
         }
         _ => false,
     }
 }
 
+/// The significant digits of a number, with the decimal point if it lies among them.
 fn significant(text: &str) -> &str {
     text.split(['e', 'E'])
         .next()

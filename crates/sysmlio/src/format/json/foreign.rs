@@ -1,21 +1,25 @@
-//! Names the files that people mistake for a model.
+//! Recognizes the files that people mistake for a model, so that the error can say what to do.
+//!
+//! It runs only on an input that has been refused already, so a wrong guess changes nothing but the
+//! message.
 
 /// How many bytes [`describe`] looks at.
 pub(super) const LOOKAHEAD: usize = 128;
 
-/// What a file that begins with `start`, and is no JSON array or object, seems to be.
+/// What a file that begins with `start`, and is not a JSON array or object, seems to be.
 pub(super) fn describe(start: &[u8]) -> &'static str {
-    let text = start.to_ascii_lowercase();
-    let begins = |prefixes: &[&str]| {
+    let lower_case = start.to_ascii_lowercase();
+    let begins_with_any = |prefixes: &[&str]| {
         prefixes
             .iter()
-            .any(|prefix| text.starts_with(prefix.as_bytes()))
+            .any(|prefix| lower_case.starts_with(prefix.as_bytes()))
     };
     let mentions = |word: &str| {
-        text.windows(word.len())
+        lower_case
+            .windows(word.len())
             .any(|window| window == word.as_bytes())
     };
-    let keywords = [
+    let sysml_keywords = [
         "package",
         "library ",
         "standard ",
@@ -40,26 +44,28 @@ pub(super) fn describe(start: &[u8]) -> &'static str {
         | [0xfd, b'7', b'z', ..]
         | [b'B', b'Z', b'h', ..]
         | [0x1f, 0x8b, ..] => {
-            "this is compressed, and not with a single layer of gzip; unpack it first"
+            "this is compressed twice, or with something other than gzip; unpack it first"
         }
         [0, ..] | [_, 0, ..] => "this is binary, or text in UTF-32; save the model as UTF-8",
-        [b'<', ..] if mentions("html") || begins(&["<head", "<body", "<title"]) => {
-            "this is an HTML page, perhaps a server's error or login page, and no model"
+        [b'<', ..] if mentions("html") || begins_with_any(&["<head", "<body", "<title"]) => {
+            "this is an HTML page, perhaps a server's error or login page, and not a model"
         }
         [b'<', ..] => "this is XML, such as XMI; export the model as JSON",
-        _ if begins(&["version https://git-lfs"]) => {
+        _ if begins_with_any(&["version https://git-lfs"]) => {
             "this is a Git LFS pointer; fetch the file with `git lfs pull`"
         }
-        _ if begins(&["```"]) => "this is a Markdown code block; remove the lines with ```",
-        _ if begins(&["//", "/*", "#"]) => {
+        _ if begins_with_any(&["```"]) => {
+            "this is a Markdown code block; remove the lines with ```"
+        }
+        _ if begins_with_any(&["//", "/*", "#"]) => {
             "this begins with a comment, which JSON does not allow; if it is textual SysML, export the model as JSON"
         }
-        _ if begins(&keywords) => {
+        _ if begins_with_any(&sysml_keywords) => {
             "this is textual SysML or KerML; export the model as JSON from a modelling tool"
         }
         [0x80..=0x9f | 0xde | 0xdf, ..] => {
             "this may be MessagePack, but not in the layout of a SysML v2 model"
         }
-        _ => "this is no SysML v2 model: expected a JSON array or object, MessagePack or gzip",
+        _ => "this is not a SysML v2 model: expected a JSON array or object, MessagePack or gzip",
     }
 }

@@ -1,4 +1,8 @@
-//! The keys that say what an object is and which, found in one pass. Where a key is repeated, the last one counts.
+//! Finds, in one pass over an object, the members that say what kind of object it is and which id
+//! it has.
+//!
+//! They may stand anywhere in the object, but are needed before any other member can be read. Where
+//! a key is repeated, the last one counts.
 
 use crate::base::json_text::{JsonNode, Kind};
 
@@ -14,15 +18,20 @@ pub(super) struct Heading<'t> {
     pub element_id: Option<JsonNode<'t>>,
     pub payload: Option<JsonNode<'t>>,
     pub identity: Option<JsonNode<'t>>,
+    /// Whether there is an `@id`, of whatever kind.
     pub has_id_key: bool,
+    /// Whether there is an `elementId`, of whatever kind.
     pub has_element_id_key: bool,
+    /// Whether more than one `@type` is a string.
     pub repeats_type: bool,
+    /// Whether more than one `@id` is a string.
     pub repeats_id: bool,
 }
 
 impl<'t> Heading<'t> {
     pub fn of(object: JsonNode<'t>) -> Self {
-        let (mut heading, mut scratch) = (Self::default(), String::new());
+        let mut heading = Self::default();
+        let mut scratch = String::new();
         for (key, value) in object.members() {
             // Most keys are ruled out by their first byte.
             if !matches!(key.first_byte(), b'@' | b'e' | b'E' | b'p' | b'i' | b'\\') {
@@ -32,13 +41,15 @@ impl<'t> Heading<'t> {
                 "@type" => {
                     heading.type_value = Some(value);
                     if value.is_string() {
-                        heading.repeats_type = heading.type_name.replace(value).is_some();
+                        heading.repeats_type = heading.type_name.is_some();
+                        heading.type_name = Some(value);
                     }
                 }
                 "@id" => {
                     heading.has_id_key = true;
                     if value.is_string() {
-                        heading.repeats_id = heading.id.replace(value).is_some();
+                        heading.repeats_id = heading.id.is_some();
+                        heading.id = Some(value);
                     }
                 }
                 name @ ("elementId" | "ElementId") => {

@@ -1,4 +1,7 @@
 //! What the JSON reader keeps from one input of a load to the next.
+//!
+//! Invariant: templates refer to the shapes, patterns and warnings of one dataset by number, so
+//! they must be forgotten whenever those are renumbered or cleared.
 
 use super::fast::Templates;
 
@@ -9,7 +12,7 @@ const MANY_SHAPES: usize = 2048;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Learning {
     pub is_enabled: bool,
-    /// From how many templates on it learns single members too.
+    /// Once there are this many templates of whole items, single members are learned too.
     pub many_shapes: usize,
 }
 
@@ -22,7 +25,7 @@ impl Default for Learning {
     }
 }
 
-/// What the fast path has learned. It names shapes, patterns and warnings of one dataset.
+/// What the fast path has learned about one dataset.
 pub(crate) struct JsonMemory {
     pub(super) learning: Learning,
     /// `None` until there is something to learn, so that a small input does not pay for the tables.
@@ -41,7 +44,8 @@ impl JsonMemory {
         }
     }
 
-    /// Forgets the templates. This must follow any change to the shapes, patterns or warnings that they name.
+    /// Forgets the templates. This must follow any change to the shapes, patterns or warnings that
+    /// they name.
     pub fn forget(&mut self) {
         self.templates = None;
     }

@@ -1,4 +1,7 @@
-//! Lets the row builder read a JSON value.
+//! Lets the row builder read a JSON value, by implementing [`SourceValue`] for a node of the tape.
+//!
+//! This says only what the syntax holds. Whether that suits a property is for the builder to
+//! decide.
 
 use crate::base::json_text::{JsonNode, Kind};
 use crate::store::builder::{SourceKind, SourceValue};
