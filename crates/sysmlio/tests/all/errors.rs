@@ -78,8 +78,11 @@ fn an_input_that_is_not_a_model_is_recognized() {
         (b"<!DOCTYPE html><html>Sign in</html>", "HTML"),
         (br#"{"@type": "Error", "description": "gone"}"#, "gone"),
         (b" \n", "empty"),
-        (br#"{"name": "package", "version": 1}"#, "no SysML v2 model"),
-        (b"[1, 2]", "no SysML v2 model"),
+        (
+            br#"{"name": "package", "version": 1}"#,
+            "not a SysML v2 model",
+        ),
+        (b"[1, 2]", "not a SysML v2 model"),
     ];
     for (input, word) in cases {
         let error = error(input);

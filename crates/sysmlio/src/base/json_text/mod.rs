@@ -15,7 +15,7 @@ mod writer;
 
 pub(crate) use self::node::{JsonNode, Kind};
 pub(crate) use self::number::Number;
-pub(crate) use self::tape::{Entry, Scanned, Tape, Wrappers, keyword, too_deep};
+pub(crate) use self::tape::{ScanStart, Scanned, Tape, Wrappers, keyword, too_deep};
 pub use self::writer::JsonText;
 use super::Stop;
 use crate::{Error, ErrorKind};

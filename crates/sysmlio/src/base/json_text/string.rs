@@ -1,23 +1,40 @@
-//! Checking, unescaping and escaping JSON strings.
+//! Checks, unescapes and escapes JSON strings.
+//!
+//! The kernel passes over *plain* bytes many at a time. Those are all but quotes, backslashes,
+//! control characters and bytes beyond ASCII, which are handled here.
+//!
+//! Invariant: [`copy`] accepts exactly the strings that [`scan`] and [`unescape`] both accept, and
+//! gives the same text. The fast path for JSON relies on that.
 
 use super::{byte_at, syntax};
 use crate::base::Stop;
 use crate::base::simd::Kernel;
 
-/// Checks the string whose content begins at `at`. Returns where its closing quote is, and whether it has escapes.
+/// What [`scan`] found.
+pub(crate) struct StringEnd {
+    /// The offset of the closing quote.
+    pub quote: usize,
+    pub has_escapes: bool,
+}
+
+/// Checks the string whose content begins at `at`.
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 #[cfg_attr(target_family = "wasm", inline(never))]
-pub(crate) fn scan<K: Kernel>(
-    kernel: K,
-    bytes: &[u8],
-    mut at: usize,
-) -> Result<(usize, bool), Stop> {
-    let mut escaped = false;
+pub(crate) fn scan<K: Kernel>(kernel: K, bytes: &[u8], mut at: usize) -> Result<StringEnd, Stop> {
+    let mut has_escapes = false;
     loop {
         at = kernel.skip_plain(bytes, at);
         match byte_at(bytes, at)? {
-            b'"' => return Ok((at, escaped)),
-            b'\\' => (at, escaped) = (scan_escape(bytes, at)?, true),
+            b'"' => {
+                return Ok(StringEnd {
+                    quote: at,
+                    has_escapes,
+                });
+            }
+            b'\\' => {
+                at = scan_escape(bytes, at)?;
+                has_escapes = true;
+            }
             0x80.. => at = scan_non_ascii(bytes, at)?,
             _ => {
                 return Err(syntax(
@@ -29,21 +46,26 @@ pub(crate) fn scan<K: Kernel>(
     }
 }
 
+/// Checks the escape sequence whose backslash is at `at`, and returns its end.
 fn scan_escape(bytes: &[u8], at: usize) -> Result<usize, Stop> {
     match byte_at(bytes, at + 1)? {
         b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't' => Ok(at + 2),
         b'u' => {
             for digit in at + 2..at + 6 {
                 if !byte_at(bytes, digit)?.is_ascii_hexdigit() {
-                    return Err(syntax(digit, "\\u needs four hexadecimal digits"));
+                    return Err(syntax(
+                        digit,
+                        "\\u must be followed by four hexadecimal digits",
+                    ));
                 }
             }
             Ok(at + 6)
         }
-        _ => Err(syntax(at + 1, "this is no valid escape")),
+        _ => Err(syntax(at + 1, "invalid escape sequence")),
     }
 }
 
+/// Checks that the bytes beyond ASCII from `at` on are UTF-8, and returns their end.
 fn scan_non_ascii(bytes: &[u8], at: usize) -> Result<usize, Stop> {
     let end = at
         + bytes[at..]
@@ -60,11 +82,12 @@ fn scan_non_ascii(bytes: &[u8], at: usize) -> Result<usize, Stop> {
     }
 }
 
-/// Appends the content of a checked string. Fails on half of a surrogate pair, which no Rust string can hold.
+/// Appends the content of a checked string. Fails on an unpaired surrogate, which no Rust string
+/// can hold.
 pub(crate) fn unescape(mut raw: &str, out: &mut String) -> Option<()> {
     while let Some(at) = find_backslash(raw.as_bytes()) {
         out.push_str(&raw[..at]);
-        let (character, length) = escape(&raw.as_bytes()[at..])?;
+        let (character, length) = decode_escape(&raw.as_bytes()[at..])?;
         out.push(character);
         raw = &raw[at + length..];
     }
@@ -76,7 +99,7 @@ pub(crate) fn unescape(mut raw: &str, out: &mut String) -> Option<()> {
 #[cold]
 pub(crate) fn unescapes_to(raw: &[u8], text: &str) -> bool {
     let mut unescaped = String::new();
-    // No character takes more than six bytes for each of its own.
+    // An escape sequence takes at most six bytes for each byte that it stands for.
     raw.len() <= 6 * text.len()
         && str::from_utf8(raw)
             .ok()
@@ -85,8 +108,9 @@ pub(crate) fn unescapes_to(raw: &[u8], text: &str) -> bool {
         && unescaped == text
 }
 
-/// Checks the string whose content `bytes` begin with, and appends that content in the same pass. Returns where its
-/// closing quote is. Fails where [`scan`] or [`unescape`] would, and may then have appended a part.
+/// Checks the string whose content `bytes` begin with, and appends that content in the same pass.
+/// Returns where its closing quote is. Fails where [`scan`] or [`unescape`] would, and may then
+/// have appended a part.
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 #[cfg_attr(target_family = "wasm", inline(never))]
 pub(crate) fn copy<K: Kernel>(kernel: K, bytes: &[u8], out: &mut String) -> Option<usize> {
@@ -105,14 +129,15 @@ pub(crate) fn copy<K: Kernel>(kernel: K, bytes: &[u8], out: &mut String) -> Opti
     }
 }
 
-/// Appends the escapes and the characters beyond ASCII that `bytes` begin with, and returns how many bytes they took.
+/// Appends the escapes and the characters beyond ASCII that `bytes` begin with, and returns how
+/// many bytes they took.
 #[inline(never)]
 fn copy_special(bytes: &[u8], out: &mut String) -> Option<usize> {
     let mut at = 0;
     loop {
         match *bytes.get(at)? {
             b'\\' => {
-                let (character, length) = escape(&bytes[at..])?;
+                let (character, length) = decode_escape(&bytes[at..])?;
                 out.push(character);
                 at += length;
             }
@@ -133,7 +158,7 @@ fn copy_special(bytes: &[u8], out: &mut String) -> Option<usize> {
 
 /// The character that the escape at the start of `bytes` stands for, and the escape's length.
 #[inline(always)]
-fn escape(bytes: &[u8]) -> Option<(char, usize)> {
+fn decode_escape(bytes: &[u8]) -> Option<(char, usize)> {
     let code_unit = |escape: &[u8]| {
         let digits = escape.strip_prefix(b"\\u")?.first_chunk::<4>()?;
         digits.iter().try_fold(0, |unit, &digit| {
@@ -148,22 +173,21 @@ fn escape(bytes: &[u8]) -> Option<(char, usize)> {
         b'r' => '\r',
         b't' => '\t',
         _ => {
-            let first = code_unit(bytes)?;
-            return match char::from_u32(first.into()) {
-                Some(character) => Some((character, 6)),
-                None => Some((
-                    char::decode_utf16([first, code_unit(&bytes[6..])?])
-                        .next()?
-                        .ok()?,
-                    12,
-                )),
-            };
+            let first_unit = code_unit(bytes)?;
+            if let Some(character) = char::from_u32(first_unit.into()) {
+                return Some((character, 6));
+            }
+            // It is a surrogate, so the other half of the pair must follow.
+            let second_unit = code_unit(&bytes[6..])?;
+            let character = char::decode_utf16([first_unit, second_unit]).next()?.ok()?;
+            return Some((character, 12));
         }
     };
     Some((character, 2))
 }
 
-/// Escapes lie close together, where this beats `str::find`.
+/// The offset of the first backslash. This is faster than `str::find` over the short distances
+/// between escape sequences.
 fn find_backslash(bytes: &[u8]) -> Option<usize> {
     let is_clear = |block: &&[u8; 16]| {
         block
@@ -185,7 +209,8 @@ pub(crate) fn write<K: Kernel>(kernel: K, text: &str, out: &mut Vec<u8>) {
 /// Appends `text` as it stands between the quotes of a JSON string.
 #[inline(always)]
 pub(crate) fn write_content<K: Kernel>(kernel: K, text: &str, out: &mut Vec<u8>) {
-    let (bytes, mut at) = (text.as_bytes(), 0);
+    let bytes = text.as_bytes();
+    let mut at = 0;
     loop {
         let end = kernel.skip_plain(bytes, at);
         out.extend_from_slice(&bytes[at..end]);
@@ -197,6 +222,7 @@ pub(crate) fn write_content<K: Kernel>(kernel: K, text: &str, out: &mut Vec<u8>)
     }
 }
 
+/// Appends a byte that is not plain, escaped if JSON requires that.
 fn write_special(byte: u8, out: &mut Vec<u8>) {
     match byte {
         0x80.. => out.push(byte),

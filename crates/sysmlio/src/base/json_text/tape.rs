@@ -1,4 +1,18 @@
-//! The JSON grammar: checks one item and lays its tokens out in a buffer that is reused for the next.
+//! Checks one JSON value against the grammar, and lists its tokens in a buffer that is reused for
+//! the next.
+//!
+//! ```text
+//! {"a":[1,2],"b":null}
+//!
+//! token  Object  String  Array  Number  Number  String  Null
+//! size   7       1       3      1       1       1       1
+//! ```
+//!
+//! A token's size counts the tokens of the whole value, so a reader can step over that value. The
+//! scan is a loop and not a recursion, so deep nesting cannot overflow the stack.
+//!
+//! Invariant: `open` lists exactly the tokens whose size is [`OPEN`]. A scan that stops early
+//! leaves its tokens in place, which lets an error name the element and the key that it was in.
 
 use std::ops::Range;
 
@@ -13,12 +27,13 @@ pub(crate) struct Tape {
     tokens: Vec<Token>,
     /// The tokens of the arrays and objects that have not been closed, outermost first.
     open: Vec<u32>,
+    /// The deepest nesting in the last scan.
     depth: usize,
 }
 
 /// Where a scan begins.
 #[derive(Clone, Copy)]
-pub(crate) enum Entry {
+pub(crate) enum ScanStart {
     /// At any value, which is read whole.
     Value,
     /// At an object, which may turn out to be a wrapper.
@@ -27,8 +42,8 @@ pub(crate) enum Entry {
     WrapperTail(&'static Wrappers),
 }
 
-/// Tells a *wrapper*: an object that holds a whole input's items in one of its arrays. A scan stops at that array,
-/// since it may be far too long for one tape.
+/// How to recognize a *wrapper*: an object that holds a whole input's items in one of its arrays. A
+/// scan stops at that array, since it may be far too long for one tape.
 pub(crate) struct Wrappers {
     /// Any array under this key makes its object a wrapper.
     pub certain_key: &'static str,
@@ -39,8 +54,10 @@ pub(crate) struct Wrappers {
 
 /// Where a scan ended.
 pub(crate) enum Scanned {
+    /// The value is complete, and ends at this offset.
     Whole(usize),
-    /// The object holds the model in an array, whose items begin here and are to be read one at a time.
+    /// The object holds the model in an array, whose items begin here and are to be read one at a
+    /// time.
     Wrapper(usize),
 }
 
@@ -51,7 +68,8 @@ impl Tape {
             .filter(|value| value.span().end == bytes.len())
     }
 
-    /// Reads a complete value that may be copied into any JSON output, a line of JSON Lines too.
+    /// Like [`Tape::whole`], but refuses line breaks, so that the value may be copied into any JSON
+    /// output, even JSON Lines.
     pub fn compact<'t>(&'t mut self, bytes: &'t [u8]) -> Option<JsonNode<'t>> {
         let is_one_line = !bytes.iter().any(|byte| matches!(byte, b'\n' | b'\r'));
         self.whole(crate::base::simd::Scalar, bytes)
@@ -66,10 +84,12 @@ impl Tape {
         bytes: &'t [u8],
         max_depth: usize,
     ) -> Option<JsonNode<'t>> {
-        self.scan(kernel, bytes, 0, Entry::Value, max_depth).ok()?;
+        self.scan(kernel, bytes, 0, ScanStart::Value, max_depth)
+            .ok()?;
         Some(self.root(bytes))
     }
 
+    /// Drops the tokens of the last scan.
     pub(crate) fn forget(&mut self) {
         self.tokens.clear();
         self.open.clear();
@@ -87,48 +107,54 @@ impl Tape {
             Some(first) if first.size != OPEN => first.end,
             _ => self.tokens.iter().map(|token| token.end).max().unwrap_or(0),
         };
-        // The scan has checked these bytes. Checking them again at one go is what lets a node give `&str` for free.
+        // The scan has checked that these bytes are UTF-8. Checking them once more as a whole lets
+        // every node return a `&str` without a check or `unsafe`.
         JsonNode::new(
             &self.tokens,
             str::from_utf8(&bytes[..end as usize]).unwrap_or_default(),
         )
     }
 
+    /// Replaces the tokens by those of the value at `at`. At most `max_depth` arrays and objects
+    /// may be open at once.
     #[inline(always)]
     pub(crate) fn scan<K: Kernel>(
         &mut self,
         kernel: K,
         bytes: &[u8],
         at: usize,
-        entry: Entry,
+        start: ScanStart,
         max_depth: usize,
     ) -> Result<Scanned, Stop> {
         kernel.out_of_line(
             #[inline(always)]
-            move || self.scan_inline(kernel, bytes, at, entry, max_depth),
+            move || self.scan_inline(kernel, bytes, at, start, max_depth),
         )
     }
 
+    /// Each turn of the loop reads a value or an opening bracket if one is due. It then reads
+    /// either a closing bracket, or the comma and key that lead to the next value.
     #[inline(always)]
     fn scan_inline<K: Kernel>(
         &mut self,
         kernel: K,
         bytes: &[u8],
         mut at: usize,
-        entry: Entry,
+        start: ScanStart,
         max_depth: usize,
     ) -> Result<Scanned, Stop> {
         self.forget();
-        let wrappers = match entry {
-            Entry::Value => None,
-            Entry::Item(wrappers) | Entry::WrapperTail(wrappers) => Some(wrappers),
+        let wrappers = match start {
+            ScanStart::Value => None,
+            ScanStart::Item(wrappers) | ScanStart::WrapperTail(wrappers) => Some(wrappers),
         };
-        let mut wants_value = !matches!(entry, Entry::WrapperTail(_));
+        let mut wants_value = !matches!(start, ScanStart::WrapperTail(_));
         let mut in_object = true;
         if !wants_value {
             self.begin(Kind::Object, at)?;
         }
-        // Whether the array that is open directly in the item stands under the wrappers' `possible_key`.
+        // Whether the array that is open directly in the item stands under the wrappers'
+        // `possible_key`.
         let mut may_be_wrapper = false;
         loop {
             at = kernel.skip_whitespace(bytes, at);
@@ -141,7 +167,9 @@ impl Tape {
                         Some(end) => at = end,
                         None => {
                             self.begin(Kind::Object, at)?;
-                            (at, in_object, just_opened) = (at + 1, true, true);
+                            at += 1;
+                            in_object = true;
+                            just_opened = true;
                         }
                     },
                     b'[' => {
@@ -150,13 +178,14 @@ impl Tape {
                         {
                             may_be_wrapper = self.last_key_is(bytes, wrappers.possible_key);
                             if self.last_key_is(bytes, wrappers.certain_key) {
-                                return self
-                                    .begin(Kind::Array, at)
-                                    .map(|()| Scanned::Wrapper(at + 1));
+                                self.begin(Kind::Array, at)?;
+                                return Ok(Scanned::Wrapper(at + 1));
                             }
                         }
                         self.begin(Kind::Array, at)?;
-                        (at, in_object, just_opened) = (at + 1, false, true);
+                        at += 1;
+                        in_object = false;
+                        just_opened = true;
                     }
                     b'n' => at = self.keyword(Kind::Null, bytes, at, b"null")?,
                     b't' => at = self.keyword(Kind::True, bytes, at, b"true")?,
@@ -173,7 +202,8 @@ impl Tape {
             }
 
             let byte = byte_at(bytes, at)?;
-            wants_value = byte != if in_object { b'}' } else { b']' };
+            let closing_bracket = if in_object { b'}' } else { b']' };
+            wants_value = byte != closing_bracket;
             if !wants_value {
                 at += 1;
                 let closed = self.close(at);
@@ -185,57 +215,58 @@ impl Tape {
                 if may_be_wrapper
                     && is_first_item
                     && self.open.len() == 2
-                    && wrappers.is_some_and(|wrappers| {
-                        self.passes(bytes, closed, wrappers.is_wrapped_item)
-                    })
+                    && let Some(wrappers) = wrappers
+                    && self.passes(bytes, closed, wrappers.is_wrapped_item)
                 {
-                    return Ok(Scanned::Wrapper(
-                        self.tokens[parent as usize].start as usize + 1,
-                    ));
+                    let items_start = self.tokens[parent as usize].start as usize + 1;
+                    return Ok(Scanned::Wrapper(items_start));
                 }
                 continue;
             }
             if !just_opened {
                 if byte != b',' {
-                    return Err(syntax(
-                        at,
-                        if in_object {
-                            "expected `,` or `}`"
-                        } else {
-                            "expected `,` or `]`"
-                        },
-                    ));
+                    let message = if in_object {
+                        "expected `,` or `}`"
+                    } else {
+                        "expected `,` or `]`"
+                    };
+                    return Err(syntax(at, message));
                 }
                 at = kernel.skip_whitespace(bytes, at + 1);
             }
             if in_object {
-                if byte_at(bytes, at)? != b'"' {
-                    return Err(unexpected(bytes, at, "a key in double quotes"));
-                }
-                at = kernel.skip_whitespace(bytes, self.string(kernel, bytes, at)?);
-                if byte_at(bytes, at)? != b':' {
-                    return Err(syntax(at, "expected `:`"));
-                }
-                at += 1;
+                at = self.key(kernel, bytes, at)?;
             }
         }
     }
 
+    /// Reads a key and its colon, and returns the offset after them.
     #[inline(always)]
-    fn string<K: Kernel>(&mut self, kernel: K, bytes: &[u8], at: usize) -> Result<usize, Stop> {
-        let (quote, escaped) = string::scan(kernel, bytes, at + 1)?;
-        self.push(
-            if escaped {
-                Kind::EscapedString
-            } else {
-                Kind::String
-            },
-            at..quote + 1,
-            1,
-        )
+    fn key<K: Kernel>(&mut self, kernel: K, bytes: &[u8], at: usize) -> Result<usize, Stop> {
+        if byte_at(bytes, at)? != b'"' {
+            return Err(unexpected(bytes, at, "a key in double quotes"));
+        }
+        let key_end = self.string(kernel, bytes, at)?;
+        let colon = kernel.skip_whitespace(bytes, key_end);
+        if byte_at(bytes, colon)? != b':' {
+            return Err(syntax(colon, "expected `:`"));
+        }
+        Ok(colon + 1)
     }
 
-    /// Takes `{"@id":"…"}` in one step, since most values are that. Returns its end.
+    #[inline(always)]
+    fn string<K: Kernel>(&mut self, kernel: K, bytes: &[u8], at: usize) -> Result<usize, Stop> {
+        let end = string::scan(kernel, bytes, at + 1)?;
+        let kind = if end.has_escapes {
+            Kind::EscapedString
+        } else {
+            Kind::String
+        };
+        self.push(kind, at..end.quote + 1, 1)
+    }
+
+    /// Reads `{"@id":"…"}` in one step, since most values are such references. Returns its end, or
+    /// `None` if the object at `at` is written in any other way.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     #[cfg_attr(target_family = "wasm", inline(never))]
     fn compact_reference<K: Kernel>(
@@ -280,13 +311,17 @@ impl Tape {
     /// Ends the innermost array or object, and returns its token's index.
     #[inline(always)]
     fn close(&mut self, end: usize) -> usize {
+        debug_assert!(!self.open.is_empty());
         let index = self.open.pop().unwrap_or(0) as usize;
         let size = self.tokens.len() - index;
-        (self.tokens[index].end, self.tokens[index].size) = (end as u32, size as u32);
+        let token = &mut self.tokens[index];
+        debug_assert_eq!(token.size, OPEN);
+        token.end = end as u32;
+        token.size = size as u32;
         index
     }
 
-    /// Returns the token's end.
+    /// Adds a token, and returns its end. Running out of memory is an error and not an abort.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     #[cfg_attr(target_family = "wasm", inline(never))]
     fn push(&mut self, kind: Kind, span: Range<usize>, size: u32) -> Result<usize, Stop> {
@@ -321,14 +356,15 @@ impl Tape {
     /// Whether the value whose token is at `index`, and which has just been closed, passes `test`.
     #[cold]
     fn passes(&self, bytes: &[u8], index: usize, test: fn(JsonNode) -> bool) -> bool {
-        // Only its own bytes are looked at, or an item with many such lists would take quadratic time.
+        // The node covers only the bytes of this value. Checking the UTF-8 from the start of the
+        // item each time would take quadratic time for an item with many such arrays.
         let Token { start, end, .. } = self.tokens[index];
-        let moved = |token: &Token| Token {
+        let rebased = |token: &Token| Token {
             start: token.start - start,
             end: token.end - start,
             ..*token
         };
-        let tokens: Vec<_> = self.tokens[index..].iter().map(moved).collect();
+        let tokens: Vec<_> = self.tokens[index..].iter().map(rebased).collect();
         let text = str::from_utf8(&bytes[start as usize..end as usize]).unwrap_or_default();
         test(JsonNode::new(&tokens, text))
     }
@@ -349,10 +385,11 @@ pub(crate) fn too_deep(at: usize) -> Stop {
     .into()
 }
 
+/// Checks that `word`, such as `null`, stands at `at`, and returns its end.
 pub(crate) fn keyword(bytes: &[u8], at: usize, word: &[u8]) -> Result<usize, Stop> {
-    for (place, &letter) in (at..).zip(word) {
-        if byte_at(bytes, place)? != letter {
-            return Err(syntax(place, "expected a value"));
+    for (offset, &letter) in (at..).zip(word) {
+        if byte_at(bytes, offset)? != letter {
+            return Err(syntax(offset, "expected a value"));
         }
     }
     Ok(at + word.len())

@@ -1,30 +1,41 @@
-//! Finds the items of a JSON input, whatever holds them, and hands each to the fast or the general path.
+//! Finds the items of a JSON input, and hands each to the fast or the general path.
+//!
+//! The items may lie in arrays, follow each other as in JSON Lines, or lie in a *wrapper*: an
+//! object such as a commit that holds them in one of its arrays. The decoder keeps a stack of what
+//! is open, so that it never needs more than one item in memory.
+//!
+//! Invariants: a call consumes only whole items and brackets, and the caller offers the rest again.
+//! Errors, with their lines and columns, do not depend on where the chunks end.
 
-use super::fast::{Lesson, Matcher, Progress};
+use super::fast::{Matcher, ParsedItem, Progress};
 use super::heading::Heading;
 use super::item::{ItemReader, write_member};
 use super::{JsonMemory, foreign};
 use crate::base::Stop;
 use crate::base::json_text::{
-    Entry, JsonNode, Kind, Scanned, Tape, Wrappers, byte_at, keyword, syntax, too_deep, unexpected,
+    JsonNode, Kind, ScanStart, Scanned, Tape, Wrappers, byte_at, keyword, syntax, too_deep,
+    unexpected,
 };
 use crate::base::simd::{self, Kernel, Scalar, Task};
 use crate::store::Intake;
 use crate::{Error, ErrorKind, FindingKind};
 
 const BOM: &[u8] = b"\xef\xbb\xbf";
+/// How much of the input before a fault an error shows.
 const EXCERPT_BYTES: usize = 40;
-/// Where the fast path stops this near the end of a chunk, it most likely ran out of bytes, and so waits for more.
+/// If the fast path stops within this many bytes of the end of a chunk, it most likely ran out of
+/// input.
 const SHORT_TAIL: usize = 2048;
 
-/// The objects that hold a model in one of their arrays: JSON-LD's graph, and a commit with its changes.
+/// The objects that hold a model in one of their arrays: JSON-LD's graph, and a commit with its
+/// changes.
 const WRAPPERS: Wrappers = Wrappers {
     certain_key: "@graph",
     possible_key: "change",
     is_wrapped_item: |item| Heading::of(item).is_change(),
 };
 
-/// What is open around the next item.
+/// An array or a wrapper that is open around the next item.
 enum Frame {
     Array {
         has_items: bool,
@@ -38,10 +49,13 @@ enum Frame {
 #[derive(Default)]
 pub(crate) struct JsonDecoder {
     frames: Vec<Frame>,
+    /// Whether any array or object has begun.
     saw_value: bool,
-    /// Of all that was consumed.
+    /// How many bytes earlier calls have consumed.
     offset: u64,
+    /// How many line breaks those bytes had.
     newlines: u64,
+    /// The offset just after the last of those line breaks.
     line_start: u64,
     tape: Tape,
     items: ItemReader,
@@ -56,41 +70,35 @@ impl JsonDecoder {
         bytes: &[u8],
         is_last: bool,
     ) -> Result<usize, Error> {
-        let (mut at, mut newlines) = (0, 0);
+        let mut at = 0;
+        let mut newlines = 0;
         loop {
-            if let Some(Progress {
-                consumed,
-                newlines: passed,
-                unmatched,
-            }) = self.match_items(intake, memory, &bytes[at..])
-            {
-                (at, newlines) = (at + consumed, newlines + passed);
-                self.items.saw_model |= consumed > 0;
-                let may_wait = !is_last
-                    && !intake.is_stream()
-                    && bytes.len() - at < intake.options.limits.element_bytes;
-                if may_wait
-                    && unmatched < SHORT_TAIL
-                    && (consumed > 0 || bytes.len() - at > unmatched)
-                {
+            if let Some(progress) = self.match_items(intake, memory, &bytes[at..]) {
+                at += progress.consumed;
+                newlines += progress.newlines;
+                self.items.saw_model |= progress.consumed > 0;
+                if !is_last && should_wait(intake, &progress, bytes.len() - at) {
                     break;
                 }
             }
+            // The general path gets at most as many bytes as the limit allows for one item. If it
+            // needs more, the item is too large.
             let max_bytes = intake.options.limits.element_bytes;
-            let view = &bytes[at..bytes.len().min(at.saturating_add(max_bytes))];
-            let is_cut = at + view.len() < bytes.len();
-            match self.step(intake, memory, view, is_last || is_cut) {
+            let capped = &bytes[at..bytes.len().min(at.saturating_add(max_bytes))];
+            let is_capped = at + capped.len() < bytes.len();
+            match self.step(intake, memory, capped, is_last || is_capped) {
                 Ok(length) => {
                     newlines +=
-                        simd::dispatch(intake.options.scalar, CountNewlines(&view[..length]));
+                        simd::dispatch(intake.options.scalar, CountNewlines(&capped[..length]));
                     at += length;
                 }
                 Err(Stop::Failed(error)) => return Err(self.locate(error, bytes, at)),
-                Err(Stop::Incomplete) if is_cut => {
+                Err(Stop::Incomplete) if is_capped => {
                     return Err(self.locate(intake.too_large().at(0), bytes, at));
                 }
                 Err(Stop::Incomplete) if is_last => {
-                    return self.end(bytes, at).map(|()| bytes.len());
+                    self.check_end(bytes, at)?;
+                    return Ok(bytes.len());
                 }
                 Err(Stop::Incomplete) => break,
             }
@@ -118,21 +126,19 @@ impl JsonDecoder {
             .depth
             .saturating_sub(self.frames.len());
         let scalar = intake.options.scalar;
-        let progress = simd::dispatch(
-            scalar,
-            Matcher {
-                templates,
-                intake,
-                bytes,
-                in_array,
-                max_depth,
-            },
-        );
-
-        Some(progress)
+        let matcher = Matcher {
+            templates,
+            intake,
+            bytes,
+            in_array,
+            max_depth,
+        };
+        Some(simd::dispatch(scalar, matcher))
     }
 
-    /// Templates begin with the separator before their item, so there is no answer for a first item.
+    /// Whether the next item lies in an array. Returns `None` where no template can apply: for a
+    /// first item, because templates begin with the separator before their item, and directly in a
+    /// wrapper.
     fn next_item_is_in_array(&self) -> Option<bool> {
         match self.frames.last() {
             None if self.saw_value => Some(false),
@@ -141,7 +147,8 @@ impl JsonDecoder {
         }
     }
 
-    /// Consumes one bracket or item, with the separator before it. Offsets are within `bytes`.
+    /// The general path: consumes one bracket or item with the separator before it, and returns
+    /// their length. The offsets of errors are within `bytes`.
     fn step(
         &mut self,
         intake: &mut Intake,
@@ -152,18 +159,8 @@ impl JsonDecoder {
         self.tape.forget();
         let mut at = Scalar.skip_whitespace(bytes, 0);
         let first = byte_at(bytes, at)?;
-        let in_array = self.next_item_is_in_array();
         match self.frames.last() {
-            Some(Frame::Wrapper { .. }) => {
-                return self.object(
-                    intake,
-                    memory,
-                    bytes,
-                    at,
-                    Entry::WrapperTail(&WRAPPERS),
-                    None,
-                );
-            }
+            Some(Frame::Wrapper { .. }) => return self.wrapper_tail(intake, bytes, at),
             Some(Frame::Array { .. }) if first == b']' => {
                 self.frames.pop();
                 return Ok(at + 1);
@@ -177,39 +174,49 @@ impl JsonDecoder {
             None => return self.outside_values(bytes, at, is_last),
         }
         let depth = self.frames.len();
-        let end = match byte_at(bytes, at)? {
-            b'{' => self.object(intake, memory, bytes, at, Entry::Item(&WRAPPERS), in_array)?,
-            b'[' if depth >= intake.options.limits.depth => return Err(too_deep(at)),
-            b'[' => {
-                self.frames.push(Frame::Array { has_items: false });
-                at + 1
-            }
-            b'n' => {
-                let end = keyword(bytes, at, b"null")?;
-                intake
-                    .dataset
-                    .log
-                    .note(FindingKind::NullInArray, None, None, None);
-                end
-            }
-            b'"' | b'-' | b'0'..=b'9' | b't' | b'f' => {
-                let message =
-                    "this is no SysML v2 model: its array holds something other than objects";
-                return Err(Error::new(ErrorKind::NotAModel, message)
-                    .at(at as u64)
-                    .into());
-            }
-            _ => return Err(unexpected(bytes, at, "a value")),
-        };
+        let end = self.value(intake, memory, bytes, at)?;
         self.saw_value = true;
-        if let Some(Frame::Array { has_items }) =
-            depth.checked_sub(1).map(|index| &mut self.frames[index])
-        {
+        // The value may have opened frames of its own, so its parent need not be the last.
+        if let Some(Frame::Array { has_items }) = self.frames[..depth].last_mut() {
             *has_items = true;
         }
         Ok(end)
     }
 
+    /// Consumes the item, the opening bracket or the `null` at `at`, and returns its end.
+    fn value(
+        &mut self,
+        intake: &mut Intake,
+        memory: &mut JsonMemory,
+        bytes: &[u8],
+        at: usize,
+    ) -> Result<usize, Stop> {
+        match byte_at(bytes, at)? {
+            b'{' => self.object(intake, memory, bytes, at),
+            b'[' if self.frames.len() >= intake.options.limits.depth => Err(too_deep(at)),
+            b'[' => {
+                self.frames.push(Frame::Array { has_items: false });
+                Ok(at + 1)
+            }
+            b'n' => {
+                let end = keyword(bytes, at, b"null")?;
+                let log = &mut intake.dataset.log;
+                log.note(FindingKind::NullInArray, None, None, None);
+                Ok(end)
+            }
+            b'"' | b'-' | b'0'..=b'9' | b't' | b'f' => {
+                let message =
+                    "this is not a SysML v2 model: its array holds something other than objects";
+                Err(Error::new(ErrorKind::NotAModel, message)
+                    .at(at as u64)
+                    .into())
+            }
+            _ => Err(unexpected(bytes, at, "a value")),
+        }
+    }
+
+    /// Handles top-level text that does not begin an array or object. Only a byte order mark is
+    /// allowed there.
     fn outside_values(&self, bytes: &[u8], at: usize, is_last: bool) -> Result<usize, Stop> {
         let rest = &bytes[at..];
         if rest.starts_with(BOM) {
@@ -217,7 +224,10 @@ impl JsonDecoder {
         } else if rest.len() < foreign::LOOKAHEAD && !is_last {
             Err(Stop::Incomplete)
         } else if self.saw_value {
-            Err(syntax(at, "expected another array or object, or the end"))
+            Err(syntax(
+                at,
+                "expected another array or object, or the end of the input",
+            ))
         } else {
             let message = foreign::describe(&rest[..rest.len().min(foreign::LOOKAHEAD)]);
             Err(Error::new(ErrorKind::NotAModel, message)
@@ -226,62 +236,96 @@ impl JsonDecoder {
         }
     }
 
+    /// Consumes the object at `at` if it is an item, or its beginning if it is a wrapper.
     fn object(
         &mut self,
         intake: &mut Intake,
         memory: &mut JsonMemory,
         bytes: &[u8],
         at: usize,
-        entry: Entry,
-        in_array: Option<bool>,
     ) -> Result<usize, Stop> {
-        let is_tail = matches!(entry, Entry::WrapperTail(_));
-        let max_depth =
-            (intake.options.limits.depth + usize::from(is_tail)).saturating_sub(self.frames.len());
-        let scanned = simd::dispatch(
-            intake.options.scalar,
-            Scan {
-                tape: &mut self.tape,
-                bytes,
-                at,
-                entry,
-                max_depth,
-            },
-        )?;
-        let object = self.tape.root(bytes);
-        if let (Scanned::Whole(end), false) = (&scanned, is_tail) {
-            let added = self
-                .items
-                .read(intake, object)
-                .map_err(|error| error.at(at as u64))?;
-            #[cfg(feature = "test-hooks")]
-            {
-                memory.items_on_general_path += std::mem::take(&mut self.items.items_read);
-            }
-            if let (Some(added), Some(in_array)) = (added, in_array)
-                && memory.learning.is_enabled
-            {
-                let (reader, depth) = (&self.items.elements, self.tape.depth());
-                let lesson = Lesson {
-                    bytes: &bytes[..*end],
-                    item: object,
-                    added,
-                    reader,
-                    in_array,
-                    offset: self.offset,
-                    skips_derived: intake.options.skip_derived,
-                    many_shapes: memory.learning.many_shapes,
-                    depth,
-                };
-                memory.templates.get_or_insert_default().learn(&lesson);
-            }
-            return Ok(*end);
+        let scanned = self.scan(intake, bytes, at, ScanStart::Item(&WRAPPERS))?;
+        let Scanned::Whole(end) = scanned else {
+            return self.wrapper_part(intake, bytes, at, scanned, String::from("{"));
+        };
+        let item = self.tape.root(bytes);
+        let added = self
+            .items
+            .read(intake, item)
+            .map_err(|error| error.at(at as u64))?;
+        #[cfg(feature = "test-hooks")]
+        {
+            memory.items_on_general_path += std::mem::take(&mut self.items.items_read);
         }
+        if let Some(added) = added
+            && let Some(in_array) = self.next_item_is_in_array()
+            && memory.learning.is_enabled
+        {
+            let parsed = ParsedItem {
+                bytes: &bytes[..end],
+                item,
+                added,
+                reader: &self.items.elements,
+                in_array,
+                offset: self.offset,
+                skips_derived: intake.options.skip_derived,
+                many_shapes: memory.learning.many_shapes,
+                depth: self.tape.depth(),
+            };
+            memory.templates.get_or_insert_default().learn(&parsed);
+        }
+        Ok(end)
+    }
 
-        let mut members = match self.frames.pop_if(|_| is_tail) {
+    /// Consumes what follows an array of items in the open wrapper.
+    fn wrapper_tail(
+        &mut self,
+        intake: &mut Intake,
+        bytes: &[u8],
+        at: usize,
+    ) -> Result<usize, Stop> {
+        let scanned = self.scan(intake, bytes, at, ScanStart::WrapperTail(&WRAPPERS))?;
+        debug_assert!(matches!(self.frames.last(), Some(Frame::Wrapper { .. })));
+        let members = match self.frames.pop() {
             Some(Frame::Wrapper { members }) => members,
             _ => String::from("{"),
         };
+        self.wrapper_part(intake, bytes, at, scanned, members)
+    }
+
+    /// Fills the tape, within the nesting that the open frames leave.
+    fn scan(
+        &mut self,
+        intake: &Intake,
+        bytes: &[u8],
+        at: usize,
+        start: ScanStart,
+    ) -> Result<Scanned, Stop> {
+        // In its tail, a wrapper is counted both among the frames and by the tape.
+        let is_tail = matches!(start, ScanStart::WrapperTail(_));
+        let limit = intake.options.limits.depth + usize::from(is_tail);
+        let max_depth = limit.saturating_sub(self.frames.len());
+        let scan = Scan {
+            tape: &mut self.tape,
+            bytes,
+            at,
+            start,
+            max_depth,
+        };
+        simd::dispatch(intake.options.scalar, scan)
+    }
+
+    /// Adds the members on the tape to those that a wrapper had so far. Then it opens the wrapper's
+    /// next array of items, or reads the finished wrapper.
+    fn wrapper_part(
+        &mut self,
+        intake: &mut Intake,
+        bytes: &[u8],
+        at: usize,
+        scanned: Scanned,
+        mut members: String,
+    ) -> Result<usize, Stop> {
+        let object = self.tape.root(bytes);
         for (key, value) in object.members().filter(|(_, value)| value.is_complete()) {
             write_member(key, value, &mut members);
         }
@@ -289,19 +333,19 @@ impl JsonDecoder {
             return Err(intake.too_large().at(at as u64).into());
         }
         match scanned {
-            Scanned::Wrapper(items) => {
+            Scanned::Wrapper(items_start) => {
                 intake.begin_change_set();
                 self.frames.extend([
                     Frame::Wrapper { members },
                     Frame::Array { has_items: false },
                 ]);
-                Ok(items)
+                Ok(items_start)
             }
             Scanned::Whole(end) => {
                 members.push('}');
-                if let Some(rest) = self.tape.whole(Scalar, members.as_bytes()) {
+                if let Some(wrapper) = self.tape.whole(Scalar, members.as_bytes()) {
                     self.items
-                        .wrapper(intake, rest)
+                        .wrapper(intake, wrapper)
                         .map_err(|error| error.moved_to(at as u64))?;
                 }
                 Ok(end)
@@ -309,8 +353,8 @@ impl JsonDecoder {
         }
     }
 
-    /// Judges an input whose bytes from `at` on make no whole item.
-    fn end(&self, bytes: &[u8], at: usize) -> Result<(), Error> {
+    /// Checks an input that has ended, and whose bytes from `at` on do not make a whole item.
+    fn check_end(&self, bytes: &[u8], at: usize) -> Result<(), Error> {
         if !self.frames.is_empty() || Scalar.skip_whitespace(bytes, at) < bytes.len() {
             let error = Error::new(
                 ErrorKind::Truncated,
@@ -322,13 +366,14 @@ impl JsonDecoder {
         } else if self.items.saw_other && !self.items.saw_model {
             Err(Error::new(
                 ErrorKind::NotAModel,
-                "this JSON is no SysML v2 model: no object has a @type or an @id",
+                "this JSON is not a SysML v2 model: no object has a @type or an @id",
             ))
         } else {
             Ok(())
         }
     }
 
+    /// The offset in the whole input of the line in which `bytes` end. They begin at `self.offset`.
     fn line_start_in(&self, bytes: &[u8]) -> u64 {
         bytes
             .iter()
@@ -336,15 +381,16 @@ impl JsonDecoder {
             .map_or(self.line_start, |at| self.offset + at as u64 + 1)
     }
 
-    /// Completes an error whose offset counts from the item at `item`. Only that item's bytes up to the fault go
-    /// into the excerpt, because no others are at hand for every chunking.
+    /// Adds the position, an excerpt and the element to an error whose offset counts from
+    /// `item_start`. The excerpt shows only that item up to the fault, because other bytes may lie
+    /// in other chunks.
     #[cold]
-    fn locate(&self, error: Error, bytes: &[u8], item: usize) -> Error {
-        let fault = item + error.offset().unwrap_or(0) as usize;
+    fn locate(&self, error: Error, bytes: &[u8], item_start: usize) -> Error {
+        let fault = item_start + error.offset().unwrap_or(0) as usize;
         let line = self.newlines + Scalar.count_newlines(&bytes[..fault]) + 1;
         let column = self.offset + fault as u64 - self.line_start_in(&bytes[..fault]) + 1;
-        let shown =
-            &bytes[fault.saturating_sub(EXCERPT_BYTES).max(item)..bytes.len().min(fault + 1)];
+        let shown_start = fault.saturating_sub(EXCERPT_BYTES).max(item_start);
+        let shown = &bytes[shown_start..bytes.len().min(fault + 1)];
         let words: Vec<_> = String::from_utf8_lossy(shown)
             .split_ascii_whitespace()
             .map(str::to_owned)
@@ -354,15 +400,24 @@ impl JsonDecoder {
         } else {
             words.join(" ")
         };
-        let (element, property) = self
-            .tape
-            .unfinished(&bytes[item..])
-            .map_or((None, None), id_and_key_being_read);
+        let (element, property) = match self.tape.unfinished(&bytes[item_start..]) {
+            Some(item) => id_and_key_being_read(item),
+            None => (None, None),
+        };
         error
-            .shifted(self.offset + item as u64)
+            .shifted(self.offset + item_start as u64)
             .in_text(line, column, excerpt)
             .about(element, property)
     }
+}
+
+/// Whether to wait for the next chunk, with `remaining` bytes of this one left after the fast path.
+/// The next item was probably cut off, and the general path would scan it in vain. A stream never
+/// waits, because it must hand over every whole item at once.
+fn should_wait(intake: &Intake, progress: &Progress, remaining: usize) -> bool {
+    let may_wait = !intake.is_stream() && remaining < intake.options.limits.element_bytes;
+    let matched_anything = progress.consumed > 0 || remaining > progress.unmatched;
+    may_wait && progress.unmatched < SHORT_TAIL && matched_anything
 }
 
 /// The id of the element and the key that were being read when the scan of `item` failed.
@@ -389,7 +444,7 @@ struct Scan<'a> {
     tape: &'a mut Tape,
     bytes: &'a [u8],
     at: usize,
-    entry: Entry,
+    start: ScanStart,
     max_depth: usize,
 }
 
@@ -399,7 +454,7 @@ impl Task for Scan<'_> {
     #[inline(always)]
     fn run<K: Kernel>(self, kernel: K) -> Self::Output {
         self.tape
-            .scan(kernel, self.bytes, self.at, self.entry, self.max_depth)
+            .scan(kernel, self.bytes, self.at, self.start, self.max_depth)
     }
 }
 

@@ -1,6 +1,10 @@
-//! The general path for one element: finds its `@type` and `@id`, and hands its other members to the row builder.
+//! The general path for one element: finds its `@type` and `@id`, and hands its other members to
+//! the row builder.
 //!
 //! It also records what became of each member, for the fast path to learn from.
+//!
+//! Invariant: after an element has been read, there is one [`Outcome`] for each of its members, in
+//! their order.
 
 use super::heading::Heading;
 use crate::base::json_text::{JsonNode, Kind};
@@ -10,24 +14,25 @@ use crate::{Error, ErrorKind};
 
 /// What became of one member of an element.
 pub(super) enum Outcome {
-    /// It is the `@type`, which says how the rest is read. So other bytes here might change every other outcome.
+    /// It is the `@type`. That decides how every other member is read, so it never becomes a hole.
     Type,
     /// It is the `@id` that gave the element its id.
     Id,
-    /// It is any other member. An `@id` that is null, or that a later one overrides, counts as dropped.
+    /// It is any other member. An `@id` that is null, or that a later one overrides, counts as
+    /// dropped.
     Member(MemberOutcome),
 }
 
 /// An element that was just added to the model.
 #[derive(Clone, Copy)]
-pub(super) struct Added<'t> {
+pub(super) struct AddedElement<'t> {
     pub element: JsonNode<'t>,
     /// The string that gave it its id, which may lie in its envelope.
     pub id: Option<JsonNode<'t>>,
     pub row: BuiltRow,
 }
 
-/// Its buffers are reused from element to element, and describe the last one.
+/// Reads elements. Its buffers are reused from element to element, and describe the last one.
 #[derive(Default)]
 pub(super) struct ElementReader {
     /// One for each member.
@@ -43,7 +48,7 @@ impl ElementReader {
         element: JsonNode<'t>,
         heading: &Heading<'t>,
         envelope: Option<&Heading<'t>>,
-    ) -> Result<Added<'t>, Error> {
+    ) -> Result<AddedElement<'t>, Error> {
         let type_name = heading.type_name.map(decoded).transpose()?;
         let proper_id = heading.id.or_else(|| envelope?.identity_id());
         let id_node = proper_id.or(heading.element_id);
@@ -55,7 +60,7 @@ impl ElementReader {
         };
 
         self.outcomes.clear();
-        let mut open = self.builder.begin(intake, type_name.as_deref(), given_id)?;
+        let mut open_element = self.builder.begin(intake, type_name.as_deref(), given_id)?;
         for (key, value) in element.members() {
             let outcome = match &*decoded(key)? {
                 "@type" if type_name.is_some() || value.kind() == Kind::Null => Outcome::Type,
@@ -64,18 +69,19 @@ impl ElementReader {
                     Outcome::Member(MemberOutcome::Dropped)
                 }
                 // An `@type` or `@id` of the wrong kind is kept as an unknown key.
-                name => Outcome::Member(open.member(name, value)?),
+                name => Outcome::Member(open_element.member(name, value)?),
             };
             self.outcomes.push(outcome);
         }
         if heading.repeats_type {
-            open.note_repeated_key("@type")?;
+            open_element.note_repeated_key("@type")?;
         }
         if heading.repeats_id {
-            open.note_repeated_key("@id")?;
+            open_element.note_repeated_key("@id")?;
         }
-        let row = open.finish(envelope.is_some())?;
-        Ok(Added {
+        debug_assert_eq!(self.outcomes.len(), element.members().count());
+        let row = open_element.finish(envelope.is_some())?;
+        Ok(AddedElement {
             element,
             id: id_node,
             row,
@@ -83,7 +89,8 @@ impl ElementReader {
     }
 }
 
-/// The content of a string that must be usable as a name.
+/// The content of a key, id or type. Unlike a value, it cannot be kept as JSON if it does not
+/// decode.
 #[inline(always)]
 fn decoded(string: JsonNode<'_>) -> Result<std::borrow::Cow<'_, str>, Error> {
     string.text().ok_or_else(|| unpaired_surrogate(string))
@@ -91,6 +98,6 @@ fn decoded(string: JsonNode<'_>) -> Result<std::borrow::Cow<'_, str>, Error> {
 
 #[cold]
 fn unpaired_surrogate(string: JsonNode) -> Error {
-    let message = "a key, id or type holds half of a surrogate pair";
+    let message = "a key, id or type contains an unpaired surrogate";
     Error::new(ErrorKind::Syntax, message).at(string.span().start as u64)
 }

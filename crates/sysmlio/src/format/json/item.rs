@@ -1,6 +1,13 @@
-//! Tells what one object of a file is: an element, a change, an API record, or no model at all.
+//! Decides what one object of the input is, and reads it: an element, a change, an API record, or
+//! something that is not part of a model.
+//!
+//! A *change* is an envelope, `{"payload": …, "identity": …}`. Its payload is an element, or is
+//! null or missing for a deletion.
+//!
+//! Invariant: an item is returned for the fast path to learn from only if all that it did was to
+//! add one element.
 
-use super::element::{Added, ElementReader};
+use super::element::{AddedElement, ElementReader};
 use super::heading::Heading;
 use crate::base::json_text::{JsonNode, Kind};
 use crate::store::Intake;
@@ -9,20 +16,22 @@ use crate::{Class, Error, ErrorKind, FindingKind, Record, RecordKind};
 #[derive(Default)]
 pub(super) struct ItemReader {
     pub elements: ElementReader,
-    /// Whether anything so far had the look of a model.
+    /// Whether any object so far looked like part of a model.
     pub saw_model: bool,
+    /// Whether any object so far had no type, `@id` or `elementId`.
     pub saw_other: bool,
     #[cfg(feature = "test-hooks")]
     pub items_read: u64,
 }
 
 impl ItemReader {
-    /// Returns the element that `item` is or holds, unless it has nothing of the look of a model.
+    /// Reads one item. Returns the element that it added, unless that did not look like part of a
+    /// model.
     pub fn read<'t>(
         &mut self,
         intake: &mut Intake,
         item: JsonNode<'t>,
-    ) -> Result<Option<Added<'t>>, Error> {
+    ) -> Result<Option<AddedElement<'t>>, Error> {
         #[cfg(feature = "test-hooks")]
         {
             self.items_read += 1;
@@ -32,10 +41,10 @@ impl ItemReader {
             return self.content(intake, item, &heading, None);
         }
         self.saw_model = true;
-        match heading
+        let payload = heading
             .payload
-            .filter(|payload| payload.kind() != Kind::Null)
-        {
+            .filter(|payload| payload.kind() != Kind::Null);
+        match payload {
             Some(payload) if payload.kind() == Kind::Object => {
                 self.content(intake, payload, &Heading::of(payload), Some(&heading))
             }
@@ -45,21 +54,23 @@ impl ItemReader {
             )),
             None => {
                 let id = heading.identity_id().and_then(JsonNode::text);
-                intake.delete(id.as_deref().map(Into::into)).map(|()| None)
+                intake.delete(id.as_deref().map(Into::into))?;
+                Ok(None)
             }
         }
     }
 
+    /// Reads an object that is not a change. `envelope` is the heading of the change that holds it.
     fn content<'t>(
         &mut self,
         intake: &mut Intake,
         object: JsonNode<'t>,
         heading: &Heading<'t>,
         envelope: Option<&Heading<'t>>,
-    ) -> Result<Option<Added<'t>>, Error> {
-        let has = |key: &str| object.member(key).is_some();
+    ) -> Result<Option<AddedElement<'t>>, Error> {
+        let has_key = |key: &str| object.member(key).is_some();
         let type_name = heading.type_value.and_then(JsonNode::text);
-        let record = match type_name.as_deref() {
+        let record_kind = match type_name.as_deref() {
             Some(name) if Class::from_name(name).is_some() => None,
             Some("Error") => {
                 let description = object
@@ -68,44 +79,50 @@ impl ItemReader {
                     .unwrap_or_default();
                 return Err(not_a_model(
                     object,
-                    &format!("this is an error reply of a model server: {description}"),
+                    &format!("this is an error reply from a model server: {description}"),
                 ));
             }
             Some(name) => RecordKind::from_name(name.strip_prefix("sysml:").unwrap_or(name)),
-            None if has("json") && has("ns") && has("content") => {
+            None if has_key("json") && has_key("ns") && has_key("content") => {
                 return Err(not_a_model(object, SYSON_STORAGE));
             }
             None if heading.has_element_id_key => None,
-            None => {
-                RecordKind::from_keys(has).or_else(|| has("change").then_some(RecordKind::Commit))
-            }
+            None => RecordKind::from_keys(has_key)
+                .or_else(|| has_key("change").then_some(RecordKind::Commit)),
         };
-        if let Some(kind) = record {
+        if let Some(kind) = record_kind {
             self.saw_model = true;
-            return self.record(intake, kind, object).map(|()| None);
+            self.record(intake, kind, object)?;
+            return Ok(None);
         }
-        let looks_right = type_name.is_some() || heading.has_id_key || heading.has_element_id_key;
-        self.saw_model |= looks_right;
-        self.saw_other |= !looks_right;
+        let looks_like_element =
+            type_name.is_some() || heading.has_id_key || heading.has_element_id_key;
+        self.saw_model |= looks_like_element;
+        self.saw_other |= !looks_like_element;
         let added = self.elements.read(intake, object, heading, envelope)?;
-        Ok((looks_right || envelope.is_some()).then_some(added))
+        Ok((looks_like_element || envelope.is_some()).then_some(added))
     }
 
+    /// Keeps an API record as JSON. The changes of a commit are applied and left out of it.
     fn record(
         &mut self,
         intake: &mut Intake,
         kind: RecordKind,
         object: JsonNode,
     ) -> Result<(), Error> {
-        let (mut json, mut had_changes) = (String::from("{"), false);
+        let mut json = String::from("{");
+        let mut had_changes = false;
         for (key, value) in object.members() {
-            // Changes that lead with something else were not taken for a wrapper's. Bare references are kept.
+            // The decoder treats a commit as a wrapper only if its array begins with a change, so
+            // other arrays of changes arrive here. An array of bare references to changes stays in
+            // the record.
             let holds_changes = value.is_array()
                 && (value.items().any(is_change) || value.items().next().is_none());
-            if kind == RecordKind::Commit && key.is("change") && holds_changes {
+            let is_change_member = kind == RecordKind::Commit && key.is("change");
+            if is_change_member && holds_changes {
                 had_changes = true;
-                self.unwrapped_changes(intake, value.items())?;
-            } else if kind == RecordKind::Commit && key.is("change") && is_change(value) {
+                self.apply_changes(intake, value.items())?;
+            } else if is_change_member && is_change(value) {
                 had_changes = true;
                 intake.dataset.log.note(
                     FindingKind::ScalarForArray,
@@ -113,7 +130,7 @@ impl ItemReader {
                     Some("change"),
                     None,
                 );
-                self.unwrapped_changes(intake, [value])?;
+                self.apply_changes(intake, [value])?;
             } else {
                 write_member(key, value, &mut json);
             }
@@ -126,25 +143,25 @@ impl ItemReader {
         }
     }
 
-    fn unwrapped_changes<'t>(
+    /// Applies the changes of a commit that was scanned whole, as one change set.
+    fn apply_changes<'t>(
         &mut self,
         intake: &mut Intake,
         changes: impl IntoIterator<Item = JsonNode<'t>>,
     ) -> Result<(), Error> {
         intake.begin_change_set();
-        for change in changes
-            .into_iter()
-            .filter(|change| change.kind() != Kind::Null)
-        {
+        for change in changes {
+            if change.kind() == Kind::Null {
+                continue;
+            }
+            // Refusing a commit within a commit bounds the recursion.
             let payload = change.member("payload").unwrap_or(change);
-            if change.kind() != Kind::Object
-                || payload
-                    .member("change")
-                    .is_some_and(|inner| inner.is_array() || is_change(inner))
-            {
+            let inner_changes = payload.member("change");
+            let is_commit = inner_changes.is_some_and(|inner| inner.is_array() || is_change(inner));
+            if change.kind() != Kind::Object || is_commit {
                 return Err(not_a_model(
                     change,
-                    "a commit holds something that is no change",
+                    "a commit holds something that is not a change",
                 ));
             }
             self.read(intake, change)?;
@@ -152,18 +169,18 @@ impl ItemReader {
         Ok(())
     }
 
-    /// Takes what is left of a wrapper without its array. A commit with an id is a record; the rest is packaging.
+    /// Reads what is left of a wrapper without its arrays of items. That may be an element, or a
+    /// commit with an id, which is kept as a record. Anything else only held the items, and is
+    /// dropped.
     pub fn wrapper(&mut self, intake: &mut Intake, object: JsonNode) -> Result<(), Error> {
         self.saw_model = true;
-        let is_element = object
-            .member("@type")
-            .and_then(JsonNode::text)
-            .is_some_and(|name| Class::from_name(&name).is_some());
-        let is_commit = object
-            .member("@type")
-            .map_or(object.member("@context").is_none(), |name| {
-                name.is("Commit") || name.is("sysml:Commit")
-            });
+        let type_value = object.member("@type");
+        let type_name = type_value.and_then(JsonNode::text);
+        let is_element = type_name.is_some_and(|name| Class::from_name(&name).is_some());
+        let is_commit = match type_value {
+            Some(name) => name.is("Commit") || name.is("sysml:Commit"),
+            None => object.member("@context").is_none(),
+        };
         if is_element {
             self.elements
                 .read(intake, object, &Heading::of(object), None)?;

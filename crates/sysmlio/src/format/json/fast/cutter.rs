@@ -1,14 +1,19 @@
 //! Cuts an item that the general path has just read into runs and holes.
 //!
-//! Bytes that stay in a run are always safe, because equal bytes are read equally. A value must become a hole if it
-//! takes a word, and should if it is likely to vary. Each hole is chosen so that all content which it accepts would
-//! have given the same value. Where no special hole can promise that, [`Action::Value`] asks the general path.
+//! Bytes that stay in a run are always safe, because equal bytes are read equally. A value must
+//! become a hole if it takes a word, and should become one if it is likely to vary. Where none of
+//! the specialized holes fits, [`Action::Value`] runs the general path on that one value.
+//!
+//! Invariants: the runs and holes cover the item from left to right, without a gap or an overlap.
+//! All content that a hole accepts gives the same field as the content that it was cut from.
+//!
+//! The methods return `None` if the item cannot be made into a template.
 
 use std::ops::Range;
 
-use super::automaton::{Step, Target};
+use super::automaton::{Exit, Pointer, Step};
 use super::run::Separator;
-use super::{Action, Known, Lesson, ListKind, Sample, ValueHole};
+use super::{Action, CachedValue, ListKind, ParsedItem, Tables, ValueHole};
 use crate::base::finding::Group;
 use crate::base::json_text::{JsonNode, Kind};
 use crate::base::metamodel::ValueType;
@@ -17,160 +22,171 @@ use crate::store::builder::{Expected, MemberOutcome};
 use crate::store::{Code, Field};
 use crate::{FindingKind, Property};
 
+/// Bounds the table of different [`ValueHole`]s, which is searched from its start.
 const MAX_VALUE_HOLES: usize = 512;
-const MAX_SAMPLE_BYTES: usize = 16 << 10;
-/// Up to this many nulls at the start of a list stay in the run. More would make a template for each length.
+const MAX_CACHED_BYTES: usize = 16 << 10;
+/// Up to this many nulls at the start of a list stay in the run. Without a bound, each number of
+/// nulls would need a template of its own.
 const FIXED_NULLS: usize = 2;
-/// An unknown literal up to this long stays in the run, so that it does not conflict with the known ones.
+/// An unknown enumeration literal up to this long stays in the run, so that it does not conflict
+/// with the known ones.
 const FIXED_LITERAL_BYTES: usize = 32;
 
 /// Cuts an item or one member into steps, from its start to its end.
 pub(super) struct Cutter<'a, 'k> {
-    pub lesson: &'a Lesson<'a>,
-    known: &'k mut Known,
+    pub parsed: &'a ParsedItem<'a>,
+    tables: &'k mut Tables,
     pub steps: Vec<Step<'a>>,
     /// Where the next run begins.
-    at: usize,
-    /// By [`ListKind`], those that the item's lists have.
+    run_start: usize,
+    /// The separators that the item's lists have, by [`ListKind`].
     separators: [Option<&'a [u8]>; 3],
-    /// By repair, whether a hole counts it.
+    /// For each repair of the element, whether a hole counts it. The others are the same for every
+    /// match.
     pub is_counted: Vec<bool>,
+    /// The warnings that holes count, in the order of those holes.
     pub counted_warnings: Vec<Group>,
     has_own_id: bool,
-    pub has_other_id: bool,
+    pub has_other_element_id: bool,
 }
 
 impl<'a, 'k> Cutter<'a, 'k> {
     /// A cutter whose first run begins at `start`.
-    pub fn new(lesson: &'a Lesson<'a>, known: &'k mut Known, start: usize) -> Self {
+    pub fn new(parsed: &'a ParsedItem<'a>, tables: &'k mut Tables, start: usize) -> Self {
         Self {
-            lesson,
-            known,
+            parsed,
+            tables,
             steps: Vec::new(),
-            at: start,
+            run_start: start,
             separators: [None; 3],
-            is_counted: vec![false; lesson.reader.builder.groups.len()],
+            is_counted: vec![false; parsed.reader.builder.groups.len()],
             counted_warnings: Vec::new(),
             has_own_id: false,
-            has_other_id: false,
+            has_other_element_id: false,
         }
     }
 
     /// Ends the present run where `hole` begins.
     pub fn cut(&mut self, hole: Range<usize>, action: Action) -> &mut Step<'a> {
-        let run = &self.lesson.bytes[std::mem::replace(&mut self.at, hole.end)..hole.start];
-        self.steps.push(Step {
-            run,
-            action,
-            detail: 0,
-            is_before_number: false,
-            takes_second_exit: false,
-        });
+        debug_assert!(self.run_start <= hole.start && hole.start <= hole.end);
+        let run = &self.parsed.bytes[self.run_start..hole.start];
+        self.run_start = hole.end;
+        self.steps.push(Step::new(run, action));
         let last = self.steps.len() - 1;
         &mut self.steps[last]
     }
 
-    /// Adds the steps as a template, unless they or their lists conflict with those below `root`. Returns the number of
-    /// its ending, which is the earlier one if it was known.
-    pub fn insert(&mut self, root: &mut Target, separators: &mut [Separator; 3]) -> Option<u16> {
-        let agrees =
-            |(known, new): (&Separator, Option<&[u8]>)| new.is_none_or(|bytes| known.allows(bytes));
-        if !separators.iter().zip(self.separators).all(agrees) {
-            return None;
+    /// Ends the last run at the offset `end`, and names the template's ending.
+    pub fn end(&mut self, end: usize, ending: u16) {
+        self.cut(end..end, Action::End).operand = ending;
+    }
+
+    /// Adds the steps as a template, unless they conflict with those below `root` or need other
+    /// separators. Returns the index of its ending, which is an earlier one if the template
+    /// existed.
+    pub fn insert(&mut self, root: &mut Pointer, separators: &mut [Separator; 3]) -> Option<u16> {
+        for (separator, needed) in separators.iter().zip(self.separators) {
+            if needed.is_some_and(|bytes| !separator.allows(bytes)) {
+                return None;
+            }
         }
-        let ending = self.known.automaton.insert(root, &self.steps)?;
-        for (known, new) in separators.iter_mut().zip(self.separators) {
-            new.into_iter()
-                .for_each(|bytes| *known = Separator::new(bytes));
+        let ending = self.tables.automaton.insert(root, &self.steps)?;
+        for (separator, needed) in separators.iter_mut().zip(self.separators) {
+            if let Some(bytes) = needed {
+                *separator = Separator::new(bytes);
+            }
         }
         Some(ending)
     }
 
+    /// Cuts the whole item: its element, and the envelope around that if there is one.
     pub fn item(&mut self) -> Option<()> {
-        let (item, element) = (self.lesson.item, self.lesson.added.element);
-        if !self.lesson.has_envelope() {
+        let element = self.parsed.added.element;
+        if !self.parsed.has_envelope() {
             return self.element(element);
         }
-        for (key, value) in item.members() {
+        for (key, value) in self.parsed.item.members() {
             if value.span() == element.span() {
                 self.element(element)?;
             } else if may_hold_changes(key, value) {
                 return None;
             } else if !key.is("@type") {
-                self.dropped(value, true)?;
+                self.dropped(value)?;
             }
         }
         Some(())
     }
 
     fn element(&mut self, element: JsonNode<'a>) -> Option<()> {
-        let mut members = element.members().zip(&self.lesson.reader.outcomes);
-        members.try_for_each(|((key, value), outcome)| self.member(key, value, outcome))
+        for ((key, value), outcome) in element.members().zip(&self.parsed.reader.outcomes) {
+            self.member(key, value, outcome)?;
+        }
+        Some(())
     }
 
+    /// Cuts the value of one member, according to what the general path made of it.
     pub fn member(&mut self, key: JsonNode, value: JsonNode<'a>, outcome: &Outcome) -> Option<()> {
         match outcome {
             _ if may_hold_changes(key, value) => None,
             Outcome::Type => Some(()),
             Outcome::Id | Outcome::Member(MemberOutcome::RepeatsId(_)) => self.own_id(value),
-            Outcome::Member(MemberOutcome::Dropped) => self.dropped(value, true),
+            Outcome::Member(MemberOutcome::Dropped) => self.dropped(value),
             Outcome::Member(MemberOutcome::Stored {
                 field,
                 expected,
                 repairs,
-            }) => self.stored(
-                value,
-                *field,
-                *expected,
-                repairs.start as usize..repairs.end as usize,
-            ),
+            }) => {
+                let repairs = repairs.start as usize..repairs.end as usize;
+                self.stored(value, *field, *expected, repairs)
+            }
         }
     }
 
     fn own_id(&mut self, value: JsonNode) -> Option<()> {
         // Repetitions are compared as bytes, so they must be escaped alike.
-        if value.source() != self.lesson.added.id?.source() {
+        if value.source() != self.parsed.added.id?.source() {
             return None;
         }
-        let is_repetition = std::mem::replace(&mut self.has_own_id, true);
-        self.cut(
-            value.content(),
-            if is_repetition {
-                Action::OwnIdAgain
-            } else {
-                Action::OwnId
-            },
-        );
+        let action = if self.has_own_id {
+            Action::OwnIdAgain
+        } else {
+            Action::OwnId
+        };
+        self.has_own_id = true;
+        self.cut(value.content(), action);
         Some(())
     }
 
-    /// A value that is not stored. An object is opened one level deep, since an envelope's `identity` may hold the id.
-    fn dropped(&mut self, value: JsonNode<'a>, may_open: bool) -> Option<()> {
-        match value.kind() {
-            _ if self
-                .lesson
-                .added
-                .id
-                .is_some_and(|id| id.span() == value.span()) =>
-            {
-                self.own_id(value)?
-            }
-            Kind::String | Kind::EscapedString => _ = self.cut(value.content(), Action::SkipText),
-            Kind::Object if may_open => value
-                .members()
-                .try_for_each(|(_, inner)| self.dropped(inner, false))?,
-            _ => {
-                if let Some(hole) = self.list_hole(value.items(), ListKind::Links) {
-                    self.cut(hole, Action::SkipLinks);
-                } else if let Some(lead) = Lead::of(value) {
-                    let length = lead.length_in(value)?;
-                    self.cut_after(lead, value, Action::SkipValue, length);
-                }
-            }
+    /// Cuts a value that is not stored. An object is cut member by member, since an envelope's
+    /// `identity` may hold the id.
+    fn dropped(&mut self, value: JsonNode<'a>) -> Option<()> {
+        if value.kind() != Kind::Object {
+            return self.dropped_whole(value);
+        }
+        for (_, inner) in value.members() {
+            self.dropped_whole(inner)?;
         }
         Some(())
     }
 
+    /// Makes at most one hole of a value that is not stored.
+    fn dropped_whole(&mut self, value: JsonNode<'a>) -> Option<()> {
+        let id = self.parsed.added.id;
+        if id.is_some_and(|id| id.span() == value.span()) {
+            self.own_id(value)?;
+        } else if value.is_string() {
+            self.cut(value.content(), Action::SkipText);
+        } else if let Some(hole) = self.list_hole(value.items(), ListKind::Links) {
+            self.cut(hole, Action::SkipLinks);
+        } else if let Some(prefix) = Prefix::of(value) {
+            let prefix_length = prefix.length_in(value)?;
+            self.cut_after(prefix, value, Action::SkipValue, prefix_length);
+        }
+        Some(())
+    }
+
+    /// Cuts a value that was stored as `field`. `repairs` are the positions of its repairs among
+    /// those of the element.
     fn stored(
         &mut self,
         value: JsonNode<'a>,
@@ -182,9 +198,12 @@ impl<'a, 'k> Cutter<'a, 'k> {
         match (field.code(), value.kind(), value_type) {
             (Code::Text, Kind::String | Kind::EscapedString, Some(ValueType::String)) => {
                 let is_element_id = field.key() == Property::ElementId.into();
-                // The ending compares only one with the id.
-                if is_element_id && std::mem::replace(&mut self.has_other_id, true) {
-                    return None;
+                if is_element_id {
+                    // The ending can compare only one `elementId` with the id.
+                    if self.has_other_element_id {
+                        return None;
+                    }
+                    self.has_other_element_id = true;
                 }
                 let action = match expected {
                     _ if is_element_id => Action::OtherElementId,
@@ -195,31 +214,38 @@ impl<'a, 'k> Cutter<'a, 'k> {
                 };
                 self.cut(value.content(), action);
             }
-            (Code::Text, _, None) => _ = self.cut(value.content(), Action::SharedText),
+            (Code::Text, _, None) => {
+                self.cut(value.content(), Action::SharedText);
+            }
             (Code::Integer | Code::Real, Kind::Number, _) => {
                 let step = self.cut(value.span(), Action::Number);
-                (step.is_before_number, step.takes_second_exit) =
-                    (true, field.code() == Code::Real);
+                step.is_before_number = true;
+                step.exit = Exit::second_if(field.code() == Code::Real);
             }
-            (Code::Texts, Kind::Array, _) => match self.list_hole(value.items(), ListKind::Strings)
-            {
-                Some(hole) => _ = self.cut(hole, Action::Texts),
-                None => self.any_value(value, field, expected, repairs)?,
-            },
+            (Code::Texts, Kind::Array, _) => {
+                if let Some(hole) = self.list_hole(value.items(), ListKind::Strings) {
+                    self.cut(hole, Action::Texts);
+                } else {
+                    self.any_value(value, field, expected, repairs)?;
+                }
+            }
             (Code::Link | Code::Links | Code::NilLink | Code::NilList, ..) => {
-                self.links(value, field.code(), expected, repairs.clone())
-                    .or_else(|| self.any_value(value, field, expected, repairs))?;
+                let as_links = self.links(value, field.code(), expected, repairs.clone());
+                if as_links.is_none() {
+                    self.any_value(value, field, expected, repairs)?;
+                }
             }
             (code, kind, _) if code.has_word() || kind == Kind::Array => {
                 self.any_value(value, field, expected, repairs)?;
             }
-            // A boolean, a literal or `null`, however it is spelled.
+            // A boolean, a literal or `null` is part of the shape, and so stays in the run.
             _ => {}
         }
         Some(())
     }
 
-    /// Cuts references that all have one form, where the property takes any number of them or has just one.
+    /// Cuts one reference, or a list of references that all have the same form. Returns `None` and
+    /// cuts nothing if the value needs [`Cutter::any_value`].
     fn links(
         &mut self,
         value: JsonNode<'a>,
@@ -236,48 +262,52 @@ impl<'a, 'k> Cutter<'a, 'k> {
             Some(_) => return None,
             None => true,
         };
-        let items = value
-            .items()
-            .chain(Some(value).filter(|value| !value.is_array()));
+        // A value that is not an array is treated as a list of one.
+        let single = (!value.is_array()).then_some(value);
+        let items = value.items().chain(single);
         let is_list = value.is_array() && takes_many;
         if !is_list && items.clone().count() > 1 {
             return None;
         }
-        // Where any reference has more keys, all get holes that take either kind, so that one template serves every mix.
-        let (kind, one, many) = if items.clone().any(JsonNode::is_string) {
+        // If any reference of the element has more keys than `@id`, all of its references get holes
+        // that accept both kinds. One template then serves every mix of them.
+        let (kind, single_action, list_action) = if items.clone().any(JsonNode::is_string) {
             (ListKind::Strings, Action::BareLink, Action::BareLinks)
-        } else if self.lesson.added.row.has_decorations && expected.is_some() {
+        } else if self.parsed.added.row.has_decorations && expected.is_some() {
             (ListKind::References, Action::Reference, Action::References)
         } else {
             (ListKind::Links, Action::Link, Action::Links)
         };
         let hole = self.list_hole(items, kind)?;
-        self.cut(hole, if is_list { many } else { one })
-            .takes_second_exit = !code.has_word();
-        self.count(repairs, FindingKind::BareId);
+        let action = if is_list { list_action } else { single_action };
+        self.cut(hole, action).exit = Exit::second_if(!code.has_word());
+        self.count_repairs(repairs, FindingKind::BareId);
         Some(())
     }
 
-    /// The span from the first item's hole to the last one's, if all are of this kind and separated alike.
+    /// The span from the first item's hole to the last one's, if all are of this kind and separated
+    /// alike.
     fn list_hole(
         &mut self,
         items: impl Iterator<Item = JsonNode<'a>>,
         kind: ListKind,
     ) -> Option<Range<usize>> {
-        let (mut whole, mut separator) = (None::<Range<usize>>, self.separators[kind as usize]);
+        let mut whole: Option<Range<usize>> = None;
+        let mut separator = self.separators[kind as usize];
         for item in items {
             let hole = match kind {
                 ListKind::Links => item.lone_id()?.content(),
-                ListKind::Strings => item.is_string().then(|| item.content())?,
-                ListKind::References => {
-                    (item.kind() == Kind::Object).then(|| item.span().start + 1..item.span().end)?
+                ListKind::Strings if item.is_string() => item.content(),
+                ListKind::References if item.kind() == Kind::Object => {
+                    item.span().start + 1..item.span().end
                 }
+                ListKind::Strings | ListKind::References => return None,
             };
             let Some(earlier) = &mut whole else {
                 whole = Some(hole);
                 continue;
             };
-            let between = &self.lesson.bytes[earlier.end..hole.start];
+            let between = &self.parsed.bytes[earlier.end..hole.start];
             if *separator.get_or_insert(between) != between {
                 return None;
             }
@@ -287,7 +317,7 @@ impl<'a, 'k> Cutter<'a, 'k> {
         whole
     }
 
-    /// Leaves the value to the general path.
+    /// Cuts a value that no specialized hole can read.
     fn any_value(
         &mut self,
         value: JsonNode,
@@ -295,92 +325,104 @@ impl<'a, 'k> Cutter<'a, 'k> {
         expected: Option<Expected>,
         repairs: Range<usize>,
     ) -> Option<()> {
-        let is_literal = matches!(
-            expected,
-            Some(Expected {
-                value_type: ValueType::Enumeration(_),
-                ..
-            })
-        ) && value.is_string()
+        let value_type = expected.map(|expected| expected.value_type);
+        let is_literal = matches!(value_type, Some(ValueType::Enumeration(_)))
+            && value.is_string()
             && value.span().len() <= FIXED_LITERAL_BYTES;
-        let whole = Lead {
+        let whole = Prefix {
             end: value.span().end,
             is_before_number: false,
         };
-        let lead = match Lead::of(value) {
-            Some(lead) if !is_literal => lead,
+        let prefix = match Prefix::of(value) {
+            Some(prefix) if !is_literal => prefix,
+            // The value stays in the run, but an empty hole must still push its word.
             _ if field.code().has_word() => whole,
             _ => return Some(()),
         };
         let mut kinds = Vec::new();
-        for &(kind, _) in &self.lesson.reader.builder.repairs[repairs.clone()] {
+        for &(kind, _) in &self.parsed.reader.builder.repairs[repairs.clone()] {
             if !kinds.contains(&kind) {
                 kinds.push(kind);
-                self.count(repairs.clone(), kind);
+                self.count_repairs(repairs.clone(), kind);
             }
         }
 
         let hole = ValueHole {
-            lead: lead.length_in(value)?,
+            prefix_length: prefix.length_in(value)?,
             expected,
             field,
             repairs: kinds,
         };
-        let values = &mut self.known.values;
-        let index = values
-            .iter()
-            .position(|(known, _)| *known == hole)
-            .unwrap_or(values.len());
-        if index == MAX_VALUE_HOLES {
-            return None;
-        }
-        if index == values.len() {
-            let sample = (field.code() == Code::Json && value.span().len() <= MAX_SAMPLE_BYTES)
-                .then(|| {
-                    let mut compact = String::new();
-                    value.write_compact(&mut compact);
-                    Sample {
-                        source: value.source().into(),
-                        compact: compact.into(),
-                    }
-                });
-            values.push((hole, sample));
-            // A sample is taken without a look at its nesting, also by later templates that add an envelope.
-            self.known.depth = self.known.depth.max(self.lesson.depth + 1);
-        }
-        self.cut_after(lead, value, Action::Value, index as u16);
+        let index = self.intern_value_hole(hole, value)?;
+        self.cut_after(prefix, value, Action::Value, index);
         Some(())
     }
 
-    fn cut_after(&mut self, lead: Lead, value: JsonNode, action: Action, detail: u16) {
-        let step = self.cut(lead.end..value.span().end, action);
-        (step.is_before_number, step.detail) = (lead.is_before_number, detail);
+    /// Returns the index of `hole` in the tables. If it is new, `value` becomes its cached value.
+    fn intern_value_hole(&mut self, hole: ValueHole, value: JsonNode) -> Option<u16> {
+        let holes = &mut self.tables.value_holes;
+        if let Some(index) = holes.iter().position(|(earlier, _)| *earlier == hole) {
+            return Some(index as u16);
+        }
+        let index = holes.len();
+        if index == MAX_VALUE_HOLES {
+            return None;
+        }
+        let mut cached = None;
+        if hole.field.code() == Code::Json && value.span().len() <= MAX_CACHED_BYTES {
+            let mut compact = String::new();
+            value.write_compact(&mut compact);
+            cached = Some(CachedValue {
+                source: value.source().into(),
+                compact: compact.into(),
+            });
+        }
+        holes.push((hole, cached));
+        // The nesting of a cached value is not checked when it matches, and a later template may
+        // put it one level deeper, inside an envelope.
+        self.tables.depth = self.tables.depth.max(self.parsed.depth + 1);
+        Some(index as u16)
     }
 
-    /// Notes that the last hole counts the repairs of this kind among those of its value, if there are any.
-    fn count(&mut self, repairs: Range<usize>, kind: FindingKind) {
-        let (reader, mut group) = (self.lesson.reader, None);
-        for index in repairs.filter(|&index| reader.builder.repairs[index].0 == kind) {
-            self.is_counted[index] = true;
-            group = Some(reader.builder.groups[index]);
+    /// Makes a hole of what follows the prefix of `value`.
+    fn cut_after(&mut self, prefix: Prefix, value: JsonNode, action: Action, operand: u16) {
+        let step = self.cut(prefix.end..value.span().end, action);
+        step.is_before_number = prefix.is_before_number;
+        step.operand = operand;
+    }
+
+    /// Notes that the hole for a value counts its repairs of this kind, if it has any.
+    fn count_repairs(&mut self, repairs: Range<usize>, kind: FindingKind) {
+        let builder = &self.parsed.reader.builder;
+        let mut group = None;
+        for index in repairs {
+            let (repair_kind, _) = builder.repairs[index];
+            if repair_kind == kind {
+                self.is_counted[index] = true;
+                group = Some(builder.groups[index]);
+            }
         }
-        self.counted_warnings.extend(group);
+        if let Some(group) = group {
+            self.counted_warnings.push(group);
+        }
     }
 }
 
-/// With other content, such a member could make its object a commit around many elements.
+/// Whether this member, with other content in its holes, could turn its object into a commit that
+/// holds many elements. No template can stand for that.
 fn may_hold_changes(key: JsonNode, value: JsonNode) -> bool {
     key.is("change") && value.items().next().is_some()
 }
 
-/// The beginning of a value that stays in the run before its hole. It tells the value from `null`, from `[]` and from
-/// other kinds of value, and settles the kind of a list's first item.
-struct Lead {
+/// The beginning of a value, which stays in the run before its hole. It distinguishes the value
+/// from `null`, from `[]` and from other kinds of value, and it settles the kind of a list's first
+/// item. For `[{"a":1}]` it is `[{`, and for a number it is empty.
+struct Prefix {
     end: usize,
     is_before_number: bool,
 }
 
-impl Lead {
+impl Prefix {
     /// `None` for a value that has nothing to vary.
     fn of(value: JsonNode) -> Option<Self> {
         let first_varying = match value.kind() {

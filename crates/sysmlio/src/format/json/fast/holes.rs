@@ -1,11 +1,15 @@
-//! Reading the content of each kind of hole.
+//! Reads the content of each kind of hole, and pushes its word into the store.
 //!
-//! A hole checks its content as the general path would, and fails on anything that the general path would refuse or
-//! read in another way. What it has pushed by then is taken back by the matcher.
+//! Invariant: a hole checks its content as the general path would, and returns `None` for anything
+//! that the general path would reject or read in another way. It need not clean up after itself,
+//! because the matcher rewinds the store.
+//!
+//! Several methods take `bytes`, which is the whole input of the present match. The cursor's `rest`
+//! is always a suffix of it, so a hole can look back into the run before it.
 
-use super::automaton::{Automaton, Edge, Target, starts_number};
+use super::automaton::{Automaton, Edge, Exit, Pointer, starts_number};
 use super::run::Separator;
-use super::{Action, Known, Layer, ListKind, Sample, ValueHole, Workspace};
+use super::{Action, CachedValue, ListKind, MatchState, Tables, TemplateSet, ValueHole};
 use crate::Id;
 use crate::base::json_text::{Number, number, string};
 use crate::base::simd::{Case, Kernel, UuidText, chunk_at, rarely};
@@ -17,12 +21,15 @@ const UUID_LENGTH: usize = size_of::<UuidText>();
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum IdRule {
     Any,
+    /// Only a UUID, in any spelling.
     Uuid,
+    /// Any id that is written without an escape sequence.
     WithoutEscapes,
 }
 
-/// A place in the input, and where its values go. Its address is never handed to a function that is not inlined, so
-/// that it can stay in registers.
+/// A position in the input, and the store that its values go to. On the hot path its address is
+/// never passed to a function that is not inlined, so that it can stay in registers. That is why
+/// the rarer paths work on a copy.
 pub(super) struct Cursor<'s, 'b, K> {
     pub kernel: K,
     pub store: &'s mut Store,
@@ -32,19 +39,28 @@ pub(super) struct Cursor<'s, 'b, K> {
     pub newlines: u64,
 }
 
+/// The length of a list, and the state of the cursor that read it.
+struct ListEnd<'b> {
+    count: u32,
+    rest: &'b [u8],
+    newlines: u64,
+}
+
 impl<'b, K: Kernel> Cursor<'_, 'b, K> {
-    /// Passes the run of one of the edges at `target`.
+    /// Passes the run of one of the edges at `pointer`.
     #[inline(always)]
-    pub fn follow<'a>(&mut self, automaton: &'a Automaton, target: Target) -> Option<&'a Edge> {
-        let edge;
-        (edge, self.rest) = automaton.follow(self.kernel, target, self.rest)?;
+    pub fn follow<'a>(&mut self, automaton: &'a Automaton, pointer: Pointer) -> Option<&'a Edge> {
+        let (edge, rest) = automaton.follow(self.kernel, pointer, self.rest)?;
+        self.rest = rest;
         Some(edge)
     }
 
-    /// Reads an id up to its closing quote. The link may be pending, and must then be stored at `gap`.
+    /// Reads an id up to its closing quote. The link may be pending, and must then be stored at
+    /// `gap`.
     #[inline(always)]
     pub fn id(&mut self, rule: IdRule, gap: Gap) -> Option<Link> {
-        let (kernel, rest) = (self.kernel, self.rest);
+        let kernel = self.kernel;
+        let rest = self.rest;
         if let Some((text, after @ [b'"', ..])) = rest.split_first_chunk::<UUID_LENGTH>() {
             if let Some(uuid) = kernel.parse_uuid(text, Case::Lower) {
                 self.rest = after;
@@ -61,7 +77,8 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
             }
         }
         rarely();
-        let (store, deferred) = (&mut *self.store, &mut *self.deferred);
+        let store = &mut *self.store;
+        let deferred = &mut *self.deferred;
         let (link, length) = kernel.out_of_line(
             #[inline(always)]
             move || spelled_id(kernel, store, deferred, rest, rule, gap),
@@ -80,18 +97,22 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
                 self.rest.starts_with(source)
             }
         };
-        self.rest = self.rest.get(source.len()..).filter(|_| is_same)?;
+        let rest = self.rest.get(source.len()..)?;
+        if !is_same {
+            return None;
+        }
+        self.rest = rest;
         Some(())
     }
 
-    /// Pushes the word of a reference, and returns true, unless it is the nil UUID.
+    /// Pushes the word of a reference, and returns whether there was one. The nil UUID has none.
     #[inline(always)]
     pub fn push_link(&mut self, link: Link) -> bool {
         self.store.push_link(link).has_word()
     }
 
-    /// Reads a list of references and pushes its word. Returns their number, or 0 for just the nil UUID, which needs
-    /// no word.
+    /// Reads a list of references and pushes its word. Returns their number, or 0 for just the nil
+    /// UUID, which needs no word.
     #[inline(always)]
     pub fn links(
         &mut self,
@@ -99,7 +120,7 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
         mut read: impl FnMut(&mut Cursor<'_, 'b, K>, Gap) -> Option<Link>,
     ) -> Option<u32> {
         let first = read(self, Gap::next_word(self.store))?;
-        if !self.separator(separator) {
+        if !self.pass_separator(separator) {
             return Some(self.push_link(first).into());
         }
         let copy = Cursor {
@@ -107,13 +128,13 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
             deferred: &mut *self.deferred,
             ..*self
         };
-        let count;
-        (count, self.rest, self.newlines) = copy.long_list(first, separator, read)?;
-        Some(count)
+        let end = copy.long_list(first, separator, read)?;
+        self.rest = end.rest;
+        self.newlines = end.newlines;
+        Some(end.count)
     }
 
-    /// Goes on with a list whose first separator has been passed. Returns its length, and the cursor's new `rest` and
-    /// `newlines`.
+    /// Reads the rest of a list whose first item and first separator have been passed.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     #[cfg_attr(target_family = "wasm", inline(never))]
     fn long_list(
@@ -121,8 +142,8 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
         first: Link,
         separator: &Separator,
         mut read: impl FnMut(&mut Cursor<'_, 'b, K>, Gap) -> Option<Link>,
-    ) -> Option<(u32, &'b [u8], u64)> {
-        // Unlike an argument, a cursor of its own can stay in registers.
+    ) -> Option<ListEnd<'b>> {
+        // A local copy of the cursor can stay in registers, which the argument cannot.
         let mut cursor = Cursor {
             store: &mut *self.store,
             deferred: &mut *self.deferred,
@@ -137,15 +158,19 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
             let gap = Gap::next_item(cursor.store);
             let link = read(&mut cursor, gap)?;
             cursor.store.push_item(link);
-            if !cursor.separator(separator) {
-                return Some((cursor.store.close_list(list), cursor.rest, cursor.newlines));
+            if !cursor.pass_separator(separator) {
+                return Some(ListEnd {
+                    count: cursor.store.close_list(list),
+                    rest: cursor.rest,
+                    newlines: cursor.newlines,
+                });
             }
         }
     }
 
-    /// Passes the separator, if the list goes on.
+    /// Passes the separator if it comes next, and returns whether it did.
     #[inline(always)]
-    fn separator(&mut self, separator: &Separator) -> bool {
+    fn pass_separator(&mut self, separator: &Separator) -> bool {
         let Some(rest) = separator.strip(self.kernel, self.rest) else {
             return false;
         };
@@ -154,40 +179,37 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
         true
     }
 
-    /// Writes a string to the store's texts, where it is still to be closed.
+    /// Appends a string to the store's texts. The caller must end that text.
     #[inline(always)]
     pub fn copy_text(&mut self) -> Option<()> {
-        self.rest = self
-            .rest
-            .get(string::copy(self.kernel, self.rest, &mut self.store.texts.text)?..)?;
+        let length = string::copy(self.kernel, self.rest, &mut self.store.texts.text)?;
+        self.rest = self.rest.get(length..)?;
         Some(())
     }
 
     #[inline(always)]
     pub fn skip_text(&mut self) -> Option<()> {
-        self.rest = self
-            .rest
-            .get(string::scan(self.kernel, self.rest, 0).ok()?.0..)?;
+        let end = string::scan(self.kernel, self.rest, 0).ok()?;
+        self.rest = self.rest.get(end.quote..)?;
         Some(())
     }
 
-    /// Reads a hole that the matcher's own loop does not, and returns the exit to take. `bytes` end as `rest` does.
+    /// Reads a hole that the matcher's own loop does not, and returns where matching goes on. This
+    /// is done out of line, to keep that loop small.
     #[inline(always)]
     pub fn rarer_hole(
         &mut self,
         edge: &Edge,
-        known: &Known,
-        layer: &Layer,
-        workspace: &mut Workspace,
+        tables: &Tables,
+        set: &TemplateSet,
+        state: &mut MatchState,
         bytes: &'b [u8],
-    ) -> Option<Target> {
-        let (kernel, rest, store, deferred) = (
-            self.kernel,
-            self.rest,
-            &mut *self.store,
-            &mut *self.deferred,
-        );
-        let (takes_second_exit, left, newlines) = kernel.out_of_line(
+    ) -> Option<Pointer> {
+        let kernel = self.kernel;
+        let rest = self.rest;
+        let store = &mut *self.store;
+        let deferred = &mut *self.deferred;
+        let (exit, rest_after, newlines) = kernel.out_of_line(
             #[inline(always)]
             move || {
                 let mut cursor = Cursor {
@@ -197,32 +219,31 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
                     rest,
                     newlines: 0,
                 };
-                let takes_second_exit = cursor.read_rarer(edge, known, layer, workspace, bytes)?;
-                Some((takes_second_exit, cursor.rest, cursor.newlines))
+                let exit = cursor.read_rarer(edge, tables, set, state, bytes)?;
+                Some((exit, cursor.rest, cursor.newlines))
             },
         )?;
-        self.rest = left;
+        self.rest = rest_after;
         self.newlines += newlines;
-        Some(edge.exits[usize::from(takes_second_exit)])
+        Some(edge.next(exit))
     }
 
-    /// Returns whether the second exit is taken.
     #[inline(always)]
     fn read_rarer(
         &mut self,
         edge: &Edge,
-        known: &Known,
-        layer: &Layer,
-        workspace: &mut Workspace,
+        tables: &Tables,
+        set: &TemplateSet,
+        state: &mut MatchState,
         bytes: &'b [u8],
-    ) -> Option<bool> {
+    ) -> Option<Exit> {
         if edge.is_before_number && !starts_number(*self.rest.first()?) {
             return None;
         }
-        // One item alone is a list whose separator never comes.
+        // A single reference is read as a list whose separator never comes.
         let separator = |is_list: bool, kind: ListKind| {
             if is_list {
-                &layer.separators[kind as usize]
+                &set.separators[kind as usize]
             } else {
                 Separator::NEVER
             }
@@ -234,54 +255,54 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
                     #[inline(always)]
                     |cursor, gap| cursor.id(IdRule::Uuid, gap),
                 )?;
-                workspace.repair_counts.push(count.max(1));
-                return Some(count == 0);
+                // A lone nil UUID has the count 0, but is one repair too.
+                state.repair_counts.push(count.max(1));
+                return Some(Exit::second_if(count == 0));
             }
             Action::Reference | Action::References => {
                 let count = self.links(
                     separator(edge.action == Action::References, ListKind::References),
                     #[inline(always)]
-                    |cursor, gap| cursor.reference(workspace, bytes, gap),
+                    |cursor, gap| cursor.reference(state, bytes, gap),
                 )?;
-                return Some(count == 0);
+                return Some(Exit::second_if(count == 0));
             }
             Action::OtherElementId => {
                 self.copy_text()?;
-                workspace.other_id = self.store.texts.end();
-                self.store.push_word(workspace.other_id);
+                state.other_element_id = self.store.texts.end();
+                self.store.push_word(state.other_element_id);
             }
             Action::Texts => self.texts(separator(true, ListKind::Strings))?,
             Action::Number => return self.number(),
-            Action::Value => self.value(
-                known.values.get(usize::from(edge.detail))?,
-                workspace,
-                bytes,
-            )?,
+            Action::Value => {
+                let hole = tables.value_holes.get(usize::from(edge.operand))?;
+                self.value(hole, state, bytes)?;
+            }
             Action::SkipLinks => loop {
                 self.skip_text()?;
-                if !self.separator(separator(true, ListKind::Links)) {
+                if !self.pass_separator(separator(true, ListKind::Links)) {
                     break;
                 }
             },
             Action::SkipValue => {
-                let source = self.with_lead(bytes, edge.detail)?;
-                let value = workspace
-                    .tape
-                    .leading(self.kernel, source, workspace.max_depth)?;
-                self.pass_value(value.span().end, edge.detail)?;
+                let source = self.with_prefix(bytes, edge.operand)?;
+                let value = state.tape.leading(self.kernel, source, state.max_depth)?;
+                self.pass_value(value.span().end, edge.operand)?;
             }
             _ => return None,
         }
-        Some(false)
+        Some(Exit::First)
     }
 
+    /// Reads a list of strings. A list of one is stored as a single word.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     #[cfg_attr(target_family = "wasm", inline(never))]
     fn texts(&mut self, separator: &Separator) -> Option<()> {
         let mut list = None;
         loop {
             self.copy_text()?;
-            let (word, has_more) = (self.store.texts.end(), self.separator(separator));
+            let word = self.store.texts.end();
+            let has_more = self.pass_separator(separator);
             if has_more && list.is_none() {
                 list = Some(self.store.open_list());
             }
@@ -299,71 +320,73 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
         }
     }
 
-    /// Returns whether it is a real.
+    /// Reads a number that 64 bits hold exactly.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     #[cfg_attr(target_family = "wasm", inline(never))]
-    fn number(&mut self) -> Option<bool> {
+    fn number(&mut self) -> Option<Exit> {
         let (number, length) = number::read(self.rest)?;
-        let (bits, is_real) = match number {
-            Number::Integer(integer) => (integer as u64, false),
-            Number::Real(real) => (real.to_bits(), true),
+        let (bits, exit) = match number {
+            Number::Integer(integer) => (integer as u64, Exit::First),
+            Number::Real(real) => (real.to_bits(), Exit::Second),
             Number::Inexact => return None,
         };
         let word = self.store.push_number(bits);
         self.store.push_word(word);
         self.rest = &self.rest[length..];
-        Some(is_real)
+        Some(exit)
     }
 
+    /// Parses and stores one value as the general path does, and checks that the result is the one
+    /// that `hole` requires.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     #[cfg_attr(target_family = "wasm", inline(never))]
     fn value(
         &mut self,
-        (hole, sample): &(ValueHole, Option<Sample>),
-        workspace: &mut Workspace,
+        (hole, cached): &(ValueHole, Option<CachedValue>),
+        state: &mut MatchState,
         bytes: &'b [u8],
     ) -> Option<()> {
-        let source = self.with_lead(bytes, hole.lead)?;
-        if let Some(sample) = sample
-            .as_ref()
-            .filter(|sample| source.starts_with(sample.source.as_bytes()))
+        let source = self.with_prefix(bytes, hole.prefix_length)?;
+        if let Some(cached) = cached
+            && source.starts_with(cached.source.as_bytes())
         {
-            let word = self.store.texts.push_shared(&sample.compact);
+            let word = self.store.texts.push_shared(&cached.compact);
             self.store.push_word(word);
-            return self.pass_value(sample.source.len(), hole.lead);
+            return self.pass_value(cached.source.len(), hole.prefix_length);
         }
-        let value = workspace
-            .tape
-            .leading(self.kernel, source, workspace.max_depth)?;
-        let field = workspace
+        let value = state.tape.leading(self.kernel, source, state.max_depth)?;
+        let field = state
             .values
             .store(self.store, hole.field.key(), hole.expected, value);
-        let repairs = &workspace.values.repairs;
+        let repairs = &state.values.repairs;
         if field != hole.field || !repairs.iter().all(|kind| hole.repairs.contains(kind)) {
             return None;
         }
         for kind in &hole.repairs {
             let count = repairs.iter().filter(|&repair| repair == kind).count() as u32;
-            workspace
-                .repair_counts
-                .push(Some(count).filter(|&count| count > 0)?);
+            if count == 0 {
+                return None;
+            }
+            state.repair_counts.push(count);
         }
-        self.pass_value(value.span().end, hole.lead)
+        self.pass_value(value.span().end, hole.prefix_length)
     }
 
-    /// The rest of the input, from `lead` bytes back.
+    /// The input from the start of a value whose first `prefix_length` bytes were passed with the
+    /// run.
     #[inline(always)]
-    pub fn with_lead(&self, bytes: &'b [u8], lead: u16) -> Option<&'b [u8]> {
-        bytes.get((bytes.len() - self.rest.len()).checked_sub(lead.into())?..)
+    pub fn with_prefix(&self, bytes: &'b [u8], prefix_length: u16) -> Option<&'b [u8]> {
+        debug_assert_eq!(bytes.as_ptr_range().end, self.rest.as_ptr_range().end);
+        let position = bytes.len() - self.rest.len();
+        bytes.get(position.checked_sub(prefix_length.into())?..)
     }
 
-    /// Passes a value of `length` bytes, of which the first `lead` were passed already.
+    /// Passes a value of `length` bytes, of which the first `prefix_length` were passed already.
     #[inline(always)]
-    pub fn pass_value(&mut self, length: usize, lead: u16) -> Option<()> {
-        let passed;
-        (passed, self.rest) = self
-            .rest
-            .split_at_checked(length.checked_sub(lead.into())?)?;
+    pub fn pass_value(&mut self, length: usize, prefix_length: u16) -> Option<()> {
+        let remaining = length.checked_sub(prefix_length.into())?;
+        let (passed, rest) = self.rest.split_at_checked(remaining)?;
+        self.rest = rest;
         self.newlines += self.kernel.count_newlines(passed);
         Some(())
     }
@@ -380,10 +403,12 @@ fn upper_case_id<K: Kernel>(
     if text[8] != b'-' {
         return None;
     }
-    Some(deferred.mention_uuid(kernel.parse_uuid(text, Case::Upper)?, Form::UpperCase, gap))
+    let uuid = kernel.parse_uuid(text, Case::Upper)?;
+    Some(deferred.mention_uuid(uuid, Form::UpperCase, gap))
 }
 
-/// Reads an id that is not written as a UUID in lower or upper case. Returns its link and its length in `bytes`.
+/// Reads an id that is not written as a UUID in lower or upper case. Returns its link and its
+/// length in `bytes`.
 #[inline(always)]
 fn spelled_id<K: Kernel>(
     kernel: K,
@@ -395,11 +420,12 @@ fn spelled_id<K: Kernel>(
 ) -> Option<(Link, u32)> {
     let start = deferred.texts.len();
     let length = string::copy(kernel, bytes, &mut deferred.texts)?;
-    // Every escape is longer than what it stands for.
+    // Every escape sequence is longer than the character that it stands for.
     let has_escapes = deferred.texts.len() - start < length;
     if !has_escapes && rule != IdRule::Uuid {
         return Some((deferred.mention_text(gap), length as u32));
     }
+    // What is left is rare, and is interned at once.
     let id = Id::from(&deferred.texts[start..]);
     if rule == IdRule::WithoutEscapes || (rule == IdRule::Uuid && id.uuid().is_none()) {
         return None;

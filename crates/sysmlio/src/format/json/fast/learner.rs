@@ -1,27 +1,34 @@
-//! Decides what to learn from an item that the general path has just read, and where its template goes.
+//! Decides what to learn from an item that the general path has just read, and where its template
+//! goes.
+//!
+//! Learning is optional. Any step may give up, and such items then stay on the general path.
+//!
+//! Invariant: an `End` edge is added together with its [`Ending`], and its operand is the index of
+//! that ending.
 
 use super::automaton;
 use super::cutter::Cutter;
-use super::{Action, Ending, Layer, MAX_LAYERS, Templates};
-
+use super::{Ending, MAX_SETS, TemplateSet, Templates};
 use crate::base::json_text::JsonNode;
-use crate::format::json::element::{Added, ElementReader};
+use crate::format::json::element::{AddedElement, ElementReader};
 
-/// Within this many bytes of an input's start, a shape is learned only when it comes a second time. Learning costs
-/// about as much as reading, which a shape that never comes again does not repay.
+/// Within this many bytes of an input's start, a shape is learned only when it comes a second time.
+/// Learning an item costs about as much as reading it, which is wasted if the shape never comes
+/// again.
 const SMALL_INPUT: u64 = 64 << 10;
 /// Bounds the memory that the templates' lists of warnings take.
 const MAX_WARNINGS: usize = 1 << 20;
 
-/// An item, and how the general path read it.
-pub(in crate::format::json) struct Lesson<'a> {
+/// An item, and the record of how the general path read it. The spans of its nodes are offsets into
+/// `bytes`.
+pub(in crate::format::json) struct ParsedItem<'a> {
     /// The item with the separator before it.
     pub bytes: &'a [u8],
     pub item: JsonNode<'a>,
-    pub added: Added<'a>,
+    pub added: AddedElement<'a>,
     pub reader: &'a ElementReader,
     pub in_array: bool,
-    /// About how much of the input came before it.
+    /// How much of the input was consumed before the present chunk.
     pub offset: u64,
     pub skips_derived: bool,
     /// See [`Learning::many_shapes`](crate::format::json::Learning).
@@ -30,7 +37,7 @@ pub(in crate::format::json) struct Lesson<'a> {
     pub depth: usize,
 }
 
-impl Lesson<'_> {
+impl ParsedItem<'_> {
     pub(super) fn has_envelope(&self) -> bool {
         self.item.span() != self.added.element.span()
     }
@@ -38,29 +45,31 @@ impl Lesson<'_> {
 
 impl Templates {
     /// Learns from the item as far as that is worth it and within the limits.
-    pub(in crate::format::json) fn learn(&mut self, lesson: &Lesson) {
-        if self.known.automaton.is_full() || self.known.warnings.len() >= MAX_WARNINGS {
+    pub(in crate::format::json) fn learn(&mut self, parsed: &ParsedItem) {
+        if self.tables.automaton.is_full() || self.tables.warnings.len() >= MAX_WARNINGS {
             return;
         }
-        self.known.depth = self.known.depth.max(lesson.depth);
-        let has_many_shapes = self.known.endings.len() >= lesson.many_shapes;
+        self.tables.depth = self.tables.depth.max(parsed.depth);
+        let has_many_shapes = self.tables.endings.len() >= parsed.many_shapes;
         if has_many_shapes {
-            self.members.learn(&mut self.known, lesson);
+            self.members.learn(&mut self.tables, parsed);
         }
-        if !lesson.added.row.is_first_of_shape || (lesson.offset > SMALL_INPUT && !has_many_shapes)
-        {
-            self.learn_item(lesson);
+        // In a large input a new shape will probably come again, unless hardly any shape has.
+        let expects_repetition = parsed.offset > SMALL_INPUT && !has_many_shapes;
+        if !parsed.added.row.is_first_of_shape || expects_repetition {
+            self.learn_item(parsed);
         }
     }
 
-    fn learn_item(&mut self, lesson: &Lesson) -> Option<()> {
-        let ending = u16::try_from(self.known.endings.len()).ok()?;
-        let mut cutter = Cutter::new(lesson, &mut self.known, 0);
+    /// Adds the template of the whole item. Returns `None` if it gives up.
+    fn learn_item(&mut self, parsed: &ParsedItem) -> Option<()> {
+        let new_ending = u16::try_from(self.tables.endings.len()).ok()?;
+        let mut cutter = Cutter::new(parsed, &mut self.tables, 0);
         cutter.item()?;
-        cutter
-            .cut(lesson.bytes.len()..lesson.bytes.len(), Action::End)
-            .detail = ending;
-        if insert(&mut cutter, &mut self.layers)? != ending {
+        cutter.end(parsed.bytes.len(), new_ending);
+        let ending = insert(&mut cutter, &mut self.sets)?;
+        if ending != new_ending {
+            // The template exists. The item missed for another reason, such as the end of a chunk.
             return Some(());
         }
 
@@ -68,44 +77,47 @@ impl Templates {
             steps,
             is_counted,
             counted_warnings,
-            has_other_id,
+            has_other_element_id,
             ..
         } = cutter;
-        let warnings = &mut self.known.warnings;
-        let first = warnings.len() as u32;
-        let groups = lesson.reader.builder.groups.iter().zip(is_counted);
-        warnings.extend(
-            groups
-                .filter(|(_, is_counted)| !is_counted)
-                .map(|(group, _)| group),
-        );
-        let middle = warnings.len() as u32;
+        let warnings = &mut self.tables.warnings;
+        let fixed_start = warnings.len() as u32;
+        for (&group, is_counted) in parsed.reader.builder.groups.iter().zip(is_counted) {
+            if !is_counted {
+                warnings.push(group);
+            }
+        }
+        let counted_start = warnings.len() as u32;
         warnings.extend(counted_warnings);
-        let last = warnings.len() as u32;
-        self.known.endings.push(Ending {
-            shape: lesson.added.row.shape,
+        let counted_end = warnings.len() as u32;
+        debug_assert_eq!(self.tables.endings.len(), usize::from(ending));
+        self.tables.endings.push(Ending {
+            shape: parsed.added.row.shape,
             newlines: automaton::newlines(&steps),
-            needs_care: has_other_id || last > first,
-            is_change: lesson.has_envelope(),
-            has_other_id,
-            fixed_warnings: first..middle,
-            counted_warnings: middle..last,
+            has_check_or_warnings: has_other_element_id || counted_end > fixed_start,
+            is_change: parsed.has_envelope(),
+            has_other_element_id,
+            fixed_warnings: fixed_start..counted_start,
+            counted_warnings: counted_start..counted_end,
         });
         Some(())
     }
 }
 
-/// Puts a template into the first layer where it has no conflict. Returns the number of its ending.
-fn insert(cutter: &mut Cutter, layers: &mut Vec<Layer>) -> Option<u16> {
-    let root = usize::from(cutter.lesson.in_array);
-    let known = layers
-        .iter_mut()
-        .find_map(|layer| cutter.insert(&mut layer.roots[root], &mut layer.separators));
-    if known.is_some() || layers.len() == MAX_LAYERS {
-        return known;
+/// Puts a template into the first set where it has no conflict, or else into a new set. Returns the
+/// index of its ending.
+fn insert(cutter: &mut Cutter, sets: &mut Vec<TemplateSet>) -> Option<u16> {
+    let root = usize::from(cutter.parsed.in_array);
+    for set in sets.iter_mut() {
+        if let Some(ending) = cutter.insert(&mut set.roots[root], &mut set.separators) {
+            return Some(ending);
+        }
     }
-    let mut layer = Layer::default();
-    let ending = cutter.insert(&mut layer.roots[root], &mut layer.separators)?;
-    layers.push(layer);
+    if sets.len() == MAX_SETS {
+        return None;
+    }
+    let mut set = TemplateSet::default();
+    let ending = cutter.insert(&mut set.roots[root], &mut set.separators)?;
+    sets.push(set);
     Some(ending)
 }

@@ -1,19 +1,30 @@
-//! The fast path's loop: takes item after item for as long as each follows a template.
+//! The fast path's loop, which takes item after item for as long as each follows a template.
+//!
+//! It stays with one template set until an item misses there, and then tries that item in the other
+//! sets in turn, and last with the member templates. It returns when all of them have refused the
+//! same item.
+//!
+//! Invariants: an item is taken whole or not at all, so a miss rewinds the store and drops the
+//! item's mentions of ids. No row or link is pending when the matcher returns.
 
-use super::automaton::Target;
+use std::ops::Range;
+
+use super::automaton::{Exit, Pointer};
 use super::holes::{Cursor, IdRule};
-use super::{Action, Ending, Known, Layer, ListKind, Templates, Workspace};
+use super::members::StopReason;
+use super::{Action, Ending, ListKind, MatchState, Tables, TemplateSet, Templates};
 use crate::Id;
 use crate::base::simd::{Kernel, Task, rarely};
-use crate::store::Intake;
-use crate::store::{Gap, Ids, Link, Row, Store, WordIndex};
+use crate::store::{Gap, Ids, Intake, Link, Row, Store, WordIndex};
 
-/// The most that stands open around a hole within an item: an envelope, its element and a list.
+/// The deepest nesting around a hole within an item: an envelope, its element and a list.
 const DEPTH_AROUND_HOLES: usize = 3;
 
+/// One call of the fast path. It is a [`Task`], so that it is compiled once for each kernel.
 pub(in crate::format::json) struct Matcher<'a> {
     pub templates: &'a mut Templates,
     pub intake: &'a mut Intake,
+    /// The input, from the separator before the next item.
     pub bytes: &'a [u8],
     pub in_array: bool,
     /// How deeply an item may nest.
@@ -30,6 +41,18 @@ pub(in crate::format::json) struct Progress {
 }
 
 impl Progress {
+    /// The progress before anything of `bytes` has matched.
+    #[inline(always)]
+    pub(super) fn none(bytes: &[u8]) -> Self {
+        Self {
+            consumed: 0,
+            newlines: 0,
+            unmatched: bytes.len(),
+        }
+    }
+
+    /// Adds one more attempt. Of several attempts at the same item, the one that came furthest
+    /// gives `unmatched`.
     fn advance(&mut self, taken: &Progress) {
         self.unmatched = if taken.consumed > 0 {
             taken.unmatched
@@ -43,8 +66,9 @@ impl Progress {
 
 /// A template whose runs and holes have all matched.
 pub(super) struct Matched<'b> {
+    /// The index of its ending.
     pub ending: usize,
-    /// Nil, if it has no hole for the element's id.
+    /// The element's id, which may be pending. It is nil if the template has no hole for it.
     pub id: Link,
     /// The id as it stands between its quotes.
     pub id_source: &'b [u8],
@@ -63,75 +87,80 @@ impl Task for Matcher<'_> {
             max_depth,
         } = self;
         let Templates {
-            known,
-            layers,
+            tables,
+            sets,
             members,
-            workspace,
-            layer,
+            state,
+            current_set,
         } = templates;
-        let (known, members) = (&*known, &*members);
-        let mut progress = Progress {
-            consumed: 0,
-            newlines: 0,
-            unmatched: bytes.len(),
-        };
-        if known.depth > max_depth {
+        let tables = &*tables;
+        let members = &*members;
+        let mut progress = Progress::none(bytes);
+        // The nesting within runs is not counted while matching, so every template must fit.
+        if tables.depth > max_depth {
             return progress;
         }
-        workspace.max_depth = max_depth.saturating_sub(DEPTH_AROUND_HOLES);
-        workspace.values.scalar = intake.options.scalar;
-        // What has refused the next item so far: how many layers, and whether the templates of members.
-        let (mut refusals, mut members_refused) = (0, members.is_empty());
-        while refusals < layers.len() || !members_refused {
-            let (input, intake, workspace) =
-                (&bytes[progress.consumed..], &mut *intake, &mut *workspace);
-            if refusals < layers.len() {
-                let current = &layers[*layer];
+        state.max_depth = max_depth.saturating_sub(DEPTH_AROUND_HOLES);
+        state.values.scalar = intake.options.scalar;
+        // How many sets have refused the next item, and whether the member templates have.
+        let mut refusals = 0;
+        let mut members_refused = members.is_empty();
+        while refusals < sets.len() || !members_refused {
+            let input = &bytes[progress.consumed..];
+            let intake = &mut *intake;
+            let state = &mut *state;
+            if refusals < sets.len() {
+                let set = &sets[*current_set];
                 let taken = kernel.out_of_line(
                     #[inline(always)]
-                    move || match_items(kernel, known, current, workspace, intake, input, in_array),
+                    move || match_items(kernel, tables, set, state, intake, input, in_array),
                 );
                 progress.advance(&taken);
                 if taken.consumed > 0 {
-                    (refusals, members_refused) = (0, members.is_empty());
+                    refusals = 0;
+                    members_refused = members.is_empty();
                 }
                 refusals += 1;
-                *layer = (*layer + usize::from(refusals < layers.len())) % layers.len();
+                let has_untried_set = refusals < sets.len();
+                *current_set = (*current_set + usize::from(has_untried_set)) % sets.len();
             } else {
-                let (taken, has_paused) = kernel.out_of_line(
+                let (taken, reason) = kernel.out_of_line(
                     #[inline(always)]
-                    move || {
-                        members.match_elements(kernel, known, workspace, intake, input, in_array)
-                    },
+                    move || members.match_elements(kernel, tables, state, intake, input, in_array),
                 );
                 progress.advance(&taken);
                 if taken.consumed > 0 {
                     refusals = 0;
                 }
-                members_refused = !has_paused;
+                members_refused = reason == StopReason::Refused;
             }
         }
         intake.place_deferred(kernel);
+        debug_assert!(intake.deferred.is_empty());
         progress
     }
 }
 
-/// Takes items for as long as they follow a template of `layer`.
+/// Takes items for as long as they follow a template of `set`.
 #[inline(always)]
 fn match_items<K: Kernel>(
     kernel: K,
-    known: &Known,
-    layer: &Layer,
-    workspace: &mut Workspace,
+    tables: &Tables,
+    set: &TemplateSet,
+    state: &mut MatchState,
     intake: &mut Intake,
     bytes: &[u8],
     in_array: bool,
 ) -> Progress {
-    let (root, mut rest, mut newlines) = (layer.roots[usize::from(in_array)], bytes, 0);
-    workspace.repair_counts.clear();
+    let root = set.roots[usize::from(in_array)];
+    let mut rest = bytes;
+    let mut newlines = 0;
+    state.repair_counts.clear();
     loop {
-        let (store, deferred) = (&mut intake.dataset.store, &mut intake.deferred);
-        let (mark, start) = (store.mark(), store.next_word());
+        let store = &mut intake.dataset.store;
+        let deferred = &mut intake.deferred;
+        let mark = store.mark();
+        let start = store.next_word();
         let mut cursor = Cursor {
             kernel,
             store,
@@ -139,14 +168,16 @@ fn match_items<K: Kernel>(
             rest,
             newlines,
         };
-        let matched = match_template(&mut cursor, known, layer, workspace, bytes, root);
-        let (after, newlines_after) = (cursor.rest, cursor.newlines);
+        let matched = match_template(&mut cursor, tables, set, state, bytes, root);
+        let after = cursor.rest;
+        let newlines_after = cursor.newlines;
         if let Some(matched) = matched
-            && let Some(ending) = known.endings.get(matched.ending)
+            && let Some(ending) = tables.endings.get(matched.ending)
             && rest.len() - after.len() <= intake.options.limits.element_bytes
-            && add_row(intake, known, workspace, ending, &matched, start)
+            && add_row(intake, tables, state, ending, &matched, start)
         {
-            (rest, newlines) = (after, newlines_after + u64::from(ending.newlines));
+            rest = after;
+            newlines = newlines_after + u64::from(ending.newlines);
             if intake.deferred.is_full() {
                 rarely();
                 intake.place_deferred(kernel);
@@ -163,44 +194,48 @@ fn match_items<K: Kernel>(
     }
 }
 
-/// Follows one template from `target` to its end. Only the commonest holes are read here.
+/// Follows one template from `pointer` to its end. Only the commonest holes are read here. On a
+/// miss, the caller must take back what the holes have pushed.
 #[inline(always)]
 pub(super) fn match_template<'b, K: Kernel>(
     cursor: &mut Cursor<'_, 'b, K>,
-    known: &Known,
-    layer: &Layer,
-    workspace: &mut Workspace,
+    tables: &Tables,
+    set: &TemplateSet,
+    state: &mut MatchState,
     bytes: &'b [u8],
-    mut target: Target,
+    mut pointer: Pointer,
 ) -> Option<Matched<'b>> {
-    let (mut id, mut id_source) = (Link::NIL, &bytes[..0]);
+    let mut id = Link::NIL;
+    let mut id_source = &bytes[..0];
     loop {
-        let edge = cursor.follow(&known.automaton, target)?;
-        target = edge.exits[0];
+        let edge = cursor.follow(&tables.automaton, pointer)?;
+        pointer = edge.next(Exit::First);
         match edge.action {
             Action::OwnId => {
                 let before = cursor.rest;
-                // As an element's own id the nil UUID is text, which is left to the general path.
-                id = cursor
-                    .id(IdRule::Any, Gap::next_row_id(cursor.deferred))
-                    .filter(|&id| id != Link::NIL)?;
+                id = cursor.id(IdRule::Any, Gap::next_row_id(cursor.deferred))?;
+                // The nil UUID as an element's id is stored as text, which the general path does.
+                if id == Link::NIL {
+                    return None;
+                }
                 id_source = &before[..before.len() - cursor.rest.len()];
             }
             Action::OwnIdAgain => cursor.same_id(id_source)?,
             Action::Link => {
                 let link = cursor.id(IdRule::Any, Gap::next_word(cursor.store))?;
-                if !cursor.push_link(link) {
-                    target = edge.exits[1];
+                let has_word = cursor.push_link(link);
+                if !has_word {
+                    pointer = edge.next(Exit::Second);
                 }
             }
             Action::Links => {
                 let count = cursor.links(
-                    &layer.separators[ListKind::Links as usize],
+                    &set.separators[ListKind::Links as usize],
                     #[inline(always)]
                     |cursor, gap| cursor.id(IdRule::Any, gap),
                 )?;
                 if count == 0 {
-                    target = edge.exits[1];
+                    pointer = edge.next(Exit::Second);
                 }
             }
             Action::Text | Action::SharedText => {
@@ -216,25 +251,26 @@ pub(super) fn match_template<'b, K: Kernel>(
             Action::SkipText => cursor.skip_text()?,
             Action::End => {
                 return Some(Matched {
-                    ending: edge.detail.into(),
+                    ending: edge.operand.into(),
                     id,
                     id_source,
                 });
             }
             _ => {
                 rarely();
-                target = cursor.rarer_hole(edge, known, layer, workspace, bytes)?;
+                pointer = cursor.rarer_hole(edge, tables, set, state, bytes)?;
             }
         }
     }
 }
 
-/// Makes the last checks, and returns whether the row was added.
+/// Makes the last checks on a matched item and adds its row to the batch. Returns false if the item
+/// must be left to the general path after all.
 #[inline(always)]
 fn add_row(
     intake: &mut Intake,
-    known: &Known,
-    workspace: &mut Workspace,
+    tables: &Tables,
+    state: &mut MatchState,
     ending: &Ending,
     matched: &Matched,
     start: WordIndex,
@@ -243,25 +279,24 @@ fn add_row(
     if intake.is_at_limit() {
         return false;
     }
-    if ending.needs_care {
+    if ending.has_check_or_warnings {
         rarely();
-        if !check_and_warn(intake, known, workspace, ending, id, id_source) {
+        if !check_and_warn(intake, tables, state, ending, id, id_source) {
             return false;
         }
     }
     intake.count_below_limit();
-    intake.deferred.end_row(
-        Row {
-            id,
-            shape: ending.shape,
-            start,
-        },
-        ending.is_change,
-    );
+    let row = Row {
+        id,
+        shape: ending.shape,
+        start,
+    };
+    intake.deferred.end_row(row, ending.is_change);
     true
 }
 
-/// The id that was read from `source`. Only one without escapes is left pending.
+/// The id that was read from `source`, for a warning to name. A pending link has no number to look
+/// up yet, but its source has no escapes and so is the id itself.
 fn id_of<'a>(ids: &'a Ids, link: Link, source: &'a [u8]) -> Option<Id<'a>> {
     match link {
         Link::NIL => None,
@@ -270,43 +305,41 @@ fn id_of<'a>(ids: &'a Ids, link: Link, source: &'a [u8]) -> Option<Id<'a>> {
     }
 }
 
-/// Adds the ending's warnings and returns true, unless its `elementId` repeats the id after all.
+/// Adds the ending's warnings and returns true. Returns false and adds none if an `elementId` that
+/// should differ from the id equals it, because such an element has another shape.
 #[inline(never)]
 fn check_and_warn(
     intake: &mut Intake,
-    known: &Known,
-    workspace: &mut Workspace,
+    tables: &Tables,
+    state: &mut MatchState,
     ending: &Ending,
     link: Link,
     source: &[u8],
 ) -> bool {
-    let (log, Store { ids, texts, .. }) = (&mut intake.dataset.log, &intake.dataset.store);
-    if ending.has_other_id {
-        let other = texts.bytes(workspace.other_id);
+    let log = &mut intake.dataset.log;
+    let Store { ids, texts, .. } = &intake.dataset.store;
+    if ending.has_other_element_id {
+        let element_id = texts.bytes(state.other_element_id);
         let mut buffer = [0; 36];
-        if other
-            == if link.is_pending() {
-                source
-            } else {
-                ids.id(link).text(&mut buffer).as_bytes()
-            }
-        {
+        let id_text = if link.is_pending() {
+            source
+        } else {
+            ids.id(link).text(&mut buffer).as_bytes()
+        };
+        if element_id == id_text {
             return false;
         }
     }
-    let groups =
-        |range: &std::ops::Range<u32>| &known.warnings[range.start as usize..range.end as usize];
+    let groups = |range: &Range<u32>| &tables.warnings[range.start as usize..range.end as usize];
     let id = || id_of(ids, link, source);
     for &group in groups(&ending.fixed_warnings) {
         log.add(group, 1, id);
     }
-    debug_assert_eq!(ending.counted_warnings.len(), workspace.repair_counts.len());
-    for (&group, &count) in groups(&ending.counted_warnings)
-        .iter()
-        .zip(&workspace.repair_counts)
-    {
+    debug_assert_eq!(ending.counted_warnings.len(), state.repair_counts.len());
+    let counted_groups = groups(&ending.counted_warnings);
+    for (&group, &count) in counted_groups.iter().zip(&state.repair_counts) {
         log.add(group, count.into(), id);
     }
-    workspace.repair_counts.clear();
+    state.repair_counts.clear();
     true
 }

@@ -1,33 +1,39 @@
 //! Templates for single members, for inputs in which few elements are alike.
 //!
-//! A tool that writes keys in no fixed order gives nearly every element a shape of its own, and templates of whole
-//! items never match. Its members still repeat. So once an input has shown many shapes, each member is learned by
-//! itself, from the comma before it to the end of its value, and an element is matched member by member. That is slower
-//! than one template, because the shape must be looked up, and several times faster than the general path.
+//! A tool that writes keys in no fixed order gives nearly every element a shape of its own, and
+//! templates of whole items never match. Its members still repeat. So once an input has shown many
+//! shapes, each member is learned by itself, from the comma before it to the end of its value, and
+//! an element is matched member by member. That is slower than one template, because the shape must
+//! be looked up, and several times faster than the general path.
 //!
-//! Only elements of a known metaclass that have an `@id`, no envelope and no repair are read this way.
+//! Only elements of a known metaclass that have an `@id`, no envelope and no repair are read this
+//! way.
+//!
+//! Invariant: a member template may have been learned in an element of any metaclass. So an element
+//! is accepted only if its own metaclass reads each value in the same way, no key is repeated, and
+//! all mentions of its id are equal.
 
-use super::automaton::{self, Target};
+use std::ops::Range;
+
+use super::automaton::{self, Pointer};
 use super::cutter::Cutter;
 use super::holes::Cursor;
 use super::matcher::{Progress, match_template};
-use super::{Action, Known, Layer, Lesson, Workspace};
-use crate::base::json_text::JsonNode;
+use super::{Action, MatchState, ParsedItem, Tables, TemplateSet};
 use crate::base::simd::Kernel;
 use crate::format::json::element::Outcome;
-use crate::store::Intake;
 use crate::store::builder::{Expected, MemberOutcome};
-use crate::store::{Code, Draft, Field, Link, Row, TypeTag};
+use crate::store::{Code, Draft, Field, Intake, Link, Row, TypeTag};
 
-/// A shape that has come this often is worth a template of its own.
+/// A shape that has been matched this often is worth a template for the whole item.
 const FREQUENT: u8 = 16;
 
-/// What one member is.
+/// What a member template stands for.
 #[derive(Clone, Copy)]
 enum Member {
     Type(TypeTag),
     Id,
-    /// A string that must repeat the id, from this far into the member.
+    /// A string that must repeat the id. Its content begins `offset` bytes into the member.
     IdAgain {
         field: Field,
         offset: usize,
@@ -41,13 +47,31 @@ enum Member {
     End,
 }
 
+/// What every member with one template has in common.
+#[derive(Clone, Copy)]
+struct MemberEnding {
+    member: Member,
+    /// The line breaks in its runs.
+    newlines: u32,
+}
+
+/// Why [`MemberTemplates::match_elements`] stopped.
+#[derive(PartialEq)]
+pub(super) enum StopReason {
+    /// The next element is left to the general path.
+    Refused,
+    /// The last element had a frequent shape, so the next may well match a whole template. It has
+    /// not been tried yet.
+    FrequentShape,
+}
+
 #[derive(Default)]
 pub(super) struct MemberTemplates {
-    /// Its roots are those of an element's first member.
-    layer: Layer,
-    later_members: Target,
-    /// Each with the line breaks in its runs.
-    endings: Vec<(Member, u32)>,
+    /// Its roots are for an element's first member, whose run includes the opening brace.
+    set: TemplateSet,
+    /// The root for every other member, and for the closing brace.
+    later_members: Pointer,
+    endings: Vec<MemberEnding>,
 }
 
 impl MemberTemplates {
@@ -55,28 +79,30 @@ impl MemberTemplates {
         self.endings.is_empty()
     }
 
-    /// Learns each member of the lesson's element, if that may be read member by member.
-    pub fn learn(&mut self, known: &mut Known, lesson: &Lesson) -> Option<()> {
-        let (element, reader) = (lesson.added.element, lesson.reader);
-        let is_tidy = lesson.added.row.tag.class.is_some()
-            && lesson.added.id.is_some()
+    /// Learns each member of the item's element, if that may be read member by member.
+    pub fn learn(&mut self, tables: &mut Tables, parsed: &ParsedItem) -> Option<()> {
+        let element = parsed.added.element;
+        let reader = parsed.reader;
+        let is_regular = parsed.added.row.tag.class.is_some()
+            && parsed.added.id.is_some()
             && reader.builder.repairs.is_empty();
-        if !is_tidy || lesson.has_envelope() || lesson.skips_derived {
+        if !is_regular || parsed.has_envelope() || parsed.skips_derived {
             return None;
         }
         let mut start = 0;
         for ((key, value), outcome) in element.members().zip(&reader.outcomes) {
-            // Another metaclass might repair such a key.
-            if key
-                .text()?
-                .starts_with(|first: char| first.is_ascii_uppercase())
-            {
+            // In another metaclass, a capitalized key might be repaired to the name of a property.
+            let name = key.text()?;
+            if name.starts_with(|first: char| first.is_ascii_uppercase()) {
                 return None;
             }
-            let mut cutter = Cutter::new(lesson, known, start);
+            let mut cutter = Cutter::new(parsed, tables, start);
             let member = match *outcome {
-                Outcome::Type if value.is_string() => Member::Type(lesson.added.row.tag),
-                Outcome::Id => cutter.member(key, value, outcome).map(|()| Member::Id)?,
+                Outcome::Type if value.is_string() => Member::Type(parsed.added.row.tag),
+                Outcome::Id => {
+                    cutter.member(key, value, outcome)?;
+                    Member::Id
+                }
                 Outcome::Member(MemberOutcome::RepeatsId(key)) => {
                     cutter.cut(value.content(), Action::SkipText);
                     Member::IdAgain {
@@ -86,72 +112,59 @@ impl MemberTemplates {
                 }
                 Outcome::Member(MemberOutcome::Stored {
                     field, expected, ..
-                }) => cutter
-                    .member(key, value, outcome)
-                    .map(|()| Member::Value { field, expected })?,
+                }) => {
+                    cutter.member(key, value, outcome)?;
+                    Member::Value { field, expected }
+                }
                 Outcome::Type | Outcome::Member(MemberOutcome::Dropped) => return None,
             };
-            self.add(cutter, member, start == 0, value)?;
-            start = value.span().end;
+            let end = value.span().end;
+            self.add(cutter, member, start..end)?;
+            start = end;
         }
-        self.add(
-            Cutter::new(lesson, known, start),
-            Member::End,
-            false,
-            element,
-        )
+        let cutter = Cutter::new(parsed, tables, start);
+        self.add(cutter, Member::End, start..element.span().end)
     }
 
-    /// Adds a template that ends where `last` does. On a conflict the earlier template stays.
-    fn add(
-        &mut self,
-        mut cutter: Cutter,
-        member: Member,
-        is_first: bool,
-        last: JsonNode,
-    ) -> Option<()> {
-        let ending = u16::try_from(self.endings.len())
-            .ok()
-            .filter(|_| !cutter.has_other_id)?;
-        cutter
-            .cut(last.span().end..last.span().end, Action::End)
-            .detail = ending;
-        let (Layer { roots, separators }, in_array) = (&mut self.layer, cutter.lesson.in_array);
+    /// Adds the template for the bytes at `span` in the item. On a conflict, the earlier template
+    /// stays and this one is dropped.
+    fn add(&mut self, mut cutter: Cutter, member: Member, span: Range<usize>) -> Option<()> {
+        let ending = u16::try_from(self.endings.len()).ok()?;
+        // Only the ending of a whole template can compare an `elementId` with the id.
+        if cutter.has_other_element_id {
+            return None;
+        }
+        cutter.end(span.end, ending);
+        let TemplateSet { roots, separators } = &mut self.set;
+        let is_first = span.start == 0;
         let root = if is_first {
-            &mut roots[usize::from(in_array)]
+            &mut roots[usize::from(cutter.parsed.in_array)]
         } else {
             &mut self.later_members
         };
         if cutter.insert(root, separators) == Some(ending) {
-            self.endings
-                .push((member, automaton::newlines(&cutter.steps)));
+            let newlines = automaton::newlines(&cutter.steps);
+            self.endings.push(MemberEnding { member, newlines });
         }
         Some(())
     }
 
-    /// Takes elements until one does not match, or until one has a frequent shape. Returns whether it was the latter,
-    /// so that the next element is still to be tried.
+    /// Takes elements until one does not match, or until one has a frequent shape.
     #[inline(always)]
     pub fn match_elements<K: Kernel>(
         &self,
         kernel: K,
-        known: &Known,
-        workspace: &mut Workspace,
+        tables: &Tables,
+        state: &mut MatchState,
         intake: &mut Intake,
         bytes: &[u8],
         in_array: bool,
-    ) -> (Progress, bool) {
-        let mut progress = Progress {
-            consumed: 0,
-            newlines: 0,
-            unmatched: bytes.len(),
-        };
+    ) -> (Progress, StopReason) {
+        let mut progress = Progress::none(bytes);
         loop {
-            let (store, deferred, draft) = (
-                &mut intake.dataset.store,
-                &mut intake.deferred,
-                &mut intake.draft,
-            );
+            let store = &mut intake.dataset.store;
+            let deferred = &mut intake.deferred;
+            let draft = &mut intake.draft;
             let mark = store.mark();
             draft.begin(store);
             let mut cursor = Cursor {
@@ -161,30 +174,39 @@ impl MemberTemplates {
                 rest: &bytes[progress.consumed..],
                 newlines: 0,
             };
-            let heading = self.match_element(&mut cursor, known, workspace, draft, bytes, in_array);
-            let (end, newlines) = (bytes.len() - cursor.rest.len(), cursor.newlines);
+            let type_and_id =
+                self.match_element(&mut cursor, tables, state, draft, bytes, in_array);
+            let end = bytes.len() - cursor.rest.len();
+            let newlines = cursor.newlines;
             progress.unmatched = bytes.len() - end;
             let fits = end - progress.consumed <= intake.options.limits.element_bytes
                 && !intake.is_at_limit();
-            let row = heading
-                .filter(|_| fits)
-                .and_then(|(tag, id)| intake.finish_draft(tag, id).ok());
-            // Now and then an element of a frequent shape is left to the general path, which then learns that shape.
-            let sighted = row.map(|row| (row, workspace.sight(intake, row)));
-            let Some((row, sightings)) = sighted.filter(|(_, sightings)| sightings % FREQUENT != 0)
-            else {
+            let mut accepted = None;
+            if let Some((tag, id)) = type_and_id
+                && fits
+                && let Ok(row) = intake.finish_draft(tag, id)
+            {
+                let match_count = state.count_match(intake, row);
+                // Now and then an element of a frequent shape is left to the general path, so that
+                // a whole template is learned for it.
+                if !match_count.is_multiple_of(FREQUENT) {
+                    accepted = Some((row, match_count));
+                }
+            }
+            let Some((row, match_count)) = accepted else {
                 intake.dataset.store.rewind(mark);
                 intake.deferred.abandon_row();
-                return (progress, false);
+                return (progress, StopReason::Refused);
             };
             intake.count_below_limit();
             intake.deferred.end_row(row, false);
-            (progress.consumed, progress.newlines) = (end, progress.newlines + newlines);
+            progress.consumed = end;
+            progress.newlines += newlines;
             if intake.deferred.is_full() {
                 intake.place_deferred(kernel);
             }
-            if sightings > FREQUENT {
-                return (progress, true);
+            if match_count > FREQUENT {
+                return (progress, StopReason::FrequentShape);
             }
         }
     }
@@ -195,33 +217,43 @@ impl MemberTemplates {
     fn match_element<'b, K: Kernel>(
         &self,
         cursor: &mut Cursor<'_, 'b, K>,
-        known: &Known,
-        workspace: &mut Workspace,
+        tables: &Tables,
+        state: &mut MatchState,
         draft: &mut Draft,
         bytes: &'b [u8],
         in_array: bool,
     ) -> Option<(TypeTag, Link)> {
-        let (mut tag, mut id, mut id_source) = (None, None, None);
-        let mut root = self.layer.roots[usize::from(in_array)];
-        workspace.expectations.clear();
+        let mut tag = None;
+        let mut id = None;
+        let mut id_source = None;
+        let mut root = self.set.roots[usize::from(in_array)];
+        state.expectations.clear();
         loop {
             let before = cursor.rest;
-            let matched = match_template(cursor, known, &self.layer, workspace, bytes, root)?;
-            let (member, newlines) = *self.endings.get(matched.ending)?;
+            let matched = match_template(cursor, tables, &self.set, state, bytes, root)?;
+            let MemberEnding { member, newlines } = *self.endings.get(matched.ending)?;
             cursor.newlines += u64::from(newlines);
             root = self.later_members;
-            // A repeated key needs a warning, which only the general path gives.
+            // A repeated key fails here, because it needs a warning that only the general path
+            // gives.
             let source = match member {
                 Member::Value { field, expected } => {
                     draft.put_pushed(cursor.store, field);
-                    workspace.expectations.push((field, expected));
+                    state.expectations.push((field, expected));
                     continue;
                 }
-                Member::Type(found) if tag.replace(found).is_none() => continue,
-                Member::Id if id.replace(matched.id).is_none() => matched.id_source,
+                Member::Type(found) if tag.is_none() => {
+                    tag = Some(found);
+                    continue;
+                }
+                Member::Id if id.is_none() => {
+                    id = Some(matched.id);
+                    matched.id_source
+                }
                 Member::IdAgain { field, offset } => {
                     draft.put(field);
-                    before.get(offset..before.len() - cursor.rest.len() - 1)?
+                    let closing_quote = before.len() - cursor.rest.len() - 1;
+                    before.get(offset..closing_quote)?
                 }
                 Member::End if draft.repeated.is_empty() => break,
                 Member::Type(_) | Member::Id | Member::End => return None,
@@ -231,31 +263,36 @@ impl MemberTemplates {
             }
         }
         let tag = tag?;
-        let reading = |expected: Option<Expected>| {
-            expected.map(|expected| (expected.value_type, expected.is_many))
-        };
-        let is_read_alike = |&(field, expected): &(Field, Option<Expected>)| {
-            reading(tag.declaration(field.key()).map(Expected::from)) == reading(expected)
-                || field.code() == Code::Null
-        };
-        workspace
-            .expectations
-            .iter()
-            .all(is_read_alike)
-            .then_some((tag, id?))
+        for &(field, expected) in &state.expectations {
+            if !is_read_alike(tag, field, expected) {
+                return None;
+            }
+        }
+        Some((tag, id?))
     }
 }
 
-impl Workspace {
-    /// Counts how often the row's shape has been read member by member. The count wraps around.
-    fn sight(&mut self, intake: &Intake, row: Row) -> u8 {
+/// Whether the metaclass `tag` reads the value of `field` as it was read when its template was
+/// learned. Every metaclass reads `null` alike.
+#[inline(always)]
+fn is_read_alike(tag: TypeTag, field: Field, learned: Option<Expected>) -> bool {
+    let type_and_multiplicity = |expected: Expected| (expected.value_type, expected.is_many);
+    let declared = tag.declaration(field.key()).map(Expected::from);
+    declared.map(type_and_multiplicity) == learned.map(type_and_multiplicity)
+        || field.code() == Code::Null
+}
+
+impl MatchState {
+    /// Counts one more match of the row's shape, and returns its count so far, which wraps around.
+    /// A shape that is not shared never comes again.
+    fn count_match(&mut self, intake: &Intake, row: Row) -> u8 {
         let shape = row.shape.index();
         if !intake.dataset.store.shapes.is_shared(row.shape) {
             return 1;
         }
-        self.sightings
-            .resize(self.sightings.len().max(shape + 1), 0);
-        self.sightings[shape] = self.sightings[shape].wrapping_add(1);
-        self.sightings[shape]
+        self.match_counts
+            .resize(self.match_counts.len().max(shape + 1), 0);
+        self.match_counts[shape] = self.match_counts[shape].wrapping_add(1);
+        self.match_counts[shape]
     }
 }

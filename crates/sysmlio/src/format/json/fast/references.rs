@@ -1,35 +1,49 @@
 //! Templates for references with any keys.
 //!
-//! Were their other keys part of an item's template, each mix of them would need a template of its own. So such a
-//! reference is one hole of the item, and a second automaton matches what is inside. Its holes are the places where the
-//! id stands, and its endings name the pattern that the store keeps. What it does not know, the general path reads.
+//! Were their other keys part of an item's template, each mix of them would need a template of its
+//! own. So such a reference is one hole of the item, and a second automaton matches what is inside.
+//! Its holes are the places where the id stands, and its endings name the pattern that the store
+//! keeps. A reference that matches no template is parsed as on the general path, and the item's
+//! match goes on.
+//!
+//! Invariant: these templates have only the actions `OwnId`, `OwnIdAgain` and `End`. Here the first
+//! two stand for the id of the reference's target.
 
-use super::automaton::{self, Automaton, Step, Target};
+use super::automaton::{self, Automaton, Exit, Pointer, Step};
 use super::holes::{Cursor, IdRule};
-use super::{Action, Workspace};
+use super::{Action, MatchState};
 use crate::base::json_text::{JsonNode, Kind};
 use crate::base::simd::Kernel;
 use crate::store::pattern;
 use crate::store::{Gap, Link, Pattern};
 
-/// References that carry their target's name have as many patterns as there are names.
+/// Bounds the templates, since references that carry their target's name have as many patterns as
+/// there are names.
 const MAX_ENDINGS: usize = 4096;
 /// The opening brace belongs to the run before the hole.
-const LEAD: u16 = 1;
+const PREFIX_LENGTH: u16 = 1;
 
 #[derive(Default)]
 pub(super) struct ReferenceTemplates {
     automaton: Automaton,
-    root: Target,
-    /// The pattern of each template, or `None` for a reference that has only its `@id`, and its line breaks.
-    endings: Vec<(Option<Pattern>, u32)>,
+    root: Pointer,
+    endings: Vec<ReferenceEnding>,
+}
+
+/// What every reference with one template has in common.
+#[derive(Clone, Copy)]
+struct ReferenceEnding {
+    /// `None` for a reference that has only its `@id`.
+    pattern: Option<Pattern>,
+    /// The line breaks in its runs.
+    newlines: u32,
 }
 
 impl ReferenceTemplates {
-    /// `source` begins with `reference`.
+    /// Adds the template of `reference`, which `source` begins with.
     fn learn(&mut self, source: &[u8], reference: JsonNode, pattern: Option<Pattern>) {
         let id = pattern::id_of(reference);
-        // Without nesting, a template is within every limit on it that a hole has.
+        // Matching does not count nesting, so only flat references are learned.
         let is_flat = reference
             .members()
             .all(|(_, value)| !matches!(value.kind(), Kind::Array | Kind::Object));
@@ -39,79 +53,82 @@ impl ReferenceTemplates {
         {
             return;
         }
-        let step = |run, action, detail| Step {
-            run,
-            action,
-            detail,
-            is_before_number: false,
-            takes_second_exit: false,
-        };
-        let (mut steps, mut at) = (Vec::new(), usize::from(LEAD));
-        for place in reference
-            .members()
-            .filter_map(|(_, value)| pattern::place_of_id(value, id?))
-        {
-            let action = if steps.is_empty() {
-                Action::OwnId
-            } else {
-                Action::OwnIdAgain
-            };
-            steps.push(step(&source[at..place.start], action, 0));
-            at = place.end;
+        let mut steps = Vec::new();
+        let mut run_start = usize::from(PREFIX_LENGTH);
+        if let Some(id) = id {
+            for (_, value) in reference.members() {
+                let Some(hole) = pattern::place_of_id(value, id) else {
+                    continue;
+                };
+                let action = if steps.is_empty() {
+                    Action::OwnId
+                } else {
+                    Action::OwnIdAgain
+                };
+                steps.push(Step::new(&source[run_start..hole.start], action));
+                run_start = hole.end;
+            }
         }
         let ending = self.endings.len() as u16;
-        steps.push(step(&source[at..reference.span().end], Action::End, ending));
+        let mut last_step = Step::new(&source[run_start..reference.span().end], Action::End);
+        last_step.operand = ending;
+        steps.push(last_step);
         if self.automaton.insert(&mut self.root, &steps) == Some(ending) {
-            self.endings.push((pattern, automaton::newlines(&steps)));
+            let newlines = automaton::newlines(&steps);
+            self.endings.push(ReferenceEnding { pattern, newlines });
         }
     }
 }
 
 impl<'b, K: Kernel> Cursor<'_, 'b, K> {
-    /// Reads a reference from just after its opening brace. `bytes` end as `rest` does.
+    /// Reads a reference from just after its opening brace. The link may be pending, and must then
+    /// be stored at `gap`.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     #[cfg_attr(target_family = "wasm", inline(never))]
     pub(super) fn reference(
         &mut self,
-        workspace: &mut Workspace,
+        state: &mut MatchState,
         bytes: &'b [u8],
         gap: Gap,
     ) -> Option<Link> {
-        let (rest, newlines, mentions) = (self.rest, self.newlines, self.deferred.mark());
-        if let Some(link) = self.known_reference(&workspace.references, gap) {
+        let rest = self.rest;
+        let newlines = self.newlines;
+        let mentions = self.deferred.mark();
+        if let Some(link) = self.match_reference(&state.references, gap) {
             return Some(link);
         }
-        (self.rest, self.newlines) = (rest, newlines);
+        self.rest = rest;
+        self.newlines = newlines;
         self.deferred.rewind(mentions);
 
-        let source = self.with_lead(bytes, LEAD)?;
-        let value = workspace
-            .tape
-            .leading(self.kernel, source, workspace.max_depth)?;
+        let source = self.with_prefix(bytes, PREFIX_LENGTH)?;
+        let value = state.tape.leading(self.kernel, source, state.max_depth)?;
         let patterns_before = self.store.ids.decorations.pattern_count();
-        let link = workspace.values.link(self.store, value)?;
+        let link = state.values.link(self.store, value)?;
         let decorations = &self.store.ids.decorations;
         // As with shapes, a pattern is learned only when it comes again.
         if decorations.pattern_count() == patterns_before {
-            workspace
+            state
                 .references
                 .learn(source, value, decorations.pattern(link));
         }
-        self.pass_value(value.span().end, LEAD)?;
+        self.pass_value(value.span().end, PREFIX_LENGTH)?;
         Some(link)
     }
 
     #[inline(always)]
-    fn known_reference(&mut self, templates: &ReferenceTemplates, gap: Gap) -> Option<Link> {
+    fn match_reference(&mut self, templates: &ReferenceTemplates, gap: Gap) -> Option<Link> {
         let ReferenceTemplates {
             automaton,
             root,
             endings,
         } = templates;
-        let (mut target, mut id, mut id_source) = (*root, Link::NIL, &self.rest[..0]);
+        let mut pointer = *root;
+        let mut id = Link::NIL;
+        let mut id_source = &self.rest[..0];
         loop {
-            let edge = self.follow(automaton, target)?;
-            target = edge.exits[0];
+            let edge = self.follow(automaton, pointer)?;
+            pointer = edge.next(Exit::First);
             match edge.action {
                 Action::OwnId => {
                     let before = self.rest;
@@ -120,7 +137,9 @@ impl<'b, K: Kernel> Cursor<'_, 'b, K> {
                 }
                 Action::OwnIdAgain => self.same_id(id_source)?,
                 _ => {
-                    let (pattern, newlines) = *endings.get(usize::from(edge.detail))?;
+                    debug_assert_eq!(edge.action, Action::End);
+                    let ReferenceEnding { pattern, newlines } =
+                        *endings.get(usize::from(edge.operand))?;
                     self.newlines += u64::from(newlines);
                     let Some(pattern) = pattern else {
                         return Some(id);
