@@ -52,7 +52,7 @@ pub fn variations(elements: &[Value]) -> Vec<Shape> {
         },
         Shape {
             spell_uuid: |uuid| format!("_19_0_3_{}", &uuid.replace('-', "")[..28]),
-            ..plain("ids that are no UUIDs")
+            ..plain("ids that are not UUIDs")
         },
         with_references(
             "@uri in references",

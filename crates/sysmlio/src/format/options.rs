@@ -15,7 +15,7 @@ pub enum Format {
     Json,
     /// `jsonl`: one element on each line.
     JsonLines,
-    /// `msgpack`: SysML2.NET's layout, extended so that nothing is lost.
+    /// `msgpack`: SysML2.NET's format, extended so that nothing is lost.
     MessagePack,
     /// `commit`: the JSON that a server takes for a new commit. It leaves API records out.
     Commit,

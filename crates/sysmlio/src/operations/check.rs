@@ -31,7 +31,7 @@ impl Report {
             .sum()
     }
 
-    /// How many references lead out of the model into the standard library. They are no findings.
+    /// How many references lead out of the model into the standard library. These are not findings.
     pub fn library_references(&self) -> u64 {
         self.library_references
     }

@@ -1,7 +1,7 @@
 //! Telling copies of one element from differing elements with one id.
 //!
 //! Files overlap: two exports may both hold an element, one of them with its derived values. That
-//! is no conflict. This runs during a load, so it looks at the two rows alone.
+//! is not a conflict. This runs during a load, so it looks at the two rows alone.
 
 use super::{Cell, Field, RowRef, Stored};
 

@@ -66,7 +66,7 @@ impl RecordKind {
 }
 
 /// A project, branch, commit or other record, with every key it was read with. A commit's `change`
-/// is applied to the model and is no part of the record.
+/// is applied to the model and is not part of the record.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
     kind: RecordKind,

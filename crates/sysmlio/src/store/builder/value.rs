@@ -197,7 +197,7 @@ impl ValueBuilder {
         Some(code)
     }
 
-    /// A number that 64 bits cannot hold stays the string that it was, which is no repair.
+    /// A number that 64 bits cannot hold stays the string that it was, which is not a repair.
     #[inline]
     fn quoted_number<V: SourceValue>(&mut self, store: &mut Store, value: V) -> Option<Code> {
         let text = value.decode_text(&mut self.scratch)?;
