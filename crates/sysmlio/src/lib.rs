@@ -24,7 +24,7 @@
 //! | edit | [`Model::set`], [`Model::transaction`], [`Handle`] |
 //! | write | [`Model::write`], [`WriteOptions`] |
 
-#![warn(missing_docs)]
+#![warn(missing_docs, missing_debug_implementations)]
 
 // The layers, from the top down. Each imports only those below it. docs/architecture.md is the map.
 

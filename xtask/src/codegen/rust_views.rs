@@ -1,4 +1,5 @@
-//! A typed view for each metaclass, and a trait of accessors for each that declares properties.
+//! Generates a typed view for each metaclass, and a trait of accessors for each that declares
+//! properties.
 
 use std::fmt::Write;
 
@@ -11,95 +12,101 @@ use super::rust_tables::property;
 
 pub fn generate(metamodel: &Metamodel) -> Result<String> {
     let mut out = format!("// {NOTICE}\n\nuse super::support::*;\n\n");
-    let has_accessors = |class: &str| !accessors(metamodel, class).is_empty();
-    for class in metamodel
-        .classes
-        .iter()
-        .filter(|class| class.name != "Element")
-    {
-        let ancestors = metamodel
-            .ancestors(&class.name)
-            .into_iter()
-            .filter(|name| has_accessors(name));
-        let traits: Vec<_> = ancestors.map(|name| format!("{name}Properties")).collect();
-        writeln!(out, "view!({}: {});", class.name, traits.join(" "))?;
-    }
-    writeln!(
-        out,
-        "\n/// The accessors of the views, as one trait for each metaclass that declares properties."
-    )?;
-    writeln!(out, "pub mod properties {{\n    use super::*;")?;
-    for class in metamodel
-        .classes
-        .iter()
-        .filter(|class| has_accessors(&class.name))
-    {
-        writeln!(
-            out,
-            "\n    /// The properties that `{}` declares.",
-            class.name
-        )?;
-        writeln!(
-            out,
-            "    pub trait {}Properties<'m>: View<'m> {{",
-            class.name
-        )?;
-        for index in accessors(metamodel, &class.name) {
-            accessor(&mut out, metamodel, index)?;
+    for class in &metamodel.classes {
+        // The untyped `Element` is the view of its own metaclass.
+        if class.name != "Element" {
+            write_view(&mut out, metamodel, &class.name)?;
         }
-        writeln!(out, "    }}")?;
     }
-    writeln!(out, "}}")?;
+    out.push_str("\n/// The accessors of the views, as one trait for each metaclass that declares properties.\n");
+    out.push_str("pub mod properties {\n    use super::*;\n");
+    for class in &metamodel.classes {
+        write_trait(&mut out, metamodel, &class.name)?;
+    }
+    out.push_str("}\n");
     Ok(out)
 }
 
-/// A redefinition under the same name needs no accessor: the inherited one answers for it.
-fn accessors(metamodel: &Metamodel, class: &str) -> Vec<usize> {
+fn write_view(out: &mut String, metamodel: &Metamodel, class: &str) -> Result<()> {
+    let mut traits = Vec::new();
+    for ancestor in metamodel.ancestors(class) {
+        if !declarations_with_accessors(metamodel, ancestor).is_empty() {
+            traits.push(format!("{ancestor}Properties"));
+        }
+    }
+    writeln!(out, "view!({class}: {});", traits.join(" "))?;
+    Ok(())
+}
+
+/// Writes nothing for a metaclass without accessors.
+fn write_trait(out: &mut String, metamodel: &Metamodel, class: &str) -> Result<()> {
+    let declarations = declarations_with_accessors(metamodel, class);
+    if declarations.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "\n    /// The properties that `{class}` declares.")?;
+    writeln!(out, "    pub trait {class}Properties<'m>: View<'m> {{")?;
+    for index in declarations {
+        write_accessor(out, metamodel, index)?;
+    }
+    out.push_str("    }\n");
+    Ok(())
+}
+
+/// The indexes of the declarations of `class` that need an accessor. A redefinition under the same
+/// name needs none, since the inherited accessor answers for it.
+fn declarations_with_accessors(metamodel: &Metamodel, class: &str) -> Vec<usize> {
     let declarations = &metamodel.declarations;
-    let keeps_name = |own: usize| {
-        metamodel.redefinition_chain(own)[1..]
+    let keeps_name = |index: usize| {
+        let redefined = &metamodel.redefinition_chain(index)[1..];
+        redefined
             .iter()
-            .any(|&other| declarations[other].name == declarations[own].name)
+            .any(|&other| declarations[other].name == declarations[index].name)
     };
     (0..declarations.len())
-        .filter(|&own| declarations[own].owner == class && !keeps_name(own))
+        .filter(|&index| declarations[index].owner == class && !keeps_name(index))
         .collect()
 }
 
-fn accessor(out: &mut String, metamodel: &Metamodel, index: usize) -> Result<()> {
-    let own = &metamodel.declarations[index];
-    let computed = metamodel.is_ever_derived(index);
-    let result = match own.type_name.as_str() {
+fn write_accessor(out: &mut String, metamodel: &Metamodel, index: usize) -> Result<()> {
+    let declaration = &metamodel.declarations[index];
+    let name = &declaration.name;
+    // A subclass may derive a property that is stored here, and its view has this accessor too.
+    let may_be_computed = metamodel.is_ever_derived(index);
+    let value_type = match declaration.type_name.as_str() {
         "Boolean" => "bool".to_owned(),
         "Integer" => "Option<i64>".to_owned(),
         "Real" => "Option<f64>".to_owned(),
-        "String" if own.many => "Vec<&'m str>".to_owned(),
-        "String" if computed || own.name == "elementId" => "Option<Cow<'m, str>>".to_owned(),
+        "String" if declaration.many => "Vec<&'m str>".to_owned(),
+        // The store has no text to borrow for these.
+        "String" if may_be_computed || name == "elementId" => "Option<Cow<'m, str>>".to_owned(),
         "String" => "Option<&'m str>".to_owned(),
-        name if metamodel.enumeration(name).is_some() => format!("Option<{name}>"),
-        name if own.many => format!("References<'m, {name}<'m>>"),
-        name => format!("Option<Reference<'m, {name}<'m>>>"),
+        enumeration if metamodel.enumeration(enumeration).is_some() => {
+            format!("Option<{enumeration}>")
+        }
+        class if declaration.many => format!("References<'m, {class}<'m>>"),
+        class => format!("Option<Reference<'m, {class}<'m>>>"),
     };
-    let (result, reader) = if computed {
-        (format!("Result<{result}, NotAvailable>"), "derived")
+    let (result_type, read) = if may_be_computed {
+        (format!("Result<{value_type}, NotAvailable>"), "derived")
     } else {
-        (result, "stored")
+        (value_type, "stored")
     };
-    let method = if own.name == "type" {
-        "r#type".to_owned()
+    let method = match name.as_str() {
+        "type" => "r#type".to_owned(),
+        _ => name.to_snake_case(),
+    };
+
+    let kind = if declaration.derived {
+        "derived"
     } else {
-        own.name.to_snake_case()
+        "stored"
     };
+    let body = format!("{read}(self.element(), {})", property(name));
+    writeln!(out, "        /// `{}::{name}`, {kind}.", declaration.owner)?;
     writeln!(
         out,
-        "        /// `{}::{}`, {}.",
-        own.owner,
-        own.name,
-        if own.derived { "derived" } else { "stored" }
+        "        fn {method}(&self) -> {result_type} {{ {body} }}"
     )?;
-    Ok(writeln!(
-        out,
-        "        fn {method}(&self) -> {result} {{ {reader}(self.element(), {}) }}",
-        property(&own.name)
-    )?)
+    Ok(())
 }

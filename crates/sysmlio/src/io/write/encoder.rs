@@ -12,7 +12,8 @@ use crate::{Error, ErrorKind, Model, WriteOptions};
 /// ```
 /// # use sysmlio::{Encoder, Model, WriteOptions};
 /// let model = Model::from_slice(br#"[{"@id": "p", "@type": "Package"}]"#)?;
-/// let (mut encoder, mut out) = (Encoder::new(&model, &WriteOptions::default()), Vec::new());
+/// let mut encoder = Encoder::new(&model, &WriteOptions::default());
+/// let mut out = Vec::new();
 /// while encoder.next_chunk(&model, &mut out)? {}
 /// assert_eq!(out, b"[{\"@type\":\"Package\",\"@id\":\"p\"}]\n");
 /// # Ok::<(), sysmlio::Error>(())
