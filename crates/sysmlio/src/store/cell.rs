@@ -36,8 +36,6 @@ impl Store {
     /// The value of one of the row's fields.
     #[inline]
     pub fn cell(&self, row: Row, field: Field) -> Cell<'_> {
-        let text = || self.texts.get(self.word(row, field).text());
-        let number = || self.number(self.word(row, field).number());
         match field.code() {
             Code::Null => Cell::Null,
             Code::EmptyList => Cell::EmptyList,
@@ -47,16 +45,26 @@ impl Store {
             Code::True => Cell::Boolean(true),
             Code::OwnId => Cell::OwnId(self.ids.id(row.id)),
             Code::Literal => Cell::Text(field.literal_name()),
-            Code::Text => Cell::Text(text()),
+            Code::Text => Cell::Text(self.text_under(row, field)),
             Code::Texts => Cell::Texts(TextList(self.items(row, field))),
             Code::Link => Cell::Link(self.word(row, field).link()),
             Code::Links => Cell::Links(self.link_list(row, field)),
-            Code::Integer => Cell::Integer(number() as i64),
-            Code::Real => Cell::Real(f64::from_bits(number())),
-            Code::Digits => Cell::Digits(text()),
-            Code::QuotedDigits => Cell::QuotedDigits(text()),
-            Code::Json => Cell::Json(text()),
+            Code::Integer => Cell::Integer(self.number_under(row, field) as i64),
+            Code::Real => Cell::Real(f64::from_bits(self.number_under(row, field))),
+            Code::Digits => Cell::Digits(self.text_under(row, field)),
+            Code::QuotedDigits => Cell::QuotedDigits(self.text_under(row, field)),
+            Code::Json => Cell::Json(self.text_under(row, field)),
         }
+    }
+
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn text_under(&self, row: Row, field: Field) -> &str {
+        self.texts.get(self.word(row, field).text())
+    }
+
+    #[inline(always)]
+    fn number_under(&self, row: Row, field: Field) -> u64 {
+        self.number(self.word(row, field).number())
     }
 
     /// Whether two values of this store are the same, down to the spelling of their ids.

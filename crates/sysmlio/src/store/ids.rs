@@ -177,6 +177,13 @@ impl Ids {
         &self.uuids.by_number[number.index()]
     }
 
+    /// The UUID of a link that is known to be [`Form::Plain`].
+    #[inline(always)]
+    pub fn plain_uuid(&self, link: Link) -> &[u8; 16] {
+        debug_assert!(link.is_plain());
+        self.uuid(IdNumber(link.index()))
+    }
+
     /// The id that `link` names, as it was written.
     #[inline(always)]
     pub fn id(&self, link: Link) -> Id<'_> {

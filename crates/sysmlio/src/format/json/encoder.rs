@@ -273,9 +273,7 @@ fn write_reference<K: Kernel>(kernel: K, out: &mut Vec<u8>, store: &Store, link:
 #[inline(always)]
 fn write_id<K: Kernel>(kernel: K, out: &mut Vec<u8>, store: &Store, link: Link) {
     match link.form() {
-        Form::Plain => {
-            out.extend_from_slice(&kernel.format_uuid(store.ids.uuid(store.ids.number(link))))
-        }
+        Form::Plain => out.extend_from_slice(&kernel.format_uuid(store.ids.plain_uuid(link))),
         Form::UpperCase => out.extend_from_slice(store.ids.text(kernel, link, &mut [0; 36])),
         Form::Spelled | Form::Decorated => {
             string::write_content(kernel, store.ids.id(link).text(&mut [0; 36]), out);

@@ -41,7 +41,7 @@ pub(super) fn write(out: &mut Vec<u8>, store: &Store, cell: Cell) {
 pub(super) fn write_link<K: Kernel>(kernel: K, out: &mut Vec<u8>, store: &Store, link: Link) {
     debug_assert!(!link.is_pending());
     match link.form() {
-        Form::Plain => wire::write_uuid(kernel, out, store.ids.uuid(store.ids.number(link))),
+        Form::Plain => wire::write_uuid(kernel, out, store.ids.plain_uuid(link)),
         Form::UpperCase | Form::Spelled => {
             let mut buffer = [0; UUID_TEXT_BYTES];
             let spelling = store.ids.text(kernel, link, &mut buffer);
