@@ -36,7 +36,8 @@ pub enum Job {
     /// The whole process of `sysmlio info`.
     Info,
     InfoOneThread,
-    /// The whole process of `info` with another build of the command, which `SYSMLIO_BASELINE` names.
+    /// The whole process of `info` with another build of the command, which `SYSMLIO_BASELINE`
+    /// names.
     InfoBaseline,
 }
 
@@ -75,7 +76,8 @@ impl Job {
         )
     }
 
-    /// Runs the job in this process. A job on a model starts from one that was just loaded, so it builds its own indexes.
+    /// Runs the job in this process. A job on a model starts from one that was just loaded, so it
+    /// builds its own indexes.
     pub fn run(self, bytes: &[u8]) -> Result<Sample> {
         let write = |format| {
             let model = Model::from_slice(bytes)?;
@@ -244,7 +246,8 @@ fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<Sample> {
     })
 }
 
-/// A writer that drops its bytes. Unlike with `io::sink`, the compiler cannot skip the work of making them.
+/// A writer that drops its bytes. Unlike with `io::sink`, the compiler cannot skip the work of
+/// making them.
 struct Discard;
 
 impl std::io::Write for Discard {

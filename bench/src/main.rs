@@ -38,8 +38,9 @@ const ZIPPED_JOBS: &[Job] = &[Load, Inflate, Info, InfoOneThread, InfoBaseline];
 
 /// Time sysmlio beside other parsers, from memory and interleaved in one run
 ///
-/// simdjson takes part if its C++ library is installed, on the system or under SIMDJSON_PREFIX. The suite and gzipped files also
-/// time the `sysmlio` command, beside another build of it if SYSMLIO_BASELINE names one.
+/// simdjson takes part if its C++ library is installed, on the system or under SIMDJSON_PREFIX. The
+/// suite and gzipped files also time the `sysmlio` command, beside another build of it if
+/// SYSMLIO_BASELINE names one.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench")]
 struct Arguments {
@@ -51,7 +52,8 @@ struct Arguments {
     /// How often each job is timed
     #[arg(long, default_value_t = 11)]
     rounds: usize,
-    /// Run this one job on the first file and print its sample. The benchmark starts itself with this flag
+    /// Run this one job on the first file and print its sample. The benchmark starts itself with
+    /// this flag
     #[arg(long, hide = true, requires = "files")]
     once: Option<String>,
 }

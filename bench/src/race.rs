@@ -21,7 +21,8 @@ struct Workload {
     simdjson: Option<Simdjson>,
     /// For each job, the seconds that it took in each round.
     timings: Vec<(Job, Vec<f64>)>,
-    /// For each job that keeps its result, the bytes by which a new process grows when it runs that job.
+    /// For each job that keeps its result, the bytes by which a new process grows when it runs that
+    /// job.
     resident: Vec<(Job, usize)>,
 }
 
@@ -113,8 +114,8 @@ impl Race {
         Ok(())
     }
 
-    /// Times the workloads that were added since the last call, and then frees their inputs. Every job runs once in
-    /// each round, so that noise affects all jobs alike.
+    /// Times the workloads that were added since the last call, and then frees their inputs. Every
+    /// job runs once in each round, so that noise affects all jobs alike.
     pub fn run(&mut self, rounds: usize) {
         let mut waiting: Vec<_> = self
             .workloads
@@ -211,8 +212,8 @@ fn result_of<T>(results: &[(Job, T)], wanted: Job) -> Option<&T> {
     Some(result)
 }
 
-/// The file to give to simdjson, which reads only UTF-8. An input in UTF-16 is converted into a second file, so the
-/// conversion does not count towards simdjson's time.
+/// The file to give to simdjson, which reads only UTF-8. An input in UTF-16 is converted into a
+/// second file, so the conversion does not count towards simdjson's time.
 fn utf8_file(bytes: &[u8], file: &Path) -> Result<PathBuf> {
     let Some(utf16) = bytes.strip_prefix(&[0xff, 0xfe]) else {
         return Ok(file.into());

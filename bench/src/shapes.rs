@@ -1,4 +1,5 @@
-//! Times the workloads in the shapes that real tools write, and judges the project's targets for them.
+//! Times the workloads in the shapes that real tools write, and judges the project's targets for
+//! them.
 
 use std::path::Path;
 
@@ -106,7 +107,8 @@ pub fn print_targets(race: &Race, names: &[&str]) {
     }
 }
 
-/// Prints a row for every shape that misses the target. If none does, prints the one with the smallest margin.
+/// Prints a row for every shape that misses the target. If none does, prints the one with the
+/// smallest margin.
 fn print_worst(title: &str, names: &[&str], measure: impl Fn(&str) -> Option<f64>, bound: Bound) {
     let margin = |name: &str| measure(name).map_or(0.0, |value| bound.margin(value));
     let mut worst_first = names.to_vec();

@@ -1,5 +1,5 @@
-//! Times the C++ library simdjson. It runs in a separate process, the driver in `simdjson.cpp`, which times one parse
-//! for each line that it is sent.
+//! Times the C++ library simdjson. It runs in a separate process, the driver in `simdjson.cpp`,
+//! which times one parse for each line that it is sent.
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -7,7 +7,8 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result};
 
-/// Builds the driver against the library under `SIMDJSON_PREFIX`, or else the system's. Returns `None` if that fails.
+/// Builds the driver against the library under `SIMDJSON_PREFIX`, or else the system's. Returns
+/// `None` if that fails.
 pub fn build(folder: &Path) -> Option<PathBuf> {
     let source = folder.join("simdjson.cpp");
     let program = folder.join("simdjson");

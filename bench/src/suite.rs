@@ -1,4 +1,5 @@
-//! Makes the workloads that are based on the standard library, and judges the project's targets for them.
+//! Makes the workloads that are based on the standard library, and judges the project's targets for
+//! them.
 
 use std::path::Path;
 

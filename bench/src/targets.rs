@@ -1,6 +1,7 @@
 //! Prints the table that compares measurements with the project's targets.
 //!
-//! A measurement is `None` where its job did not run, for example because simdjson is not installed.
+//! A measurement is `None` where its job did not run, for example because simdjson is not
+//! installed.
 
 /// A target for a measurement.
 #[derive(Clone, Copy)]

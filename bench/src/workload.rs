@@ -1,4 +1,5 @@
-//! Reads the benchmark's inputs, and makes larger or differently written ones from a JSON array of elements.
+//! Reads the benchmark's inputs, and makes larger or differently written ones from a JSON array of
+//! elements.
 
 use std::io::Read;
 use std::path::Path;
@@ -41,8 +42,8 @@ pub fn message_pack(input: &[u8]) -> Result<Vec<u8>> {
     convert(input, WriteOptions::new(Format::MessagePack))
 }
 
-/// One array with `copies` times the items of `array`. In each copy, the first four digits of every UUID are replaced
-/// by the copy's number, which makes its ids unique.
+/// One array with `copies` times the items of `array`. In each copy, the first four digits of every
+/// UUID are replaced by the copy's number, which makes its ids unique.
 pub fn repeat(array: &[u8], copies: usize) -> Vec<u8> {
     let array = array.trim_ascii();
     let items = array[1..array.len() - 1].trim_ascii_end();
@@ -104,7 +105,8 @@ pub fn reversed(array: &[u8]) -> Result<Vec<u8>> {
     })
 }
 
-/// Writes each element as the reference implementation does: `@type` is in the middle, and the id follows the payload.
+/// Writes each element as the reference implementation does: `@type` is in the middle, and the id
+/// follows the payload.
 pub fn enveloped(array: &[u8]) -> Result<Vec<u8>> {
     reshaped(array, |mut element| {
         let id = element.shift_remove("@id");

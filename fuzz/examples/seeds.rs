@@ -1,5 +1,5 @@
-//! Fills `fuzz/corpus/` with a small input in every shape, as JSON and as MessagePack. With `SYSMLIO_DATA` set, that
-//! includes the shapes of real exports.
+//! Fills `fuzz/corpus/` with a small input in every shape, as JSON and as MessagePack. With
+//! `SYSMLIO_DATA` set, that includes the shapes of real exports.
 
 use std::error::Error;
 use std::fs;

@@ -18,14 +18,16 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
 });
 
-/// Whether the input starts as JSON in UTF-8 and has no byte order mark. serde_json reads nothing else.
+/// Whether the input starts as JSON in UTF-8 and has no byte order mark. serde_json reads nothing
+/// else.
 fn is_plain_utf8(input: &[u8]) -> bool {
     let has_byte_order_mark = input.windows(3).any(|bytes| bytes == b"\xef\xbb\xbf");
     // In UTF-16, the second byte would be zero.
     matches!(input, [b'[' | b'{', 1..=255, ..]) && !has_byte_order_mark
 }
 
-/// What we accept must be valid JSON. What we call malformed must not be a valid series of arrays and objects.
+/// What we accept must be valid JSON. What we call malformed must not be a valid series of arrays
+/// and objects.
 fn assert_same_verdict_as_serde(input: &[u8], result: &Result<Model, Error>) {
     match result {
         Ok(_) => {
@@ -44,7 +46,8 @@ fn assert_same_verdict_as_serde(input: &[u8], result: &Result<Model, Error>) {
     }
 }
 
-/// Where nothing was repaired, merged or unwrapped, every value must be the one that serde_json reads.
+/// Where nothing was repaired, merged or unwrapped, every value must be the one that serde_json
+/// reads.
 fn assert_same_values_as_serde(input: &[u8], model: &Model) {
     let Ok(Value::Array(items)) = serde_json::from_slice(input) else {
         return;
@@ -61,7 +64,8 @@ fn assert_same_values_as_serde(input: &[u8], model: &Model) {
     }
 }
 
-/// Whether the item is an element with an id and a type, and cannot be taken for an envelope or a wrapper.
+/// Whether the item is an element with an id and a type, and cannot be taken for an envelope or a
+/// wrapper.
 fn is_bare_element(item: &Value) -> bool {
     let has_wrapping_key = ["payload", "identity", "change", "@graph"]
         .iter()

@@ -42,8 +42,8 @@ fn describe(result: &Result<Model, Error>) -> String {
     }
 }
 
-/// Reads `input` whole and in chunks, with and without SIMD, and with and without the fast path's templates. Asserts
-/// that each way gives the same model or the same error, and returns that.
+/// Reads `input` whole and in chunks, with and without SIMD, and with and without the fast path's
+/// templates. Asserts that each way gives the same model or the same error, and returns that.
 pub fn read_every_way(input: &[u8]) -> Result<Model, Error> {
     let defaults = ReadOptions::default;
     let whole = load(input, defaults());
@@ -79,8 +79,8 @@ fn stream(input: &[u8]) -> Result<(), Error> {
     decoder.finish(|_| {})
 }
 
-/// Asserts that the model survives being written and read in both formats, and that its minimal form is equal to it.
-/// Also runs queries, which must end without a panic.
+/// Asserts that the model survives being written and read in both formats, and that its minimal
+/// form is equal to it. Also runs queries, which must end without a panic.
 pub fn use_every_way(model: &Model) {
     let round_trip = |options| load(&write(model, options), ReadOptions::default());
     let packed = round_trip(WriteOptions::new(Format::MessagePack)).expect("our MessagePack loads");

@@ -1,6 +1,8 @@
-//! Makes inputs of any size in the shapes that real tools write, for the benchmark, the tests and the fuzz seeds.
+//! Makes inputs of any size in the shapes that real tools write, for the benchmark, the tests and
+//! the fuzz seeds.
 //!
-//! Each input is a small model that is repeated, with new ids in every copy. The same call always gives the same bytes.
+//! Each input is a small model that is repeated, with new ids in every copy. The same call always
+//! gives the same bytes.
 
 mod variations;
 
@@ -12,7 +14,8 @@ use uuid::Uuid;
 
 pub use self::variations::variations;
 
-/// One export for each tool: its name in the benchmark's tables, and its path in the reference data's `corpus/`.
+/// One export for each tool: its name in the benchmark's tables, and its path in the reference
+/// data's `corpus/`.
 pub const EXPORTS: [(&str, &str); 16] = [
     (
         "Ansys SAM, requirements",
@@ -115,7 +118,8 @@ impl Shape {
             .collect()
     }
 
-    /// The same shape with only its `count` shortest items. Items that refer to another element are preferred.
+    /// The same shape with only its `count` shortest items. Items that refer to another element are
+    /// preferred.
     pub fn with_shortest(mut self, count: usize) -> Self {
         self.items.sort_by_cached_key(|item| {
             let text = item.to_string();
@@ -205,7 +209,8 @@ fn shuffle_keys(item: &mut Value, random: &mut Random) {
 /// The text of one copy, with the places where a new copy needs new UUIDs.
 struct Template {
     text: String,
-    /// Each UUID other than the nil UUID, with its byte offset. A UUID inside a longer string counts too.
+    /// Each UUID other than the nil UUID, with its byte offset. A UUID inside a longer string
+    /// counts too.
     uuids: Vec<(usize, Uuid)>,
 }
 
@@ -224,7 +229,8 @@ impl Template {
         Self { text, uuids }
     }
 
-    /// The text with new UUIDs. All occurrences of one UUID get the same replacement, and each keeps its letter case.
+    /// The text with new UUIDs. All occurrences of one UUID get the same replacement, and each
+    /// keeps its letter case.
     fn with_new_uuids(&self, spell_uuid: fn(String) -> String, random: &mut Random) -> String {
         let mut replacements = HashMap::new();
         let mut text = String::new();

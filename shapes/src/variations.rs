@@ -1,10 +1,12 @@
-//! Makes shapes that each differ from one plain model in a single way, so that the cost of that difference shows.
+//! Makes shapes that each differ from one plain model in a single way, so that the cost of that
+//! difference shows.
 
 use serde_json::{Value, json};
 
 use crate::{COMMIT, Random, Shape, Wrapper};
 
-/// The plain shape of these elements, followed by its variations. Each element must have a UUID as its `@id`.
+/// The plain shape of these elements, followed by its variations. Each element must have a UUID as
+/// its `@id`.
 pub fn variations(elements: &[Value]) -> Vec<Shape> {
     let plain = |name| Shape::new(name, elements.to_vec());
     // `change` gets each element, and a new UUID that it may use.
@@ -122,7 +124,8 @@ pub fn variations(elements: &[Value]) -> Vec<Shape> {
     ]
 }
 
-/// Replaces each of the element's references with what `reference_to` makes of the id that it names.
+/// Replaces each of the element's references with what `reference_to` makes of the id that it
+/// names.
 fn rewrite_references(element: &mut Value, reference_to: &dyn Fn(&str) -> Value) {
     let Value::Object(members) = element else {
         return;

@@ -1,4 +1,5 @@
-//! The project's tasks for testing, generating code, packaging and benchmarking. `cargo xtask --help` lists them.
+//! The project's tasks for testing, generating code, packaging and benchmarking.
+//! `cargo xtask --help` lists them.
 
 mod codegen;
 mod javascript;
@@ -21,7 +22,8 @@ use self::programs::cargo;
 enum Task {
     /// Run every check
     Test(test::Arguments),
-    /// Compare the library's public API with the release's, installing cargo-semver-checks if it is missing
+    /// Compare the library's public API with the release's, installing cargo-semver-checks if it is
+    /// missing
     Semver,
     /// Regenerate the code that is generated from metamodel/sysml.facts
     Codegen {

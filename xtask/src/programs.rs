@@ -30,8 +30,8 @@ pub fn cargo<'a>(shell: &'a Shell, arguments: &str) -> Cmd<'a> {
     without_package_variables(shell.cmd(program)).args(arguments.split_whitespace())
 }
 
-/// Removes the variables in which cargo describes the xtask package. Any command that starts cargo needs this, because
-/// build scripts that watch these variables would otherwise run again.
+/// Removes the variables in which cargo describes the xtask package. Any command that starts cargo
+/// needs this, because build scripts that watch these variables would otherwise run again.
 pub fn without_package_variables(mut command: Cmd<'_>) -> Cmd<'_> {
     for (name, _) in env::vars_os() {
         let text = name.to_string_lossy();

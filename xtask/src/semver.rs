@@ -1,4 +1,5 @@
-//! `cargo xtask semver`: checks that the library's public API still has everything that the release had.
+//! `cargo xtask semver`: checks that the library's public API still has everything that the release
+//! had.
 
 use std::path::{Path, PathBuf};
 
@@ -13,7 +14,8 @@ const RELEASE: &str = "b1cd5aef3a10b760f762b79823cb3f0f55de6e66";
 const RELEASED_FEATURES: &str = "client,edit,fs,gzip,library,serde";
 
 const CHECKER: &str = "cargo-semver-checks";
-/// Each version reads the rustdoc output of only a few versions of Rust. This one works with Rust 1.95.
+/// Each version reads the rustdoc output of only a few versions of Rust. This one works with Rust
+/// 1.95.
 const CHECKER_VERSION: &str = "0.51.0";
 
 pub fn run(shell: &Shell) -> Result<()> {

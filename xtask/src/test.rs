@@ -1,4 +1,5 @@
-//! `cargo xtask test`: runs the linters and the tests of every language, and says what it had to skip.
+//! `cargo xtask test`: runs the linters and the tests of every language, and says what it had to
+//! skip.
 
 use std::time::Instant;
 
@@ -9,7 +10,8 @@ use xshell::Shell;
 use crate::programs::cargo;
 use crate::{javascript, python};
 
-/// The packages and features that the Rust tests are built with. Another build that names the same ones reuses theirs.
+/// The packages and features that the Rust tests are built with. Another build that names the same
+/// ones reuses theirs.
 pub const TESTED_PACKAGES: &str = "--all-features -p sysmlio -p sysmlio-cli -p xtask";
 
 #[derive(clap::Args)]
@@ -88,8 +90,8 @@ fn lint(shell: &Shell) -> Result<()> {
     ] {
         cargo(shell, &format!("clippy {scope} -- -D warnings")).run()?;
     }
-    // If the library compiles without its top layer, nothing below calls the methods that this layer adds. Much is
-    // unused then, so warnings are off.
+    // If the library compiles without its top layer, nothing below calls the methods that this
+    // layer adds. Much is unused then, so warnings are off.
     let check_library = "rustc -p sysmlio --lib --all-features --profile check";
     cargo(
         shell,

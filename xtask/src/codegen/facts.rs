@@ -1,4 +1,5 @@
-//! Parses `metamodel/sysml.facts`, and answers the generators' questions about inheritance and redefinition.
+//! Parses `metamodel/sysml.facts`, and answers the generators' questions about inheritance and
+//! redefinition.
 //!
 //! A declaration is identified by its index in [`Metamodel::declarations`].
 
@@ -162,8 +163,8 @@ impl Metamodel {
         inherited
     }
 
-    /// One declaration for each value that an element of the metaclass holds, sorted by name. These are its inherited
-    /// declarations without those that it redefines.
+    /// One declaration for each value that an element of the metaclass holds, sorted by name. These
+    /// are its inherited declarations without those that it redefines.
     pub fn slots(&self, class: &str) -> Vec<usize> {
         let mut slots = self.inherited(class);
         let mut redefined = BTreeSet::<usize>::new();

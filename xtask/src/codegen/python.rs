@@ -57,7 +57,8 @@ fn write_overload_of_all(out: &mut String, argument_type: &str, item_type: &str)
 }
 
 fn write_view(out: &mut String, metamodel: &Metamodel, class: &str) -> Result<()> {
-    // Listing all ancestors as bases, the most specific first, gives every class a consistent method resolution order.
+    // Listing all ancestors as bases, the most specific first, gives every class a consistent
+    // method resolution order.
     let mut bases = metamodel.ancestors(class).split_off(1);
     bases.sort_by_key(|&base| (std::cmp::Reverse(metamodel.ancestors(base).len()), base));
     if bases.is_empty() {

@@ -159,10 +159,11 @@ fn flags(declaration: &Declaration) -> String {
     names.join(" | ")
 }
 
-/// The name of the property that this one can be computed from by filtering on type, if there is one.
+/// The name of the property that this one can be computed from by filtering on type, if there is
+/// one.
 ///
-/// That holds where a derived `owned…`, `nested…` or `owning…` property subsets another such property. For example,
-/// `ownedPort` holds those values of `ownedUsage` that are ports.
+/// That holds where a derived `owned…`, `nested…` or `owning…` property subsets another such
+/// property. For example, `ownedPort` holds those values of `ownedUsage` that are ports.
 fn selects_from(declaration: &Declaration) -> Option<&str> {
     let is_about_ownership = |name: &str| {
         ["owned", "nested", "owning"]

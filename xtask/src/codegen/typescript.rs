@@ -1,4 +1,5 @@
-//! Generates the npm package's types: an interface for each metaclass, and a union for each enumeration.
+//! Generates the npm package's types: an interface for each metaclass, and a union for each
+//! enumeration.
 
 use std::fmt::Write;
 
@@ -63,8 +64,8 @@ pub fn generate(metamodel: &Metamodel) -> Result<Vec<(&'static str, String)>> {
     Ok(vec![("js/sysmlio/src/generated.ts", out)])
 }
 
-/// The declarations that appear in a metaclass's interface. A redefinition that keeps its name is left out, so that two
-/// supertypes never disagree about a property's type.
+/// The declarations that appear in a metaclass's interface. A redefinition that keeps its name is
+/// left out, so that two supertypes never disagree about a property's type.
 fn interface_members<'a>(metamodel: &'a Metamodel, class: &str) -> Vec<&'a Declaration> {
     let mut members = Vec::new();
     for (index, declaration) in metamodel.declarations.iter().enumerate() {
@@ -81,8 +82,8 @@ fn interface_members<'a>(metamodel: &'a Metamodel, class: &str) -> Vec<&'a Decla
     members
 }
 
-/// The TypeScript type of a property's value. Files leave out even mandatory values, so a single value can be null
-/// unless it has a default.
+/// The TypeScript type of a property's value. Files leave out even mandatory values, so a single
+/// value can be null unless it has a default.
 fn value_type(metamodel: &Metamodel, declaration: &Declaration) -> String {
     let type_name = declaration.type_name.as_str();
     let is_enumeration = metamodel.enumeration(type_name).is_some();

@@ -107,7 +107,8 @@ fn property_line(attribute: Node, names: &Names) -> Result<String> {
         ("redefinedProperty", "redefines"),
         ("subsettedProperty", "subsets"),
     ] {
-        // An end that only an association owns is not a property of a metaclass. It has no name here, and is left out.
+        // An end that only an association owns is not a property of a metaclass. It has no name
+        // here, and is left out.
         let ids = attribute.attribute(key).unwrap_or_default();
         let targets: Vec<_> = ids
             .split_whitespace()
@@ -121,7 +122,8 @@ fn property_line(attribute: Node, names: &Names) -> Result<String> {
     Ok(line)
 }
 
-/// A class or an enumeration is given by its id in `type`, and a primitive type by a link in a child element.
+/// A class or an enumeration is given by its id in `type`, and a primitive type by a link in a
+/// child element.
 fn type_name<'a>(attribute: Node<'a, '_>, names: &'a Names) -> Option<&'a str> {
     for xml_attribute in attribute.attributes() {
         // `xmi:type` is something else: the UML metaclass of the attribute itself.

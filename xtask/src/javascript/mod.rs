@@ -104,7 +104,8 @@ pub fn test(shell: &Shell) -> Result<()> {
 /// Builds the `sysmlio` command, and returns its path.
 fn build_command(shell: &Shell) -> Result<PathBuf> {
     let _in_root = shell.push_dir(root());
-    // Naming an example brings in the dev-dependencies, so the features match and the Rust tests' build is reused.
+    // Naming an example brings in the dev-dependencies, so the features match and the Rust tests'
+    // build is reused.
     let arguments = format!("build {TESTED_PACKAGES} --bin sysmlio --example library_names");
     cargo(shell, &arguments).run()?;
     // Cargo puts the command beside this program, wherever its target folder is.

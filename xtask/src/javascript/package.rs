@@ -1,4 +1,5 @@
-//! Builds the npm package: compiles the binding to WebAssembly, generates its glue, and bundles the TypeScript.
+//! Builds the npm package: compiles the binding to WebAssembly, generates its glue, and bundles the
+//! TypeScript.
 
 use std::env;
 use std::fs;
@@ -11,12 +12,14 @@ use super::toolchain::{TARGET, Toolchain};
 use super::{folder, npm, tool};
 use crate::programs::{cargo, root};
 
-/// The module has a target folder to itself, because it may be built with another toolchain than the rest.
+/// The module has a target folder to itself, because it may be built with another toolchain than
+/// the rest.
 const BUILD_FOLDER: &str = "target/wasm";
 const BINDGEN_MANIFEST: &str = "--manifest-path crates/sysmlio-wasm/bindgen/Cargo.toml";
 const BINDGEN_BUILD_FOLDER: &str = "--target-dir target/bindgen";
-/// These settings are chosen for the speed of a load. The hot loops are inlined at any level, so level 3 gains little
-/// once a page is warm. Its longer functions also slow the first load, since a browser takes longer to optimise them.
+/// These settings are chosen for the speed of a load. The hot loops are inlined at any level, so
+/// level 3 gains little once a page is warm. Its longer functions also slow the first load, since a
+/// browser takes longer to optimise them.
 const PROFILE: [&str; 5] = [
     "profile.release.lto='fat'",
     "profile.release.panic='abort'",
@@ -24,9 +27,11 @@ const PROFILE: [&str; 5] = [
     "profile.release.opt-level='s'",
     "profile.release.package.sysmlio-wasm.opt-level='z'",
 ];
-/// The flags of wasm-opt. To keep functions short for the first load, none is inlined into its only caller.
+/// The flags of wasm-opt. To keep functions short for the first load, none is inlined into its only
+/// caller.
 const OPTIMIZER_FLAGS: [&str; 10] = [
-    // Rebuilding the control flow makes the download smaller. The code then needs two rounds of optimisation.
+    // Rebuilding the control flow makes the download smaller. The code then needs two rounds of
+    // optimisation.
     "--flatten",
     "--rereloop",
     "-Os",
@@ -128,7 +133,8 @@ pub fn pack(shell: &Shell) -> Result<PathBuf> {
     Ok(destination.join(file_name))
 }
 
-/// Lints the Rust that the workspace's own lint does not reach: the glue's generator, and the module for its target.
+/// Lints the Rust that the workspace's own lint does not reach: the glue's generator, and the
+/// module for its target.
 pub fn lint(shell: &Shell, toolchain: &Toolchain) -> Result<()> {
     let _in_root = shell.push_dir(root());
     let deny_warnings = ["--", "-D", "warnings"];
@@ -168,8 +174,8 @@ fn cargo_for_module<'a>(
     Ok(command.env("CARGO_ENCODED_RUSTFLAGS", compiler_flags.join("\x1f")))
 }
 
-/// The folders of this machine that hold source code, each with the name that panic messages show in its place.
-/// Where several match a path, rustc takes the last.
+/// The folders of this machine that hold source code, each with the name that panic messages show
+/// in its place. Where several match a path, rustc takes the last.
 fn builder_folders(shell: &Shell, toolchain: &Toolchain) -> Result<Vec<(PathBuf, &'static str)>> {
     let cargo_home = match env::var_os("CARGO_HOME") {
         Some(folder) => PathBuf::from(folder),
@@ -182,7 +188,8 @@ fn builder_folders(shell: &Shell, toolchain: &Toolchain) -> Result<Vec<(PathBuf,
         (cargo_home.clone(), "cargo"),
         (toolchain.sysroot(shell)?, "rust"),
     ];
-    // A registry's folder is named after its host, which may be a private mirror. A vendored build has none.
+    // A registry's folder is named after its host, which may be a private mirror. A vendored build
+    // has none.
     for registry in shell
         .read_dir(cargo_home.join("registry/src"))
         .unwrap_or_default()

@@ -20,7 +20,8 @@ pub enum Toolchain {
 }
 
 impl Toolchain {
-    /// Returns a toolchain that can build for [`TARGET`]. If there is none, it says so and installs one.
+    /// Returns a toolchain that can build for [`TARGET`]. If there is none, it says so and installs
+    /// one.
     pub fn set_up(shell: &Shell) -> Result<Self> {
         if current_has_target(shell)? {
             return Ok(Self::Current);

@@ -110,10 +110,11 @@ fn test_install_from_git(shell: &Shell, environment: &Environment) -> Result<()>
     Ok(())
 }
 
-/// Makes `command` compile without optimisation, in a target folder that the checkout and pip's clone of it share.
+/// Makes `command` compile without optimisation, in a target folder that the checkout and pip's
+/// clone of it share.
 ///
-/// They reuse each other's dependencies. Cargo cannot tell their copies of the project's crates apart, so this first
-/// removes those from the folder.
+/// They reuse each other's dependencies. Cargo cannot tell their copies of the project's crates
+/// apart, so this first removes those from the folder.
 fn prepare_quick_build<'a>(shell: &Shell, command: Cmd<'a>) -> Result<Cmd<'a>> {
     let target_folder = root().join("target/python/build");
     if target_folder.exists() {

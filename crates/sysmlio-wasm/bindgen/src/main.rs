@@ -1,6 +1,7 @@
 //! Generates the JavaScript glue for the WebAssembly module.
 //!
-//! `sysmlio-bindgen MODULE FOLDER` writes `bindings_bg.wasm`, `bindings.js` and `bindings.d.ts` into the folder.
+//! `sysmlio-bindgen MODULE FOLDER` writes `bindings_bg.wasm`, `bindings.js` and `bindings.d.ts`
+//! into the folder.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -24,8 +25,8 @@ fn main() -> Result<()> {
 
 /// Turns the glue into the body of the function `createBindings`.
 ///
-/// The generated glue holds a single instance of the module. Each call of the function gives new glue, so the package
-/// can replace an instance that has failed.
+/// The generated glue holds a single instance of the module. Each call of the function gives new
+/// glue, so the package can replace an instance that has failed.
 fn wrap_in_factory(folder: &Path) -> Result<()> {
     let script_path = folder.join("bindings.js");
     let glue = fs::read_to_string(&script_path)?;

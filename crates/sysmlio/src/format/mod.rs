@@ -1,8 +1,8 @@
 //! The format layer: a reader and a writer for each file format.
 //!
-//! A *reader* takes a chunk of bytes, feeds the whole items in it to the store's row builder, and
-//! says how many bytes it has consumed. A *writer* turns a [`Selection`] of elements into bytes, a
-//! chunk at a time. Neither does any I/O.
+//! A *reader* takes a chunk of bytes, adds the whole items in it to the store's
+//! [`Intake`](crate::store::Intake), and says how many bytes it has consumed. A *writer* turns a
+//! [`Selection`] of elements into bytes, a chunk at a time. Neither does any I/O.
 //!
 //! Invariant: no format imports another, and none knows of `io`. What they share lies in this
 //! folder's own files or in a lower layer. `io/formats.rs` is the one place that lists them all.

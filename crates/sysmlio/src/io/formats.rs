@@ -1,4 +1,8 @@
-//! The list of formats. A new format is added to each type here, and nowhere else in this layer.
+//! The list of formats. A new format is added to each type here.
+//!
+//! Two other files of this layer assume that text is JSON: `read/utf16.rs` tells UTF-16 without a
+//! BOM by an opening bracket, and `read/carry.rs` tries a cut-off item again early when it sees a
+//! `}`.
 
 use crate::base::simd;
 use crate::format::Selection;
@@ -33,7 +37,10 @@ impl FormatReader {
 
     /// Consumes the whole items that `bytes` begin with, and returns how many bytes they took. The
     /// caller offers the rest again with more bytes after it, unless `is_last` says that the input
-    /// ends here.
+    /// ends here. The reader must then consume everything or fail.
+    ///
+    /// It must also refuse an item that is past the limits on size or depth. Otherwise the caller
+    /// would go on collecting its bytes.
     pub fn parse(
         &mut self,
         intake: &mut Intake,

@@ -7,8 +7,9 @@
 //! Invariants:
 //! - Nothing is computed until it is asked for, so a load never pays for this layer.
 //! - A supplied value wins over a computed one.
-//! - An answer is right or it is [`NotAvailable`]. An element that is missing never makes a list
-//!   look shorter.
+//! - A rule that needs a missing element gives [`NotAvailable`], and not an empty or shorter list.
+//!   The exception is a feature's `type`, which gives the types that it could find, if there are
+//!   any.
 //! - No rule recurses along the model, so that no input can overflow the stack, and none loops on a
 //!   cycle.
 

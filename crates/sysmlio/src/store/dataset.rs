@@ -14,7 +14,7 @@ pub(crate) struct Dataset {
     /// The repairs made while reading.
     pub log: Findings,
     /// Whether it holds just the latest elements of a stream.
-    pub is_batch: bool,
+    pub is_stream: bool,
     /// How many rows a later copy has replaced. Their values still take room.
     pub(super) superseded_rows: usize,
     removed_rows: usize,
@@ -33,7 +33,7 @@ impl Dataset {
             record_texts: Set::with_hasher(store.hasher()),
             store,
             log: Findings::default(),
-            is_batch: false,
+            is_stream: false,
             superseded_rows: 0,
             removed_rows: 0,
             compact_size: 0,
@@ -110,7 +110,7 @@ impl Dataset {
 
     /// Forgets the elements of a stream's batch, and keeps the warnings about them.
     pub fn clear_batch(&mut self) {
-        debug_assert!(self.is_batch);
+        debug_assert!(self.is_stream);
         warnings::find_unrecognized(&self.store, &mut self.log);
         self.store.clear();
     }

@@ -15,7 +15,8 @@
 //! ids     [nil, 7c9b… (row 0), 91e3… (no row yet)]
 //! ```
 //!
-//! Invariant: the store holds exactly what was read. It keeps the order of keys, the spelling of
+//! Invariant: the store holds what was read, but for the repairs and merges that the builder makes,
+//! and the derived values that the user chose to skip. It keeps the order of keys, the spelling of
 //! ids, and the difference between absent, null and default, and it computes nothing. That is left
 //! to the `semantics` layer.
 //!

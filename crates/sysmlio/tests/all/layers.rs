@@ -1,8 +1,9 @@
 //! Checks that the library's imports point one way. docs/architecture.md describes the layers.
 //!
-//! This reads the source as tokens, so it sees every path that begins with `crate` or `super`, in a `use` or anywhere
-//! else, and none in a comment. A call of a method has no path. For those, `cargo xtask test lint` compiles the crate
-//! without its `api` layer, and this test makes sure that no other layer adds methods to the model's types.
+//! This reads the source as tokens, so it sees every path that begins with `crate` or `super`, in a
+//! `use` or anywhere else, and none in a comment. A call of a method has no path. For those,
+//! `cargo xtask test lint` compiles the crate without its `api` layer, and this test makes sure
+//! that no other layer adds methods to the model's types.
 
 use std::collections::HashMap;
 use std::fs;

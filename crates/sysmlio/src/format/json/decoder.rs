@@ -269,7 +269,7 @@ impl JsonDecoder {
                 in_array,
                 offset: self.offset,
                 skips_derived: intake.options.skip_derived,
-                many_shapes: memory.learning.many_shapes,
+                many_templates: memory.learning.many_templates,
                 depth: self.tape.depth(),
             };
             memory.templates.get_or_insert_default().learn(&parsed);

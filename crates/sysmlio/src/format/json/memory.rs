@@ -5,22 +5,22 @@
 
 use super::fast::Templates;
 
-/// More shapes than real exports have, unless their keys stand in no fixed order.
-const MANY_SHAPES: usize = 2048;
+/// More templates than real exports need, unless their keys stand in no fixed order.
+const MANY_TEMPLATES: usize = 2048;
 
 /// How the fast path learns. Only the tests change this.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Learning {
     pub is_enabled: bool,
     /// Once there are this many templates of whole items, single members are learned too.
-    pub many_shapes: usize,
+    pub many_templates: usize,
 }
 
 impl Default for Learning {
     fn default() -> Self {
         Self {
             is_enabled: true,
-            many_shapes: MANY_SHAPES,
+            many_templates: MANY_TEMPLATES,
         }
     }
 }

@@ -32,6 +32,10 @@ impl Destination {
         self.intake.dataset.store.make_room(bytes.len())?;
         let consumed = reader.parse(&mut self.intake, &mut self.memory, bytes, is_last)?;
         debug_assert!(consumed <= bytes.len());
+        debug_assert!(
+            !is_last || consumed == bytes.len(),
+            "the end of an input was dropped"
+        );
         Ok(consumed)
     }
 }

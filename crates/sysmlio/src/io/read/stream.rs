@@ -60,7 +60,7 @@ impl Decoder {
     /// A decoder with these options.
     pub fn with_options(options: ReadOptions) -> Self {
         let mut batch = Dataset::new(options.seed);
-        batch.is_batch = true;
+        batch.is_stream = true;
         Self {
             batch: Model::from_dataset(batch),
             destination: Destination::new(Dataset::new(options.seed), &options),

@@ -14,7 +14,7 @@ impl ReadOptions {
     /// Learns single members from the first element on, as if the input had shown many shapes
     /// already.
     pub fn with_member_templates(mut self) -> Self {
-        self.learning.many_shapes = 0;
+        self.learning.many_templates = 0;
         self
     }
 }

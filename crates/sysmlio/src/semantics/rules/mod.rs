@@ -58,7 +58,7 @@ pub(super) fn compute<'m>(node: Node<'m>, effective: &'static Declaration) -> Kn
         {
             continue;
         }
-        if node.context().dataset().is_batch && !needs_no_other_element(node, declaration) {
+        if node.context().dataset().is_stream && !needs_no_other_element(node, declaration) {
             break;
         }
         return apply(&rule, node, declaration);

@@ -115,7 +115,7 @@ impl ElementBuilder {
         };
         let id = match id_text {
             Some(text) => match intern_id(intake.options.scalar, &mut store.ids, text) {
-                // As an element's own id, the nil UUID does not mean "unset".
+                // `Link::NIL` would say that it has no id, so the nil UUID is kept as text.
                 Link::NIL => store.ids.intern_element_id(text.into()),
                 link => link,
             },

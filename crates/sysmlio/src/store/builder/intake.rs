@@ -48,7 +48,7 @@ impl Intake {
 
     /// Whether its rows are handed over and forgotten, batch by batch.
     pub fn is_stream(&self) -> bool {
-        self.dataset.is_batch
+        self.dataset.is_stream
     }
 
     /// From now on, a change may replace any of the rows so far.
@@ -155,7 +155,7 @@ impl Intake {
         let store = &mut self.dataset.store;
         // In a batch no id leads to a row, so that what a stream shows does not depend on where its
         // chunks end.
-        let earlier = if self.dataset.is_batch {
+        let earlier = if self.dataset.is_stream {
             None
         } else {
             store.ids.claim_row(row.id, store.next_row_id())

@@ -1,4 +1,4 @@
-//! The row builder, which every format's reader feeds.
+//! The row builder, which any format's reader can feed.
 //!
 //! A reader knows its syntax, and nothing of what the metamodel allows. It names an element's
 //! metaclass and id, and hands over each key with a value that implements [`SourceValue`]. The
@@ -8,15 +8,16 @@
 //! |---|---|
 //! | [`ElementBuilder`] | Makes one row. Repairs old names of metaclasses, capitalized keys and repeated keys |
 //! | [`ValueBuilder`] | Stores one value. Repairs one of the wrong form, such as `"true"` for a boolean |
-//! | [`Intake`] | Adds rows to the dataset. Enforces the limits, merges copies and applies deletions |
+//! | [`Intake`] | Adds rows to the dataset. Limits their number, merges copies and applies deletions |
 //!
 //! Invariants: every repair is logged as a warning, and a value that no repair can make fit is kept
-//! as it stands. So nothing is dropped or changed silently, and all formats repair alike.
+//! as it stands. So nothing is dropped or changed silently.
 //!
-//! A reader that needs no repairs, as a fast path does not, may instead push words itself and hand
-//! the [`Intake`] whole rows.
+//! A reader may also push words itself and hand the [`Intake`] whole rows. The MessagePack reader
+//! does, since that format's values need no repairs. So does the fast path for JSON, which repeats
+//! what the builder did for an earlier element.
 
-mod element;
+pub(crate) mod element;
 mod intake;
 mod options;
 mod source;

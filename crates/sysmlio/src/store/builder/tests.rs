@@ -1,5 +1,5 @@
-//! Feeds the row builder from a source that is not JSON. This is also the smallest example of a
-//! reader.
+//! Feeds the row builder from a source that is not JSON. This is also the smallest example of its
+//! use.
 
 use super::*;
 use crate::base::json_text::JsonText;

@@ -12,9 +12,9 @@ use super::{Ending, MAX_SETS, TemplateSet, Templates};
 use crate::base::json_text::JsonNode;
 use crate::format::json::element::{AddedElement, ElementReader};
 
-/// Within this many bytes of an input's start, a shape is learned only when it comes a second time.
-/// Learning an item costs about as much as reading it, which is wasted if the shape never comes
-/// again.
+/// In a chunk that begins within this many bytes of an input's start, a shape is learned only when
+/// it comes a second time. Learning an item costs about as much as reading it, which is wasted if
+/// the shape never comes again.
 const SMALL_INPUT: u64 = 64 << 10;
 /// Bounds the memory that the templates' lists of warnings take.
 const MAX_WARNINGS: usize = 1 << 20;
@@ -31,8 +31,8 @@ pub(in crate::format::json) struct ParsedItem<'a> {
     /// How much of the input was consumed before the present chunk.
     pub offset: u64,
     pub skips_derived: bool,
-    /// See [`Learning::many_shapes`](crate::format::json::Learning).
-    pub many_shapes: usize,
+    /// See [`Learning::many_templates`](crate::format::json::Learning).
+    pub many_templates: usize,
     /// How deeply the item nests.
     pub depth: usize,
 }
@@ -50,12 +50,12 @@ impl Templates {
             return;
         }
         self.tables.depth = self.tables.depth.max(parsed.depth);
-        let has_many_shapes = self.tables.endings.len() >= parsed.many_shapes;
-        if has_many_shapes {
+        let has_many_templates = self.tables.endings.len() >= parsed.many_templates;
+        if has_many_templates {
             self.members.learn(&mut self.tables, parsed);
         }
         // In a large input a new shape will probably come again, unless hardly any shape has.
-        let expects_repetition = parsed.offset > SMALL_INPUT && !has_many_shapes;
+        let expects_repetition = parsed.offset > SMALL_INPUT && !has_many_templates;
         if !parsed.added.row.is_first_of_shape || expects_repetition {
             self.learn_item(parsed);
         }

@@ -36,7 +36,8 @@ pub(in crate::format::json) struct Progress {
     /// The length of the items that were taken.
     pub consumed: usize,
     pub newlines: u64,
-    /// How many bytes were left where the next item ceased to match.
+    /// How many bytes of the input lay beyond the point where the next item ceased to match. If
+    /// they are few, the item may only have been cut off.
     pub unmatched: usize,
 }
 
@@ -120,9 +121,11 @@ impl Task for Matcher<'_> {
                     refusals = 0;
                     members_refused = members.is_empty();
                 }
+                // However many items the set took, it has refused the one that comes next.
                 refusals += 1;
-                let has_untried_set = refusals < sets.len();
-                *current_set = (*current_set + usize::from(has_untried_set)) % sets.len();
+                if refusals < sets.len() {
+                    *current_set = (*current_set + 1) % sets.len();
+                }
             } else {
                 let (taken, reason) = kernel.out_of_line(
                     #[inline(always)]

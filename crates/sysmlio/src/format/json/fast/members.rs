@@ -7,7 +7,8 @@
 //! be looked up, and several times faster than the general path.
 //!
 //! Only elements of a known metaclass that have an `@id`, no envelope and no repair are read this
-//! way.
+//! way, and none while derived values are being skipped. Every sixteenth element of one shape is
+//! refused on purpose, so that the general path reads it and that shape gets a whole template.
 //!
 //! Invariant: a member template may have been learned in an element of any metaclass. So an element
 //! is accepted only if its own metaclass reads each value in the same way, no key is repeated, and

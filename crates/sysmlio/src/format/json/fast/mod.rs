@@ -39,10 +39,10 @@
 //!
 //! There are no templates at first, and none outlive the load. Each time that the general path has
 //! read an element, the decoder offers it to the [`learner`], unless it is the first item of its
-//! array or input, which has no separator. In about the first 64 KiB of an input, a template is
-//! made only for a shape that has come before. Later it is made at once, unless there are thousands
-//! of templates already. The memory for templates is bounded, and when it is full the learning
-//! stops and nothing else changes.
+//! array or input, which has no separator. In the chunks that begin within the first 64 KiB of an
+//! input, a template is made only for a shape that has come before. Later it is made at once,
+//! unless there are thousands of templates already. The memory for templates is bounded, and when
+//! it is full the learning stops and nothing else changes.
 //!
 //! # Why a match is safe
 //!
