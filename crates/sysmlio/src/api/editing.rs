@@ -22,8 +22,7 @@ use crate::{Class, Error, Id, Model, NewValue, Property, Transaction};
 /// ```
 impl Model {
     /// Makes several edits, all or none. If `edits` fails or panics, the model is as it was before,
-    /// and has the same [`revision`](Self::revision). The cost follows the edits, and not the size
-    /// of the model.
+    /// and has the same [`revision`](Self::revision). It does not copy the model.
     ///
     /// ```
     /// # use sysmlio::{Class, Model, Property};

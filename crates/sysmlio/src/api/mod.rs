@@ -4,8 +4,9 @@
 //! Users want to write `model.check()` and `model.save(…)`, but the `model` layer must not know of
 //! checks or files. So such methods are added here, where everything is in reach.
 //!
-//! Invariants: a method here only passes its arguments on, and nothing in the layers below calls
-//! it. `cargo xtask test lint` proves the second by compiling the crate without this module.
+//! Invariants: a method here only passes its arguments on or lays a result out, and nothing in the
+//! layers below calls it. `cargo xtask test lint` proves the second by compiling the crate without
+//! this module.
 
 #[cfg(feature = "edit")]
 mod editing;

@@ -32,21 +32,22 @@ impl<T> From<Reference<'_, T>> for JsonText {
     }
 }
 
-/// The value in its standard JSON form.
+/// The value in its standard JSON form. A program can also make values that no model holds: a
+/// number that is not finite becomes `null`, and invalid JSON becomes a string.
 impl From<&Value<'_>> for JsonText {
     fn from(value: &Value<'_>) -> Self {
         match value {
             Value::Null => Self::null(),
             Value::Boolean(boolean) => (*boolean).into(),
             Value::Integer(integer) => Self::trusted(integer.to_string()),
-            // A model holds only finite numbers, but a user can make any value.
+
             Value::Real(real) if !real.is_finite() => Self::null(),
             Value::Real(real) => Self::trusted(format!("{real:?}")),
             Value::Text(text) => text.as_ref().into(),
             Value::Texts(texts) => Self::array(texts.iter().map(|&text| text.into())),
             Value::Reference(reference) => (*reference).into(),
             Value::References(references) => Self::array(references.clone().map(Self::from)),
-            Value::Digits(json) | Value::Json(json) => Self::trusted(*json),
+            Value::Digits(json) | Value::Json(json) => Self::checked(json),
         }
     }
 }

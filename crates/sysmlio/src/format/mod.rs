@@ -5,7 +5,8 @@
 //! [`Selection`] of elements into bytes, a chunk at a time. Neither does any I/O.
 //!
 //! Invariant: no format imports another, and none knows of `io`. What they share lies in this
-//! folder's own files or in a lower layer. `io/formats.rs` is the one place that lists them all.
+//! folder's own files or in a lower layer. `options.rs` has their names, and `io/formats.rs` picks
+//! the reader or writer.
 
 pub(crate) mod json;
 pub(crate) mod msgpack;

@@ -7,6 +7,7 @@
 //! Invariant: each key comes at most once.
 
 use super::{Answer, Known, Links, Node, NotAvailable, OwnedAs, features, rules};
+use crate::base::Set;
 use crate::base::metamodel::{Declaration, Slot, ValueType};
 use crate::store::redundancy::{self, SHORTCUTS, StoredFacts};
 use crate::store::{Cell, Code, Field, Key, Link, Store, Stored};
@@ -42,6 +43,12 @@ pub(crate) fn append_cells<'m>(
         };
         cells.extend(entry);
     }
+    debug_assert!(has_distinct_keys(&cells[start..]));
+}
+
+fn has_distinct_keys(cells: &[(Key, Cell)]) -> bool {
+    let keys: Set<Key> = cells.iter().map(|&(key, _)| key).collect();
+    keys.len() == cells.len()
 }
 
 /// The entry for a stored property that `field` gives. `is_irregular` tells the keys that have been

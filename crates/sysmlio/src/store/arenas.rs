@@ -5,7 +5,7 @@
 //!   next.
 //! - A list of several items is a header with its length, and then the items.
 //! - A value that a row uses is not overwritten. An edit adds new words and leaves the old ones as
-//!   garbage.
+//!   garbage. Only `append_to_list` changes a list where it lies.
 
 use super::{
     Code, Field, Ids, Link, LinkList, NumberId, Row, RowId, Shapes, Texts, Word, WordIndex,

@@ -18,7 +18,7 @@ pub(crate) struct Dataset {
     /// How many rows a later copy has replaced. Their values still take room.
     pub(super) superseded_rows: usize,
     removed_rows: usize,
-    /// The store's size when it last held no garbage, or 0 before the first edit.
+    /// The store's size after its first load or its last compaction, or 0 before either.
     compact_size: usize,
     records: Vec<Record>,
     /// The JSON of each record, by which a repeated one is told.
@@ -121,6 +121,9 @@ impl Dataset {
             self.compact()?;
         }
         self.store.shrink_to_fit();
+        if self.compact_size == 0 {
+            self.compact_size = self.store.size();
+        }
         Ok(())
     }
 
@@ -131,9 +134,6 @@ impl Dataset {
         /// Less garbage than this is not worth a copy.
         const SLACK_BYTES: usize = 256 << 10;
 
-        if self.compact_size == 0 {
-            self.compact_size = self.store.size();
-        }
         let has_doubled = self.store.size() > 2 * self.compact_size + SLACK_BYTES;
         if has_doubled {
             self.compact()?;

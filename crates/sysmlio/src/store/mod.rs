@@ -51,9 +51,9 @@ mod uuids;
 mod warnings;
 mod word;
 
-#[cfg(feature = "edit")]
-pub(crate) use self::arenas::GrownList;
 pub(crate) use self::arenas::Store;
+#[cfg(feature = "edit")]
+pub(crate) use self::arenas::{GrownList, Mark};
 pub(crate) use self::builder::Intake;
 pub(crate) use self::capacity::Fill;
 pub(crate) use self::cell::{Cell, exact_real};

@@ -67,6 +67,18 @@ fn text_stays_text_in_json_results() {
 }
 
 #[test]
+fn a_value_that_is_not_valid_json_becomes_a_string() {
+    for valid in ["1e999", "true", r#"{"a":[1]}"#] {
+        assert_eq!(Value::Json(valid).to_json(), valid);
+    }
+    for invalid in ["", r#"1,"b":2"#, "[1", "01"] {
+        for value in [Value::Json(invalid), Value::Digits(invalid)] {
+            assert_eq!(JsonText::from(&value), JsonText::from(invalid));
+        }
+    }
+}
+
+#[test]
 fn an_error_as_json_has_only_the_keys_that_are_known() {
     let error = Model::from_slice(b"[\n{]").unwrap_err();
     let parsed: serde_json::Value = serde_json::from_str(JsonText::from(&error).as_str()).unwrap();

@@ -3,7 +3,7 @@
 //! This reads the source as tokens, so it sees every path that begins with `crate` or `super`, in a
 //! `use` or anywhere else, and none in a comment. A call of a method has no path. For those,
 //! `cargo xtask test lint` compiles the crate without its `api` layer, and this test makes sure
-//! that no other layer adds methods to the model's types.
+//! that no other layer adds methods to a type that is not its own.
 
 use std::collections::HashMap;
 use std::fs;
@@ -25,8 +25,8 @@ const LAYERS: [&str; 10] = [
     "base",
 ];
 
-/// The types of the `model` layer, which only that layer and `api` may give methods.
-const FACES: [&str; 5] = ["Model", "Element", "Value", "Reference", "References"];
+/// The files of `format` that all formats share. Anything else there is a format.
+const SHARED_BY_FORMATS: [&str; 2] = ["options", "selection"];
 
 /// A path from the crate's root, such as `["format", "json", "Printer"]`.
 type ModulePath = Vec<String>;
@@ -91,6 +91,7 @@ struct Uses {
     paths: Vec<ModulePath>,
     /// The types that it gives methods of their own.
     extended_types: Vec<String>,
+    defined_types: Vec<String>,
 }
 
 fn collect(module: &ModulePath, tokens: &[TokenTree], uses: &mut Uses) {
@@ -103,8 +104,13 @@ fn collect(module: &ModulePath, tokens: &[TokenTree], uses: &mut Uses) {
         if begins_path && !continues_path && after_separator(&rest[1..]).is_some() {
             expand(module.clone(), rest, &mut uses.paths);
         }
-        if is_word(token, "impl") {
+        if is_word(token, "impl") && is_before_item(before) {
             uses.extended_types.extend(extended_type(&rest[1..]));
+        }
+        if (is_word(token, "struct") || is_word(token, "enum"))
+            && let Some(name) = rest.get(1)
+        {
+            uses.defined_types.push(name.to_string());
         }
         if let TokenTree::Group(group) = token {
             let mut inner_module = module.clone();
@@ -118,14 +124,22 @@ fn collect(module: &ModulePath, tokens: &[TokenTree], uses: &mut Uses) {
     }
 }
 
+/// Whether an item may follow these tokens. Elsewhere `impl` begins a type, as in `impl Iterator`.
+fn is_before_item(tokens: &[TokenTree]) -> bool {
+    tokens
+        .last()
+        .is_none_or(|last| matches!(last, TokenTree::Group(_)) || is_punctuation(last, ';'))
+}
+
 /// The type of an `impl` block without a trait. `tokens` follow the keyword.
 fn extended_type(tokens: &[TokenTree]) -> Option<String> {
     let mut angle_depth = 0;
     let mut last_name = None;
-    for token in tokens {
+    for (index, token) in tokens.iter().enumerate() {
+        let ends_arrow = index > 0 && is_punctuation(&tokens[index - 1], '-');
         match token {
             _ if is_punctuation(token, '<') => angle_depth += 1,
-            _ if is_punctuation(token, '>') => angle_depth -= 1,
+            _ if is_punctuation(token, '>') && !ends_arrow => angle_depth -= 1,
             _ if is_word(token, "for") => return None,
             _ if is_word(token, "where") => break,
             TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => break,
@@ -152,58 +166,104 @@ fn exports() -> HashMap<String, ModulePath> {
         .collect()
 }
 
-/// The format that a module belongs to. Each folder in `format` is one.
+/// The format that a path leads into. Modules have lower-case names, unlike types and constants.
 fn format_of(path: &[String]) -> Option<&str> {
-    match path {
-        [layer, name, ..]
-            if layer == "format" && source_folder().join("format").join(name).is_dir() =>
-        {
-            Some(name)
-        }
-        _ => None,
-    }
+    let [layer, name, ..] = path else { return None };
+    let is_module = name.starts_with(|first: char| first.is_ascii_lowercase());
+    (layer == "format" && is_module && !SHARED_BY_FORMATS.contains(&name.as_str())).then_some(name)
 }
 
-/// What is wrong with a file of this module.
-fn faults(module: &ModulePath, source: &str, exports: &HashMap<String, ModulePath>) -> Vec<String> {
-    let height = |layer: &str| LAYERS.iter().rev().position(|&known| known == layer);
-    let layer = module[0].as_str();
-    assert!(
-        height(layer).is_some(),
-        "`{layer}` is not in the list of layers"
-    );
+/// The library's source, and what it says about where names belong.
+struct Library {
+    sources: Vec<(ModulePath, String)>,
+    exports: HashMap<String, ModulePath>,
+    /// For the name of each type, the layers that define one of that name.
+    type_layers: HashMap<String, Vec<String>>,
+}
 
-    let uses = uses_in(module, source);
-    let mut faults = Vec::new();
-    for path in &uses.paths {
+impl Library {
+    fn read() -> Self {
+        let mut sources = Vec::new();
+        read_sources(source_folder(), &Vec::new(), &mut sources);
+        let exports = exports();
+        let mut type_layers: HashMap<String, Vec<String>> = HashMap::new();
+        for (module, source) in &sources {
+            for name in uses_in(module, source).defined_types {
+                type_layers.entry(name).or_default().push(module[0].clone());
+            }
+        }
+        // Some public types are defined by macros.
+        for (name, path) in &exports {
+            type_layers
+                .entry(name.clone())
+                .or_default()
+                .push(path[0].clone());
+        }
+        Self {
+            sources,
+            exports,
+            type_layers,
+        }
+    }
+
+    /// What is wrong with a file of this module.
+    fn faults(&self, module: &ModulePath, source: &str) -> Vec<String> {
+        let layer = &module[0];
+        assert!(
+            height(layer).is_some(),
+            "`{layer}` is not in the list of layers"
+        );
+
+        let uses = uses_in(module, source);
+        let mut faults: Vec<_> = uses
+            .paths
+            .iter()
+            .filter_map(|path| self.fault_in_import(module, path))
+            .collect();
+        for name in &uses.extended_types {
+            let is_foreign = self
+                .type_layers
+                .get(name)
+                .is_some_and(|layers| !layers.contains(layer));
+            if is_foreign && layer != "api" {
+                faults.push(format!("adds methods to {name}"));
+            }
+        }
+        faults
+    }
+
+    fn fault_in_import(&self, module: &ModulePath, path: &ModulePath) -> Option<String> {
         let Some(first) = path.first() else {
-            faults.push("imports all of the crate's root".to_owned());
-            continue;
+            return Some("imports all of the crate's root".to_owned());
         };
-        let target = exports
-            .get(first)
-            .filter(|_| height(first).is_none())
-            .unwrap_or(path);
+        let target = match self.exports.get(first) {
+            Some(definition) if height(first).is_none() => definition,
+            _ => path,
+        };
+        let layer = module[0].as_str();
         let shown = target.join("::");
-        if height(&target[0]).is_none() {
-            faults.push(format!("imports {shown}, which is in no layer"));
+        Some(if height(&target[0]).is_none() {
+            format!("imports {shown}, which is in no layer")
         } else if height(&target[0]) > height(layer) {
-            faults.push(format!("imports {shown} from a higher layer"));
+            format!("imports {shown} from a higher layer")
         } else if layer == "operations" && target[0] == "format" {
-            faults.push(format!("is an operation, and imports {shown}"));
+            format!("is an operation, and imports {shown}")
+        } else if layer == "format" && *target == ["format"] {
+            "imports all formats".to_owned()
         } else if layer == "format"
             && format_of(target).is_some()
             && format_of(target) != format_of(module)
         {
-            faults.push(format!("imports {shown} from another format"));
-        }
+            format!("imports {shown} from another format")
+        } else {
+            return None;
+        })
     }
-    for name in &uses.extended_types {
-        if FACES.contains(&name.as_str()) && !matches!(layer, "model" | "api") {
-            faults.push(format!("adds methods to {name}"));
-        }
-    }
-    faults
+}
+
+/// How many layers lie below this one.
+fn height(layer: &str) -> Option<usize> {
+    LAYERS.iter().rev().position(|&known| known == layer)
 }
 
 /// Every source file below `folder`, with its module.
@@ -227,19 +287,17 @@ fn read_sources(folder: &Path, module: &ModulePath, sources: &mut Vec<(ModulePat
 
 #[test]
 fn imports_point_down_and_never_from_one_format_to_another() {
-    let mut sources = Vec::new();
-    read_sources(source_folder(), &Vec::new(), &mut sources);
+    let library = Library::read();
     for layer in LAYERS {
         assert!(
-            sources.iter().any(|(module, _)| module[0] == layer),
+            library.sources.iter().any(|(module, _)| module[0] == layer),
             "there is no layer `{layer}`"
         );
     }
 
-    let exports = exports();
     let mut all_faults = Vec::new();
-    for (module, source) in &sources {
-        for fault in faults(module, source, &exports) {
+    for (module, source) in &library.sources {
+        for fault in library.faults(module, source) {
             all_faults.push(format!("{} {fault}", module.join("::")));
         }
     }
@@ -248,13 +306,9 @@ fn imports_point_down_and_never_from_one_format_to_another() {
 
 #[test]
 fn every_way_of_breaking_the_layers_is_found() {
-    let exports = exports();
+    let library = Library::read();
     let faults_in = |module: &str, source| {
-        faults(
-            &module.split("::").map(String::from).collect(),
-            source,
-            &exports,
-        )
+        library.faults(&module.split("::").map(String::from).collect(), source)
     };
     for (module, source, expected) in [
         (
@@ -303,6 +357,22 @@ fn every_way_of_breaking_the_layers_is_found() {
             "impl<'m> Element<'m> {}",
             "adds methods to Element",
         ),
+        (
+            "io",
+            "impl<F: Fn() -> u8> Store<F> {}",
+            "adds methods to Store",
+        ),
+        (
+            "format::json",
+            "use super::xmi::Reader;",
+            "imports format::xmi::Reader from another format",
+        ),
+        ("format::json", "use super::*;", "imports all formats"),
+        (
+            "format::json::item",
+            "use crate::format;",
+            "imports all formats",
+        ),
     ] {
         assert_eq!(faults_in(module, source), [expected], "{module}: {source}");
     }
@@ -311,6 +381,7 @@ fn every_way_of_breaking_the_layers_is_found() {
         /// See [`crate::Model`].
         use crate::{Error, store::Row};
         impl<'m> From<Element<'m>> for Row {}
+        fn f(into: impl Into<u8>, model: Model) {}
         mod tests { use super::super::Node; }";
     assert_eq!(faults_in("semantics::names", allowed), [""; 0]);
 }

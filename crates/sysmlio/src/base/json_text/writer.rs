@@ -1,16 +1,16 @@
 //! Building JSON text for results.
 //!
-//! Invariant: a [`JsonText`] always holds exactly one valid, compact JSON value. So users' text
+//! Invariant: a [`JsonText`] always holds exactly one valid JSON value. So users' text
 //! cannot break out of its string, however values are nested.
 
 use std::fmt;
 
-use super::string;
+use super::{Tape, string};
 use crate::base::simd::Scalar;
 
 /// One JSON value as compact text. The library and every front end write their results with it.
 ///
-/// It is made `from` a string, a number, a boolean, an `Option`, an [`Id`](crate::Id), a
+/// It is made `from` a string, a `u64` or `usize`, a boolean, an `Option`, an [`Id`](crate::Id), a
 /// [`Value`](crate::Value), an [`Element`](crate::Element), a [`Finding`](crate::Finding) or an
 /// [`Error`](crate::Error).
 ///
@@ -45,6 +45,17 @@ impl JsonText {
     /// The text.
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// `json` itself if it is one valid value, and otherwise a string that holds it.
+    pub(crate) fn checked(json: &str) -> Self {
+        // Only what follows a number shows that it has ended.
+        let terminated = [json.as_bytes(), b" "].concat();
+        let mut tape = Tape::default();
+        match tape.leading(Scalar, &terminated, usize::MAX) {
+            Some(value) if value.span().end == json.trim_ascii_end().len() => Self::trusted(json),
+            _ => json.into(),
+        }
     }
 
     /// The caller promises that `json` is one valid, compact value.

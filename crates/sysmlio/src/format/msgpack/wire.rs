@@ -83,7 +83,7 @@ pub(super) enum Token<'b> {
     Ext(u8, &'b [u8]),
     /// The number of items, which follow. The input may lie, so this never sizes an allocation.
     Array(u32),
-    /// The number of entries, which is no more to be trusted.
+    /// The number of entries, which follow. It never sizes an allocation either.
     Map(u32),
 }
 

@@ -85,6 +85,7 @@ impl<'m> Diff<'m> {
                 removed.push(before);
                 continue;
             };
+            debug_assert!(!is_paired[partner.index()], "two elements have one partner");
             is_paired[partner.index()] = true;
             let after = Element::new(new, partner);
             let properties = comparer.changes(before, after);

@@ -25,7 +25,9 @@ use crate::{Class, Error, ErrorKind, Id, Model, Property};
 
 /// Edits that take effect together or not at all. [`Model::transaction`] gives one.
 ///
-/// Each method does what the one of [`Model`] with the same name does.
+/// Each method does what the one of [`Model`] with the same name does. One that refuses its
+/// arguments has changed nothing. After [`ErrorKind::OutOfMemory`] or [`ErrorKind::Limit`] it may
+/// be half done, so return such an error, which undoes it.
 pub struct Transaction<'m> {
     model: &'m mut Model,
     journal: Journal,
@@ -38,11 +40,10 @@ pub(crate) fn run<T, E: From<Error>>(
     model: &mut Model,
     edits: impl FnOnce(&mut Transaction<'_>) -> Result<T, E>,
 ) -> Result<T, E> {
-    let revision_before = Some(model.revision());
     let mut transaction = Transaction {
+        journal: Journal::new(model.store()),
+        revision_before: Some(model.revision()),
         model,
-        journal: Journal::default(),
-        revision_before,
     };
     let result = edits(&mut transaction)?;
     transaction.commit()?;

@@ -192,6 +192,7 @@ fn put_values(
     declaration: &Declaration,
     values: &[NewValue],
 ) {
+    debug_assert!(!declaration.is_derived() && (declaration.is_many() || values.len() <= 1));
     let key = Key::from(declaration.property());
     let Some(&first) = values.first() else { return };
     if declaration.is_many() {

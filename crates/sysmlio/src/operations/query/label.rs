@@ -41,6 +41,7 @@ pub(crate) fn label(node: Node) -> String {
     } else if node.is_a(Class::Relationship) {
         label.write_relationship_ends();
     }
+    debug_assert!(label.text.starts_with(&keyword(node)));
     label.text
 }
 
