@@ -163,32 +163,16 @@ impl Job {
             &[]
         };
         timed(|| {
-            let output = Command::new(program)
-                .arg("info")
-                .args(flags)
-                .arg(file)
-                .output()?;
-            ensure!(
-                output.status.success(),
-                "{}",
-                String::from_utf8_lossy(&output.stderr)
-            );
+            output_of(Command::new(program).arg("info").args(flags).arg(file))?;
             Ok(())
         })
     }
 
     /// Runs the job as the first thing that a new process does after reading the file.
     pub fn run_fresh(self, file: &Path) -> Result<Sample> {
-        let output = Command::new(std::env::current_exe()?)
-            .args(["--once", &format!("{self:?}")])
-            .arg(file)
-            .output()?;
-        ensure!(
-            output.status.success(),
-            "{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-        let text = String::from_utf8(output.stdout)?;
+        let mut new_process = Command::new(std::env::current_exe()?);
+        new_process.args(["--once", &format!("{self:?}")]).arg(file);
+        let text = String::from_utf8(output_of(&mut new_process)?)?;
         let (seconds, resident) = text
             .trim()
             .split_once(' ')
@@ -258,4 +242,15 @@ impl std::io::Write for Discard {
     fn flush(&mut self) -> std::io::Result<()> {
         Ok(())
     }
+}
+
+/// Runs a program and returns its standard output. If it fails, its standard error is the message.
+fn output_of(command: &mut Command) -> Result<Vec<u8>> {
+    let output = command.output()?;
+    ensure!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(output.stdout)
 }

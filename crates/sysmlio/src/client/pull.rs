@@ -10,9 +10,10 @@ use std::collections::HashSet;
 
 use super::transport::Answer;
 use super::{Client, server_error};
+use crate::semantics::OwnedAs;
 use crate::store::Stored;
 use crate::suggest;
-use crate::{Error, ErrorKind, Id, Model, Property, Record, RecordKind};
+use crate::{Error, ErrorKind, Id, Model, Record, RecordKind};
 
 /// How many projects, branches or tags an error message lists at most.
 const CANDIDATES_SHOWN: usize = 10;
@@ -211,15 +212,10 @@ fn title(record: &Record) -> String {
 
 /// Counts the distinct ids that some element lists as owned, and that no element of the model has.
 fn count_missing_owned(model: &Model) -> usize {
-    const OWNING_PROPERTIES: [Property; 3] = [
-        Property::OwnedRelationship,
-        Property::OwnedRelatedElement,
-        Property::OwnedElement,
-    ];
     let mut missing_ids = HashSet::new();
     let ids = &model.store().ids;
     for owner in model.context().nodes() {
-        for property in OWNING_PROPERTIES {
+        for property in OwnedAs::ALL.map(OwnedAs::list_property) {
             for link in owner.supplied_links(property).iter() {
                 if ids.row(link).is_none() {
                     missing_ids.extend(ids.target_id(link));
