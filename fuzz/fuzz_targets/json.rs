@@ -67,7 +67,7 @@ fn assert_same_values_as_serde(input: &[u8], model: &Model) {
 /// Whether the item is an element with an id and a type, and cannot be taken for an envelope or a
 /// wrapper.
 fn is_bare_element(item: &Value) -> bool {
-    let has_wrapping_key = ["payload", "identity", "change", "@graph"]
+    let has_wrapping_key = ["payload", "identity", "change", "@graph", "elements"]
         .iter()
         .any(|key| item.get(key).is_some());
     item["@id"].is_string() && item["@type"].is_string() && !has_wrapping_key

@@ -8,7 +8,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use sysmlio::{Error, Finding, Limits, Loader, Model, ReadOptions};
+use sysmlio::{Error, Finding, FindingKind, Limits, Loader, Model, ReadOptions};
 
 use crate::progress::Progress;
 use crate::terminal::{counted, note};
@@ -26,7 +26,7 @@ impl Inputs {
     /// Loads the files into one model, and notes on standard error if there were warnings.
     pub fn load(&self) -> Result<Model> {
         let model = self.load_quietly()?;
-        mention_warnings(warning_count(&model));
+        mention_warnings(&model.warnings());
         Ok(model)
     }
 
@@ -104,11 +104,27 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-pub fn warning_count(model: &Model) -> u64 {
-    model.warnings().iter().map(Finding::count).sum()
+pub fn warning_count(warnings: &[Finding]) -> u64 {
+    warnings.iter().map(Finding::count).sum()
 }
 
-pub fn mention_warnings(count: u64) {
+/// Notes on standard error how many warnings there are. Those which mean that the model may not be
+/// the one that the user expects are spelled out.
+pub fn mention_warnings(warnings: &[Finding]) {
+    use FindingKind::{ReplacedElement, SkippedElement, UnorderedCommits};
+
+    for finding in warnings {
+        if matches!(
+            finding.kind(),
+            ReplacedElement | SkippedElement | UnorderedCommits
+        ) {
+            match finding.elements() {
+                [] => note(format_args!("{finding}")),
+                ids => note(format_args!("{finding}, such as {}", ids.join(", "))),
+            }
+        }
+    }
+    let count = warning_count(warnings);
     if count > 0 {
         note(format_args!(
             "{} while reading; `sysmlio check` lists them",

@@ -68,6 +68,26 @@ impl Folder {
 }
 
 #[test]
+fn every_command_names_the_elements_that_a_later_export_replaced() {
+    let folder = Folder::new();
+    for name in ["old", "new"] {
+        let payload = json!({"@type": "Package", "declaredName": name});
+        let export = json!([{"payload": payload, "identity": {"@id": "p1"}}]);
+        folder.write(&format!("{name}.json"), export);
+    }
+    for command in ["convert -o out.json", "info", "check"] {
+        let outcome = folder.run(&format!("{command} old.json new.json"));
+        let printed = outcome.stdout + &outcome.stderr;
+        assert_eq!(outcome.code, 0);
+        assert!(
+            printed.contains("replaced a differing element (1×)"),
+            "{printed}"
+        );
+        assert!(printed.contains("p1"), "{printed}");
+    }
+}
+
+#[test]
 fn info_counts_a_file_or_standard_input() {
     let folder = Folder::new();
     let info = folder.run("info drone.json --json").json();

@@ -8,7 +8,7 @@ use anyhow::Result;
 use sysmlio::{Diff, Element, Format, Matching, Reference, Value, WriteOptions};
 
 use super::Outcome;
-use crate::input::{Reading, mention_warnings, warning_count};
+use crate::input::{Reading, mention_warnings};
 use crate::output::{one_of, print_model};
 use crate::terminal::{Out, json_line, line, print};
 
@@ -48,7 +48,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let old = arguments.reading.load(slice::from_ref(&arguments.old))?;
     let new = arguments.reading.load(slice::from_ref(&arguments.new))?;
-    mention_warnings(warning_count(&old) + warning_count(&new));
+    mention_warnings(&[old.warnings(), new.warnings()].concat());
     let diff = Diff::new(&old, &new, arguments.matching);
     match arguments.to {
         Some(format) => print_model(|out| diff.write_commit(out, &WriteOptions::new(format)))?,

@@ -24,8 +24,9 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let model = arguments.inputs.load_quietly()?;
-    let warnings = warning_count(&model);
-    mention_warnings(warnings);
+    let findings = model.warnings();
+    mention_warnings(&findings);
+    let warnings = warning_count(&findings);
     if arguments.json {
         print(|out| Ok(json_line(out, summary_json(&model, warnings).as_str())?))?;
     } else {

@@ -95,6 +95,10 @@ finding_kinds! {
     ForeignItem Warning "foreign-item" "another writer's extra MessagePack item was passed over",
     MissingValue Warning "missing-value" "a mandatory stored value is missing",
     UnresolvedReference Warning "unresolved-reference" "a reference leads to no element of the model",
+    ReplacedElement Warning "replaced-element" "a later input that is not a commit replaced a differing element",
+    UnorderedCommits Warning "unordered-commits" "commits could not be put in order, so an older state may have been kept",
+    NestedElements Warning "nested-elements" "what an element held in an array was read as part of the model",
+    SkippedElement Warning "skipped-element" "an element beside the array that holds the model was left out",
 }
 
 /// All occurrences of one kind of trouble, for one metaclass and property.

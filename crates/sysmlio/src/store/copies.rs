@@ -3,12 +3,43 @@
 //! Files overlap: two exports may both hold an element, one of them with its derived values. That
 //! is not a conflict. This runs during a load, so it looks at the two rows alone.
 
-use super::{Cell, Field, RowRef, Stored};
+use super::{Cell, Field, Row, RowRef, Store, Stored};
+
+/// How a row compares with an earlier one that has its id.
+#[derive(PartialEq)]
+pub(super) enum Comparison {
+    /// The earlier says all that it does.
+    AddsNothing,
+    /// It says all that the earlier does, and more.
+    Fuller,
+    Differs,
+}
+
+/// Compares two rows whose values lie in `store`. The rows themselves need not.
+pub(super) fn compare(store: &mut Store, earlier: Row, later: Row) -> Comparison {
+    // To be read, the rows need a place for a moment.
+    let row_count = store.rows.len();
+    let row_ids = [earlier, later].map(|row| {
+        let row_id = store.next_row_id();
+        store.rows.push(row);
+        row_id
+    });
+    let [earlier, later] = row_ids.map(|row_id| RowRef { store, row_id });
+    let comparison = if covers(earlier, later) {
+        Comparison::AddsNothing
+    } else if covers(later, earlier) {
+        Comparison::Fuller
+    } else {
+        Comparison::Differs
+    };
+    store.rows.truncate(row_count);
+    comparison
+}
 
 /// Whether `fuller` says all that `other` does: it has the same stored values and unknown keys, and
 /// every derived value that `other` supplies. Absent against default, and the name that a value
 /// came under, make no difference.
-pub(super) fn covers(fuller: RowRef, other: RowRef) -> bool {
+fn covers(fuller: RowRef, other: RowRef) -> bool {
     fuller.tag() == other.tag()
         && covers_properties(fuller, other)
         && has_same_unrecognized(fuller, other)

@@ -3,7 +3,7 @@
 //! Invariant: an id leads to a row if and only if that row is present and has the id. The batch of
 //! a stream is the exception, since there no id leads to a row.
 
-use super::{Draft, Key, Link, MaybeRow, Record, Row, RowId, Store, warnings};
+use super::{CommitLinks, Draft, Key, Link, MaybeRow, Record, Row, RowId, Store, warnings};
 use crate::base::Set;
 use crate::base::finding::{Findings, Group};
 use crate::{Error, FindingKind, Id};
@@ -23,6 +23,9 @@ pub(crate) struct Dataset {
     records: Vec<Record>,
     /// The JSON of each record, by which a repeated one is told.
     record_texts: Set<String>,
+    /// The newest commit whose changes are final, because a load has ended or a stream has handed
+    /// them over.
+    last_commit: Option<CommitLinks>,
 }
 
 impl Dataset {
@@ -38,6 +41,7 @@ impl Dataset {
             removed_rows: 0,
             compact_size: 0,
             records: Vec::new(),
+            last_commit: None,
         }
     }
 
@@ -60,6 +64,30 @@ impl Dataset {
     pub fn add_record(&mut self, record: Record) {
         if self.record_texts.insert(record.json().to_owned()) {
             self.records.push(record);
+        }
+    }
+
+    /// Whether a commit with these links may be applied after those whose changes are final.
+    pub(super) fn is_next_commit(&self, links: &CommitLinks) -> bool {
+        let last = self.last_commit.as_ref();
+        last.is_none_or(|last| links.may_follow(last))
+    }
+
+    /// Says that the changes of this commit are final. One without an id is passed over, since no
+    /// other could name it.
+    pub(super) fn set_last_commit(&mut self, links: CommitLinks) {
+        if links.id.is_some() {
+            self.last_commit = Some(links);
+        }
+    }
+
+    /// Makes `row` the element with this id, or removes that element if there is no `row`.
+    pub(super) fn set_element(&mut self, id: Link, row: Option<Row>) {
+        match (self.store.ids.row(id), row) {
+            (Some(row_id), Some(row)) => self.store.rows[row_id.index()] = row,
+            (Some(row_id), None) => _ = self.remove_row(row_id),
+            (None, Some(row)) => _ = self.store.push_row(row),
+            (None, None) => {}
         }
     }
 
@@ -99,6 +127,19 @@ impl Dataset {
             (row.id != Link::NIL).then(|| self.store.ids.id(row.id))
         });
         group
+    }
+
+    /// Logs a finding that is counted as one group, whatever the element's metaclass.
+    pub(super) fn note_element(&mut self, kind: FindingKind, id: Link) {
+        self.log.note(kind, None, None, Some(self.store.ids.id(id)));
+    }
+
+    /// Logs that a commit does not follow the others.
+    pub(super) fn note_unordered(&mut self, commit: &CommitLinks) {
+        let kind = FindingKind::UnorderedCommits;
+        let id = commit.id.as_ref().map(Id::from);
+        self.log
+            .note(kind, Some("Commit"), Some("previousCommit"), id);
     }
 
     /// What reading repaired, and what the store keeps without recognizing it.

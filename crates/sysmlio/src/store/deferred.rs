@@ -29,7 +29,7 @@
 //! Invariants: every pending link has exactly one gap that leads to it. Nothing may read a row's
 //! links, or add a row in another way, until [`Deferred::resolve`] has given that row up.
 
-use super::{Form, Ids, Link, Row, ShapeId, Store, Word, WordIndex};
+use super::{Form, Ids, Link, Origin, Row, ShapeId, Store, Word, WordIndex};
 use crate::Id;
 use crate::base::simd::Kernel;
 
@@ -133,7 +133,7 @@ pub(crate) struct MentionCount {
 struct PendingRow {
     shape: ShapeId,
     start: WordIndex,
-    is_change: bool,
+    origin: Origin,
 }
 
 /// The rows of the present batch, and the ids that they mention.
@@ -198,15 +198,14 @@ impl Deferred {
         }
     }
 
-    /// Adds a row to the batch. `is_change` says that it came from a change set, and so may replace
-    /// an earlier row.
+    /// Adds a row to the batch.
     #[inline(always)]
-    pub fn end_row(&mut self, row: Row, is_change: bool) {
+    pub fn end_row(&mut self, row: Row, origin: Origin) {
         self.row_ids.push(row.id.into());
         self.rows.push(PendingRow {
             shape: row.shape,
             start: row.start,
-            is_change,
+            origin,
         });
         self.ended = self.mark();
     }
@@ -243,15 +242,14 @@ impl Deferred {
         self.rows.is_empty()
     }
 
-    /// Fills the gaps of the rows that have ended, and gives those rows up, each with whether it is
-    /// a change.
+    /// Fills the gaps of the rows that have ended, and gives those rows up, each with its origin.
     #[inline(always)]
     pub fn resolve<K: Kernel>(
         &mut self,
         kernel: K,
         store: &mut Store,
         locality: Locality,
-    ) -> impl Iterator<Item = (Row, bool)> + use<'_, K> {
+    ) -> impl Iterator<Item = (Row, Origin)> + use<'_, K> {
         self.abandon_row();
         // The targets are part of the ids, which interning borrows. So they are taken out for that
         // time.
@@ -298,7 +296,7 @@ impl Deferred {
                     shape: pending.shape,
                     start: pending.start,
                 };
-                (row, pending.is_change)
+                (row, pending.origin)
             })
     }
 }

@@ -144,6 +144,13 @@ impl Record {
         self.strings("previousCommit")
     }
 
+    /// Whether it has this key, with any value.
+    pub(super) fn has_key(&self, key: &str) -> bool {
+        let mut tape = Tape::default();
+        let root = tape.whole(Scalar, self.json.as_bytes());
+        root.is_some_and(|root| root.member(key).is_some())
+    }
+
     /// The strings or referenced ids under `key`, whether it holds one or an array.
     fn strings(&self, key: &str) -> Vec<String> {
         let mut tape = Tape::default();

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod checking;
+mod commits;
 mod corpus;
 mod dialects;
 mod diffing;
@@ -20,4 +21,5 @@ mod records;
 mod support;
 mod threads;
 mod transactions;
+mod wrappers;
 mod writing;

@@ -45,12 +45,14 @@ pub(crate) enum ScanStart {
 /// How to recognize a *wrapper*: an object that holds a whole input's items in one of its arrays. A
 /// scan stops at that array, since it may be far too long for one tape.
 pub(crate) struct Wrappers {
-    /// Any array under this key makes its object a wrapper.
+    /// An array under this key makes its object a wrapper, unless it is empty or begins with a
+    /// string, a number or a boolean.
     pub certain_key: &'static str,
-    /// An array under this key does so only if its first item passes `is_wrapped_item`.
-    pub possible_key: &'static str,
-    pub is_wrapped_item: fn(JsonNode) -> bool,
+    /// An array under one of these keys does so once one of its items passes the key's test.
+    pub possible_keys: [(&'static str, ItemTest); 2],
 }
+
+type ItemTest = fn(JsonNode) -> bool;
 
 /// Where a scan ended.
 pub(crate) enum Scanned {
@@ -153,9 +155,9 @@ impl Tape {
         if !wants_value {
             self.begin(Kind::Object, at)?;
         }
-        // Whether the array that is open directly in the item stands under the wrappers'
-        // `possible_key`.
-        let mut may_be_wrapper = false;
+        // The test for the items of the array that is open directly in the item, if that stands
+        // under one of the wrappers' `possible_keys`.
+        let mut item_test = None;
         loop {
             at = kernel.skip_whitespace(bytes, at);
             let mut just_opened = false;
@@ -176,8 +178,10 @@ impl Tape {
                         if let Some(wrappers) = wrappers
                             && self.open.len() == 1
                         {
-                            may_be_wrapper = self.last_key_is(bytes, wrappers.possible_key);
-                            if self.last_key_is(bytes, wrappers.certain_key) {
+                            item_test = self.item_test(bytes, wrappers);
+                            if self.last_key_is(bytes, wrappers.certain_key)
+                                && begins_with_item(kernel, bytes, at + 1)?
+                            {
                                 self.begin(Kind::Array, at)?;
                                 return Ok(Scanned::Wrapper(at + 1));
                             }
@@ -211,12 +215,10 @@ impl Tape {
                     return Ok(Scanned::Whole(at));
                 };
                 in_object = self.tokens[parent as usize].kind == Kind::Object;
-                let is_first_item = !in_object && closed == parent as usize + 1;
-                if may_be_wrapper
-                    && is_first_item
+                if let Some(test) = item_test
+                    && !in_object
                     && self.open.len() == 2
-                    && let Some(wrappers) = wrappers
-                    && self.passes(bytes, closed, wrappers.is_wrapped_item)
+                    && self.passes(bytes, closed, test)
                 {
                     let items_start = self.tokens[parent as usize].start as usize + 1;
                     return Ok(Scanned::Wrapper(items_start));
@@ -353,9 +355,17 @@ impl Tape {
             || (key.kind == Kind::EscapedString && string::unescapes_to(content, name))
     }
 
+    /// The test that belongs to the last key, if that is one of the `possible_keys`.
+    #[inline(always)]
+    fn item_test(&self, bytes: &[u8], wrappers: &Wrappers) -> Option<ItemTest> {
+        let mut keys = wrappers.possible_keys.iter();
+        let &(_, test) = keys.find(|(key, _)| self.last_key_is(bytes, key))?;
+        Some(test)
+    }
+
     /// Whether the value whose token is at `index`, and which has just been closed, passes `test`.
     #[cold]
-    fn passes(&self, bytes: &[u8], index: usize, test: fn(JsonNode) -> bool) -> bool {
+    fn passes(&self, bytes: &[u8], index: usize, test: ItemTest) -> bool {
         // The node covers only the bytes of this value. Checking the UTF-8 from the start of the
         // item each time would take quadratic time for an item with many such arrays.
         let Token { start, end, .. } = self.tokens[index];
@@ -373,6 +383,13 @@ impl Tape {
     pub(crate) fn unfinished<'t>(&'t self, bytes: &'t [u8]) -> Option<JsonNode<'t>> {
         (!self.open.is_empty()).then(|| self.root(bytes))
     }
+}
+
+/// Whether the array whose content starts at `at` begins with an object, an array or `null`.
+#[inline(always)]
+fn begins_with_item<K: Kernel>(kernel: K, bytes: &[u8], at: usize) -> Result<bool, Stop> {
+    let first = byte_at(bytes, kernel.skip_whitespace(bytes, at))?;
+    Ok(matches!(first, b'{' | b'[' | b'n'))
 }
 
 #[cold]

@@ -8,16 +8,16 @@
 //! Errors, with their lines and columns, do not depend on where the chunks end.
 
 use super::fast::{Matcher, ParsedItem, Progress};
-use super::heading::Heading;
 use super::item::{ItemReader, write_member};
+use super::wrapper::{CHANGE_KEY, WRAPPERS};
 use super::{JsonMemory, foreign};
 use crate::base::Stop;
 use crate::base::json_text::{
-    JsonNode, Kind, ScanStart, Scanned, Tape, Wrappers, byte_at, keyword, syntax, too_deep,
-    unexpected,
+    JsonNode, Kind, ScanStart, Scanned, Tape, byte_at, keyword, syntax, too_deep, unexpected,
 };
 use crate::base::simd::{self, Kernel, Scalar, Task};
 use crate::store::Intake;
+use crate::store::builder::CommitNumber;
 use crate::{Error, ErrorKind, FindingKind};
 
 const BOM: &[u8] = b"\xef\xbb\xbf";
@@ -27,23 +27,30 @@ const EXCERPT_BYTES: usize = 40;
 /// input.
 const SHORT_TAIL: usize = 2048;
 
-/// The objects that hold a model in one of their arrays: JSON-LD's graph, and a commit with its
-/// changes.
-const WRAPPERS: Wrappers = Wrappers {
-    certain_key: "@graph",
-    possible_key: "change",
-    is_wrapped_item: |item| Heading::of(item).is_change(),
-};
-
 /// An array or a wrapper that is open around the next item.
 enum Frame {
-    Array {
-        has_items: bool,
-    },
-    /// An object around an array of items, with its other members so far.
-    Wrapper {
-        members: String,
-    },
+    Array { has_items: bool },
+    Wrapper(OpenWrapper),
+}
+
+/// An object around an array of items.
+struct OpenWrapper {
+    /// Its other members so far, as an object without its closing brace.
+    members: String,
+    /// The commit that its changes made, if it has had any.
+    commit: Option<CommitNumber>,
+    /// Whether its latest array holds those changes.
+    is_in_changes: bool,
+}
+
+impl OpenWrapper {
+    fn new() -> Self {
+        Self {
+            members: String::from("{"),
+            commit: None,
+            is_in_changes: false,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -160,7 +167,7 @@ impl JsonDecoder {
         let mut at = Scalar.skip_whitespace(bytes, 0);
         let first = byte_at(bytes, at)?;
         match self.frames.last() {
-            Some(Frame::Wrapper { .. }) => return self.wrapper_tail(intake, bytes, at),
+            Some(Frame::Wrapper(_)) => return self.wrapper_tail(intake, bytes, at),
             Some(Frame::Array { .. }) if first == b']' => {
                 self.frames.pop();
                 return Ok(at + 1);
@@ -246,7 +253,7 @@ impl JsonDecoder {
     ) -> Result<usize, Stop> {
         let scanned = self.scan(intake, bytes, at, ScanStart::Item(&WRAPPERS))?;
         let Scanned::Whole(end) = scanned else {
-            return self.wrapper_part(intake, bytes, at, scanned, String::from("{"));
+            return self.wrapper_part(intake, bytes, at, scanned, OpenWrapper::new());
         };
         let item = self.tape.root(bytes);
         let added = self
@@ -285,12 +292,15 @@ impl JsonDecoder {
         at: usize,
     ) -> Result<usize, Stop> {
         let scanned = self.scan(intake, bytes, at, ScanStart::WrapperTail(&WRAPPERS))?;
-        debug_assert!(matches!(self.frames.last(), Some(Frame::Wrapper { .. })));
-        let members = match self.frames.pop() {
-            Some(Frame::Wrapper { members }) => members,
-            _ => String::from("{"),
+        debug_assert!(matches!(self.frames.last(), Some(Frame::Wrapper(_))));
+        let wrapper = match self.frames.pop() {
+            Some(Frame::Wrapper(wrapper)) => wrapper,
+            _ => OpenWrapper::new(),
         };
-        self.wrapper_part(intake, bytes, at, scanned, members)
+        if wrapper.is_in_changes {
+            intake.end_commit();
+        }
+        self.wrapper_part(intake, bytes, at, scanned, wrapper)
     }
 
     /// Fills the tape, within the nesting that the open frames leave.
@@ -323,29 +333,33 @@ impl JsonDecoder {
         bytes: &[u8],
         at: usize,
         scanned: Scanned,
-        mut members: String,
+        mut wrapper: OpenWrapper,
     ) -> Result<usize, Stop> {
         let object = self.tape.root(bytes);
         for (key, value) in object.members().filter(|(_, value)| value.is_complete()) {
-            write_member(key, value, &mut members);
+            write_member(key, value, &mut wrapper.members);
         }
-        if members.len() > intake.options.limits.element_bytes {
+        if wrapper.members.len() > intake.options.limits.element_bytes {
             return Err(intake.too_large().at(at as u64).into());
         }
         match scanned {
             Scanned::Wrapper(items_start) => {
-                intake.begin_change_set();
-                self.frames.extend([
-                    Frame::Wrapper { members },
-                    Frame::Array { has_items: false },
-                ]);
+                let last_member = object.members().last();
+                wrapper.is_in_changes = last_member.is_some_and(|(key, _)| key.is(CHANGE_KEY));
+                if wrapper.is_in_changes {
+                    wrapper.commit = Some(intake.begin_commit());
+                } else {
+                    intake.begin_change_set();
+                }
+                self.frames
+                    .extend([Frame::Wrapper(wrapper), Frame::Array { has_items: false }]);
                 Ok(items_start)
             }
             Scanned::Whole(end) => {
-                members.push('}');
-                if let Some(wrapper) = self.tape.whole(Scalar, members.as_bytes()) {
+                wrapper.members.push('}');
+                if let Some(rest) = self.tape.whole(Scalar, wrapper.members.as_bytes()) {
                     self.items
-                        .wrapper(intake, wrapper)
+                        .wrapper(intake, rest, wrapper.commit)
                         .map_err(|error| error.moved_to(at as u64))?;
                 }
                 Ok(end)

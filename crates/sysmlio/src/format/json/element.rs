@@ -8,8 +8,8 @@
 
 use super::heading::Heading;
 use crate::base::json_text::{JsonNode, Kind};
-use crate::store::Intake;
 use crate::store::builder::{BuiltRow, ElementBuilder, GivenId, MemberOutcome};
+use crate::store::{Intake, Origin};
 use crate::{Error, ErrorKind};
 
 /// What became of one member of an element.
@@ -30,6 +30,7 @@ pub(super) struct AddedElement<'t> {
     /// The string that gave it its id, which may lie in its envelope.
     pub id: Option<JsonNode<'t>>,
     pub row: BuiltRow,
+    pub origin: Origin,
 }
 
 /// Reads elements. Its buffers are reused from element to element, and describe the last one.
@@ -80,11 +81,17 @@ impl ElementReader {
             open_element.note_repeated_key("@id")?;
         }
         debug_assert_eq!(self.outcomes.len(), element.members().count());
-        let row = open_element.finish(envelope.is_some())?;
+        let origin = match envelope {
+            None => Origin::Plain,
+            Some(envelope) if envelope.type_name.is_some() => Origin::DataVersion,
+            Some(_) => Origin::Envelope,
+        };
+        let row = open_element.finish(origin)?;
         Ok(AddedElement {
             element,
             id: id_node,
             row,
+            origin,
         })
     }
 }

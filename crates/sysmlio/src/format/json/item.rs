@@ -9,8 +9,10 @@
 
 use super::element::{AddedElement, ElementReader};
 use super::heading::Heading;
+use super::wrapper::{CHANGE_KEY, is_empty_wrapper, warn_of_skipped_elements};
 use crate::base::json_text::{JsonNode, Kind};
 use crate::store::Intake;
+use crate::store::builder::CommitNumber;
 use crate::{Class, Error, ErrorKind, FindingKind, Record, RecordKind};
 
 #[derive(Default)]
@@ -88,7 +90,7 @@ impl ItemReader {
             }
             None if heading.has_element_id_key => None,
             None => RecordKind::from_keys(has_key)
-                .or_else(|| has_key("change").then_some(RecordKind::Commit)),
+                .or_else(|| has_key(CHANGE_KEY).then_some(RecordKind::Commit)),
         };
         if let Some(kind) = record_kind {
             self.saw_model = true;
@@ -97,6 +99,11 @@ impl ItemReader {
         }
         let looks_like_element =
             type_name.is_some() || heading.has_id_key || heading.has_element_id_key;
+        if !looks_like_element && envelope.is_none() && is_empty_wrapper(object) {
+            self.saw_model = true;
+            warn_of_skipped_elements(intake, object);
+            return Ok(None);
+        }
         self.saw_model |= looks_like_element;
         self.saw_other |= !looks_like_element;
         let added = self.elements.read(intake, object, heading, envelope)?;
@@ -111,35 +118,32 @@ impl ItemReader {
         object: JsonNode,
     ) -> Result<(), Error> {
         let mut json = String::from("{");
-        let mut had_changes = false;
+        let mut commit = None;
         for (key, value) in object.members() {
-            // The decoder treats a commit as a wrapper only if its array begins with a change, so
-            // other arrays of changes arrive here. An array of bare references to changes stays in
-            // the record.
+            // The decoder treats most commits as wrappers, but not an empty one or one that is a
+            // payload. An array of bare references to changes stays in the record.
             let holds_changes = value.is_array()
                 && (value.items().any(is_change) || value.items().next().is_none());
-            let is_change_member = kind == RecordKind::Commit && key.is("change");
+            let is_change_member = kind == RecordKind::Commit && key.is(CHANGE_KEY);
             if is_change_member && holds_changes {
-                had_changes = true;
-                self.apply_changes(intake, value.items())?;
+                commit = Some(self.apply_changes(intake, value.items())?);
             } else if is_change_member && is_change(value) {
-                had_changes = true;
                 intake.dataset.log.note(
                     FindingKind::ScalarForArray,
                     Some("Commit"),
                     Some("change"),
                     None,
                 );
-                self.apply_changes(intake, [value])?;
+                commit = Some(self.apply_changes(intake, [value])?);
             } else {
                 write_member(key, value, &mut json);
             }
         }
         json.push('}');
-        if had_changes && object.member("@id").is_none() {
-            Ok(())
-        } else {
-            intake.add_record(Record::new(kind, json))
+        let record = Record::new(kind, json);
+        match commit {
+            Some(commit) => intake.describe_commit(commit, record),
+            None => intake.add_record(record),
         }
     }
 
@@ -148,15 +152,15 @@ impl ItemReader {
         &mut self,
         intake: &mut Intake,
         changes: impl IntoIterator<Item = JsonNode<'t>>,
-    ) -> Result<(), Error> {
-        intake.begin_change_set();
+    ) -> Result<CommitNumber, Error> {
+        let commit = intake.begin_commit();
         for change in changes {
             if change.kind() == Kind::Null {
                 continue;
             }
             // Refusing a commit within a commit bounds the recursion.
             let payload = change.member("payload").unwrap_or(change);
-            let inner_changes = payload.member("change");
+            let inner_changes = payload.member(CHANGE_KEY);
             let is_commit = inner_changes.is_some_and(|inner| inner.is_array() || is_change(inner));
             if change.kind() != Kind::Object || is_commit {
                 return Err(not_a_model(
@@ -166,27 +170,48 @@ impl ItemReader {
             }
             self.read(intake, change)?;
         }
-        Ok(())
+        intake.end_commit();
+        Ok(commit)
     }
 
-    /// Reads what is left of a wrapper without its arrays of items. That may be an element, or a
-    /// commit with an id, which is kept as a record. Anything else only held the items, and is
-    /// dropped.
-    pub fn wrapper(&mut self, intake: &mut Intake, object: JsonNode) -> Result<(), Error> {
+    /// Reads what is left of a wrapper without its arrays of items. `commit` is what its changes
+    /// made, if it had any. With a type or an id it is an item like any other. Otherwise it only
+    /// held the items, and is dropped.
+    pub fn wrapper(
+        &mut self,
+        intake: &mut Intake,
+        object: JsonNode,
+        commit: Option<CommitNumber>,
+    ) -> Result<(), Error> {
         self.saw_model = true;
-        let type_value = object.member("@type");
-        let type_name = type_value.and_then(JsonNode::text);
-        let is_element = type_name.is_some_and(|name| Class::from_name(&name).is_some());
-        let is_commit = match type_value {
+        let heading = Heading::of(object);
+        let payload = heading.payload.filter(|_| heading.is_change());
+        let has_payload = payload.is_some_and(|payload| payload.kind() == Kind::Object);
+        let may_be_commit = match heading.type_name {
             Some(name) => name.is("Commit") || name.is("sysml:Commit"),
-            None => object.member("@context").is_none(),
+            None => heading.element_id.is_none() && !has_payload,
         };
-        if is_element {
-            self.elements
-                .read(intake, object, &Heading::of(object), None)?;
-        } else if is_commit && object.member("@id").is_some() {
-            intake.add_record(Record::new(RecordKind::Commit, object.source().into()))?;
+        let is_item = heading
+            .type_name
+            .or(heading.id)
+            .or(heading.element_id)
+            .is_some();
+        if let Some(commit) = commit
+            && may_be_commit
+        {
+            let record = Record::new(RecordKind::Commit, object.source().into());
+            intake.describe_commit(commit, record)?;
+        } else if (is_item || has_payload)
+            && let Some(added) = self.read(intake, object)?
+        {
+            let class = intake.dataset.store.shapes.class_name(added.row.tag);
+            let id = added.id.and_then(JsonNode::text);
+            let id = id.as_deref().map(Into::into);
+            let log = &mut intake.dataset.log;
+            log.note(FindingKind::NestedElements, class, None, id);
+            return Ok(());
         }
+        warn_of_skipped_elements(intake, object);
         Ok(())
     }
 }

@@ -24,6 +24,7 @@ mod item;
 mod memory;
 mod printer;
 mod source;
+mod wrapper;
 
 pub(crate) use self::decoder::JsonDecoder;
 pub(crate) use self::encoder::JsonEncoder;

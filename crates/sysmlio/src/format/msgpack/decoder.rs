@@ -18,7 +18,7 @@ use super::{Appendix, ext, leb128, section_classes};
 use crate::base::Stop;
 use crate::base::json_text::Tape;
 use crate::base::simd::{self, Kernel, Task};
-use crate::store::{Intake, Locality, Row};
+use crate::store::{Intake, Locality, Origin, Row};
 use crate::{Error, ErrorKind, FindingKind, Record, RecordKind};
 
 /// How many bytes ahead of the present row the input is prefetched.
@@ -120,7 +120,7 @@ impl MessagePackDecoder {
             let store = &mut intake.dataset.store;
             store.rows.try_reserve(self.waiting_rows.len())?;
             for &row in &self.waiting_rows {
-                intake.place(row, false);
+                intake.place(row, Origin::Plain);
             }
             return Ok(());
         }
@@ -240,7 +240,7 @@ impl MessagePackDecoder {
             Appendix::Elements => {
                 let row = row_reader::read_element_map(&mut self.map_reader, cursor, intake)?;
                 intake.count_one()?;
-                intake.deferred.end_row(row, false);
+                intake.deferred.end_row(row, Origin::Plain);
             }
             Appendix::Records => intake.add_record(read_record(cursor)?)?,
             // A stream has handed its rows over already.
@@ -279,7 +279,7 @@ impl MessagePackDecoder {
             };
             let row = self.waiting_rows[index];
             let row = self.layouts.apply(intake, row, layout_number)?;
-            intake.place(row, false);
+            intake.place(row, Origin::Plain);
             layout_number = 0;
             shift = 0;
         }

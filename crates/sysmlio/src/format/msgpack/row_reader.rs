@@ -17,7 +17,7 @@ use super::wire::{Cursor, Parsed, invalid};
 use super::{NIL_UUID, value_reader};
 use crate::base::simd::{Kernel, Scalar, rarely};
 use crate::base::{Map, Stop};
-use crate::store::{Field, Form, Gap, Intake, Link, Row, ShapeId, TypeTag};
+use crate::store::{Field, Form, Gap, Intake, Link, Origin, Row, ShapeId, TypeTag};
 use crate::{Class, FindingKind};
 
 /// How many entries [`RowShapes`] may have.
@@ -135,7 +135,7 @@ impl RowReader {
             }
         };
         intake.count_one()?;
-        intake.deferred.end_row(row, false);
+        intake.deferred.end_row(row, Origin::Plain);
         Ok(())
     }
 

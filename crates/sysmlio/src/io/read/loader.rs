@@ -20,7 +20,8 @@ const PIPELINE_AFTER: u64 = 1 << 20;
 /// Builds a [`Model`] from any number of inputs, each pushed in chunks of any size.
 ///
 /// The format of each input is told from its content. Inputs may come in any order, but for change
-/// sets, which apply to what was read before them. After an error the loader gives no model.
+/// sets, which apply to what was read before them. Among themselves, commits are put in order by
+/// their `previousCommit`. After an error the loader gives no model.
 ///
 /// ```
 /// let mut loader = sysmlio::Loader::new();
@@ -80,7 +81,7 @@ impl Loader {
     }
 
     /// A loader that adds to `model`, or applies change sets to it, at a cost that follows their
-    /// size.
+    /// size. Commits that `model` has taken already are final, so an older one gets a warning.
     pub fn extending(model: Model, options: ReadOptions) -> Self {
         Self::adding_to(model.into_dataset(), options)
     }
@@ -145,6 +146,7 @@ impl Loader {
     pub(crate) fn abandon_input(&mut self) {
         use crate::store::{Link, RowId};
 
+        self.destination.intake.end_commit();
         let dataset = &mut self.destination.intake.dataset;
         for index in self.before_input.row_count..dataset.store.rows.len() {
             let row = dataset.store.rows[index];
@@ -250,9 +252,7 @@ impl Loader {
         if self.input.is_some() || self.failure.is_some() {
             self.end_input()?;
         }
-        let mut dataset = self.destination.intake.dataset;
-        dataset.end_load()?;
-        Ok(Model::from_dataset(dataset))
+        Ok(Model::from_dataset(self.destination.intake.finish()?))
     }
 
     /// Runs `step` on the present input, unless an earlier step has failed.

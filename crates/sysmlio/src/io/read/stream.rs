@@ -24,7 +24,7 @@ const MAX_SHAPE_BYTES: usize = 2 << 20;
 ///
 /// Its elements stand alone: references give ids and resolve to nothing, so derived values that the
 /// input does not supply are not available. Repeated ids are not merged, and deletions count as
-/// warnings.
+/// warnings. So does a commit that does not follow the one before it.
 ///
 /// ```
 /// let mut names = Vec::new();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::value::intern_id;
-use super::{Expected, Intake, SourceKind, SourceValue, ValueBuilder};
+use super::{Expected, Intake, Origin, SourceKind, SourceValue, ValueBuilder};
 use crate::base::finding::Group;
 use crate::base::metamodel::ValueType;
 use crate::store::{Code, Field, Key, Link, ShapeId, Shapes, TypeTag};
@@ -223,10 +223,9 @@ impl OpenElement<'_> {
         Ok(())
     }
 
-    /// Logs the repairs and adds the element. `is_change` says that it came from a change set, and
-    /// so may replace an earlier element without a finding.
+    /// Logs the repairs and adds the element.
     #[inline]
-    pub fn finish(self, is_change: bool) -> Result<BuiltRow, Error> {
+    pub fn finish(self, origin: Origin) -> Result<BuiltRow, Error> {
         let Self {
             builder,
             intake,
@@ -246,7 +245,7 @@ impl OpenElement<'_> {
         for &(kind, key) in &builder.repairs {
             builder.groups.push(intake.dataset.note(kind, row, key));
         }
-        intake.add(row, is_change)?;
+        intake.add(row, origin)?;
         Ok(BuiltRow {
             tag,
             shape: row.shape,

@@ -1,19 +1,33 @@
 //! Where every format's reader delivers its rows.
 //!
-//! A *change set* is one input, or one commit within an input. A change may replace an element of
-//! an earlier change set. Any other repeated id must be a copy, and is otherwise a finding.
+//! A *change set* is one input, or one commit within an input. A commit's change may replace an
+//! element of an earlier change set. Any other repeated id must be a copy, and is otherwise a
+//! finding.
 //!
 //! Invariant: every element, deletion and record is counted against the limit before it takes
 //! effect.
 
 use super::BuildOptions;
+use super::history::{CommitNumber, History};
 use crate::base::simd::Kernel;
-use crate::store::copies::covers;
+use crate::store::copies::{Comparison, compare};
 use crate::store::{
-    Dataset, Deferred, Draft, Key, Link, Locality, Record, Row, RowId, RowRef, ShapeId, TypeTag,
-    WordIndex, redundancy,
+    CommitLinks, Dataset, Deferred, Draft, Key, Link, Locality, Record, Row, RowId, ShapeId,
+    TypeTag, WordIndex, redundancy,
 };
 use crate::{Error, ErrorKind, FindingKind, Id};
+
+/// What stood around an element in its input, which decides whether it may replace another.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Origin {
+    /// Nothing.
+    Plain,
+    /// A `{payload, identity}` envelope without a type. Whole exports have this form too, so it is
+    /// a change only within a commit.
+    Envelope,
+    /// An envelope whose type says that it is a change.
+    DataVersion,
+}
 
 /// A dataset while it is being read into.
 pub(crate) struct Intake {
@@ -27,6 +41,7 @@ pub(crate) struct Intake {
     change_set_start: RowId,
     /// How many elements, deletions and records it has taken.
     count: u64,
+    history: History,
 }
 
 impl Intake {
@@ -38,6 +53,7 @@ impl Intake {
             draft: Draft::default(),
             deferred: Deferred::default(),
             count: 0,
+            history: History::default(),
         }
     }
 
@@ -54,6 +70,47 @@ impl Intake {
     /// From now on, a change may replace any of the rows so far.
     pub fn begin_change_set(&mut self) {
         self.change_set_start = self.dataset.store.next_row_id();
+    }
+
+    /// Begins the changes of a commit, as a change set of their own.
+    pub fn begin_commit(&mut self) -> CommitNumber {
+        self.begin_change_set();
+        if self.is_stream() {
+            // A stream has no use for earlier commits, and must not grow.
+            self.history = History::default();
+        }
+        self.history.begin_commit(self.dataset.store.next_row_id())
+    }
+
+    /// Ends the changes of the open commit, if there is one.
+    pub fn end_commit(&mut self) {
+        self.history.end_commit(self.dataset.store.next_row_id());
+    }
+
+    /// Takes the other keys of a commit whose changes have been read. They are kept as a record if
+    /// it has an id.
+    pub fn describe_commit(&mut self, commit: CommitNumber, record: Record) -> Result<(), Error> {
+        let links = CommitLinks::of(&record);
+        if self.is_stream() {
+            // Its changes have been handed over, so all that is left to do is to warn.
+            if !self.dataset.is_next_commit(&links) {
+                self.dataset.note_unordered(&links);
+            }
+            self.dataset.set_last_commit(links);
+        } else {
+            self.history.set_links(commit, links);
+        }
+        if record.has_key("@id") {
+            self.add_record(record)?;
+        }
+        Ok(())
+    }
+
+    /// Puts the commits in order, and gives up the dataset.
+    pub fn finish(mut self) -> Result<Dataset, Error> {
+        self.history.settle(&mut self.dataset);
+        self.dataset.end_load()?;
+        Ok(self.dataset)
     }
 
     #[inline(always)]
@@ -126,9 +183,9 @@ impl Intake {
     }
 
     /// Counts a row and adds it.
-    pub fn add(&mut self, row: Row, is_change: bool) -> Result<(), Error> {
+    pub fn add(&mut self, row: Row, origin: Origin) -> Result<(), Error> {
         self.count_one()?;
-        self.place(row, is_change);
+        self.place(row, origin);
         Ok(())
     }
 
@@ -139,10 +196,10 @@ impl Intake {
             #[inline(always)]
             || {
                 let mut deferred = std::mem::take(&mut self.deferred);
-                for (row, is_change) in
+                for (row, origin) in
                     deferred.resolve(kernel, &mut self.dataset.store, Locality::Clustered)
                 {
-                    self.place(row, is_change);
+                    self.place(row, origin);
                 }
                 self.deferred = deferred;
             },
@@ -151,7 +208,7 @@ impl Intake {
 
     /// Adds a row that was counted already.
     #[inline(always)]
-    pub fn place(&mut self, row: Row, is_change: bool) {
+    pub fn place(&mut self, row: Row, origin: Origin) {
         let store = &mut self.dataset.store;
         // In a batch no id leads to a row, so that what a stream shows does not depend on where its
         // chunks end.
@@ -163,7 +220,7 @@ impl Intake {
         match earlier {
             // The row is passed in parts. Passed whole, it would be copied through memory on both
             // branches.
-            Some(earlier) => self.merge(earlier, row.id, row.shape, row.start, is_change),
+            Some(earlier) => self.merge(earlier, row.id, row.shape, row.start, origin),
             None => store.rows.push(row),
         }
     }
@@ -176,46 +233,50 @@ impl Intake {
         id: Link,
         shape: ShapeId,
         start: WordIndex,
-        is_change: bool,
+        origin: Origin,
     ) {
         let row = Row { id, shape, start };
         self.dataset.superseded_rows += 1;
-        let is_update = is_change && earlier < self.change_set_start;
-        if !is_update {
-            // To be compared, the new row needs a place for a moment.
-            let store = &mut self.dataset.store;
-            let new_row_id = store.next_row_id();
-            store.rows.push(row);
-            let old = RowRef {
-                store,
-                row_id: earlier,
-            };
-            let new = RowRef {
-                store,
-                row_id: new_row_id,
-            };
-            let adds_nothing = covers(old, new);
-            let loses_nothing = covers(new, old);
-            store.rows.pop();
-            if adds_nothing {
-                return;
-            }
-            if !loses_nothing {
-                self.dataset.note(FindingKind::DuplicateId, row, None);
+        let earlier_row = self.dataset.store.rows[earlier.index()];
+        let is_change = match origin {
+            Origin::Plain => false,
+            Origin::Envelope => self.history.is_in_commit(),
+            Origin::DataVersion => true,
+        };
+        let follows_change_set = earlier < self.change_set_start;
+        let mut kept_row = row;
+        if !(is_change && follows_change_set) {
+            match compare(&mut self.dataset.store, earlier_row, row) {
+                Comparison::AddsNothing => kept_row = earlier_row,
+                Comparison::Fuller => {}
+                Comparison::Differs if origin == Origin::Envelope && follows_change_set => {
+                    self.dataset.note_element(FindingKind::ReplacedElement, id);
+                }
+                Comparison::Differs => _ = self.dataset.note(FindingKind::DuplicateId, row, None),
             }
         }
-        self.dataset.store.rows[earlier.index()] = row;
+        self.dataset.store.rows[earlier.index()] = kept_row;
+        if self.history.has_commits() {
+            let before = Some((earlier, earlier_row));
+            self.history.note_change(id, before, Some(kept_row));
+        }
     }
 
     /// Applies a change that deletes the element with this id.
     pub fn delete(&mut self, id: Option<Id<'_>>) -> Result<(), Error> {
         self.count_one()?;
-        match id.and_then(|id| self.dataset.find(id)) {
-            Some(row_id) => _ = self.dataset.remove_row(row_id),
-            None => self
-                .dataset
-                .log
-                .note(FindingKind::NothingToDelete, None, None, id),
+        let row_id = id.and_then(|id| self.dataset.find(id));
+        let before = row_id.map(|row_id| (row_id, self.dataset.remove_row(row_id)));
+        if let Some(id) = id
+            && self.history.has_commits()
+            && !self.is_stream()
+        {
+            // An older commit may yet bring the element, so the history decides about a warning.
+            let id = self.dataset.store.ids.intern_element_id(id);
+            self.history.note_change(id, before, None);
+        } else if before.is_none() {
+            let log = &mut self.dataset.log;
+            log.note(FindingKind::NothingToDelete, None, None, id);
         }
         Ok(())
     }

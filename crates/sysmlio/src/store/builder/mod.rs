@@ -8,7 +8,7 @@
 //! |---|---|
 //! | [`ElementBuilder`] | Makes one row. Repairs old names of metaclasses, capitalized keys and repeated keys |
 //! | [`ValueBuilder`] | Stores one value. Repairs one of the wrong form, such as `"true"` for a boolean |
-//! | [`Intake`] | Adds rows to the dataset. Limits their number, merges copies and applies deletions |
+//! | [`Intake`] | Adds rows to the dataset. Limits their number, merges copies, applies deletions and orders commits |
 //!
 //! Invariants: every repair is logged as a warning, and a value that no repair can make fit is kept
 //! as it stands. So nothing is dropped or changed silently.
@@ -17,7 +17,9 @@
 //! does, since that format's values need no repairs. So does the fast path for JSON, which repeats
 //! what the builder did for an earlier element.
 
+mod ancestry;
 pub(crate) mod element;
+mod history;
 mod intake;
 mod options;
 mod source;
@@ -26,7 +28,8 @@ mod tests;
 mod value;
 
 pub(crate) use self::element::{BuiltRow, ElementBuilder, GivenId, MemberOutcome};
-pub(crate) use self::intake::Intake;
+pub(crate) use self::history::CommitNumber;
+pub(crate) use self::intake::{Intake, Origin};
 pub(crate) use self::options::BuildOptions;
 pub use self::options::Limits;
 pub(crate) use self::source::{SourceKind, SourceValue};

@@ -79,7 +79,7 @@ fn a_source_that_is_not_json_gets_the_same_rows_and_repairs() {
     for (name, value) in attributes {
         element.member(name, Attribute(value)).unwrap();
     }
-    element.finish(false).unwrap();
+    element.finish(Origin::Plain).unwrap();
 
     let dataset = &intake.dataset;
     let flow = RowRef {

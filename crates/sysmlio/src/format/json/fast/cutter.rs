@@ -18,6 +18,7 @@ use crate::base::finding::Group;
 use crate::base::json_text::{JsonNode, Kind};
 use crate::base::metamodel::ValueType;
 use crate::format::json::element::Outcome;
+use crate::format::json::wrapper::may_hold_items;
 use crate::store::builder::{Expected, MemberOutcome};
 use crate::store::{Code, Field};
 use crate::{FindingKind, Property};
@@ -108,7 +109,7 @@ impl<'a, 'k> Cutter<'a, 'k> {
         for (key, value) in self.parsed.item.members() {
             if value.span() == element.span() {
                 self.element(element)?;
-            } else if may_hold_changes(key, value) {
+            } else if may_hold_items(key, value) {
                 return None;
             } else if !key.is("@type") {
                 self.dropped(value)?;
@@ -127,7 +128,8 @@ impl<'a, 'k> Cutter<'a, 'k> {
     /// Cuts the value of one member, according to what the general path made of it.
     pub fn member(&mut self, key: JsonNode, value: JsonNode<'a>, outcome: &Outcome) -> Option<()> {
         match outcome {
-            _ if may_hold_changes(key, value) => None,
+            // No template can stand for a wrapper.
+            _ if may_hold_items(key, value) => None,
             Outcome::Type => Some(()),
             Outcome::Id | Outcome::Member(MemberOutcome::RepeatsId(_)) => self.own_id(value),
             Outcome::Member(MemberOutcome::Dropped) => self.dropped(value),
@@ -406,12 +408,6 @@ impl<'a, 'k> Cutter<'a, 'k> {
             self.counted_warnings.push(group);
         }
     }
-}
-
-/// Whether this member, with other content in its holes, could turn its object into a commit that
-/// holds many elements. No template can stand for that.
-fn may_hold_changes(key: JsonNode, value: JsonNode) -> bool {
-    key.is("change") && value.items().next().is_some()
 }
 
 /// The beginning of a value, which stays in the run before its hole. It distinguishes the value

@@ -95,7 +95,7 @@ impl Templates {
             shape: parsed.added.row.shape,
             newlines: automaton::newlines(&steps),
             has_check_or_warnings: has_other_element_id || counted_end > fixed_start,
-            is_change: parsed.has_envelope(),
+            origin: parsed.added.origin,
             has_other_element_id,
             fixed_warnings: fixed_start..counted_start,
             counted_warnings: counted_start..counted_end,

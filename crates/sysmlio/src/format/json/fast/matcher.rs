@@ -294,7 +294,7 @@ fn add_row(
         shape: ending.shape,
         start,
     };
-    intake.deferred.end_row(row, ending.is_change);
+    intake.deferred.end_row(row, ending.origin);
     true
 }
 

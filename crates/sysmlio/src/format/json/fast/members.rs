@@ -24,7 +24,7 @@ use super::{Action, MatchState, ParsedItem, Tables, TemplateSet};
 use crate::base::simd::Kernel;
 use crate::format::json::element::Outcome;
 use crate::store::builder::{Expected, MemberOutcome};
-use crate::store::{Code, Draft, Field, Intake, Link, Row, TypeTag};
+use crate::store::{Code, Draft, Field, Intake, Link, Origin, Row, TypeTag};
 
 /// A shape that has been matched this often is worth a template for the whole item.
 const FREQUENT: u8 = 16;
@@ -200,7 +200,7 @@ impl MemberTemplates {
                 return (progress, StopReason::Refused);
             };
             intake.count_below_limit();
-            intake.deferred.end_row(row, false);
+            intake.deferred.end_row(row, Origin::Plain);
             progress.consumed = end;
             progress.newlines += newlines;
             if intake.deferred.is_full() {

@@ -106,7 +106,7 @@ use crate::FindingKind;
 use crate::base::finding::Group;
 use crate::base::json_text::Tape;
 use crate::store::builder::{Expected, ValueBuilder};
-use crate::store::{Field, ShapeId, TextId};
+use crate::store::{Field, Origin, ShapeId, TextId};
 
 /// Bounds the cost of a miss, which tries every set. An item that conflicts with all of them stays
 /// on the general path.
@@ -170,8 +170,8 @@ struct Ending {
     /// Whether it has warnings or an [`Action::OtherElementId`]. Most have neither, and so skip
     /// both with one test.
     has_check_or_warnings: bool,
-    /// Whether the element stood in a `{payload, identity}` envelope.
-    is_change: bool,
+    /// An envelope's `@type` lies in a run, so this is the same for every match.
+    origin: Origin,
     /// Whether an [`Action::OtherElementId`] is still to be compared with the id.
     has_other_element_id: bool,
     /// The warnings that each match adds one to, as positions in [`Tables::warnings`].
