@@ -54,6 +54,9 @@ pub struct Pull {
     /// Take this commit
     #[arg(long, value_name = "ID", group = "version")]
     commit: Option<String>,
+    /// Leave out the elements of the projects that this one uses, such as the standard library
+    #[arg(long)]
+    exclude_used: bool,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -100,7 +103,10 @@ impl Command {
 
 impl Projects {
     fn run(&self) -> Result<()> {
-        let projects = self.server.client("")?.projects()?;
+        let projects = self
+            .server
+            .client("", ClientOptions::default())?
+            .projects()?;
         if self.json {
             let records = JsonText::array(projects.iter().map(JsonText::from));
             return terminal::print(|out| Ok(terminal::json_line(out, records.as_str())?));
@@ -139,10 +145,11 @@ impl Pull {
             );
         }
 
+        let options = ClientOptions::default().exclude_used(self.exclude_used);
         // The client is dropped with this statement, which clears its progress line.
         let pulled = self
             .server
-            .client(&self.project)?
+            .client(&self.project, options)?
             .pull(&self.project, self.version())?;
         self.output.write(pulled.model())?;
 
@@ -176,11 +183,12 @@ impl Pull {
 }
 
 impl Server {
-    /// A client whose progress line has this title. The line disappears when the client is dropped.
-    fn client(&self, progress_title: &str) -> Result<Client> {
+    /// A client with `options` and the flags of this group. Its progress line has this title, and
+    /// disappears when the client is dropped.
+    fn client(&self, progress_title: &str, options: ClientOptions) -> Result<Client> {
         let mut options = match &self.token_file {
-            Some(path) => ClientOptions::default().token(&read_token(path)?),
-            None => ClientOptions::default().token_from_env(),
+            Some(path) => options.token(&read_token(path)?),
+            None => options.token_from_env(),
         };
         if let Some(page_size) = self.page_size {
             options = options.page_size(page_size);

@@ -5,7 +5,9 @@ use std::process::Stdio;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use crate::api::{HEAD, Style};
+use serde_json::json;
+
+use crate::api::{HEAD, Style, TOKEN};
 use crate::http::{Delivery, Response, Server};
 use crate::{User, drone, serve, tampering};
 
@@ -209,6 +211,114 @@ fn paging_that_stops_early_gets_a_warning() {
     let in_one_page = user.pull(&server.url, "").succeeds_with(HEAD);
     assert!(!in_one_page.stderr.contains("warning"));
     user.assert_has_drone();
+}
+
+#[test]
+fn paging_is_not_blamed_for_a_reply_that_was_never_paged() {
+    for (style, prefix, flags) in [
+        (Style::SysOn, "/api/rest", "--page-size 10"),
+        (Style::SysOn, "/api/rest", "--page-size 300"),
+        (Style::Reference, "", ""),
+    ] {
+        let mut api = drone(style);
+        Arc::make_mut(&mut api.elements).remove(150);
+        let run = User::new()
+            .pull(&format!("{}{prefix}", serve(api).url), flags)
+            .succeeds_with("1 owned element is missing from the commit as the server has it");
+        assert!(!run.stderr.contains("pag"), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_first_page_that_lost_its_link_is_not_taken_for_the_whole() {
+    let mut api = drone(Style::Reference);
+    Arc::make_mut(&mut api.elements).insert(5, String::new());
+    let server = serve(api);
+    let user = User::new();
+    user.pull(&server.url, "--page-size 50")
+        .succeeds_with("paging may have stopped early");
+    let run = user
+        .pull(&server.url, "--page-size 200")
+        .succeeds_with(HEAD);
+    assert!(!run.stderr.contains("warning"), "{}", run.stderr);
+    user.assert_has_drone();
+}
+
+#[test]
+fn a_pull_does_not_fail_because_a_larger_page_is_refused() {
+    let server = tampering(|number, _, page| match number {
+        0 => Response::new(
+            200,
+            json!([{"@id": "p", "ownedRelationship": [{"@id": "m"}]}]),
+        ),
+        _ => Response {
+            status: 400,
+            ..page
+        },
+    });
+    User::new()
+        .pull(&server.url, "")
+        .succeeds_with("paging may have stopped early");
+}
+
+/// What the command says when a server answers 400 with this body, after the status.
+fn explanation_of(body: impl ToString, token: &str) -> String {
+    let body = body.to_string();
+    let server = Server::start(move |_| Response::new(400, &body));
+    let run = User::new()
+        .with("SYSMLIO_TOKEN", token)
+        .run(&format!("projects {}", server.url))
+        .fails_with("");
+    let (_, explanation) = run.stderr.split_once("400 Bad Request").unwrap();
+    explanation.trim().to_owned()
+}
+
+#[test]
+fn a_servers_own_explanation_is_shown() {
+    let complaints = json!([
+        {"type": "too_small", "loc": ["query", "page[size]"], "msg": "Too small"},
+        {"loc": ["body", 0], "msg": "Missing"},
+    ]);
+    for (body, expected) in [
+        (json!({"description": "No"}), "(No)"),
+        (json!({"description": "", "message": "No"}), "(No)"),
+        (json!({"detail": "No"}), "(No)"),
+        (json!({"error": {"requestId": 7, "message": "No"}}), "(No)"),
+        (json!({"error": "No"}), "(No)"),
+        (json!("No"), "(No)"),
+        (
+            json!({"detail": complaints}),
+            "(query.page[size]: Too small; body.0: Missing)",
+        ),
+        (json!({"status": 400}), ""),
+    ] {
+        assert_eq!(explanation_of(&body, TOKEN), expected, "{body}");
+    }
+    for (body, expected) in [
+        ("Bad\r\n\tcursor\n", "(Bad cursor)"),
+        ("[error] \u{1b}[2J\u{202e}", r"([error] \u{1b}[2J\u{202e})"),
+        ("<html>Bad</html>", ""),
+        (r#"{"detail": "cut"#, ""),
+    ] {
+        assert_eq!(explanation_of(body, TOKEN), expected, "{body}");
+    }
+}
+
+#[test]
+fn an_explanation_is_short_and_holds_no_part_of_the_token() {
+    let long = "é".repeat(395);
+    assert_eq!(
+        explanation_of(format!("{long}{TOKEN}{long}"), TOKEN),
+        format!("({long}[toke…)")
+    );
+    let token = "abcdefghijklmnop+0123456789ABCDEF";
+    for (echo, expected) in [
+        (token, "(no [token])"),
+        ("abcdefghijklmn...", "(no [token]...)"),
+        (&token.replace('+', "%2B"), "(no [token]%2B[token])"),
+    ] {
+        assert_eq!(explanation_of(format!("no {echo}"), token), expected);
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::net::TcpListener;
 use std::sync::{Arc, Mutex};
 
 use flate2::{Compression, write::GzEncoder};
+use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 
 #[derive(Clone, Debug)]
@@ -147,16 +148,29 @@ impl Server {
         handler: impl Fn(&Request) -> Response + Send + Sync + 'static,
     ) -> (Self, String) {
         let certified = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-        let key = certified.signing_key.serialize_der().try_into().unwrap();
+        let server = Self::start_with(&certified.cert, &certified.signing_key, handler);
+        (server, certified.cert.pem())
+    }
+
+    /// Serves HTTPS with this certificate. The key need not be the certificate's.
+    pub fn start_with(
+        certificate: &rcgen::Certificate,
+        key: &rcgen::KeyPair,
+        handler: impl Fn(&Request) -> Response + Send + Sync + 'static,
+    ) -> Self {
         // The server uses ring for cryptography, as the client does.
         #[allow(deprecated)]
-        let config = ServerConfig::builder()
+        let cryptography = Arc::new(rustls::crypto::ring::default_provider());
+        let key = cryptography
+            .key_provider
+            .load_private_key(key.serialize_der().try_into().unwrap());
+        let certified = CertifiedKey::new(vec![certificate.der().clone()], key.unwrap());
+        let config = ServerConfig::builder_with_provider(cryptography)
+            .with_safe_default_protocol_versions()
+            .unwrap()
             .with_no_client_auth()
-            .with_single_cert(vec![certified.cert.der().clone()], key);
-        (
-            Self::listen(Some(Arc::new(config.unwrap())), handler),
-            certified.cert.pem(),
-        )
+            .with_cert_resolver(Arc::new(SingleCertAndKey::from(certified)));
+        Self::listen(Some(Arc::new(config)), handler)
     }
 
     fn listen(

@@ -1,7 +1,9 @@
 //! Runs the built command against simulated servers that the tests start on the loopback interface.
 
 mod api;
+mod certificates;
 mod faults;
+mod history;
 mod http;
 mod library;
 mod pulls;
@@ -91,6 +93,7 @@ impl User {
             "no_proxy",
             "sysmlio_token",
             "ssl_cert_dir",
+            "ssl_cert_file",
         ] {
             command.env_remove(name).env_remove(name.to_uppercase());
         }

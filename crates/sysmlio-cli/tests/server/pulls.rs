@@ -208,3 +208,22 @@ fn the_library_lists_branches_tags_and_commits() {
         "the client was cancelled"
     );
 }
+
+#[test]
+fn used_projects_are_excluded_on_every_page_if_asked() {
+    for (flag, is_excluded) in [("--exclude-used", true), ("", false)] {
+        let server = serve(drone(Style::Reference));
+        let user = User::new();
+        user.pull(&server.url, &format!("--page-size 100 {flag}"))
+            .succeeds_with(HEAD);
+        user.assert_has_drone();
+        assert_eq!(server.element_requests().len(), 3);
+        for request in server.requests() {
+            assert_eq!(
+                request.query.ends_with("&excludeUsed=true"),
+                is_excluded && request.path.ends_with("/elements"),
+                "{request:?}"
+            );
+        }
+    }
+}

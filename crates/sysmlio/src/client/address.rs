@@ -84,12 +84,22 @@ impl Address {
         Ok(Self::new(url))
     }
 
-    /// The address of one page of this list. `cursor` is already percent-encoded.
+    /// Adds a parameter to the query.
+    pub fn with_parameter(mut self, name: &str, value: &str) -> Self {
+        self.0.query_pairs_mut().append_pair(name, value);
+        self
+    }
+
+    /// The address of one page of this list, which keeps the list's own parameters. `cursor` is
+    /// already percent-encoded.
     pub fn page(&self, size: u32, cursor: Option<&str>) -> Self {
-        let query = match cursor {
+        let mut query = match cursor {
             Some(cursor) => format!("page%5Bafter%5D={cursor}&page%5Bsize%5D={size}"),
             None => format!("page%5Bsize%5D={size}"),
         };
+        if let Some(parameters) = self.0.query() {
+            query += &format!("&{parameters}");
+        }
         let mut url = self.0.clone();
         url.set_query(Some(&query));
         Self::new(url)

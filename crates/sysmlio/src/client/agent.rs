@@ -8,18 +8,19 @@
 
 use std::io;
 use std::net::IpAddr;
-use std::sync::Arc;
 use std::time::Duration;
 
 use ureq::config::Config;
 use ureq::http::Uri;
-use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
-use ureq::unversioned::transport::{DefaultConnector, NextTimeout};
+use ureq::unversioned::transport::{
+    ConnectProxyConnector, Connector, NextTimeout, SocksConnector, TcpConnector,
+};
 use ureq::{Agent, Proxy};
 
 use super::address::Address;
 use super::server_error;
+use super::tls::TlsConnector;
 use crate::Error;
 
 const MAX_CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -27,8 +28,6 @@ const MAX_CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 /// Makes an agent for requests to the origin of `address`.
 pub(super) fn for_origin_of(address: &Address, timeout: Duration) -> Result<Agent, Error> {
     let proxy = choose_proxy(address, |name| std::env::var(name).ok())?;
-    let proxy_scheme = proxy.as_ref().and_then(|proxy| proxy.uri().scheme_str());
-    let needs_tls = address.is_https() || proxy_scheme == Some("https");
     let connect_timeout = Some(timeout.min(MAX_CONNECT_TIMEOUT));
     let config = Agent::config_builder()
         .http_status_as_error(false)
@@ -41,34 +40,16 @@ pub(super) fn for_origin_of(address: &Address, timeout: Duration) -> Result<Agen
         .timeout_send_request(Some(timeout))
         .timeout_recv_response(Some(timeout))
         .timeout_per_read(Some(timeout))
-        .tls_config(tls_config(needs_tls))
         .proxy(proxy)
         .build();
     let resolver = MarkFailedLookups(DefaultResolver::default());
-    Ok(Agent::with_parts(
-        config,
-        DefaultConnector::default(),
-        resolver,
-    ))
-}
-
-/// The system's certificates are read from disk only if they will be needed.
-fn tls_config(needs_tls: bool) -> TlsConfig {
-    let system_roots = if needs_tls {
-        rustls_native_certs::load_native_certs().certs
-    } else {
-        Vec::new()
-    };
-    let roots = system_roots
-        .iter()
-        .map(|root| Certificate::from_der(root).to_owned());
-    // ring lacks post-quantum key exchange, but it builds in seconds and needs only a C compiler.
-    #[allow(deprecated)]
-    let cryptography = Arc::new(rustls::crypto::ring::default_provider());
-    TlsConfig::builder()
-        .unversioned_rustls_crypto_provider(cryptography)
-        .root_certs(RootCerts::from(roots))
-        .build()
+    // This is ureq's default chain, with our own TLS. The first connector that applies connects.
+    let connector =
+        ().chain(SocksConnector::default())
+            .chain(ConnectProxyConnector::default())
+            .chain(TcpConnector::default())
+            .chain(TlsConnector::default());
+    Ok(Agent::with_parts(config, connector, resolver))
 }
 
 /// A resolver that gives a failed lookup of a host name the kind `HostUnreachable`.
@@ -178,6 +159,8 @@ fn is_in_network(host: &str, network: &str, prefix_length: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use ureq::unversioned::transport::DefaultConnector;
+
     use super::*;
     use crate::client::fault::Fault;
 

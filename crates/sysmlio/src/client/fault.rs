@@ -6,18 +6,14 @@
 //! through `Transport::error_at`, which hides the token, before anyone sees it.
 
 use std::fmt;
-use std::io::{self, Read};
+use std::io;
 use std::time::{Duration, SystemTime};
 
 use ureq::http::{HeaderMap, StatusCode, header};
 
 use super::server_error;
-use crate::base::json_text::Tape;
-use crate::base::simd::Scalar;
+use super::trust::Refusal;
 use crate::{Error, ErrorKind};
-
-/// How much of an error's body is read.
-const MAX_ERROR_BYTES: u64 = 64 << 10;
 
 /// Why one attempt at a request failed.
 pub(super) enum Fault {
@@ -94,16 +90,13 @@ impl Fault {
     }
 
     fn tls(cause: &rustls::Error) -> Self {
-        let advice = match cause {
-            rustls::Error::InvalidCertificate(_) => {
-                "if a private authority signed it, add that to the system's certificates or name it in SSL_CERT_FILE"
-            }
-            _ => "check that the server speaks HTTPS on this port",
+        let message = match Refusal::inside(cause) {
+            Some(refusal) => refusal.to_string(),
+            None => format!(
+                "cannot make a secure connection ({cause}); check that the server speaks HTTPS on this port"
+            ),
         };
-        server_error(format!(
-            "cannot make a secure connection ({cause}); {advice}"
-        ))
-        .into()
+        server_error(message).into()
     }
 
     pub fn login_page() -> Self {
@@ -130,30 +123,26 @@ impl Fault {
         }
     }
 
-    /// Classifies a reply with an error status. `token_advice` says what to do about a 401.
+    /// Classifies a reply with an error status. `explanation` is the server's own, and `advice`
+    /// says what the user can do.
     pub fn refusal(
         status: StatusCode,
         headers: &HeaderMap,
-        body: impl Read,
-        token_advice: &str,
+        explanation: Option<String>,
+        advice: Option<String>,
     ) -> Self {
         let mut message = format!("the server answered {}", status.as_str());
         if let Some(reason) = status.canonical_reason() {
             message += &format!(" {reason}");
         }
-        if let Some(description) = error_description(body) {
-            message += &format!(" ({description})");
+        if let Some(explanation) = explanation {
+            message += &format!(" ({explanation})");
         }
-        let with_advice = |advice: &str| server_error(format!("{message}; {advice}"));
+        if let Some(advice) = advice {
+            message += &format!("; {advice}");
+        }
         match status.as_u16() {
-            401 => with_advice(token_advice).into(),
-            403 => with_advice(
-                "use a token that may read this, or ask the server's administrator for access",
-            )
-            .into(),
-            404 => Self::NotFound(with_advice(
-                "check any id, and that the URL is the API's base: the part before /projects, such as SysON's /api/rest",
-            )),
+            404 => Self::NotFound(server_error(message)),
             408 | 429 | 500..=599 => Self::Temporary {
                 message,
                 retry_after: retry_after(headers),
@@ -161,18 +150,6 @@ impl Fault {
             _ => server_error(message).into(),
         }
     }
-}
-
-/// The server's own explanation, if the body is a JSON object with a `description` or `message`.
-fn error_description(body: impl Read) -> Option<String> {
-    let mut bytes = Vec::new();
-    body.take(MAX_ERROR_BYTES).read_to_end(&mut bytes).ok()?;
-    let mut tape = Tape::default();
-    let record = tape.whole(Scalar, bytes.trim_ascii())?;
-    let text = ["description", "message"]
-        .into_iter()
-        .find_map(|key| record.member(key)?.text())?;
-    (!text.is_empty()).then(|| text.into_owned())
 }
 
 /// The wait that the `Retry-After` header asks for, as a number of seconds or as a date.

@@ -11,23 +11,30 @@
 
 // How the work is divided, from a call down to the network:
 //
-// - `pull` turns the names of a project and a version into one commit.
+// - `pull` turns the names of a project and a version into one commit. Where a server has no
+//   branches, `history` finds the newest.
 // - `paging` follows a list through its pages, and `link` finds the cursor of the next page.
 // - `transport` makes one request, with its redirects and retries. Only it attaches the token.
 // - `fault` decides whether a failed request is worth repeating, and words the error.
+//   `explanation` adds the server's own words.
 // - `address` checks and builds URLs, and `agent` sets up connections.
+// - `tls` encrypts a connection, and `trust` judges the server's certificate.
 //
 // Throughout, the token is sent only to the origin of the base URL, and it appears in no error and
 // in no `Debug` output.
 
 mod address;
 mod agent;
+mod explanation;
 mod fault;
+mod history;
 mod link;
 mod options;
 mod paging;
 mod pull;
+mod tls;
 mod transport;
+mod trust;
 
 use std::fmt;
 
@@ -61,22 +68,25 @@ impl Client {
 
     /// All projects.
     pub fn projects(&self) -> Result<Vec<Record>, Error> {
-        self.list(&["projects"], RecordKind::Project)
+        self.list(&["projects"], RecordKind::Project)?.found()
     }
 
     /// The branches of the project with this id.
     pub fn branches(&self, project_id: &str) -> Result<Vec<Record>, Error> {
-        self.list(&["projects", project_id, "branches"], RecordKind::Branch)
+        self.list(&["projects", project_id, "branches"], RecordKind::Branch)?
+            .found()
     }
 
     /// The tags of the project with this id.
     pub fn tags(&self, project_id: &str) -> Result<Vec<Record>, Error> {
-        self.list(&["projects", project_id, "tags"], RecordKind::Tag)
+        self.list(&["projects", project_id, "tags"], RecordKind::Tag)?
+            .found()
     }
 
     /// The commits of the project with this id.
     pub fn commits(&self, project_id: &str) -> Result<Vec<Record>, Error> {
-        self.list(&["projects", project_id, "commits"], RecordKind::Commit)
+        self.list(&["projects", project_id, "commits"], RecordKind::Commit)?
+            .found()
     }
 
     /// Cancels the client. Calls that are running on other threads fail soon, and all later calls

@@ -41,6 +41,7 @@ pub struct ClientOptions {
     pub(super) page_size: u32,
     pub(super) timeout: Duration,
     pub(super) retries: u32,
+    pub(super) exclude_used: bool,
     pub(super) read: ReadOptions,
     observer: Option<Arc<Observer>>,
 }
@@ -52,6 +53,7 @@ impl Default for ClientOptions {
             page_size: 1000,
             timeout: Duration::from_secs(120),
             retries: 5,
+            exclude_used: false,
             read: ReadOptions::default(),
             observer: None,
         }
@@ -99,6 +101,15 @@ impl ClientOptions {
         Self { retries, ..self }
     }
 
+    /// Asks the server to leave out the elements of the projects that a pulled project uses, such
+    /// as the standard library. References to them are then unresolved. The default is `false`.
+    pub fn exclude_used(self, exclude_used: bool) -> Self {
+        Self {
+            exclude_used,
+            ..self
+        }
+    }
+
     /// How to read what the server sends.
     pub fn read_options(self, read: ReadOptions) -> Self {
         Self { read, ..self }
@@ -127,6 +138,7 @@ impl fmt::Debug for ClientOptions {
             .field("page_size", &self.page_size)
             .field("timeout", &self.timeout)
             .field("retries", &self.retries)
+            .field("exclude_used", &self.exclude_used)
             .finish_non_exhaustive()
     }
 }

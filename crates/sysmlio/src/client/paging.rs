@@ -28,14 +28,24 @@ enum Expected {
     ArrayOrObject,
 }
 
+/// All pages of a list of elements.
+pub(super) struct Elements {
+    pub model: Model,
+    pub page_count: usize,
+}
+
 impl Client {
     /// Fetches all pages of elements at `route` into one model.
-    pub(super) fn elements(&self, route: &[&str]) -> Result<Model, Error> {
+    pub(super) fn elements(&self, route: &[&str], page_size: u32) -> Result<Elements, Error> {
         let options = &self.transport.options;
+        let mut list = self.base.route(route)?;
+        if options.exclude_used {
+            list = list.with_parameter("excludeUsed", "true");
+        }
         let mut loader = Loader::with_options(options.read.clone());
         let mut buffer = Buffer::new();
         let mut bytes_of_earlier_pages = 0;
-        self.for_each_page(route, |reply| {
+        let answer = self.for_each_page(&list, page_size, |reply| {
             let mut bytes = bytes_of_earlier_pages;
             let report = |elements, chunk_length| {
                 bytes += chunk_length as u64;
@@ -49,14 +59,22 @@ impl Client {
             bytes_of_earlier_pages = bytes;
             Ok(loader.elements())
         })?;
-        loader.finish()
+        Ok(Elements {
+            page_count: answer.found()?,
+            model: loader.finish()?,
+        })
     }
 
     /// Fetches all pages of records at `route`. Of several records with one id, the first is kept.
-    pub(super) fn list(&self, route: &[&str], kind: RecordKind) -> Result<Vec<Record>, Error> {
+    pub(super) fn list(
+        &self,
+        route: &[&str],
+        kind: RecordKind,
+    ) -> Result<Answer<Vec<Record>>, Error> {
+        let list = self.base.route(route)?;
         let mut records = Vec::new();
         let mut seen_ids = HashSet::new();
-        self.for_each_page(route, |reply| {
+        let answer = self.for_each_page(&list, self.transport.options.page_size, |reply| {
             for record in self.read_records(reply, kind)? {
                 if seen_ids.insert(record.id()) {
                     records.push(record);
@@ -64,7 +82,10 @@ impl Client {
             }
             Ok(records.len())
         })?;
-        Ok(records)
+        Ok(match answer {
+            Answer::Found(_) => Answer::Found(records),
+            Answer::NotFound(error) => Answer::NotFound(error),
+        })
     }
 
     /// Fetches the single record at `route`.
@@ -122,35 +143,40 @@ impl Client {
             .collect())
     }
 
-    /// Calls `read_page` with each page of the list at `route`, and again with the same page after
-    /// a temporary fault. `read_page` returns how many distinct items it has received in all.
+    /// Calls `read_page` with each page of `list`, and again with the same page after a temporary
+    /// fault. `read_page` returns how many distinct items it has received in all, and this returns
+    /// the number of pages.
     fn for_each_page(
         &self,
-        route: &[&str],
+        list: &Address,
+        page_size: u32,
         mut read_page: impl FnMut(Reply) -> Result<usize, Fault>,
-    ) -> Result<(), Error> {
-        let list = self.base.route(route)?;
+    ) -> Result<Answer<usize>, Error> {
         let mut cursor = None;
         let mut seen_cursors = HashSet::new();
         let mut most_items = 0;
         let mut idle_pages = 0;
         loop {
             debug_assert!(idle_pages < MAX_IDLE_PAGES);
-            let page = list.page(self.transport.options.page_size, cursor.as_deref());
+            let page = list.page(page_size, cursor.as_deref());
             let answer = self.transport.get(&page, |reply| {
                 // A fault in the body is reported before one in the header, since it says more.
                 let next_cursor = link::next_cursor(&link_header(&reply));
                 let items = read_page(reply)?;
                 Ok((next_cursor?, items))
             })?;
-            let (next_cursor, items) = answer.found()?;
+            let (next_cursor, items) = match answer {
+                // Only the first page can show that the server has no such list.
+                Answer::NotFound(error) if cursor.is_none() => return Ok(Answer::NotFound(error)),
+                answer => answer.found()?,
+            };
             let Some(next_cursor) = next_cursor else {
-                return Ok(());
+                return Ok(Answer::Found(seen_cursors.len() + 1));
             };
 
             if !seen_cursors.insert(next_cursor.clone()) {
                 let symptom = format!("repeats a cursor after page {}", seen_cursors.len() + 1);
-                return Err(self.endless_paging(&symptom, &list));
+                return Err(self.endless_paging(&symptom, list));
             }
             if items > most_items {
                 most_items = items;
@@ -160,7 +186,7 @@ impl Client {
             }
             if idle_pages == MAX_IDLE_PAGES {
                 let symptom = format!("sent {MAX_IDLE_PAGES} pages with nothing new");
-                return Err(self.endless_paging(&symptom, &list));
+                return Err(self.endless_paging(&symptom, list));
             }
             cursor = Some(next_cursor);
         }

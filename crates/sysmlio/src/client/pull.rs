@@ -8,21 +8,22 @@
 
 use std::collections::HashSet;
 
+use super::paging::Elements;
 use super::transport::Answer;
-use super::{Client, server_error};
+use super::{Client, history, server_error};
 use crate::semantics::OwnedAs;
 use crate::store::Stored;
 use crate::suggest;
 use crate::{Error, ErrorKind, Id, Model, Record, RecordKind};
 
-/// How many projects, branches or tags an error message lists at most.
+/// How many projects, branches, tags or commits an error message lists at most.
 const CANDIDATES_SHOWN: usize = 10;
 
 /// Which commit of a project to pull.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Version<'a> {
-    /// The head of the default branch.
+    /// The head of the default branch, or the newest commit of a project that has no branches.
     #[default]
     Latest,
     /// The head of the branch with this name or id.
@@ -41,6 +42,8 @@ pub struct Pulled {
     commit: String,
     /// How many owned elements never arrived.
     missing: usize,
+    /// Whether paging could be the reason for that.
+    was_paged: bool,
 }
 
 impl Pulled {
@@ -65,16 +68,21 @@ impl Pulled {
     }
 
     /// What to tell the user if the model owns elements that never arrived. A server can end its
-    /// pages early, and this is the only sign of it.
+    /// pages early, and this is the only sign of it. If the whole commit came in one reply, the
+    /// text does not blame paging.
     pub fn warning(&self) -> Option<String> {
         let subject = match self.missing {
             0 => return None,
             1 => "1 owned element is".to_owned(),
             count => format!("{count} owned elements are"),
         };
-        Some(format!(
-            "{subject} missing, so the server's paging may have stopped early; try a larger page size"
-        ))
+        Some(if self.was_paged {
+            format!(
+                "{subject} missing, so the server's paging may have stopped early; try a larger page size"
+            )
+        } else {
+            format!("{subject} missing from the commit as the server has it")
+        })
     }
 }
 
@@ -85,9 +93,34 @@ impl Client {
         let project = self.project(project)?;
         let commit = self.commit_id(&project, version)?;
         let project_id = project.id().unwrap_or_default();
-        let model = self.elements(&["projects", &project_id, "commits", &commit, "elements"])?;
+        let route = ["projects", &project_id, "commits", &commit, "elements"];
+        let page_size = self.transport.options.page_size;
+        let Elements {
+            mut model,
+            page_count,
+        } = self.elements(&route, page_size)?;
+        let mut missing = count_missing_owned(&model);
+        let mut was_paged = page_count > 1;
+
+        // The reference server can cut its first page short and give no link to the next, which
+        // looks just like a reply that is whole. Only asking for more tells the two apart.
+        if missing > 0 && !was_paged && model.len() <= page_size as usize {
+            let larger = self.elements(&route, page_size.saturating_mul(2));
+            self.transport.check_cancelled()?;
+            match larger {
+                Ok(larger) if larger.model.len() <= model.len() => {}
+                Ok(larger) => {
+                    model = larger.model;
+                    missing = count_missing_owned(&model);
+                    was_paged = true;
+                }
+                // The server may refuse so large a page. What it has sent is still good.
+                Err(_) => was_paged = true,
+            }
+        }
         Ok(Pulled {
-            missing: count_missing_owned(&model),
+            missing,
+            was_paged,
             model,
             project,
             commit,
@@ -114,11 +147,14 @@ impl Client {
                 let commit = self.record(&route, RecordKind::Commit)?.found()?;
                 return Ok(commit.id().unwrap_or_default());
             }
-            Version::Tag(tag) => self.choose(self.tags(&project_id)?, "tag", tag)?,
+            Version::Tag(tag) => self.choose(self.tags_if_any(&project_id)?, "tag", tag)?,
             Version::Branch(branch) => {
-                self.choose(self.branches(&project_id)?, "branch", branch)?
+                self.choose(self.branches_if_any(&project_id)?, "branch", branch)?
             }
-            Version::Latest => self.default_branch(project)?,
+            Version::Latest => match self.default_branch(project)? {
+                Some(branch) => branch,
+                None => return self.newest_commit_id(&project_id),
+            },
         };
         branch_or_tag.commit().ok_or_else(|| {
             let noun = branch_or_tag.kind().name().to_lowercase();
@@ -127,21 +163,46 @@ impl Client {
         })
     }
 
-    /// The branch that the project names as its default, or else its only branch.
-    fn default_branch(&self, project: &Record) -> Result<Record, Error> {
+    /// The branch that the project names as its default, or else its only branch. It is `None` if
+    /// there are no branches.
+    fn default_branch(&self, project: &Record) -> Result<Option<Record>, Error> {
         let project_id = project.id().unwrap_or_default();
         if let Some(branch_id) = project.default_branch() {
             let route = ["projects", &project_id, "branches", &branch_id];
-            return self.record(&route, RecordKind::Branch)?.found();
+            return self.record(&route, RecordKind::Branch)?.found().map(Some);
         }
-        let branches = without_deleted(self.branches(&project_id)?);
-        if let [only_branch] = &branches[..] {
-            return Ok(only_branch.clone());
+        let mut branches = without_deleted(self.branches_if_any(&project_id)?);
+        if branches.len() <= 1 {
+            return Ok(branches.pop());
         }
         let message = format!(
             "the project has no default branch; {}",
             list_candidates(&branches)
         );
+        Err(self.transport.error_at(server_error(message), &self.base))
+    }
+
+    fn branches_if_any(&self, project_id: &str) -> Result<Vec<Record>, Error> {
+        let answer = self.list(&["projects", project_id, "branches"], RecordKind::Branch)?;
+        Ok(empty_if_not_found(answer))
+    }
+
+    fn tags_if_any(&self, project_id: &str) -> Result<Vec<Record>, Error> {
+        let answer = self.list(&["projects", project_id, "tags"], RecordKind::Tag)?;
+        Ok(empty_if_not_found(answer))
+    }
+
+    fn newest_commit_id(&self, project_id: &str) -> Result<String, Error> {
+        let commits = self.commits(project_id)?;
+        let message = match &history::newest(commits.clone())[..] {
+            [newest] => return Ok(newest.id().unwrap_or_default()),
+            [] if commits.is_empty() => "the project has no commit yet".into(),
+            tied => format!(
+                "the project has no branches, and its newest commit is unclear, so name a commit; {}",
+                // No commit is the newest if they follow each other in a circle.
+                list_candidates(if tied.is_empty() { &commits } else { tied })
+            ),
+        };
         Err(self.transport.error_at(server_error(message), &self.base))
     }
 
@@ -161,6 +222,12 @@ impl Client {
                 with_that_name.push(record.clone());
             }
         }
+        if with_that_name.is_empty() {
+            let has_stamped_name = |record: &&Record| {
+                record.name().as_deref().and_then(without_time_stamp) == Some(wanted)
+            };
+            with_that_name.extend(records.iter().filter(has_stamped_name).cloned());
+        }
         let message = match &with_that_name[..] {
             [only] => return Ok(only.clone()),
             [] => {
@@ -179,6 +246,23 @@ impl Client {
         let error = Error::new(ErrorKind::UnknownName, message);
         Err(self.transport.error_at(error, &self.base))
     }
+}
+
+/// A server that does not implement branches or tags answers 404 for a project that it has.
+fn empty_if_not_found(answer: Answer<Vec<Record>>) -> Vec<Record> {
+    answer.found().unwrap_or_default()
+}
+
+/// `Drone` for `Drone Mon Jan 05 12:00:00 UTC 2026`. longeron ends a project's name with such a
+/// stamp, and for a folder without git history that changes every second.
+fn without_time_stamp(name: &str) -> Option<&str> {
+    let words_from_end: Vec<_> = name.rsplitn(7, ' ').collect();
+    let [year, _zone, time, day, _month, _weekday, rest] = words_from_end[..] else {
+        return None;
+    };
+    let is_number = |word: &str| word.parse::<u16>().is_ok();
+    let is_time = time.split(':').count() == 3 && time.split(':').all(is_number);
+    (is_number(year) && is_number(day) && is_time).then_some(rest)
 }
 
 fn without_deleted(mut records: Vec<Record>) -> Vec<Record> {
@@ -203,11 +287,11 @@ fn title(record: &Record) -> String {
         .created()
         .map(|time| format!(", created {time}"))
         .unwrap_or_default();
-    format!(
-        "`{}` ({}{created})",
-        record.name().unwrap_or_default(),
-        record.id().unwrap_or_default()
-    )
+    let id = record.id().unwrap_or_default();
+    match record.name() {
+        Some(name) => format!("`{name}` ({id}{created})"),
+        None => format!("({id}{created})"),
+    }
 }
 
 /// Counts the distinct ids that some element lists as owned, and that no element of the model has.

@@ -12,13 +12,13 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use flate2::read::MultiGzDecoder;
-use ureq::http::{HeaderMap, HeaderValue, Response, header};
+use ureq::http::{HeaderMap, HeaderValue, Response, StatusCode, header};
 use ureq::{Agent, Body};
 use url::Origin;
 
 use super::address::Address;
 use super::fault::Fault;
-use super::{ClientOptions, Progress, agent, server_error};
+use super::{ClientOptions, Progress, agent, explanation, server_error};
 use crate::Error;
 
 const MAX_REDIRECTS: usize = 10;
@@ -40,6 +40,8 @@ pub(super) struct Transport {
     authorization: Option<HeaderValue>,
     /// Whether any request has had a reply yet.
     was_reached: AtomicBool,
+    /// Whether any request has succeeded yet, which shows that the base URL is right.
+    has_succeeded: AtomicBool,
     is_cancelled: AtomicBool,
 }
 
@@ -80,6 +82,7 @@ impl Transport {
             origin: base.origin(),
             options,
             was_reached: AtomicBool::new(false),
+            has_succeeded: AtomicBool::new(false),
             is_cancelled: AtomicBool::new(false),
         })
     }
@@ -100,7 +103,10 @@ impl Transport {
             // Cancelling breaks the connection, which must not be reported as the server's fault.
             self.check_cancelled()?;
             let (mut message, retry_after) = match outcome {
-                Ok(value) => return Ok(Answer::Found(value)),
+                Ok(value) => {
+                    self.has_succeeded.store(true, Relaxed);
+                    return Ok(Answer::Found(value));
+                }
                 Err(Fault::NotFound(error)) => {
                     return Ok(Answer::NotFound(self.error_at(error, address)));
                 }
@@ -154,8 +160,14 @@ impl Transport {
             }
             let body = decompressed(&head.headers, body);
             if !matches!(head.status.as_u16(), 200 | 203) {
-                let advice = self.token_advice(&address.origin());
-                return Err(Fault::refusal(head.status, &head.headers, body, &advice));
+                let explanation = explanation::read(body, self.options.token.as_deref());
+                let advice = self.advice(head.status, &address.origin());
+                return Err(Fault::refusal(
+                    head.status,
+                    &head.headers,
+                    explanation,
+                    advice,
+                ));
             }
             return Ok(Reply {
                 headers: head.headers,
@@ -178,6 +190,19 @@ impl Transport {
             request = request.header(header::AUTHORIZATION, authorization);
         }
         Ok(request.call()?)
+    }
+
+    /// What the user can do if `refuser` answers with this status.
+    fn advice(&self, status: StatusCode, refuser: &Origin) -> Option<String> {
+        let advice = match status.as_u16() {
+            401 => return Some(self.token_advice(refuser)),
+            403 => "use a token that may read this, or ask the server's administrator for access",
+            404 if !self.has_succeeded.load(Relaxed) => {
+                "check any id, and that the URL is the API's base: the part before /projects, such as SysON's /api/rest"
+            }
+            _ => return None,
+        };
+        Some(advice.into())
     }
 
     /// What to tell the user if `refuser` answers 401.
