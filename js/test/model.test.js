@@ -147,6 +147,17 @@ test("diffs", async () => {
   assert.throws(() => model.diff(drone), TypeError);
 });
 
+test("the warnings of a commit", async () => {
+  const older = await load('[{"@type": "Package", "@id": "p"}]');
+  const newer = await load('[{"@type": "Package", "@id": "p"}, {"@type": "Package", "@id": "q"}]');
+  const summary = (findings) => findings.map(({ code, elements }) => [code, elements]);
+  assert.deepEqual(summary(newer.commitWarnings()), [["id-not-uuid", ["p", "q"]]]);
+  assert.deepEqual(newer.commitWarnings({ properties: "minimal" }), newer.commitWarnings());
+  assert.deepEqual(summary(older.commitWarnings(newer)), [["id-not-uuid", ["q"]]]);
+  const [{ identity }] = JSON.parse(older.diff(newer, { to: "commit" })).change;
+  assert.deepEqual(identity, { "@type": "DataIdentity", "@id": "q" });
+});
+
 test("writing", async () => {
   const compact = `${JSON.stringify(JSON.parse(drone.toString()))}\n`;
   assert.equal(await new Response(model.toStream()).text(), compact);

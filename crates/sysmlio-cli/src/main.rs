@@ -4,6 +4,7 @@
 //! error. Only this module chooses it.
 
 mod commands;
+mod commit;
 mod input;
 mod output;
 mod progress;

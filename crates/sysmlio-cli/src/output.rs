@@ -11,7 +11,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sysmlio::{Error, Format, Model, PropertySet, WriteOptions};
 
 use crate::input::is_standard_stream;
-use crate::terminal;
+use crate::{commit, terminal};
 
 #[derive(clap::Args)]
 pub struct Output {
@@ -71,10 +71,14 @@ impl Output {
     pub fn write(&self, model: &Model) -> Result<()> {
         let options = self.options()?;
         if is_standard_stream(&self.path) {
-            print_model(|out| model.write(out, &options))
+            print_model(|out| model.write(out, &options))?;
         } else {
-            Ok(model.save(&self.path, &options)?)
+            model.save(&self.path, &options)?;
         }
+        if self.to == Some(Format::Commit) {
+            commit::warn(&model.commit_warnings(&options));
+        }
+        Ok(())
     }
 }
 

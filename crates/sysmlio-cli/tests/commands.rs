@@ -375,6 +375,34 @@ fn a_diff_as_a_commit_turns_one_model_into_the_other() {
 }
 
 #[test]
+fn a_commit_comes_with_one_warning_for_each_kind_of_trouble() {
+    let folder = Folder::new();
+    folder.write("empty.json", "[]");
+    let elements = json!([
+        {"@type": "Package", "@id": "p"},
+        {"@type": "Dependency", "@id": "d", "supplier": [{"@id": "elsewhere"}]},
+    ]);
+    folder.write("new.json", elements);
+    let prefix = "sysmlio: warning: a server may refuse this commit";
+    let expected = format!(
+        "{prefix}: a reference leads to no element of the model (1×, such as supplier of Dependency d)\n\
+         {prefix}: an id is not a UUID (2×, such as Dependency d)\n"
+    );
+    for (line, code) in [
+        ("convert new.json --to commit -o -", 0),
+        ("diff empty.json new.json --to commit", 1),
+    ] {
+        let outcome = folder.run(line);
+        assert_eq!((outcome.code, &outcome.stderr), (code, &expected));
+        assert_eq!(
+            outcome.json()["change"][0]["identity"]["@type"],
+            "DataIdentity"
+        );
+    }
+    assert_eq!(folder.run("convert new.json -o -").stderr, "");
+}
+
+#[test]
 fn a_diff_of_long_lists_names_what_went_and_came() {
     let folder = Folder::new();
     for (name, ids) in [

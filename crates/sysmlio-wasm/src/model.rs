@@ -3,7 +3,7 @@
 //! Invariant: a model is never edited here, so the index of an element stays valid as long as the
 //! model lives.
 
-use sysmlio::{Diff, Element, JsonText, Table, WriteOptions};
+use sysmlio::{Diff, Element, Finding, JsonText, Matching, Table, WriteOptions};
 use wasm_bindgen::prelude::*;
 
 use crate::{Failure, encode, parse_class};
@@ -16,6 +16,10 @@ pub fn indexes<'m>(elements: impl IntoIterator<Item = Element<'m>>) -> Vec<u32> 
         .into_iter()
         .map(|element| element.index() as u32)
         .collect()
+}
+
+fn findings_json(findings: &[Finding]) -> String {
+    JsonText::array(findings.iter().map(JsonText::from)).into()
 }
 
 #[wasm_bindgen]
@@ -50,7 +54,7 @@ impl Model {
     }
 
     pub fn warnings(&self) -> String {
-        JsonText::array(self.0.warnings().iter().map(JsonText::from)).into()
+        findings_json(&self.0.warnings())
     }
 
     pub fn records(&self) -> String {
@@ -102,5 +106,21 @@ impl Model {
         let mut commit = Vec::new();
         diff.write_commit(&mut commit, &WriteOptions::default())?;
         Ok(commit)
+    }
+
+    /// What a server may refuse in the commit of this whole model.
+    #[wasm_bindgen(js_name = commitWarnings)]
+    pub fn commit_warnings(&self, properties: &str) -> Result<String, Failure> {
+        let options = WriteOptions::default().properties(properties.parse()?);
+        Ok(findings_json(&self.0.commit_warnings(&options)))
+    }
+
+    /// What a server may refuse in the commit that turns this model into `newer`.
+    #[wasm_bindgen(js_name = diffCommitWarnings)]
+    pub fn diff_commit_warnings(&self, newer: &Self) -> Result<String, Failure> {
+        let diff = Diff::new(&self.0, &newer.0, Matching::Id);
+        Ok(findings_json(
+            &diff.commit_warnings(&WriteOptions::default())?,
+        ))
     }
 }

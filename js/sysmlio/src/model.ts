@@ -138,6 +138,19 @@ export class Model implements Iterable<Element> {
     return JSON.parse(json) as Diff;
   }
 
+  /** What a server may refuse in this model when it is written with `format: "commit"` and these `properties`. */
+  commitWarnings(options?: Pick<WriteOptions, "properties">): Finding[];
+  /** What a server may refuse in the commit that `diff(newer, { to: "commit" })` gives. */
+  commitWarnings(newer: Model): Finding[];
+  commitWarnings(argument: Model | WriteOptions = {}): Finding[] {
+    if (argument instanceof Model) {
+      const json = diff(this.#connection, argument.#connection, (before, after) => before.diffCommitWarnings(after));
+      return JSON.parse(json) as Finding[];
+    }
+    const properties = requireString(argument.properties ?? "as-read", "a property set");
+    return this.#connection.askJson((model) => model.commitWarnings(properties));
+  }
+
   /** Every element as a plain object. For a file, `toStream` and `toBlob` are faster, exact, and yield. */
   toJSON(): ElementJson[] {
     return Array.from(this, (element) => element.toJSON());

@@ -8,6 +8,7 @@ use anyhow::Result;
 use sysmlio::{Diff, Element, Format, Matching, Reference, Value, WriteOptions};
 
 use super::Outcome;
+use crate::commit;
 use crate::input::{Reading, mention_warnings};
 use crate::output::{one_of, print_model};
 use crate::terminal::{Out, json_line, line, print};
@@ -51,7 +52,11 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     mention_warnings(&[old.warnings(), new.warnings()].concat());
     let diff = Diff::new(&old, &new, arguments.matching);
     match arguments.to {
-        Some(format) => print_model(|out| diff.write_commit(out, &WriteOptions::new(format)))?,
+        Some(format) => {
+            let options = WriteOptions::new(format);
+            print_model(|out| diff.write_commit(out, &options))?;
+            commit::warn(&diff.commit_warnings(&options)?);
+        }
         None if arguments.json => print(|out| Ok(json_line(out, &diff.to_json())?))?,
         None => print(|out| print_changes(out, &diff))?,
     }

@@ -8,6 +8,7 @@
 //! layers below calls it. `cargo xtask test lint` proves the second by compiling the crate without
 //! this module.
 
+mod commit;
 #[cfg(feature = "edit")]
 mod editing;
 mod element;

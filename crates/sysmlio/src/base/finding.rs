@@ -99,6 +99,9 @@ finding_kinds! {
     UnorderedCommits Warning "unordered-commits" "commits could not be put in order, so an older state may have been kept",
     NestedElements Warning "nested-elements" "what an element held in an array was read as part of the model",
     SkippedElement Warning "skipped-element" "an element beside the array that holds the model was left out",
+    IdNotUuid Warning "id-not-uuid" "an id is not a UUID",
+    ElementIdMismatch Warning "element-id-mismatch" "elementId differs from @id",
+    ReferenceWithoutId Warning "reference-without-id" "a reference has no @id; it is kept",
 }
 
 /// All occurrences of one kind of trouble, for one metaclass and property.

@@ -8,6 +8,7 @@
 //! folder's own files or in a lower layer. `options.rs` has their names, and `io/formats.rs` picks
 //! the reader or writer.
 
+pub(crate) mod commit_warnings;
 pub(crate) mod json;
 pub(crate) mod msgpack;
 mod options;

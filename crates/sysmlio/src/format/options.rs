@@ -17,7 +17,9 @@ pub enum Format {
     JsonLines,
     /// `msgpack`: SysML2.NET's format, extended so that nothing is lost.
     MessagePack,
-    /// `commit`: the JSON that a server takes for a new commit. It leaves API records out.
+    /// `commit`: the JSON body of a new commit for a server. It leaves out API records, nil
+    /// references, and every key of a reference but `@id`.
+    /// [`Model::commit_warnings`](crate::Model::commit_warnings) tells what a server may refuse.
     Commit,
 }
 

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod checking;
+mod commit_bodies;
 mod commits;
 mod corpus;
 mod dialects;

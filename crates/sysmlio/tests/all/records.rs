@@ -1,7 +1,7 @@
 //! The API's records, such as projects and commits, and the changes that a commit carries.
 
 use serde_json::json;
-use sysmlio::{Format, Loader, Property, ReadOptions, RecordKind, WriteOptions};
+use sysmlio::{Loader, Property, ReadOptions, RecordKind};
 
 use crate::support::*;
 
@@ -53,15 +53,4 @@ fn a_change_set_adds_replaces_and_deletes_and_leaves_links_right() {
     assert_eq!(model.roots().count(), 3);
     assert_eq!(model.unresolved(), ["gone".into()]);
     assert_eq!(warnings(&model), [""; 0]);
-}
-
-#[test]
-fn a_commit_is_what_a_server_takes() {
-    let element = json!({"@type": "Package", "@id": "p"});
-    let commit = written(&model(element.clone()), WriteOptions::new(Format::Commit));
-    let expected = json!({"@type": "Commit", "change": [{"@type": "DataVersion", "identity": {"@id": "p"}, "payload": element}]});
-    assert_eq!(
-        serde_json::from_slice::<serde_json::Value>(&commit).unwrap(),
-        expected
-    );
 }

@@ -28,7 +28,15 @@ fn assert_round_trips(elements: Json) {
     ] {
         for pretty in [false, true] {
             let options = WriteOptions::new(format).pretty(pretty).gzip(pretty);
-            assert_eq!(text(&load(written(&model, options))), text(&model));
+            let loaded = load(written(&model, options));
+            if format == Format::Commit {
+                // A commit spells references in its own way, which must not change their meaning.
+                assert!(Diff::new(&model, &loaded, Matching::Id).is_empty());
+                let commit = |model| written(model, WriteOptions::new(format));
+                assert_eq!(commit(&loaded), commit(&model));
+            } else {
+                assert_eq!(text(&loaded), text(&model));
+            }
         }
     }
 }

@@ -44,11 +44,10 @@ enum Variable {
 
 impl JsonEncoder {
     pub fn new(selection: Selection, format: Format, pretty: bool) -> Self {
-        let depth = match format {
-            Format::Commit => 3,
-            _ => 1,
+        let printer = match format {
+            Format::Commit => Printer::for_commit(pretty),
+            _ => Printer::new(pretty && format != Format::JsonLines, 1),
         };
-        let printer = Printer::new(pretty && format != Format::JsonLines, depth);
         let link_separator = Snippet::new(&printer.between_links());
         Self {
             selection,
@@ -132,7 +131,11 @@ impl JsonEncoder {
         out.extend(b"\"DataVersion\"");
         if let Some(id) = id {
             self.printer.member(out, b',', 3, "identity");
-            self.printer.reference(out, id, 3);
+            self.printer.member(out, b'{', 4, "@type");
+            out.extend(b"\"DataIdentity\"");
+            self.printer.member(out, b',', 4, "@id");
+            Printer::text(out, id.text(&mut [0; 36]));
+            self.printer.close(out, b'}', 3);
         }
         self.printer.member(out, b',', 3, "payload");
     }
@@ -234,12 +237,13 @@ impl JsonEncoder {
         let store = element.store();
         let row = element.row();
         let shape = row.shape.index();
-        if self.format == Format::Commit {
-            self.begin_change(out, element.id());
-        }
-        let has_plan = self.selection.properties() == PropertySet::AsRead
+        let mut has_plan = self.selection.properties() == PropertySet::AsRead
             && row.id != Link::NIL
             && store.shapes.is_shared(row.shape);
+        if self.format == Format::Commit {
+            self.begin_change(out, element.id());
+            has_plan = has_plan && !has_references_to_mend(store, row);
+        }
         if has_plan && !matches!(self.plans.get(shape), Some(Some(_))) {
             self.plans
                 .resize_with(self.plans.len().max(shape + 1), || None);
@@ -256,6 +260,14 @@ impl JsonEncoder {
             self.printer.close(out, b'}', 2);
         }
     }
+}
+
+/// Whether a commit changes any of the row's references. A plan would write them as they were read.
+#[inline(never)]
+fn has_references_to_mend(store: &Store, row: Row) -> bool {
+    store
+        .links(row)
+        .any(|(_, link)| link == Link::NIL || link.form() == Form::Decorated)
 }
 
 /// Appends a whole reference as compact JSON.

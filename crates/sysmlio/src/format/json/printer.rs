@@ -44,11 +44,28 @@ pub(super) struct Printer {
     pretty: bool,
     /// How deeply an element is indented.
     depth: usize,
+    /// Whether the elements are for a server, which is stricter than our reader. Then a metaclass
+    /// has its standard name, a reference has no key but `@id`, and a nil reference is left out,
+    /// since a server would look for an element with that id.
+    is_for_server: bool,
 }
 
 impl Printer {
     pub fn new(pretty: bool, depth: usize) -> Self {
-        Self { pretty, depth }
+        Self {
+            pretty,
+            depth,
+            is_for_server: false,
+        }
+    }
+
+    /// A printer for the payloads of a commit.
+    pub fn for_commit(pretty: bool) -> Self {
+        Self {
+            pretty,
+            depth: 3,
+            is_for_server: true,
+        }
     }
 
     #[inline(always)]
@@ -83,7 +100,13 @@ impl Printer {
 
     /// Writes `@type` if there is one, and returns what opens the next member.
     pub(super) fn type_member(&self, out: &mut Vec<u8>, element: Node) -> u8 {
-        let Some(name) = element.store().shapes.type_name(element.tag()) else {
+        let shapes = &element.store().shapes;
+        let name = if self.is_for_server {
+            shapes.class_name(element.tag())
+        } else {
+            shapes.type_name(element.tag())
+        };
+        let Some(name) = name else {
             return b'{';
         };
         self.element_member(out, b'{', "@type");
@@ -123,10 +146,14 @@ impl Printer {
             Cell::Texts(texts) => self.array(out, texts.iter(), |out, text| {
                 Self::text(out, store.texts.get(text))
             }),
+            Cell::Link(Link::NIL) if self.is_for_server => out.extend(b"null"),
             Cell::Link(link) => self.link(out, store, link, depth),
-            Cell::Links(links) => self.array(out, links.iter(), |out, link| {
-                self.link(out, store, link, depth + 1)
-            }),
+            Cell::Links(links) => {
+                let is_written = |&link: &Link| !self.is_for_server || link != Link::NIL;
+                self.array(out, links.iter().filter(is_written), |out, link| {
+                    self.link(out, store, link, depth + 1)
+                })
+            }
             // Writing to a vector cannot fail.
             Cell::Integer(integer) => drop(write!(out, "{integer}")),
             Cell::Real(real) => drop(write!(out, "{real:?}")),
@@ -142,18 +169,21 @@ impl Printer {
     fn array<T>(
         &self,
         out: &mut Vec<u8>,
-        items: impl ExactSizeIterator<Item = T>,
+        items: impl Iterator<Item = T>,
         write: impl Fn(&mut Vec<u8>, T),
     ) {
-        if items.len() == 0 {
-            return out.extend(b"[]");
-        }
-        for (index, item) in items.enumerate() {
-            out.push(if index == 0 { b'[' } else { b',' });
+        let mut opening = b'[';
+        for item in items {
+            out.push(opening);
             self.new_line(out, self.depth + 2);
             write(out, item);
+            opening = b',';
         }
-        self.close(out, b']', self.depth + 1);
+        if opening == b'[' {
+            out.extend(b"[]");
+        } else {
+            self.close(out, b']', self.depth + 1);
+        }
     }
 
     pub(super) fn is_pretty(&self) -> bool {
@@ -162,6 +192,9 @@ impl Printer {
 
     fn link(&self, out: &mut Vec<u8>, store: &Store, link: Link, depth: usize) {
         match link.form() {
+            Form::Decorated if self.is_for_server && store.ids.target_id(link).is_some() => {
+                self.reference(out, store.ids.id(link), depth)
+            }
             Form::Decorated if self.pretty => {
                 self.json(out, &store.ids.json(link).unwrap_or_default(), depth)
             }
@@ -170,7 +203,7 @@ impl Printer {
         }
     }
 
-    pub(super) fn reference(&self, out: &mut Vec<u8>, id: Id, depth: usize) {
+    fn reference(&self, out: &mut Vec<u8>, id: Id, depth: usize) {
         self.member(out, b'{', depth + 1, "@id");
         Self::text(out, id.text(&mut [0; 36]));
         self.close(out, b'}', depth);
