@@ -11,8 +11,9 @@ use sysmlio::{Matching, WriteOptions};
 
 use crate::element::Element;
 use crate::error::{OrRaise, safe};
-use crate::io::FileObject;
+use crate::exit::run_python;
 use crate::model::Model;
+use crate::report::Finding;
 use crate::value::{from_json, to_python};
 
 /// What `new` adds, removes and changes. `match="name"` pairs elements by qualified name, and not
@@ -76,16 +77,21 @@ impl Diff {
         from_json(py, &py.detach(|| self.recompute().to_json()))
     }
 
-    /// Writes the commit that turns the old model into the new one to a binary file object, as a
-    /// server takes it.
-    fn write_commit(&self, file: &Bound<'_, PyAny>) -> PyResult<()> {
-        let writer = FileObject::for_writing(file)?;
-        file.py()
-            .detach(|| {
-                self.recompute()
-                    .write_commit(writer, &WriteOptions::default())
-            })
-            .or_raise()
+    /// What `write_commit` writes.
+    fn _commit_body(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+        let mut body = Vec::new();
+        py.detach(|| {
+            self.recompute()
+                .write_commit(&mut body, &WriteOptions::default())
+        })
+        .or_raise()?;
+        Ok(body)
+    }
+
+    /// What a server may refuse in the commit that `write_commit` writes.
+    fn commit_warnings(&self, py: Python<'_>) -> PyResult<Vec<Finding>> {
+        let warnings = py.detach(|| self.recompute().commit_warnings(&WriteOptions::default()));
+        Ok(warnings.or_raise()?.into_iter().map(Finding).collect())
     }
 
     fn __bool__(&self) -> bool {
@@ -159,11 +165,9 @@ pub struct PropertyChange {
 #[pymethods]
 impl PropertyChange {
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        Ok(safe(format!(
-            "<{}: {} -> {}>",
-            self.name,
-            self.before.bind(py).repr()?,
-            self.after.bind(py).repr()?
-        )))
+        // The `repr` of `NOT_AVAILABLE` is Python code.
+        let before = run_python(py, || self.before.bind(py).repr())?;
+        let after = run_python(py, || self.after.bind(py).repr())?;
+        Ok(safe(format!("<{}: {before} -> {after}>", self.name)))
     }
 }

@@ -11,6 +11,7 @@ use sysmlio::{Class, Error, ErrorKind, NewValue, Property, Transaction};
 
 use crate::element::Element;
 use crate::error::{EditError, OrRaise, UnknownNameError, safe, to_exception};
+use crate::exit::run_python;
 use crate::id::OwnedId;
 use crate::model::Model;
 use crate::names;
@@ -132,15 +133,18 @@ impl OwnedValue {
         property: Property,
         value: &Bound<'_, PyAny>,
     ) -> PyResult<Vec<Self>> {
-        let mut values = Vec::new();
-        if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
-            for item in value.try_iter()? {
-                values.push(Self::new(model, class, property, &item?)?);
+        // Converting a number such as a `Fraction` runs Python code.
+        run_python(value.py(), || {
+            let mut values = Vec::new();
+            if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
+                for item in value.try_iter()? {
+                    values.push(Self::new(model, class, property, &item?)?);
+                }
+            } else if !value.is_none() {
+                values.push(Self::new(model, class, property, value)?);
             }
-        } else if !value.is_none() {
-            values.push(Self::new(model, class, property, value)?);
-        }
-        Ok(values)
+            Ok(values)
+        })
     }
 
     fn borrowed(&self) -> NewValue<'_> {
@@ -203,7 +207,9 @@ pub fn append(element: &Element, name: &str, value: &Bound<'_, PyAny>) -> PyResu
     let model = element.model.get();
     let (id, class) = editable(value.py(), element)?;
     let property = property_to_edit(class, name)?;
-    let value = OwnedValue::new(model, class, property, value)?;
+    let value = run_python(value.py(), || {
+        OwnedValue::new(model, class, property, value)
+    })?;
     model
         .edit(|state| state.append(id.borrowed(), property, value.borrowed()))
         .or_raise()

@@ -1,12 +1,14 @@
 //! Turning the library's errors into Python's exceptions, which python/sysmlio/_errors.py defines.
 //!
 //! Invariant: the exception is chosen by the error's kind and never by its text. An exception that
-//! Python code raised during reading or writing comes back unchanged.
+//! a signal handler raised during reading or writing comes back unchanged.
 
 use pyo3::exceptions::{PyMemoryError, PyOSError};
 use pyo3::import_exception;
 use pyo3::prelude::*;
 use sysmlio::{Error, ErrorKind, printable};
+
+use crate::exit::run_python;
 
 import_exception!(sysmlio._errors, EditError);
 import_exception!(sysmlio._errors, IncompleteModelWarning);
@@ -33,7 +35,8 @@ pub fn safe(message: impl AsRef<str>) -> String {
 
 /// The exception for `error`. If building it fails, that failure is the exception.
 pub fn to_exception(error: &Error) -> PyErr {
-    Python::attach(|py| build_exception(py, error).unwrap_or_else(|failure| failure))
+    Python::attach(|py| run_python(py, || build_exception(py, error)))
+        .unwrap_or_else(|failure| failure)
 }
 
 fn build_exception(py: Python<'_>, error: &Error) -> PyResult<PyErr> {
@@ -57,7 +60,7 @@ fn build_exception(py: Python<'_>, error: &Error) -> PyResult<PyErr> {
     Ok(PyErr::from_value(exception))
 }
 
-/// What a file object or a signal handler raised, or else what Python's `open` would raise.
+/// What a signal handler raised, or else what Python's `open` would raise.
 fn io_exception(py: Python<'_>, error: &Error) -> PyResult<PyErr> {
     let Some(cause) = error.io_error() else {
         return Ok(PyOSError::new_err(error.to_string()));

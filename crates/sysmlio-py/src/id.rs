@@ -8,6 +8,8 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 use sysmlio::{Id, Uuid};
 
+use crate::exit::run_python;
+
 /// An [`Id`] that borrows nothing. Unlike a [`Handle`](sysmlio::Handle), it need not belong to an
 /// element.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -45,12 +47,17 @@ impl FromPyObject<'_, '_> for OwnedId {
 
 /// The text of an id that is given as a `str` or a `uuid.UUID`, with its letter case unchanged.
 pub fn id_text<'py>(object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyString>> {
-    let is_id = object.is_instance_of::<PyString>()
-        || object.is_instance(&object.py().import("uuid")?.getattr("UUID")?)?;
-    if !is_id {
-        let type_name = object.get_type().name()?;
-        let message = format!("an id is a str or a UUID, not {type_name}");
-        return Err(PyTypeError::new_err(message));
+    if let Ok(text) = object.cast_exact::<PyString>() {
+        return Ok(text.clone());
     }
-    object.str()
+    run_python(object.py(), || {
+        let is_id = object.is_instance_of::<PyString>()
+            || object.is_instance(&object.py().import("uuid")?.getattr("UUID")?)?;
+        if !is_id {
+            let type_name = object.get_type().name()?;
+            let message = format!("an id is a str or a UUID, not {type_name}");
+            return Err(PyTypeError::new_err(message));
+        }
+        object.str()
+    })
 }

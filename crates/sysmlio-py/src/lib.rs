@@ -1,7 +1,8 @@
 //! The native module of the Python package, `sysmlio._native`.
 //!
 //! It converts between Python's values and the library's, and leaves the logic to the library. The
-//! comments on exported items become their docstrings.
+//! comments on exported items become their docstrings. What takes a file object is in
+//! python/sysmlio/_files.py, and [`exit`] says why.
 //!
 //! Invariant: python/sysmlio/_native.pyi declares everything that is exported here, and the tests
 //! compare the two.
@@ -10,7 +11,9 @@ mod accessor;
 mod diff;
 mod edit;
 mod element;
+mod encoder;
 mod error;
+mod exit;
 mod id;
 mod io;
 mod load;
@@ -18,6 +21,7 @@ mod model;
 mod names;
 mod pull;
 mod report;
+mod stream;
 mod table;
 mod value;
 
@@ -31,7 +35,9 @@ mod _native {
     #[pymodule_export]
     use crate::element::Element;
     #[pymodule_export]
-    use crate::load::{Stream, iter_elements, load};
+    use crate::encoder::Encoder;
+    #[pymodule_export]
+    use crate::load::Loader;
     #[pymodule_export]
     use crate::model::Model;
     #[pymodule_export]
@@ -41,11 +47,14 @@ mod _native {
     #[pymodule_export]
     use crate::report::{Finding, Report};
     #[pymodule_export]
+    use crate::stream::BatchReader;
+    #[pymodule_export]
     use crate::value::UnresolvedReference;
 
     #[pymodule_init]
     fn initialize(module: &Bound<'_, PyModule>) -> PyResult<()> {
         module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+        exit::install(module.py())?;
         accessor::install(module.py())
     }
 }

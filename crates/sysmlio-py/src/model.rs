@@ -17,8 +17,9 @@ use sysmlio::{Class, Format, Id, WriteOptions};
 use crate::edit::{self, ElementOrId};
 use crate::element::Element;
 use crate::error::{OrRaise, UnknownNameError, safe};
+use crate::exit::run_python;
 use crate::id::{OwnedId, id_text};
-use crate::io::{FileObject, Interruptible};
+use crate::io::Interruptible;
 use crate::names::Metaclass;
 use crate::report::{Finding, Report};
 use crate::value::from_json;
@@ -58,7 +59,7 @@ impl Model {
 }
 
 /// Adds the keywords that `save` and `write` have in common.
-fn with_keywords(
+pub fn with_keywords(
     options: WriteOptions,
     properties: &str,
     pretty: bool,
@@ -227,12 +228,14 @@ impl Model {
     fn save(
         &self,
         py: Python<'_>,
-        path: PathBuf,
+        path: &Bound<'_, PyAny>,
         format: Option<&str>,
         properties: &str,
         pretty: bool,
         sort: bool,
     ) -> PyResult<()> {
+        // The `__fspath__` of a `pathlib.Path` is Python code.
+        let path: PathBuf = run_python(py, || path.extract())?;
         let format = format.map(str::parse).transpose().or_raise()?;
         let options = WriteOptions::for_path(&path, format).or_raise()?;
         let options = with_keywords(options, properties, pretty, sort)?;
@@ -245,24 +248,12 @@ impl Model {
         .or_raise()
     }
 
-    /// Writes the model to a binary file object.
-    #[pyo3(signature = (file, *, format="json", properties="as-read", pretty=false, sort=false, gzip=false))]
-    fn write(
-        &self,
-        file: &Bound<'_, PyAny>,
-        format: &str,
-        properties: &str,
-        pretty: bool,
-        sort: bool,
-        gzip: bool,
-    ) -> PyResult<()> {
-        let options = WriteOptions::new(format.parse().or_raise()?).gzip(gzip);
-        let options = with_keywords(options, properties, pretty, sort)?;
-        let writer = FileObject::for_writing(file)?;
-        let state = self.state();
-        file.py()
-            .detach(|| state.write(writer, &options))
-            .or_raise()
+    /// What a server may refuse in this model when it is written with `format="commit"`.
+    #[pyo3(signature = (*, properties="as-read"))]
+    fn commit_warnings(&self, py: Python<'_>, properties: &str) -> PyResult<Vec<Finding>> {
+        let options = WriteOptions::default().properties(properties.parse().or_raise()?);
+        let warnings = py.detach(|| self.state().commit_warnings(&options));
+        Ok(warnings.into_iter().map(Finding).collect())
     }
 
     /// A model with the same elements, which can be edited without changing this one.
@@ -289,7 +280,7 @@ impl Model {
         let mut packed = Vec::new();
         py.detach(|| self.state().write(&mut packed, &options))
             .or_raise()?;
-        let load = py.import("sysmlio")?.getattr("load")?;
+        let load = run_python(py, || py.import("sysmlio")?.getattr("load"))?;
         Ok((load, (PyBytes::new(py, &packed),)))
     }
 

@@ -13,15 +13,17 @@ use sysmlio::ReadOptions;
 use sysmlio::client::{Client, ClientOptions, Version};
 
 use crate::error::{IncompleteModelWarning, OrRaise};
+use crate::exit::{handle_signals, run_python};
 use crate::io::SIGNAL_INTERVAL;
 use crate::model::Model;
 
 /// Fetches a whole commit from a model server: by default the head of the project's default branch.
 /// `url` is the part before `/projects`. Without a `token`, the one in `SYSMLIO_TOKEN` is sent.
+/// `exclude_used` leaves out the elements of the projects that this one uses.
 #[pyfunction]
 #[pyo3(signature = (
     url, project, *, branch=None, tag=None, commit=None, token=None, page_size=None, timeout=None, retries=None,
-    skip_derived=false,
+    skip_derived=false, exclude_used=false,
 ))]
 #[allow(clippy::too_many_arguments)]
 pub fn pull(
@@ -36,6 +38,7 @@ pub fn pull(
     timeout: Option<f64>,
     retries: Option<u32>,
     skip_derived: bool,
+    exclude_used: bool,
 ) -> PyResult<Model> {
     if [&branch, &tag, &commit].into_iter().flatten().count() > 1 {
         return Err(PyValueError::new_err(
@@ -51,6 +54,7 @@ pub fn pull(
     let read_options = ReadOptions::default().skip_derived(skip_derived);
     let mut options = ClientOptions::default()
         .read_options(read_options)
+        .exclude_used(exclude_used)
         .token_from_env();
     if let Some(token) = token {
         options = options.token(token);
@@ -82,7 +86,8 @@ pub fn pull(
 
     if let Some(warning) = pulled.warning() {
         let category = py.get_type::<IncompleteModelWarning>();
-        PyErr::warn(py, &category, &CString::new(warning)?, 1)?;
+        let message = CString::new(warning)?;
+        run_python(py, || PyErr::warn(py, &category, &message, 1))?;
     }
     let commit = pulled.commit().to_owned();
     let mut model = Model::of(pulled.into_model());
@@ -109,7 +114,7 @@ fn interruptibly<T: Send + 'static>(
             match receiver.recv_timeout(SIGNAL_INTERVAL) {
                 Ok(result) => return Ok(result),
                 Err(RecvTimeoutError::Timeout) => {
-                    if let Err(raised) = Python::attach(|py| py.check_signals()) {
+                    if let Err(raised) = handle_signals() {
                         client.cancel();
                         return Err(raised);
                     }

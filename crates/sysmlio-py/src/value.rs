@@ -12,6 +12,7 @@ use sysmlio::{Id, Reference, References, Value};
 
 use crate::element::Element;
 use crate::error::safe;
+use crate::exit::run_python;
 use crate::id::OwnedId;
 use crate::model::Model;
 
@@ -40,7 +41,8 @@ pub fn plain<'py>(py: Python<'py>, value: Value<'_>) -> PyResult<Bound<'py, PyAn
 /// A number that 64 bits cannot hold becomes an `int` or a `Decimal`. If Python refuses both, it
 /// stays text.
 fn large_number<'py>(py: Python<'py>, digits: &str) -> PyResult<Bound<'py, PyAny>> {
-    let parse_as = |module, class| py.import(module)?.call_method1(class, (digits,));
+    let parse_as =
+        |module, class| run_python(py, || py.import(module)?.call_method1(class, (digits,)));
     parse_as("builtins", "int")
         .or_else(|_| parse_as("decimal", "Decimal"))
         .or_else(|_| digits.into_bound_py_any(py))
@@ -72,7 +74,7 @@ fn reference<'py>(
 
 pub fn from_json<'py>(py: Python<'py>, json: &str) -> PyResult<Bound<'py, PyAny>> {
     static LOADS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    LOADS.import(py, "json", "loads")?.call1((json,))
+    run_python(py, || LOADS.import(py, "json", "loads")?.call1((json,)))
 }
 
 /// The constant `sysmlio.NOT_AVAILABLE`.

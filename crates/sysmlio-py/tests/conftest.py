@@ -5,7 +5,7 @@ import os
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
@@ -49,6 +49,7 @@ class Api(BaseHTTPRequestHandler):
 
     def do_GET(self):
         self.server.tokens.append(self.headers["Authorization"])
+        self.server.targets.append(self.path)
         self.server.on_request()
         url = urlsplit(self.path)
         branch = {"@id": "b", "@type": "Branch", "name": "main", "head": {"@id": "c2"}}
@@ -63,9 +64,9 @@ class Api(BaseHTTPRequestHandler):
         }.get(url.path)
         self.send_response(404 if body is None else 200)
         if isinstance(body, list):
-            query = {name: int(values[0]) for name, values in parse_qs(url.query).items()}
-            start = query.get("page[after]", 0)
-            end = start + query["page[size]"]
+            query = dict(parse_qsl(url.query))
+            start = int(query.get("page[after]", 0))
+            end = start + int(query["page[size]"])
             if end < len(body):
                 self.send_header("Link", f'<?page[after]={end}>; rel="next"')
             body = body[start:end]
@@ -84,6 +85,7 @@ def server(drone_path, monkeypatch):
         server.url = f"http://127.0.0.1:{server.server_port}"
         server.elements = json.loads(drone_path.read_bytes())
         server.tokens = []
+        server.targets = []
         server.on_request = lambda: None
         server.handle_error = lambda *_: None
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()

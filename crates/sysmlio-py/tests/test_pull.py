@@ -35,3 +35,8 @@ def test_faults_raise_the_usual_built_in_exceptions(server):
     for keywords in ({"branch": "main", "tag": "v1"}, {"page_size": 0}, {"timeout": -1}, {"timeout": float("nan")}):
         with pytest.raises(ValueError, match=r"only one|above 0"):
             sysmlio.pull(server.url, "Drone", **keywords)
+
+
+def test_used_projects_can_be_excluded(server):
+    sysmlio.pull(server.url, "Drone", page_size=100, exclude_used=True)
+    assert [target.endswith("&excludeUsed=true") for target in server.targets] == [False, False, True, True, True]

@@ -132,3 +132,19 @@ def test_models_can_be_pickled(drone):
     for model in (drone, sysmlio.Model()):
         unpickled = pickle.loads(pickle.dumps(model))
         assert [element.to_dict() for element in unpickled] == [element.to_dict() for element in model]
+
+
+def test_a_pickle_of_the_first_release_finds_its_loader():
+    assert pickle.loads(b"csysmlio._native\nload\n.") is sysmlio.load
+
+
+def test_a_commit_has_warnings_about_what_a_server_may_refuse(model_of):
+    old = model_of({"@type": "Package", "@id": "p"})
+    new = old.copy()
+    new.create("Package", id="q")
+
+    def summary(findings):
+        return [(finding.code, finding.elements) for finding in findings]
+
+    assert summary(new.commit_warnings(properties="minimal")) == [("id-not-uuid", ["p", "q"])]
+    assert summary(sysmlio.diff(old, new).commit_warnings()) == [("id-not-uuid", ["q"])]

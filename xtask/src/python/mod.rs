@@ -9,7 +9,8 @@ use anyhow::{Context, Result, ensure};
 use xshell::{Cmd, Shell};
 
 use self::environment::Environment;
-use crate::programs::{cargo, find, root};
+use crate::programs::{cargo, executable, find, root};
+use crate::test::TESTED_PACKAGES;
 
 const MATURIN_BUILD: &str = "-m maturin build --quiet";
 
@@ -52,9 +53,11 @@ impl Task {
 
 /// A program that the checks need and this machine lacks.
 pub fn missing_program(shell: &Shell) -> Option<&'static str> {
-    environment::interpreter(shell)
-        .is_none()
-        .then_some("Python 3.10 or later with venv")
+    if environment::interpreter(shell).is_none() {
+        return Some("Python 3.10 or later with venv");
+    }
+    // longeron, the server that the tests pull from, does not start without it.
+    find("git").is_none().then_some("git")
 }
 
 pub fn test(shell: &Shell) -> Result<()> {
@@ -70,21 +73,40 @@ pub fn test(shell: &Shell) -> Result<()> {
     let wheel = build_wheel(shell, &environment, maturin)?;
     environment.pip_install().arg(wheel).run()?;
 
+    let command = build_command(shell)?;
+
     // Outside the checkout, only the installed package can be imported.
     let outside_checkout = shell.push_dir(environment.folder());
     let tests = root().join("crates/sysmlio-py/tests");
-    environment.python("-m pytest").arg(tests).run()?;
+    environment
+        .python("-m pytest")
+        .arg(tests)
+        .env("SYSMLIO_COMMAND", command)
+        .run()?;
     drop(outside_checkout);
 
     test_install_from_git(shell, &environment)
 }
 
+/// Builds the `sysmlio` command, which the tests also run against longeron, and returns its path.
+fn build_command(shell: &Shell) -> Result<PathBuf> {
+    // Built for one of its own tests, it is the same file that the Rust tests have built already.
+    cargo(
+        shell,
+        &format!("test {TESTED_PACKAGES} --no-run --test commands"),
+    )
+    .run()?;
+    let target_folder = shell.var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
+    Ok(root()
+        .join(target_folder)
+        .join("debug")
+        .join(executable("sysmlio")))
+}
+
 /// Installs the last commit as a user would, through pip's own build, and loads a model with it.
 fn test_install_from_git(shell: &Shell, environment: &Environment) -> Result<()> {
-    if find("git").is_none() || !root().join(".git").exists() {
-        eprintln!(
-            "skipped the install from a git URL, because git is missing or this is not a git checkout"
-        );
+    if !root().join(".git").exists() {
+        eprintln!("skipped the install from a git URL, because this is not a git checkout");
         return Ok(());
     }
     environment

@@ -18,6 +18,7 @@ from ._errors import (
     SysmlError,
     UnknownNameError,
 )
+from ._files import Stream, iter_elements, load
 from ._native import (
     Change,
     Diff,
@@ -25,11 +26,8 @@ from ._native import (
     Model,
     PropertyChange,
     Report,
-    Stream,
     UnresolvedReference,
     diff,
-    iter_elements,
-    load,
     pull,
 )
 from ._native import __version__ as __version__

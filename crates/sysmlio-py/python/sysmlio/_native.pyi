@@ -1,4 +1,5 @@
 # The types of the native module. The tests check that it declares exactly the public names that the module has.
+# _files.py adds the methods `Model.write` and `Diff.write_commit`.
 
 import os
 from collections.abc import Iterator, Sequence
@@ -18,7 +19,7 @@ class _Writable(Protocol):
     def write(self, data: bytes, /) -> object: ...
 
 _Path: TypeAlias = str | os.PathLike[str]
-_Source: TypeAlias = _Path | bytes | bytearray | memoryview | _Readable
+_Source: TypeAlias = _Path | bytes | bytearray | memoryview | _Readable  # noqa: PYI047 (_files.py uses it)
 _Id: TypeAlias = str | UUID
 _Class: TypeAlias = str | type[Element]
 _Format: TypeAlias = Literal["json", "jsonl", "msgpack", "commit"]
@@ -27,22 +28,6 @@ _E = TypeVar("_E", bound=Element)
 
 __version__: str
 
-def load(
-    *sources: _Source | Sequence[_Source],
-    skip_derived: bool = False,
-    threads: int | None = None,
-    max_depth: int | None = None,
-    max_element_bytes: int | None = None,
-    max_elements: int | None = None,
-) -> Model: ...
-def iter_elements(
-    source: _Source,
-    *,
-    skip_derived: bool = False,
-    max_depth: int | None = None,
-    max_element_bytes: int | None = None,
-    max_elements: int | None = None,
-) -> Stream: ...
 def pull(
     url: str,
     project: str,
@@ -55,6 +40,7 @@ def pull(
     timeout: float | None = None,
     retries: int | None = None,
     skip_derived: bool = False,
+    exclude_used: bool = False,
 ) -> Model: ...
 def diff(old: Model, new: Model, *, match: Literal["id", "name"] = "id") -> Diff: ...
 def ancestors() -> dict[str, list[str]]: ...
@@ -105,6 +91,7 @@ class Model(_ModelViews):
         sort: bool = False,
         gzip: bool = False,
     ) -> None: ...
+    def commit_warnings(self, *, properties: _PropertySet = "as-read") -> list[Finding]: ...
     def copy(self) -> Model: ...
     @overload
     def create(self, metaclass: type[_E], /, *, id: _Id | None = None, **properties: object) -> _E: ...
@@ -169,11 +156,42 @@ class UnresolvedReference:
     def display_name(self) -> str: ...
 
 @final
-class Stream:
-    def __iter__(self) -> Self: ...
-    def __next__(self) -> Element: ...
-    @property
+class _Loader:
+    def __new__(
+        cls,
+        skip_derived: bool,
+        threads: int | None,
+        max_depth: int | None,
+        max_element_bytes: int | None,
+        max_elements: int | None,
+    ) -> Self: ...
+    def read(self, source: str | bytes | bytearray, name: str | None) -> None: ...
+    def push(self, chunk: bytes, name: str | None) -> None: ...
+    def end_input(self, name: str | None) -> None: ...
+    def finish(self) -> Model: ...
+
+@final
+class _BatchReader:
+    def __new__(
+        cls,
+        source: str | bytes | bytearray | None,
+        name: str | None,
+        skip_derived: bool,
+        max_depth: int | None,
+        max_element_bytes: int | None,
+        max_elements: int | None,
+    ) -> Self: ...
+    def push(self, chunk: bytes) -> None: ...
+    def next_batch(self) -> Model | None: ...
     def warnings(self) -> list[Finding]: ...
+
+@final
+class _Encoder:
+    def __new__(
+        cls, model: Model, format: _Format, properties: _PropertySet, pretty: bool, sort: bool, gzip: bool
+    ) -> Self: ...
+    def __iter__(self) -> Self: ...
+    def __next__(self) -> bytes: ...
 
 @final
 class Finding:
@@ -215,6 +233,8 @@ class Diff:
     def __bool__(self) -> bool: ...
     def to_dict(self) -> dict[str, Any]: ...
     def write_commit(self, file: _Writable) -> None: ...
+    def commit_warnings(self) -> list[Finding]: ...
+    def _commit_body(self) -> bytes: ...
 
 @final
 class Change:
