@@ -56,10 +56,11 @@ fn check_value(findings: &mut Findings, element: Node, key: Key, cell: Cell) {
                 check_reference(findings, element, key, link);
             }
         }
-        Cell::Text(text) if key == Property::ElementId.into() => {
-            if element.id().is_some_and(|id| id != Id::from(text)) {
-                note(findings, FindingKind::ElementIdMismatch, element, Some(key));
-            }
+        Cell::Text(text)
+            if key == Property::ElementId.into()
+                && element.id().is_some_and(|id| id != Id::from(text)) =>
+        {
+            note(findings, FindingKind::ElementIdMismatch, element, Some(key));
         }
         _ => {}
     }
