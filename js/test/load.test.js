@@ -145,6 +145,22 @@ test("a value that is not a source is refused", async () => {
   await assert.rejects(load(drone, { limits: { maxDepth: -1 } }), TypeError);
 });
 
+test("a path or a URL is refused, with what to pass instead", async () => {
+  const advice = /does not accept a path or a URL.*createReadStream\(path\).*fetch\(url\)/;
+  const paths = ["model.json", "package.json.gz", "../my models/drone", "C:\\drone", "https://example.org/m?x=1"];
+  for (const path of [...paths, DRONE_PATH]) await assert.rejects(load(path), failure("not-a-model", advice));
+  await assert.rejects(load(new URL("file:///model.json")), { name: "TypeError", message: advice });
+  await assert.rejects(load("<html></html>"), failure("not-a-model", /HTML/));
+  await assert.rejects(load("package A { part b : c.d; }"), failure("not-a-model", /textual SysML/));
+});
+
+test("a literal's value is never invented", async () => {
+  for (const [written, read] of Object.entries({ null: null, 4.5: null, '"four"': null, "4.0": 4 })) {
+    const model = await load(`{"@type": "LiteralInteger", "@id": "l", "value": ${written}}`);
+    assert.equal(model.get("l").value, read);
+  }
+});
+
 test("an error cancels its stream, and those that wait their turn", async () => {
   for (const start of ["[{]", gzipSync("[{]".padEnd(100_000))]) {
     const first = stalled(start);

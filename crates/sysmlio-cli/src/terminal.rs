@@ -4,20 +4,30 @@
 //! file or a server cannot control the terminal.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, Write};
 
 use anyhow::Result;
 use sysmlio::printable;
 
-pub type Out = BufWriter<StdoutLock<'static>>;
+pub type Out = BufWriter<Box<dyn Write>>;
 
 /// Lets `write` fill standard output. A pipe that its reader has closed is not an error.
 pub fn print(write: impl FnOnce(&mut Out) -> Result<()>) -> Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::new(standard_output());
     match write(&mut out).and_then(|()| Ok(out.flush()?)) {
         Err(error) if is_closed_pipe(&error) => Ok(()),
         result => result,
     }
+}
+
+/// Standard output. Where it can, this avoids Rust's own handle, which searches all that is written
+/// for line ends.
+fn standard_output() -> Box<dyn Write> {
+    #[cfg(unix)]
+    if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {
+        return Box::new(std::fs::File::from(descriptor));
+    }
+    Box::new(io::stdout().lock())
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

@@ -87,6 +87,37 @@ fn every_command_names_the_elements_that_a_later_export_replaced() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn standard_output_under_its_name_is_written_where_it_stands() {
+    let folder = Folder::new();
+    let model = folder.run("convert drone.json -o -").stdout;
+    let mut log = std::fs::File::create(folder.0.path().join("log")).unwrap();
+    log.write_all(b"before\n").unwrap();
+    let mut command = folder.command("convert drone.json --to json -o /dev/stdout");
+    let status = command.stdout(log.try_clone().unwrap()).status().unwrap();
+    log.write_all(b"after\n").unwrap();
+    assert!(status.success());
+    assert!(folder.read("log") == format!("before\n{model}after\n").as_bytes());
+}
+
+#[test]
+fn show_and_table_do_not_invent_the_value_of_a_literal() {
+    let folder = Folder::new();
+    folder.write(
+        "null.json",
+        json!({"@type": "LiteralRational", "@id": "r", "value": null}),
+    );
+    assert!(!folder.run("show null.json r").stdout.contains('0'));
+    let table = folder.run("table null.json --columns value");
+    assert!(
+        table.code == 0 && !table.stdout.contains('0'),
+        "{}",
+        table.stderr
+    );
+    assert_eq!(folder.run("check null.json --strict").code, 1);
+}
+
 #[test]
 fn info_counts_a_file_or_standard_input() {
     let folder = Folder::new();

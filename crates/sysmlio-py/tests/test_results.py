@@ -118,6 +118,13 @@ def test_a_failed_save_leaves_the_file(drone, tmp_path):
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "before")
 
 
+@pytest.mark.parametrize("metaclass", ["LiteralBoolean", "LiteralInteger", "LiteralRational"])
+@pytest.mark.parametrize("written", ["null", '"four"'])
+def test_the_value_of_a_literal_is_never_invented(metaclass, written):
+    model = sysmlio.load(f'{{"@type": "{metaclass}", "@id": "l", "value": {written}}}'.encode())
+    assert model.all(metaclass)[0].value is None
+
+
 def test_a_file_that_takes_little_at_a_time_gets_everything(drone):
     class Slow(io.BytesIO):
         def write(self, data):

@@ -3,6 +3,7 @@
 // Invariant: a failure of the source is passed on as it is, and never reported as damaged gzip.
 
 import { messageOf, SysmlError } from "./error.js";
+import { Members } from "./members.js";
 import { Pacer } from "./pacer.js";
 import type { Input } from "./source.js";
 
@@ -36,12 +37,9 @@ async function prepend(byte: number, read: Read): Promise<Uint8Array> {
 }
 
 function gunzip(read: Read, inputName: string | undefined, onTaken: (bytes: number) => void): Read {
-  const { readable, writable } = new DecompressionStream("gzip");
-  const reader = readable.getReader();
-  const writer = writable.getWriter();
+  const members = new Members();
   const pacer = new Pacer();
   let inflatedBytes = 0;
-  let hasSourceEnded = false;
   let sourceFailure: { error: unknown } | undefined;
 
   const readSource: Read = () =>
@@ -56,30 +54,28 @@ function gunzip(read: Read, inputName: string | undefined, onTaken: (bytes: numb
       const chunk = await readSource();
       if (!chunk) break;
       for (let start = 0; start < chunk.length; start += PIECE_BYTES) {
-        // The piece is a copy, because the inflater may keep it and does not accept shared memory.
-        const piece = new Uint8Array(chunk.subarray(start, start + PIECE_BYTES));
-        await writer.write(piece);
+        const piece = chunk.subarray(start, start + PIECE_BYTES);
+        await members.write(piece);
         onTaken(piece.length);
         if (pacer.isDue) await pacer.pause();
       }
     }
-    hasSourceEnded = true;
-    await writer.close();
+    await members.close();
   };
-  // Aborting the writer makes the next read fail, which is where the error is reported.
+  // Aborting makes the next read fail, which is where the error is reported.
   feedInflater()
-    .catch((error: unknown) => writer.abort(error))
+    .catch((error: unknown) => members.abort(error))
     .catch(() => {});
 
   return async () => {
     try {
-      const { value } = await reader.read();
+      const value = await members.read();
       inflatedBytes += value?.length ?? 0;
       return value;
     } catch (cause) {
       if (sourceFailure) throw sourceFailure.error;
-      // A browser fails on damage before the source has ended. Node may fail later, but marks damage with a code.
-      const isTruncated = hasSourceEnded && (cause as { code?: unknown }).code !== "Z_DATA_ERROR";
+      // An inflater fails on damage before it is closed. Node's own may fail later, but marks damage with a code.
+      const isTruncated = members.isClosing && (cause as { code?: unknown }).code !== "Z_DATA_ERROR";
       const fault = isTruncated ? "ends too early; the file may be cut off" : `is damaged (${messageOf(cause)})`;
       const prefix = inputName ? `${inputName}: ` : "";
       const message = `${prefix}the gzip data ${fault} at byte ${inflatedBytes}`;

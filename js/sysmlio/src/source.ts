@@ -26,9 +26,18 @@ export interface Input {
 const TEXT_PIECE_UNITS = 64 << 10;
 const BLOB_PIECE_BYTES = 1 << 20;
 
+const MAX_PATH_UNITS = 4096;
+
+const NO_PATHS =
+  "load does not accept a path or a URL, and reads a string as JSON text; " +
+  "pass createReadStream(path) or await readFile(path) in Node, await fetch(url), or a File";
+
 /** @internal */
 export function toInput(source: Source): Input {
-  if (typeof source === "string") return fromText(source);
+  if (typeof source === "string") {
+    return looksLikePath(source) ? failing(new SysmlError("not-a-model", NO_PATHS)) : fromText(source);
+  }
+  if (source instanceof URL) return failing(new TypeError(NO_PATHS));
   if (typeof source === "object" && source !== null) {
     const bytes = toBytes(source);
     if (bytes) return fromBytes(bytes);
@@ -42,6 +51,11 @@ export function toInput(source: Source): Input {
     "bytes, JSON text, a Blob, a Response, a ReadableStream, an async iterable of bytes, or an array of these";
   const hint = source instanceof Promise ? "; await the promise first" : "";
   return failing(new TypeError(`load takes ${kinds}${hint}`));
+}
+
+/** Whether it is one line with a slash or an extension, and does not look like JSON, markup or source code. */
+function looksLikePath(text: string): boolean {
+  return text.length <= MAX_PATH_UNITS && /[/\\]|\.\w+$/.test(text) && !/^\s*(\[|\/[/*])|[\n{<;]/.test(text);
 }
 
 function toBytes(value: unknown): Uint8Array | undefined {

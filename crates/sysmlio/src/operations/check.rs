@@ -6,7 +6,7 @@
 use crate::base::finding::Findings;
 use crate::base::metamodel::ValueType;
 use crate::semantics::{Context, Node, OwnedAs, library, ownership};
-use crate::store::{Cell, Field, Key, Stored};
+use crate::store::{Cell, Field, Key, Stored, is_literal_value};
 use crate::{Class, Finding, FindingKind, Property, Severity};
 
 /// The result of [`Model::check`](crate::Model::check).
@@ -71,7 +71,12 @@ fn missing_values(node: Node) -> Vec<Property> {
     for (slot, declaration) in node.class().into_iter().flat_map(Class::stored) {
         let is_mandatory =
             declaration.is_required() && declaration.property() != Property::ElementId;
-        if is_mandatory && matches!(node.stored_cell(slot), Cell::Null | Cell::EmptyList) {
+        // Reading has reported a literal's value that is there, but null or of the wrong kind.
+        let is_reported = is_literal_value(declaration) && mentions(node, Property::Value);
+        if is_mandatory
+            && !is_reported
+            && matches!(node.stored_cell(slot), Cell::Null | Cell::EmptyList)
+        {
             missing.push(declaration.property());
         }
     }

@@ -10,7 +10,7 @@ use super::{Answer, Known, Links, Node, NotAvailable, OwnedAs, features, rules};
 use crate::base::Set;
 use crate::base::metamodel::{Declaration, Slot, ValueType};
 use crate::store::redundancy::{self, SHORTCUTS, StoredFacts};
-use crate::store::{Cell, Code, Field, Key, Link, Store, Stored};
+use crate::store::{Cell, Code, Field, Key, Link, Store, Stored, is_literal_value};
 use crate::{Class, Property};
 
 /// What becomes of a stored property that has its default value.
@@ -104,7 +104,10 @@ fn default_entry<'m>(
     {
         return None;
     }
-    Some((property.into(), node.default_cell(declaration)))
+    let default = node.default_cell(declaration);
+    // A string literal has no default, and null would not mean the same as no key.
+    let is_unwritable = is_literal_value(declaration) && matches!(default, Cell::Null);
+    (!is_unwritable).then_some((property.into(), default))
 }
 
 /// Appends the *irregular* values: the essential ones that the stored properties cannot hold.

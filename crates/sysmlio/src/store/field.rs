@@ -125,7 +125,13 @@ impl Code {
             ValueType::String => set!(EmptyList Texts),
             _ => set!(EmptyList Links NilList),
         };
-        let fitting = set!(Null)
+        // Anywhere else, null stands for the default.
+        let null = if is_literal_value(declaration) {
+            0
+        } else {
+            set!(Null)
+        };
+        let fitting = null
             | if declaration.is_many() {
                 lists
             } else {
@@ -133,6 +139,13 @@ impl Code {
             };
         fitting >> self as u32 & 1 != 0
     }
+}
+
+/// Whether this is the `value` of a literal. It is all that the literal says, so no default may
+/// stand in for one that is null or cannot be read.
+#[inline]
+pub(crate) fn is_literal_value(declaration: &Declaration) -> bool {
+    declaration.property() == Property::Value && !declaration.is_derived()
 }
 
 /// In place of a slot, for a field that gives no property its value.

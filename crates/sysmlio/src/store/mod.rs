@@ -63,7 +63,7 @@ pub(crate) use self::dataset::Dataset;
 pub(crate) use self::decorations::{ID_MARK, Pattern};
 pub(crate) use self::deferred::{Deferred, Gap, Locality};
 pub(crate) use self::draft::Draft;
-pub(crate) use self::field::{Code, Field, Key};
+pub(crate) use self::field::{Code, Field, Key, is_literal_value};
 pub(crate) use self::ids::{IdNumber, Ids};
 pub(crate) use self::link::{Form, Link};
 pub use self::record::{Record, RecordKind};

@@ -3,7 +3,9 @@
 //! A value is *supplied* if the input gave it and it is not empty. Nothing here computes a derived
 //! value or looks at another row.
 
-use super::{Cell, Field, Key, Link, LinkList, Row, RowId, Store, TypeTag, exact_real};
+use super::{
+    Cell, Field, Key, Link, LinkList, Row, RowId, Store, TypeTag, exact_real, is_literal_value,
+};
 use crate::base::metamodel::{Declaration, Slot, ValueType};
 use crate::{Class, Id, Property};
 
@@ -186,10 +188,20 @@ pub(crate) trait Stored<'s>: Copy {
         }
     }
 
-    /// The value that a stored property has when the input gives none.
+    /// What the input gave for a literal's `value`, if that is null or of the wrong kind.
+    fn unusable_literal_value(self) -> Option<Cell<'s>> {
+        let is_unusable =
+            |field: &&Field| field.key() == Property::Value.into() && field.slot().is_none();
+        Some(self.cell(*self.fields().iter().find(is_unusable)?))
+    }
+
+    /// The value that a stored property has when the input gives none that it can take.
     fn default_cell(self, declaration: &Declaration) -> Cell<'s> {
         match declaration.value_type() {
             _ if declaration.is_many() => Cell::EmptyList,
+            _ if is_literal_value(declaration) && self.unusable_literal_value().is_some() => {
+                Cell::Null
+            }
             ValueType::Boolean => Cell::Boolean(declaration.default() == Some("true")),
             ValueType::Integer => Cell::Integer(0),
             ValueType::Real => Cell::Real(0.0),

@@ -94,6 +94,7 @@ fn warning_about(tag: TypeTag, field: Field) -> Option<FindingKind> {
     }
     match (code, declaration.value_type()) {
         (Code::Text, ValueType::Enumeration(_)) => Some(FindingKind::UnknownLiteral),
+        (Code::Null, _) => Some(FindingKind::NullValue),
         _ => Some(FindingKind::WrongKind),
     }
 }

@@ -373,14 +373,6 @@ fn the_same_id_twice() {
 }
 
 #[test]
-fn a_real_where_an_integer_belongs_is_kept_even_if_it_equals_the_default() {
-    assert_keeps(
-        json!([{"@type": "LiteralInteger", "@id": "l", "value": 0.0}]),
-        &["wrong-kind"],
-    );
-}
-
-#[test]
 fn elements_without_an_id_do_not_use_up_a_warnings_examples() {
     let element = |id: Option<&str>| json!({"@type": "Package", "@id": id, "x": 1});
     let model = model(

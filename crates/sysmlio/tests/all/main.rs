@@ -12,13 +12,17 @@ mod errors;
 mod fast_path;
 mod front_end_support;
 mod generator;
+mod gzip_files;
 mod hostile;
 mod layers;
+mod literals;
 mod message_pack;
 mod navigation;
 mod quirks;
 mod reading;
 mod records;
+#[cfg(unix)]
+mod saving;
 mod support;
 mod threads;
 mod transactions;

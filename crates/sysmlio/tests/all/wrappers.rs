@@ -42,6 +42,7 @@ fn an_element_keeps_an_array_that_holds_no_items() {
         r#""@type": "Package", "@id": "x""#,
         r#""@type": "Mystery""#,
         r#""elementId": "x""#,
+        r#""@id": "x", "declaredName": "n""#,
         r#""@id": "x""#,
     ] {
         for key in KEYS {
@@ -78,6 +79,7 @@ fn an_element_that_holds_items_is_read_along_with_them() {
         r#""@type": "sysml:Package", "@id": "x""#,
         r#""@type": "ItemFlow", "@id": "x""#,
         r#""elementId": "x""#,
+        r#""@id": "x", "declaredName": "n""#,
         r#""payload": {"@type": "Package", "@id": "x"}"#,
     ] {
         for key in KEYS {
@@ -148,4 +150,27 @@ fn elements_under_a_wrappers_other_keys_are_warned_of() {
         assert_eq!(warning.property(), Some("more"));
         assert_eq!(warning.elements(), ["b", "c"]);
     }
+}
+
+#[test]
+fn elements_that_stay_inside_a_record_are_warned_of() {
+    for record in [
+        json!({"@type": "Commit", "change": [package("a")]}),
+        json!({"@type": "Commit", "@id": "c", "change": package("a")}),
+        json!({"@type": "Project", "@id": "p", "elements": [[package("a")]]}),
+    ] {
+        assert_eq!(warnings(&model(record)), ["skipped-element"]);
+    }
+}
+
+#[test]
+fn an_envelope_with_two_payloads_is_warned_of() {
+    let envelope = |number| {
+        let later = package(&uuid(number));
+        format!(r#"{{"payload": {}, "payload": {later}}}"#, package("lost"))
+    };
+    let input: String = (0..50).map(envelope).collect();
+    assert_eq!(warnings(&load(&input)), ["duplicate-key"]);
+    assert_eq!(total_count(&load(&input).warnings()), 50);
+    assert_is_read_one_way(&input);
 }

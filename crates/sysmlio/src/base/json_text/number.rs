@@ -6,6 +6,8 @@
 use super::{byte_at, syntax};
 use crate::base::Stop;
 
+pub(crate) const NEGATIVE_ZERO: &str = "-0";
+
 /// Checks the number that begins at `at`, and returns its end. A byte must follow it, since more
 /// digits might otherwise come in the next chunk.
 pub(crate) fn scan(bytes: &[u8], mut at: usize) -> Result<usize, Stop> {
@@ -68,12 +70,13 @@ impl Number {
         (end == text.len()).then(|| Self::from_checked(text))
     }
 
-    /// Reads text that [`scan`] has accepted. `-0` becomes a real, because an integer would lose
-    /// its sign.
+    /// Reads text that [`scan`] has accepted. `-0` is inexact, because an integer would lose its
+    /// sign, and a real would be written with a fraction.
     pub(crate) fn from_checked(text: &str) -> Self {
-        if let Ok(integer) = text.parse()
-            && text != "-0"
-        {
+        if text == NEGATIVE_ZERO {
+            return Self::Inexact;
+        }
+        if let Ok(integer) = text.parse() {
             return Self::Integer(integer);
         }
         match text.parse() {
@@ -81,6 +84,22 @@ impl Number {
             _ => Self::Inexact,
         }
     }
+}
+
+/// The integer that a checked number equals exactly, however it is written, if 64 bits hold that.
+/// This works on the digits, since a real would round the large ones.
+pub(crate) fn whole(text: &str) -> Option<i64> {
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (before_point, after_point) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    if significant(mantissa).is_empty() {
+        return Some(0);
+    }
+    let digits = [before_point, after_point].concat();
+    let without_zeros = digits.trim_end_matches('0');
+    let shift = (digits.len() - without_zeros.len()) as i64 - after_point.len() as i64;
+    let power = exponent.parse::<i64>().ok()?.checked_add(shift)?;
+    let factor = 10_i64.checked_pow(power.try_into().ok()?)?;
+    without_zeros.parse::<i64>().ok()?.checked_mul(factor)
 }
 
 /// Whether `text` is what printing `real` gives, in the shortest form or to as many digits as

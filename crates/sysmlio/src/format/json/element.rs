@@ -80,6 +80,12 @@ impl ElementReader {
         if heading.repeats_id {
             open_element.note_repeated_key("@id")?;
         }
+        for key in envelope
+            .into_iter()
+            .flat_map(Heading::repeated_envelope_keys)
+        {
+            open_element.note_repeated_key(key)?;
+        }
         debug_assert_eq!(self.outcomes.len(), element.members().count());
         let origin = match envelope {
             None => Origin::Plain,

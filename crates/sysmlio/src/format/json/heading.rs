@@ -26,6 +26,8 @@ pub(super) struct Heading<'t> {
     pub repeats_type: bool,
     /// Whether more than one `@id` is a string.
     pub repeats_id: bool,
+    repeats_payload: bool,
+    repeats_identity: bool,
 }
 
 impl<'t> Heading<'t> {
@@ -58,8 +60,8 @@ impl<'t> Heading<'t> {
                         heading.element_id = Some(value);
                     }
                 }
-                "payload" => heading.payload = Some(value),
-                "identity" => heading.identity = Some(value),
+                "payload" => heading.repeats_payload = heading.payload.replace(value).is_some(),
+                "identity" => heading.repeats_identity = heading.identity.replace(value).is_some(),
                 _ => {}
             }
         }
@@ -74,6 +76,14 @@ impl<'t> Heading<'t> {
             }
             _ => self.payload.is_some() || self.identity.is_some(),
         }
+    }
+
+    /// Those of `payload` and `identity` that stand twice.
+    pub fn repeated_envelope_keys(&self) -> impl Iterator<Item = &'static str> {
+        let payload = self.repeats_payload.then_some("payload");
+        payload
+            .into_iter()
+            .chain(self.repeats_identity.then_some("identity"))
     }
 
     /// The string under an envelope's `identity` and `@id`.

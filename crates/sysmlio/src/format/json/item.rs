@@ -9,7 +9,10 @@
 
 use super::element::{AddedElement, ElementReader};
 use super::heading::Heading;
-use super::wrapper::{CHANGE_KEY, is_empty_wrapper, warn_of_skipped_elements};
+use super::wrapper::{
+    CHANGE_KEY, has_key_of_element, is_empty_wrapper, is_wrapping_key, warn_of_elements_in,
+    warn_of_skipped_elements,
+};
 use crate::base::json_text::{JsonNode, Kind};
 use crate::store::Intake;
 use crate::store::builder::CommitNumber;
@@ -56,7 +59,14 @@ impl ItemReader {
             )),
             None => {
                 let id = heading.identity_id().and_then(JsonNode::text);
-                intake.delete(id.as_deref().map(Into::into))?;
+                let id = id.as_deref().map(Into::into);
+                for key in heading.repeated_envelope_keys() {
+                    intake
+                        .dataset
+                        .log
+                        .note(FindingKind::DuplicateKey, None, Some(key), id);
+                }
+                intake.delete(id)?;
                 Ok(None)
             }
         }
@@ -89,8 +99,10 @@ impl ItemReader {
                 return Err(not_a_model(object, SYSON_STORAGE));
             }
             None if heading.has_element_id_key => None,
-            None => RecordKind::from_keys(has_key)
-                .or_else(|| has_key(CHANGE_KEY).then_some(RecordKind::Commit)),
+            None => RecordKind::from_keys(has_key).or_else(|| {
+                let is_commit = has_key(CHANGE_KEY) && !has_key_of_element(object);
+                is_commit.then_some(RecordKind::Commit)
+            }),
         };
         if let Some(kind) = record_kind {
             self.saw_model = true;
@@ -136,6 +148,9 @@ impl ItemReader {
                 );
                 commit = Some(self.apply_changes(intake, [value])?);
             } else {
+                if is_wrapping_key(key) {
+                    warn_of_elements_in(intake, key, value);
+                }
                 write_member(key, value, &mut json);
             }
         }
@@ -189,7 +204,14 @@ impl ItemReader {
         let has_payload = payload.is_some_and(|payload| payload.kind() == Kind::Object);
         let may_be_commit = match heading.type_name {
             Some(name) => name.is("Commit") || name.is("sysml:Commit"),
-            None => heading.element_id.is_none() && !has_payload,
+            None if heading.element_id.is_some() || has_payload => false,
+            None => {
+                let has_key = |key: &str| object.member(key).is_some();
+                let kind = RecordKind::from_keys(has_key);
+                kind.map_or(!has_key_of_element(object), |kind| {
+                    kind == RecordKind::Commit
+                })
+            }
         };
         let is_item = heading
             .type_name

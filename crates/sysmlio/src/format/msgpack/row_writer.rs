@@ -280,6 +280,7 @@ fn fits_position(declaration: &Declaration, cell: Cell) -> bool {
     match (cell, declaration.value_type()) {
         (Cell::Link(link), _) => link.is_plain(),
         (Cell::Links(links), _) => links.iter().all(Link::is_plain),
+        (Cell::Null, ValueType::Boolean | ValueType::Integer | ValueType::Real) => false,
         (Cell::Null, ValueType::Enumeration(_)) => !declaration.is_required(),
         (Cell::Digits(_) | Cell::QuotedDigits(_), _) | (Cell::Integer(_), ValueType::Real) => false,
         _ => true,
@@ -315,6 +316,9 @@ pub(super) fn write_position(
         (Cell::Null, ValueType::Enumeration(enumeration)) if declaration.is_required() => {
             wire::write_text(out, enumeration.literals()[0]);
         }
+        (Cell::Null, ValueType::Boolean) => value_writer::write(out, store, Cell::Boolean(false)),
+        (Cell::Null, ValueType::Integer) => wire::write_integer(out, 0),
+        (Cell::Null, ValueType::Real) => wire::write_real(out, 0.0),
         (Cell::Integer(integer), ValueType::Real) => wire::write_real(out, integer as f64),
         (Cell::Digits(digits) | Cell::QuotedDigits(digits), ValueType::Real) => {
             wire::write_real(out, digits.parse().unwrap_or(0.0));

@@ -1,11 +1,14 @@
 //! Undoes gzip, a batch at a time.
 //!
+//! A file may have several members, which are read as one, and may end in zero bytes, with which
+//! tapes and some archivers pad it. Anything else after a member is an error.
+//!
 //! Invariant: a batch has a bounded length however well the input is compressed, so a small file
 //! cannot fill the memory before the limits on elements apply.
 
-use std::io::Write;
+use std::io::{self, Write};
 
-use flate2::write::MultiGzDecoder;
+use flate2::write::GzDecoder;
 
 use super::buffer::Buffer;
 use crate::{Error, ErrorKind};
@@ -13,16 +16,19 @@ use crate::{Error, ErrorKind};
 pub(super) const MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 pub(super) struct Inflater {
-    decoder: MultiGzDecoder<Buffer>,
+    decoder: GzDecoder<Buffer>,
     /// How many inflated bytes came before those in the buffer.
     offset: u64,
+    /// Whether the last member has ended, and the zero bytes after it have begun.
+    is_in_padding: bool,
 }
 
 impl Inflater {
     pub fn new() -> Self {
         Self {
-            decoder: MultiGzDecoder::new(Buffer::default()),
+            decoder: GzDecoder::new(Buffer::default()),
             offset: 0,
+            is_in_padding: false,
         }
     }
 
@@ -31,18 +37,32 @@ impl Inflater {
     pub fn inflate(&mut self, compressed: &[u8], batch_bytes: usize) -> Result<usize, Error> {
         let mut consumed = 0;
         while consumed < compressed.len() && self.batch().len() < batch_bytes {
-            consumed += match self.decoder.write(&compressed[consumed..]) {
-                Ok(0) => return Err(self.error(ErrorKind::Syntax, "the gzip data is damaged")),
-                Ok(length) => length,
-                Err(cause) => {
-                    return Err(self.error(
-                        ErrorKind::Syntax,
-                        &format!("the gzip data is damaged ({cause})"),
-                    ));
-                }
-            };
+            consumed += self.take_some(&compressed[consumed..]).map_err(|cause| {
+                let message = format!("the gzip data is damaged ({cause})");
+                self.error(ErrorKind::Syntax, &message)
+            })?;
         }
         Ok(consumed)
+    }
+
+    /// Takes at least one byte of `compressed`, and returns how many.
+    fn take_some(&mut self, compressed: &[u8]) -> io::Result<usize> {
+        if !self.is_in_padding {
+            // The decoder takes nothing once its member has ended.
+            match self.decoder.write(compressed)? {
+                0 => self.decoder.try_finish()?,
+                length => return Ok(length),
+            }
+            if compressed[0] == MAGIC[0] {
+                self.decoder = GzDecoder::new(std::mem::take(self.decoder.get_mut()));
+                return self.decoder.write(compressed);
+            }
+            self.is_in_padding = true;
+        }
+        if compressed.iter().any(|&byte| byte != 0) {
+            return Err(io::Error::other("other data follows its end"));
+        }
+        Ok(compressed.len())
     }
 
     /// Adds the last bytes to the batch, and checks the checksum.

@@ -4,6 +4,10 @@
 mod encoder;
 #[cfg(feature = "fs")]
 mod file;
+#[cfg(feature = "fs")]
+mod target;
+#[cfg(all(feature = "fs", target_os = "linux"))]
+mod unnamed;
 
 pub use self::encoder::Encoder;
 #[cfg(feature = "fs")]

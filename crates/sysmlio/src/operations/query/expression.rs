@@ -59,13 +59,15 @@ fn literal(expression: Node) -> String {
     let Ok(Answer::Cell(value)) = expression.get(Property::Value) else {
         return ELLIPSIS.into();
     };
-    match value {
+    // A value of the wrong kind is shown as it was written.
+    match expression.unusable_literal_value().unwrap_or(value) {
         Cell::Boolean(boolean) => boolean.to_string(),
         Cell::Integer(integer) => integer.to_string(),
         Cell::Real(real) => format!("{real:?}"),
         Cell::Digits(digits) | Cell::QuotedDigits(digits) => digits.into(),
         Cell::Text(text) => JsonText::from(text).into(),
-        _ => "null".into(),
+        Cell::Null => "null".into(),
+        _ => ELLIPSIS.into(),
     }
 }
 

@@ -149,8 +149,8 @@ impl Ancestry {
         }
     }
 
-    /// Whether `newer` is `older` or descends from it. Each call whose `newer` lies in another block
-    /// than the last one's walks the history, so callers ask in the order of `newer`.
+    /// Whether `newer` is `older` or descends from it. Each call whose `newer` lies in another
+    /// block than the last one's walks the history, so callers ask in the order of `newer`.
     pub fn descends(&mut self, newer: usize, older: usize) -> bool {
         debug_assert!(older <= newer);
         let block = newer / BLOCK;

@@ -28,6 +28,7 @@ struct Commit {
 }
 
 /// One replacement or deletion.
+#[derive(Clone, Copy)]
 struct Change {
     id: Link,
     commit: Option<CommitNumber>,
@@ -104,28 +105,33 @@ impl History {
         let mut ancestry = Ancestry::new(links, dataset);
         self.check_chain(&ancestry, dataset);
 
-        // The sort is stable, so the changes of one element stay in the order of reading.
         let ids = &dataset.store.ids;
-        self.changes
-            .sort_by_key(|change| ids.number(change.id).index());
+        let id_numbers = self
+            .changes
+            .iter()
+            .map(|change| ids.number(change.id).index());
+        let order = stable_order(id_numbers.collect());
+        self.changes = order.map(|position| self.changes[position]).collect();
         let changes_by_element: Vec<&[Change]> = self
             .changes
             .chunk_by(|left, right| ids.number(left.id) == ids.number(right.id))
             .collect();
 
-        // The elements with versions from several commits, by the rank of the newest.
+        // The elements with versions from several commits, and for each the rank of the newest.
         let mut contested = Vec::new();
+        let mut newest_ranks = Vec::new();
         let mut versions = Vec::new();
         for changes in changes_by_element {
             self.find_versions(changes, &ancestry, dataset, &mut versions);
             warn_of_empty_deletions(changes, &versions, dataset);
             let ranks = versions.iter().filter_map(|version| version.rank);
             if ranks.clone().min() != ranks.clone().max() {
-                contested.push((ranks.max(), changes));
+                contested.push(changes);
+                newest_ranks.extend(ranks.max());
             }
         }
-        contested.sort_by_key(|&(newest_rank, _)| newest_rank);
-        for (_, changes) in contested {
+        for position in stable_order(newest_ranks) {
+            let changes = contested[position];
             self.find_versions(changes, &ancestry, dataset, &mut versions);
             keep_newest(changes[0].id, &versions, &mut ancestry, dataset);
         }
@@ -133,20 +139,22 @@ impl History {
 
     /// Warns of gaps among the commits, and between them and those of an earlier load.
     fn check_chain(&self, ancestry: &Ancestry, dataset: &mut Dataset) {
-        let mut in_order = Vec::new();
-        for (commit, &rank) in self.commits.iter().zip(&ancestry.ranks) {
-            in_order.extend(rank.map(|rank| (rank, &commit.links)));
-        }
-        in_order.sort_by_key(|&(rank, _)| rank);
-        in_order.dedup_by_key(|&mut (rank, _)| rank);
         let gaps = ancestry.gaps();
-        for (position, &(rank, links)) in in_order.iter().enumerate() {
-            let is_late = position == 0 && !dataset.is_next_commit(links);
-            if gaps[rank] || is_late {
+        let mut by_rank = vec![None; gaps.len()];
+        for (commit, &rank) in self.commits.iter().zip(&ancestry.ranks) {
+            if let Some(rank) = rank {
+                by_rank[rank] = Some(&commit.links);
+            }
+        }
+        let mut newest = None;
+        for (links, follows_gap) in by_rank.into_iter().zip(gaps) {
+            let Some(links) = links else { continue };
+            let is_oldest = newest.replace(links).is_none();
+            if follows_gap || (is_oldest && !dataset.is_next_commit(links)) {
                 dataset.note_unordered(links);
             }
         }
-        if let Some(&(_, newest)) = in_order.last() {
+        if let Some(newest) = newest {
             dataset.set_last_commit(newest.clone());
         }
     }
@@ -189,6 +197,14 @@ impl History {
         let is_inside = commits.get(index)?.rows.contains(&row_id);
         is_inside.then_some(CommitNumber(index))
     }
+}
+
+/// The positions of `keys` from the lowest key to the highest, with equal ones in their order. All
+/// sorting goes through here, because each type that is sorted adds kilobytes of WebAssembly.
+fn stable_order(keys: Vec<usize>) -> impl Iterator<Item = usize> {
+    let mut pairs: Vec<(usize, usize)> = keys.into_iter().zip(0..).collect();
+    pairs.sort_unstable();
+    pairs.into_iter().map(|(_, position)| position)
 }
 
 /// Warns of each deletion that found no element, unless it may just have been read too early.

@@ -7,7 +7,7 @@
 //! Invariant: storing a value pushes at most one word.
 
 use super::{SourceKind, SourceValue};
-use crate::base::json_text::Number;
+use crate::base::json_text::{Number, number};
 use crate::base::metamodel::{Declaration, Enumeration, ValueType};
 use crate::base::simd::{self, Case, Kernel, Task};
 use crate::store::{Code, Field, Ids, Key, Link, Store, Word};
@@ -176,9 +176,14 @@ impl ValueBuilder {
             (ValueType::Boolean, SourceKind::False) => Code::False,
             (ValueType::Boolean, _) => self.quoted_boolean(value)?,
             (ValueType::Integer | ValueType::Real, SourceKind::Number) => {
-                self.keep_as_is(store, value)
+                let digits = value.digits();
+                let written = Number::from_checked(digits);
+                let number = as_type(expected.value_type, written, digits, &mut self.repairs)?;
+                push_number(store, number, digits, Code::Digits)
             }
-            (ValueType::Integer | ValueType::Real, _) => self.quoted_number(store, value)?,
+            (ValueType::Integer | ValueType::Real, _) => {
+                self.quoted_number(store, expected.value_type, value)?
+            }
             (ValueType::Enumeration(enumeration), _) => {
                 return self.literal(key, enumeration, value);
             }
@@ -199,9 +204,15 @@ impl ValueBuilder {
 
     /// A number that 64 bits cannot hold stays the string that it was, which is not a repair.
     #[inline]
-    fn quoted_number<V: SourceValue>(&mut self, store: &mut Store, value: V) -> Option<Code> {
+    fn quoted_number<V: SourceValue>(
+        &mut self,
+        store: &mut Store,
+        value_type: ValueType,
+        value: V,
+    ) -> Option<Code> {
         let text = value.decode_text(&mut self.scratch)?;
-        let code = push_number(store, Number::parse(text)?, text, Code::QuotedDigits);
+        let number = as_type(value_type, Number::parse(text)?, text, &mut self.repairs)?;
+        let code = push_number(store, number, text, Code::QuotedDigits);
         if code != Code::QuotedDigits {
             self.repairs.push(FindingKind::QuotedValue);
         }
@@ -289,6 +300,29 @@ impl ValueBuilder {
         id.uuid()?;
         self.repairs.push(FindingKind::BareId);
         Some(ids.intern_id(id))
+    }
+}
+
+/// The number that a property of `value_type` gets for `written`, whose text is `text`. There is
+/// none for a real that no integer equals, where an integer belongs.
+fn as_type(
+    value_type: ValueType,
+    written: Number,
+    text: &str,
+    repairs: &mut Vec<FindingKind>,
+) -> Option<Number> {
+    match (value_type, written) {
+        (_, Number::Integer(_)) => Some(written),
+        (ValueType::Integer, _) if text == number::NEGATIVE_ZERO => Some(Number::Integer(0)),
+        (ValueType::Integer, _) => match number::whole(text) {
+            Some(integer) => {
+                repairs.push(FindingKind::RealForInteger);
+                Some(Number::Integer(integer))
+            }
+            None => matches!(written, Number::Inexact).then_some(written),
+        },
+        _ if text == number::NEGATIVE_ZERO => Some(Number::Real(-0.0)),
+        _ => Some(written),
     }
 }
 

@@ -219,6 +219,12 @@ impl<'a, 'k> Cutter<'a, 'k> {
             (Code::Text, _, None) => {
                 self.cut(value.content(), Action::SharedText);
             }
+            // Where an integer belongs, it depends on its digits whether a real is repaired.
+            (code, Kind::Number, Some(ValueType::Integer))
+                if code == Code::Real || !repairs.is_empty() =>
+            {
+                self.any_value(value, field, expected, repairs)?;
+            }
             (Code::Integer | Code::Real, Kind::Number, _) => {
                 let step = self.cut(value.span(), Action::Number);
                 step.is_before_number = true;
