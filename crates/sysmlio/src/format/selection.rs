@@ -5,7 +5,7 @@
 
 use std::cmp::Ordering;
 
-use crate::semantics::essential::{self, Defaults};
+use crate::semantics::supplied::essential::{self, Defaults};
 use crate::semantics::{Context, Node};
 use crate::store::{Cell, Field, Key, Record, RowId, Store, Stored};
 use crate::{PropertySet, WriteOptions};

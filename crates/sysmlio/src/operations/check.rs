@@ -95,13 +95,6 @@ fn may_lead_to(source: Node, field: Field, target: Node) -> bool {
     }
 }
 
-/// Whether the input has this key for the element, even if with an empty value.
-fn mentions(node: Node, property: Property) -> bool {
-    node.fields()
-        .iter()
-        .any(|field| field.key() == property.into())
-}
-
 /// By row, the first element that lists it as owned, and in which way.
 type Listings<'m> = Vec<Option<(Node<'m>, OwnedAs)>>;
 
@@ -212,9 +205,9 @@ impl<'m> Checker<'m> {
                     model_has_lists
                         && context
                             .resolve(link)
-                            .is_some_and(|owner| mentions(owner, list))
+                            .is_some_and(|owner| owner.mentions(list))
                 }
-                (None, Some(_)) => model_has_pointers && mentions(owned, pointer),
+                (None, Some(_)) => model_has_pointers && owned.mentions(pointer),
                 (None, None) => false,
             };
             if disagrees {

@@ -1,17 +1,24 @@
 //! A dataset together with what has been worked out about it.
 //!
 //! Invariant: the remembered answers are those for the dataset as it is now. The dataset is
-//! private, and every way of changing it forgets the answers that the change may outdate.
+//! private, and every way of changing it forgets the answers that the change may outdate. The
+//! exceptions are the three that take long to build: whoever uses [`Context::rewriter`] brings the
+//! forest and the index of names up to date, and [`Reach`] is about the model as it was read.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use super::Node;
 use super::incoming::Incoming;
 use super::memo::Memo;
+use super::name_index::NameIndex;
 use super::names::{LibraryStatus, NameSource};
 use super::ownership::Forest;
+use super::supertypes::Height;
+use super::supplied::Reach;
+use super::types::RememberedTypes;
 use crate::Id;
-use crate::store::{Dataset, Link, RowId, Store};
+use crate::base::Map;
+use crate::store::{Dataset, Journal, Link, Rewriter, RowId, Store, redundancy};
 
 pub(crate) struct Context {
     dataset: Dataset,
@@ -22,7 +29,21 @@ pub(crate) struct Context {
 #[derive(Default)]
 pub(super) struct Cache {
     pub forest: OnceLock<Forest>,
+    pub names: OnceLock<NameIndex>,
+    /// By the hash of a qualified name, the rows that supply or supplied it.
+    pub supplied_paths: OnceLock<Map<u64, Vec<RowId>>>,
+    pub reach: Option<Reach>,
+    may_have_supplied_values: OnceLock<bool>,
+    /// Whether there has been an edit, so that more are likely.
+    pub is_being_edited: bool,
+
+    // Every edit forgets the rest.
     pub incoming: OnceLock<Incoming>,
+    pub types: RememberedTypes,
+    pub heights: Memo<Height>,
+    pub height_search: Mutex<()>,
+    /// Whether a feature's chain of naming features ends at a name that is not just supplied.
+    pub is_name_grounded: Memo<bool>,
     /// For a feature without a name of its own, where it takes one from.
     pub name_sources: Memo<NameSource>,
     /// Whether an earlier member of an element's namespace has its name.
@@ -58,21 +79,89 @@ impl Context {
         &mut self.dataset
     }
 
-    /// The dataset, for a change that adds and removes no row, and alters no stored reference. Such
-    /// a change leaves the forest as it is, unless that rests on derived values, which any edit may
-    /// drop.
-    #[cfg(feature = "edit")]
-    pub fn dataset_mut_keeping_ownership(&mut self) -> &mut Dataset {
-        let forest = self
-            .cache
-            .forest
-            .take()
-            .filter(|forest| !forest.rests_on_derived_values());
-        self.cache = Cache {
-            forest: forest.map(OnceLock::from).unwrap_or_default(),
-            ..Cache::default()
-        };
+    /// The dataset, for any change that [`upkeep`](super::supplied::upkeep) has been told of.
+    pub(super) fn dataset_mut_keeping_reach(&mut self) -> &mut Dataset {
+        self.forget_ownership();
+        self.cache.supplied_paths.take();
+        self.forget_passing_answers();
         &mut self.dataset
+    }
+
+    /// Begins a change of some rows. If that alters who owns what, the caller then tells the forest
+    /// or forgets it. If it alters a name or an owner, the caller then refreshes the names.
+    pub fn rewriter<'a>(&'a mut self, journal: &'a mut Journal) -> Rewriter<'a> {
+        self.forget_passing_answers();
+        Rewriter {
+            dataset: &mut self.dataset,
+            journal,
+        }
+    }
+
+    /// Adds an element that has only its id.
+    #[cfg(feature = "edit")]
+    pub fn add_row(
+        &mut self,
+        journal: &mut Journal,
+        class: crate::Class,
+        id: Id<'_>,
+    ) -> Result<(), crate::Error> {
+        let is_referred_to = self.store().ids.find(id).is_some();
+        let row_id = self.rewriter(journal).add_row(class, id)?;
+        self.forget_passing_answers();
+        self.update_forest(|forest| {
+            forest.add_row();
+            !is_referred_to
+        });
+        self.refresh_names(vec![row_id]);
+        Ok(())
+    }
+
+    /// Lets `update` tell the forest of a change, and forgets the forest if that returns `false`.
+    #[cfg(feature = "edit")]
+    pub fn update_forest(&mut self, update: impl FnOnce(&mut Forest) -> bool) {
+        if !self.cache.forest.get_mut().is_some_and(update) {
+            self.forget_ownership();
+        }
+    }
+
+    pub fn forget_ownership(&mut self) {
+        self.cache.forest.take();
+        self.cache.names.take();
+    }
+
+    /// Whether there is an index of names to keep up to date.
+    #[cfg(feature = "edit")]
+    pub fn has_name_index(&self) -> bool {
+        self.cache.names.get().is_some()
+    }
+
+    /// Tells the index of names that these rows may have another name or owner, or are gone.
+    pub fn refresh_names(&mut self, rows: Vec<RowId>) {
+        if let Some(mut index) = self.cache.names.take() {
+            index.refresh(self, rows);
+            self.cache.names = index.into();
+        }
+    }
+
+    /// Forgets the answers that are cheaper to work out again than to keep up to date.
+    fn forget_passing_answers(&mut self) {
+        let row_count = self.store().rows.len();
+        let cache = &mut self.cache;
+        cache.is_being_edited = true;
+        cache.incoming.take();
+        cache.types = RememberedTypes::default();
+        cache.heights.forget(row_count);
+        cache.is_name_grounded.forget(row_count);
+        cache.name_sources.forget(row_count);
+        cache.is_shadowed.forget(row_count);
+        cache.library_status.forget(row_count);
+    }
+
+    /// Whether any element has or had a derived value from the input. No edit adds one.
+    pub fn may_have_supplied_values(&self) -> bool {
+        let is_derived = |tag, field| redundancy::derived_property(tag, field).is_some();
+        let answer = &self.cache.may_have_supplied_values;
+        *answer.get_or_init(|| self.store().shapes.any_field(is_derived))
     }
 
     /// Compacts the store if edits have left much garbage. That renumbers the rows.
@@ -88,6 +177,11 @@ impl Context {
     #[inline(always)]
     pub fn node(&self, row_id: RowId) -> Node<'_> {
         Node::new(self, row_id)
+    }
+
+    /// The element in a row, unless it has been removed.
+    pub fn present(&self, row_id: RowId) -> Option<Node<'_>> {
+        (!self.store().rows[row_id.index()].is_removed()).then(|| self.node(row_id))
     }
 
     /// Every element, in the order of reading.

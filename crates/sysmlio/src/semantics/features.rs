@@ -1,95 +1,9 @@
-//! The longer rules for features: their types, what they refer to, and the ends of connectors.
+//! The longer rules for features: what they refer to, and the ends of connectors.
 
 use super::node::links_of_each;
-use super::{Context, Known, Links, Node, NotAvailable, supertypes};
-use crate::base::Set;
-use crate::store::{IdNumber, Link, Stored};
+use super::{Known, Links, Node, NotAvailable};
+use crate::store::{Link, Stored};
 use crate::{Class, Property};
-
-/// The types of a feature and of those that it subsets, conjugates or chains, as far as the model
-/// has them.
-pub(super) fn types(feature: Node<'_>) -> Known<Links<'_>> {
-    let context = feature.context();
-    let ids = &feature.store().ids;
-    let mut types = Vec::new();
-    // The features whose typings count, in the order in which they are visited.
-    let mut features = vec![feature];
-    let mut seen = Set::with_hasher(feature.store().hasher());
-    seen.insert(ids.number(feature.as_link()));
-    let mut lacks_a_feature = false;
-
-    let mut next = 0;
-    while let Some(&current) = features.get(next) {
-        next += 1;
-        let relationships = match current.owned(Class::Relationship) {
-            Ok(relationships) => relationships,
-            Err(NotAvailable) if current == feature => return Err(NotAvailable),
-            Err(NotAvailable) => {
-                lacks_a_feature = true;
-                continue;
-            }
-        };
-        for relationship in sources_of_types(&relationships) {
-            let Some(link) = relationship.supplied_link(Property::Target) else {
-                continue;
-            };
-            // References by name alone all have the nil number, and are not repetitions of each
-            // other.
-            let id_number = ids.number(link);
-            if id_number != IdNumber::NIL && !seen.insert(id_number) {
-                continue;
-            }
-            if relationship.is_a(Class::FeatureTyping) {
-                types.push(link);
-            } else if let Some(general) = context.resolve(link) {
-                features.push(general);
-            } else {
-                lacks_a_feature = true;
-            }
-        }
-    }
-
-    if types.is_empty() && lacks_a_feature {
-        return Err(NotAvailable);
-    }
-    if types.len() > 1 {
-        keep_most_specific(context, &mut types);
-    }
-    Ok(types.into_iter().collect())
-}
-
-/// Of a feature's relationships, its typings and then those through which it has the types of
-/// another feature.
-fn sources_of_types<'m>(relationships: &[Node<'m>]) -> impl Iterator<Item = Node<'m>> {
-    let all = relationships.iter().copied();
-    let typings = all
-        .clone()
-        .filter(|relationship| relationship.is_a(Class::FeatureTyping));
-    let last_chaining = all
-        .clone()
-        .rfind(|relationship| relationship.is_a(Class::FeatureChaining));
-    let generalizing = all.filter(|relationship| {
-        let is_subsetting =
-            relationship.is_a(Class::Subsetting) && !relationship.is_a(Class::CrossSubsetting);
-        is_subsetting || relationship.is_a(Class::Conjugation)
-    });
-    typings.chain(generalizing).chain(last_chaining)
-}
-
-/// Drops each type that another of them specializes.
-fn keep_most_specific(context: &Context, types: &mut Vec<Link>) {
-    let store = context.store();
-    let resolved = types.iter().filter_map(|&link| context.resolve(link));
-    let mut specialized = Set::with_hasher(store.hasher());
-    for supertype in supertypes::above_any(context, resolved) {
-        specialized.insert(store.ids.number(supertype));
-    }
-    let is_most_specific = |link: &Link| !specialized.contains(&store.ids.number(*link));
-    // Types that specialize each other in a cycle all stay.
-    if types.iter().any(is_most_specific) {
-        types.retain(is_most_specific);
-    }
-}
 
 /// The last feature of a chain, or else the feature itself.
 pub(super) fn feature_target(feature: Node) -> Known<Link> {

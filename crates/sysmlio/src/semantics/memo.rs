@@ -2,16 +2,19 @@
 //!
 //! An answer is packed into an atomic number, which lets threads share a memo without a lock. Two
 //! threads may work out the same answer at once. That does no harm, since they get the same.
+//!
+//! Each answer is stamped with the memo's generation. So an edit forgets them all by beginning the
+//! next one, at no cost for each row.
 
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Node;
 use crate::store::Stored;
 
-/// An answer that fits a number below `u32::MAX`.
+/// An answer that fits 32 bits.
 pub(super) trait Packed: Copy {
     fn pack(self) -> u32;
 
@@ -30,8 +33,10 @@ impl Packed for bool {
 
 /// One answer for each element.
 pub(super) struct Memo<T> {
-    /// By row, the packed answer plus one, or 0 if there is none yet.
-    entries: OnceLock<Vec<AtomicU32>>,
+    /// By row, a generation in the upper half and a packed answer in the lower.
+    entries: OnceLock<Vec<AtomicU64>>,
+    /// Entries begin with generation 0, so this never is.
+    generation: u32,
     answer: PhantomData<T>,
 }
 
@@ -39,18 +44,30 @@ impl<T> Default for Memo<T> {
     fn default() -> Self {
         Self {
             entries: OnceLock::new(),
+            generation: 1,
             answer: PhantomData,
         }
     }
 }
 
 impl<T: Packed> Memo<T> {
+    /// Forgets every answer, and makes room for this many rows.
+    pub fn forget(&mut self, row_count: usize) {
+        match (self.entries.get_mut(), self.generation.checked_add(1)) {
+            (Some(entries), Some(next_generation)) => {
+                entries.resize_with(row_count, AtomicU64::default);
+                self.generation = next_generation;
+            }
+            _ => *self = Self::default(),
+        }
+    }
+
     #[inline]
-    fn entry(&self, node: Node) -> &AtomicU32 {
+    fn entry(&self, node: Node) -> &AtomicU64 {
         let rows = &node.store().rows;
         let entries = self
             .entries
-            .get_or_init(|| rows.iter().map(|_| AtomicU32::new(0)).collect());
+            .get_or_init(|| rows.iter().map(|_| AtomicU64::new(0)).collect());
         debug_assert_eq!(
             entries.len(),
             rows.len(),
@@ -60,14 +77,13 @@ impl<T: Packed> Memo<T> {
     }
 
     pub fn get(&self, node: Node) -> Option<T> {
-        self.entry(node)
-            .load(Ordering::Relaxed)
-            .checked_sub(1)
-            .map(T::unpack)
+        let entry = self.entry(node).load(Ordering::Relaxed);
+        ((entry >> 32) as u32 == self.generation).then(|| T::unpack(entry as u32))
     }
 
     pub fn set(&self, node: Node, answer: T) {
-        self.entry(node).store(answer.pack() + 1, Ordering::Relaxed);
+        let entry = u64::from(self.generation) << 32 | u64::from(answer.pack());
+        self.entry(node).store(entry, Ordering::Relaxed);
     }
 
     /// Steps from element to element until `step` gives an answer, which then holds for every

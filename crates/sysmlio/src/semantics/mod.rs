@@ -6,29 +6,30 @@
 //!
 //! Invariants:
 //! - Nothing is computed until it is asked for, so a load never pays for this layer.
-//! - A supplied value wins over a computed one.
+//! - A supplied value wins over a computed one, and [`supplied`] sees to it that it is up to date.
 //! - A rule that needs a missing element gives [`NotAvailable`], and not an empty or shorter list.
-//!   The exception is a feature's `type`, which gives the types that it could find, if there are
-//!   any.
 //! - No rule recurses along the model, so that no input can overflow the stack, and none loops on a
 //!   cycle.
 
 mod answer;
+mod components;
 mod context;
-pub(crate) mod essential;
 mod features;
 mod grouped;
 pub(crate) mod incoming;
 pub mod library;
 mod links;
 mod memo;
+pub(crate) mod name_index;
 pub(crate) mod names;
 mod node;
 pub(crate) mod notation;
 pub(crate) mod ownership;
 pub(crate) mod rules;
 pub(crate) mod supertypes;
+pub(crate) mod supplied;
 pub(crate) mod tree;
+mod types;
 
 pub use self::answer::NotAvailable;
 pub(crate) use self::answer::{Answer, Known};

@@ -9,7 +9,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::memo::Packed;
 use super::notation::write_name;
 use super::ownership::{is_unowned, owning_link};
-use super::{Known, Node, NotAvailable, OwnedAs, features, library, tree};
+use super::{Known, Node, NotAvailable, OwnedAs, features, library, name_index, tree};
 use crate::base::Set;
 use crate::store::{Link, RowId, Stored};
 use crate::{Class, Property};
@@ -46,14 +46,24 @@ pub(crate) fn name_or_short_name(node: Node<'_>) -> Name<'_> {
     }
 }
 
-/// Its `name` or `shortName` by the rule, whatever the input supplied for that.
-pub(super) fn computed_name<'m>(node: Node<'m>, property: Property) -> Name<'m> {
+/// The stored property from which `name` or `shortName` is derived.
+pub(super) fn declared_twin(property: Property) -> Property {
     debug_assert!(matches!(property, Property::Name | Property::ShortName));
-    let declared = if property == Property::Name {
+    if property == Property::Name {
         Property::DeclaredName
     } else {
         Property::DeclaredShortName
-    };
+    }
+}
+
+fn has_declared_name(node: Node) -> bool {
+    node.supplied(Property::DeclaredName).is_some()
+        || node.supplied(Property::DeclaredShortName).is_some()
+}
+
+/// Its `name` or `shortName` by the rule, whatever the input supplied for that.
+pub(super) fn computed_name<'m>(node: Node<'m>, property: Property) -> Name<'m> {
+    let declared = declared_twin(property);
     let supplied_name = |other: Node<'m>| {
         other
             .supplied_text(property)
@@ -94,6 +104,61 @@ pub(super) fn computed_name<'m>(node: Node<'m>, property: Property) -> Name<'m> 
     match outside {
         Some(entry) if property == Property::Name => Ok(Some(entry.name.clone().into())),
         _ => Err(NotAvailable),
+    }
+}
+
+/// The element of the model from which it takes its name, if it declares none.
+pub(super) fn lender(node: Node<'_>) -> Option<Node<'_>> {
+    if node.is_a(Class::ConjugatedPortDefinition) {
+        return tree::parent(node);
+    }
+    if !node.is_a(Class::Feature) || has_declared_name(node) {
+        return None;
+    }
+    node.context().resolve(naming_feature(node).ok()??)
+}
+
+/// Whether the `name` and `shortName` that it supplies are the ones that it would take from another
+/// element without them.
+pub(super) fn repeats_borrowed_names(node: Node) -> Known<bool> {
+    let supplied = |property| node.supplied_text(property);
+    if node.is_a(Class::ConjugatedPortDefinition) {
+        let is_original = |owner: Node| !owner.is_a(Class::ConjugatedPortDefinition);
+        return Ok(supplied(Property::ShortName).is_none()
+            && lender(node).is_some_and(is_original)
+            && computed_name(node, Property::Name)?.as_deref() == supplied(Property::Name));
+    }
+    if !node.is_a(Class::Feature) || has_declared_name(node) {
+        return Ok(false);
+    }
+    let Some(link) = naming_feature(node)? else {
+        return Ok(false);
+    };
+    let Some(lender) = node.context().resolve(link) else {
+        let entry = library::entry(node.store().ids.id(link)).ok_or(NotAvailable)?;
+        let is_library_name = supplied(Property::Name) == Some(&entry.name);
+        return match is_library_name && supplied(Property::ShortName).is_none() {
+            true => Ok(true),
+            false => Err(NotAvailable),
+        };
+    };
+    for property in [Property::Name, Property::ShortName] {
+        if let Some(name) = supplied(property)
+            && effective_name(lender, property)?.as_deref() != Some(name)
+        {
+            return Ok(false);
+        }
+    }
+    let memo = &node.context().cache.is_name_grounded;
+    Ok(memo.follow(lender, false, step_towards_declaration))
+}
+
+/// Features that redefine each other in a cycle must not all lose their names. Neither must those of
+/// a file from before 2023, where each `name` was stored.
+fn step_towards_declaration(feature: Node<'_>) -> ControlFlow<bool, Node<'_>> {
+    match lender(feature) {
+        Some(next) => Continue(next),
+        None => Break(has_declared_name(feature) || feature.mentions(Property::DeclaredName)),
     }
 }
 
@@ -261,12 +326,27 @@ fn is_shadowed(member: Node, namespace: Node) -> bool {
     if let Some(is_shadowed) = memo.get(member) {
         return is_shadowed;
     }
-    // Answering for all members at once keeps a wide namespace linear.
+    // Answering for all members at once keeps a wide namespace linear. But each edit forgets the
+    // answers, so from the first one on the index gives just those that may have this name.
+    let context = member.context();
+    let siblings = if context.cache.is_being_edited {
+        let mut namesakes = name_index::namesakes(member);
+        name_index::sort_as_in_tree(&mut namesakes);
+        namesakes
+    } else {
+        tree::children(namespace).collect()
+    };
+    let own_name = effective_name(member, Property::Name);
     let mut seen_names = Set::with_hasher(member.store().hasher());
-    for sibling in tree::children(namespace) {
-        let is_shadowed = match effective_name(sibling, Property::Name) {
-            Ok(Some(name)) if scope_of(sibling) == Ok(Scope::Namespace(namespace)) => {
-                !seen_names.insert(name)
+    for sibling in siblings {
+        let name = effective_name(sibling, Property::Name);
+        // The index also gives those that have it as their short name, but not their namesakes.
+        if context.cache.is_being_edited && name != own_name {
+            continue;
+        }
+        let is_shadowed = match (name, scope_of(sibling)) {
+            (Ok(Some(name)), Ok(Scope::Namespace(namespace))) => {
+                !seen_names.insert((namespace.row_id(), name))
             }
             _ => false,
         };

@@ -3,9 +3,11 @@
 
 use std::collections::VecDeque;
 
+use super::components::{self, Question, Visit};
+use super::memo::{Memo, Packed};
 use super::{Context, Links, Node};
 use crate::base::Set;
-use crate::store::{Link, Stored};
+use crate::store::{IdNumber, Link, Stored};
 use crate::{Class, Property};
 
 /// What it directly specializes or conjugates, and the last feature of its chain.
@@ -27,28 +29,99 @@ pub(crate) fn direct(node: Node<'_>) -> impl Iterator<Item = Link> {
 /// Its direct supertypes, theirs and so on, each once and nearest first. A cycle does not bring in
 /// the type itself.
 pub(crate) fn all(node: Node<'_>) -> Links<'_> {
-    let supertypes = above_any(node.context(), [node]).into_iter();
+    let supertypes = above_any(node.context(), vec![node], &|_| true).into_iter();
     supertypes
         .filter(|&link| !node.is_target_of(link))
         .collect()
 }
 
-/// Everything that any of `types` specializes, directly or not, each once and nearest first.
-pub(super) fn above_any<'m>(
+/// Those of `types` that any of them specializes, directly or not. The set may hold other types too.
+pub(super) fn specialized_among(context: &Context, types: &[Link]) -> Set<IdNumber> {
+    let height_of = |link| context.resolve(link).map_or(Height(0), height);
+    let resolved = types.iter().filter_map(|&link| context.resolve(link));
+    // Supertypes only get lower, so none of `types` is above one that is lower than all of them.
+    let lowest = types.iter().map(|&link| height_of(link)).min();
+    let may_lead_to_one = |supertype| Some(height(supertype)) >= lowest;
+
+    let store = context.store();
+    let mut specialized = Set::with_hasher(store.hasher());
+    let supertypes = above_any(context, resolved.collect(), &may_lead_to_one);
+    specialized.extend(supertypes.into_iter().map(|link| store.ids.number(link)));
+    specialized
+}
+
+/// Everything that any of `types` specializes, directly or not, each once and nearest first. It
+/// looks above only those supertypes for which `goes_on` holds.
+fn above_any<'m>(
     context: &'m Context,
-    types: impl IntoIterator<Item = Node<'m>>,
+    types: Vec<Node<'m>>,
+    goes_on: &dyn Fn(Node<'m>) -> bool,
 ) -> Vec<Link> {
     let store = context.store();
-    let mut queue = VecDeque::from_iter(types);
+    let mut queue = VecDeque::from(types);
     let mut seen = Set::with_hasher(store.hasher());
     let mut supertypes = Vec::new();
     while let Some(subtype) = queue.pop_front() {
         for link in direct(subtype) {
             if seen.insert(store.ids.number(link)) {
                 supertypes.push(link);
-                queue.extend(context.resolve(link));
+                queue.extend(context.resolve(link).filter(|&found| goes_on(found)));
             }
         }
     }
     supertypes
+}
+
+/// The length of the longest chain of supertypes above a type. The types of a cycle count as one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Height(u32);
+
+impl Packed for Height {
+    fn pack(self) -> u32 {
+        self.0
+    }
+
+    fn unpack(number: u32) -> Self {
+        Self(number)
+    }
+}
+
+fn height(node: Node) -> Height {
+    let cache = &node.context().cache;
+    if let Some(height) = cache.heights.get(node) {
+        return height;
+    }
+    // The search takes a type with an answer to be done with. So no other thread may answer for a
+    // part of a cycle that it is still in.
+    let _only_search = cache.height_search.lock();
+    components::answer_from(node, &mut Heights(&cache.heights));
+    cache.heights.get(node).expect("the search has answered")
+}
+
+struct Heights<'a>(&'a Memo<Height>);
+
+impl<'m> Question<'m> for Heights<'_> {
+    fn is_answered(&self, node: Node<'m>) -> bool {
+        self.0.get(node).is_some()
+    }
+
+    fn successors(&self, node: Node<'m>) -> Vec<Node<'m>> {
+        let context = node.context();
+        direct(node)
+            .filter_map(|link| context.resolve(link))
+            .collect()
+    }
+
+    fn answer(&mut self, component: &[Visit<'m>]) {
+        let supertypes = component.iter().flat_map(|visit| &visit.successors);
+        let highest = supertypes
+            .filter_map(|&supertype| self.0.get(supertype))
+            .max();
+        for visit in component {
+            self.0.set(
+                visit.node,
+                Height(highest.map_or(0, |Height(below)| below + 1)),
+            );
+        }
+    }
 }

@@ -5,7 +5,7 @@
 //!   next.
 //! - A list of several items is a header with its length, and then the items.
 //! - A value that a row uses is not overwritten. An edit adds new words and leaves the old ones as
-//!   garbage. Only `append_to_list` changes a list where it lies.
+//!   garbage. Only `list_edits.rs` changes a list where it lies.
 
 use super::{
     Code, Field, Ids, Link, LinkList, NumberId, Row, RowId, Shapes, Texts, Word, WordIndex,
@@ -39,12 +39,6 @@ pub(crate) struct Mark {
 /// A list of several items that is still growing.
 #[must_use]
 pub(crate) struct OpenList {
-    start: usize,
-}
-
-/// A list that [`Store::append_to_list`] has lengthened where it lay.
-#[cfg(feature = "edit")]
-pub(crate) struct GrownList {
     start: usize,
 }
 
@@ -228,45 +222,6 @@ impl Store {
                 self.lists.push(item);
             }
         }
-    }
-
-    /// Adds an item to the list under `field`, and returns the word for the longer list.
-    ///
-    /// A list that has to move takes spare room with it, so that repeated appending takes linear
-    /// time. Where that room is used, the list changes for `row` too, and the second result lets
-    /// the caller undo that.
-    #[cfg(feature = "edit")]
-    pub fn append_to_list(
-        &mut self,
-        row: Row,
-        field: Field,
-        item: Word,
-    ) -> (Word, Option<GrownList>) {
-        let word = self.word(row, field);
-        let length = self.items(row, field).len();
-        if let Some(start) = word.list_start()
-            && self.lists.get(start + 1 + length) == Some(&Word::SPARE)
-        {
-            self.lists[start] = Word::list_header(length + 1);
-            self.lists[start + 1 + length] = item;
-            return (word, Some(GrownList { start }));
-        }
-        let items = self.items(row, field).to_vec();
-        let start = self.lists.len();
-        self.lists.push(Word::list_header(length + 1));
-        self.lists.extend(items);
-        self.lists.push(item);
-        self.lists
-            .resize(self.lists.len() + length / 2, Word::SPARE);
-        (Word::pointing_to_list(start), None)
-    }
-
-    /// Takes back the item that [`Store::append_to_list`] added last to this list.
-    #[cfg(feature = "edit")]
-    pub fn undo_append(&mut self, list: GrownList) {
-        let length = self.lists[list.start].list_length();
-        self.lists[list.start] = Word::list_header(length - 1);
-        self.lists[list.start + length] = Word::SPARE;
     }
 
     /// The word of a field that has one.

@@ -2,6 +2,7 @@
 
 use super::{Code, Field, Link, LinkList, Row, Store, TextList};
 use crate::Id;
+use crate::base::json_text::is_same_value;
 
 /// The value of one field. There is a variant for each kind of [`Code`].
 #[derive(Clone, Copy, Debug)]
@@ -71,6 +72,7 @@ impl Store {
     pub fn identical(&self, left: Cell<'_>, right: Cell<'_>) -> bool {
         match (left, right) {
             (Cell::Link(left), Cell::Link(right)) => left == right,
+            (Cell::Json(left), Cell::Json(right)) => left == right,
             (Cell::Links(left), Cell::Links(right)) => left == right,
             (Cell::OwnId(left), Cell::OwnId(right)) => {
                 left.text(&mut [0; 36]) == right.text(&mut [0; 36])
@@ -83,7 +85,7 @@ impl Store {
     }
 
     /// Whether two values of this store, of elements with one id, mean the same. The case of a UUID
-    /// makes no difference, and neither does writing a whole number as a real.
+    /// makes no difference, and neither does writing a whole number as a real, or the order of keys.
     pub fn same_cell(&self, left: Cell<'_>, right: Cell<'_>) -> bool {
         match (left, right) {
             (Cell::Null, Cell::Null)
@@ -99,8 +101,8 @@ impl Store {
             | (Cell::Real(real), Cell::Integer(integer)) => exact_real(integer) == Some(real),
             (Cell::Text(left), Cell::Text(right))
             | (Cell::Digits(left), Cell::Digits(right))
-            | (Cell::QuotedDigits(left), Cell::QuotedDigits(right))
-            | (Cell::Json(left), Cell::Json(right)) => left == right,
+            | (Cell::QuotedDigits(left), Cell::QuotedDigits(right)) => left == right,
+            (Cell::Json(left), Cell::Json(right)) => is_same_value(left, right),
             (Cell::Texts(left), Cell::Texts(right)) => {
                 self.texts.get_all(left).eq(self.texts.get_all(right))
             }
@@ -116,6 +118,6 @@ impl Store {
     /// Whether two references name one id and have the same further keys.
     fn same_link(&self, left: Link, right: Link) -> bool {
         self.ids.number(left) == self.ids.number(right)
-            && self.ids.json(left) == self.ids.json(right)
+            && self.ids.same_json(left, &self.ids, right)
     }
 }

@@ -101,12 +101,22 @@ impl Dataset {
     }
 
     /// Undoes [`Dataset::remove_row`].
-    #[cfg(feature = "edit")]
     pub fn restore_row(&mut self, row_id: RowId, row: Row) {
         debug_assert!(self.store.rows[row_id.index()].is_removed());
         self.store.rows[row_id.index()] = row;
         self.store.ids.set_row(row.id, row_id.into());
         self.removed_rows -= 1;
+    }
+
+    /// Puts `row` in the place of another version of the same element, either of which may be
+    /// absent.
+    pub fn set_row(&mut self, row_id: RowId, row: Option<Row>) {
+        if !self.store.rows[row_id.index()].is_removed() {
+            self.remove_row(row_id);
+        }
+        if let Some(row) = row {
+            self.restore_row(row_id, row);
+        }
     }
 
     /// Undoes [`Store::push_row`].

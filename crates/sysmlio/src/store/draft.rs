@@ -82,14 +82,12 @@ impl Draft {
     }
 
     /// Adds a list of links or of texts.
-    #[cfg(feature = "edit")]
     pub fn put_list(&mut self, store: &mut Store, key: Key, code: Code, items: &[Word]) {
         let code = store.push_list(code, items);
         self.put_pushed(store, Field::constant(key, code));
     }
 
     /// Adds a field of another row of this store. The two rows share its value.
-    #[cfg(feature = "edit")]
     pub fn put_shared(&mut self, store: &mut Store, row: Row, field: Field) {
         if field.code().has_word() {
             let word = store.word(row, field);

@@ -16,6 +16,7 @@ use super::texts::TextSet;
 use super::uuids::Uuids;
 use super::{Form, Link, MaybeRow, RowId};
 use crate::base::id::Spelling;
+use crate::base::json_text::is_same_value;
 use crate::base::simd::{Kernel, UuidText};
 use crate::{Error, Id};
 
@@ -209,8 +210,16 @@ impl Ids {
     /// written alike.
     pub fn same_target(&self, link: Link, other: &Ids, other_link: Link) -> bool {
         match (self.target_id(link), other.target_id(other_link)) {
-            (None, None) => self.json(link) == other.json(other_link),
+            (None, None) => self.same_json(link, other, other_link),
             (id, other_id) => id == other_id,
+        }
+    }
+
+    /// Whether what [`Ids::json`] gives for the two is one value.
+    pub(super) fn same_json(&self, link: Link, other: &Ids, other_link: Link) -> bool {
+        match (self.json(link), other.json(other_link)) {
+            (Some(json), Some(other_json)) => is_same_value(&json, &other_json),
+            (json, other_json) => json == other_json,
         }
     }
 

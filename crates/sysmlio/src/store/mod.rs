@@ -24,6 +24,7 @@
 //! |---|---|
 //! | read a row | [`Stored`] |
 //! | add rows from an input | [`builder`] |
+//! | change a row | [`Rewriter`], whose [`Journal`] can undo that |
 //! | hold all that was read | [`Dataset`], which is a [`Store`] with the API records and the log of repairs |
 
 mod arenas;
@@ -39,10 +40,13 @@ mod draft;
 mod field;
 mod ids;
 mod index_table;
+mod journal;
 mod link;
+mod list_edits;
 pub(crate) mod pattern;
 mod record;
 pub(crate) mod redundancy;
+mod rewriter;
 mod row;
 mod shapes;
 mod stored;
@@ -53,9 +57,7 @@ mod warnings;
 mod word;
 
 pub(crate) use self::arenas::Store;
-#[cfg(feature = "edit")]
-pub(crate) use self::arenas::{GrownList, Mark};
-pub(crate) use self::builder::{Intake, Origin};
+pub(crate) use self::builder::{Intake, Origin, Step, Timeline};
 pub(crate) use self::capacity::Fill;
 pub(crate) use self::cell::{Cell, exact_real};
 pub(crate) use self::commit_links::CommitLinks;
@@ -65,8 +67,10 @@ pub(crate) use self::deferred::{Deferred, Gap, Locality};
 pub(crate) use self::draft::Draft;
 pub(crate) use self::field::{Code, Field, Key, is_literal_value};
 pub(crate) use self::ids::{IdNumber, Ids};
+pub(crate) use self::journal::Journal;
 pub(crate) use self::link::{Form, Link};
 pub use self::record::{Record, RecordKind};
+pub(crate) use self::rewriter::Rewriter;
 pub(crate) use self::row::{MaybeRow, Row, RowId};
 pub(crate) use self::shapes::{ShapeId, Shapes, TypeTag};
 pub(crate) use self::stored::{RowRef, Stored};

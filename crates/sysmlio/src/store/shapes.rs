@@ -236,6 +236,16 @@ impl Shapes {
         })
     }
 
+    /// Whether any shape, in use or not, has a field for which `is_wanted` holds.
+    pub fn any_field(&self, is_wanted: fn(TypeTag, Field) -> bool) -> bool {
+        (0..self.shapes.len() as u32).map(ShapeId).any(|shape| {
+            let tag = self.get(shape).tag;
+            self.fields(shape)
+                .iter()
+                .any(|&field| is_wanted(tag, field))
+        })
+    }
+
     /// The field that gives `slot` its value.
     #[inline]
     pub fn field_at(&self, shape: ShapeId, slot: Slot) -> Option<Field> {

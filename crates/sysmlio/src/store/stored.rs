@@ -99,6 +99,12 @@ pub(crate) trait Stored<'s>: Copy {
         Some(self.cell(*field))
     }
 
+    /// Whether the input has this key for it, even if with an empty value.
+    fn mentions(self, property: Property) -> bool {
+        let mut keys = self.fields().iter().map(|field| field.key());
+        keys.any(|key| key == property.into())
+    }
+
     /// The slot that its metaclass has for a property, under any of the property's names.
     #[inline]
     fn slot(self, property: Property) -> Option<Slot> {

@@ -38,7 +38,6 @@ impl Word {
     pub const NIL_LINK: Self = Self(Link::NIL.to_bits());
     /// Fills the unused room after a list that an edit has grown. No item and no length has this
     /// value.
-    #[cfg(feature = "edit")]
     pub(super) const SPARE: Self = Self(u32::MAX);
 
     #[inline(always)]

@@ -8,12 +8,14 @@
 //! A [`Tape`] checks one value and lists its tokens, a [`JsonNode`] looks inside that value, and
 //! [`JsonText`] builds new text.
 
+mod equality;
 mod node;
 pub(crate) mod number;
 pub(crate) mod string;
 mod tape;
 mod writer;
 
+pub(crate) use self::equality::is_same_value;
 pub(crate) use self::node::{JsonNode, Kind};
 pub(crate) use self::number::Number;
 pub(crate) use self::tape::{ScanStart, Scanned, Tape, Wrappers, keyword, too_deep};

@@ -10,6 +10,8 @@ use super::Destination;
 use super::buffer::{Buffer, READ_SIZE};
 use super::forecast::Forecast;
 use super::input::Input;
+use crate::semantics::Context;
+use crate::semantics::supplied::{change_sets, essential};
 use crate::store::Dataset;
 use crate::{Error, ErrorKind, Model, ReadOptions};
 
@@ -252,7 +254,16 @@ impl Loader {
         if self.input.is_some() || self.failure.is_some() {
             self.end_input()?;
         }
-        Ok(Model::from_dataset(self.destination.intake.finish()?))
+        let skips_derived = self.destination.intake.options.skip_derived;
+        let (dataset, timeline) = self.destination.intake.finish();
+        let mut context = Context::new(dataset);
+        change_sets::apply(&mut context, timeline)?;
+        if skips_derived {
+            essential::drop_redundant(&mut context)?;
+        }
+        let mut dataset = context.into_dataset();
+        dataset.end_load()?;
+        Ok(Model::from_dataset(dataset))
     }
 
     /// Runs `step` on the present input, unless an earlier step has failed.

@@ -12,8 +12,10 @@
 use std::collections::BTreeMap;
 
 use super::{Matching, PropertyChange};
+use crate::base::json_text;
 use crate::semantics::Node;
-use crate::semantics::essential::{self, Defaults};
+use crate::semantics::supplied::essential::{self, Defaults};
+use crate::semantics::supplied::{Standing, standing};
 use crate::store::{
     Cell, Code, Field, Key, Link, LinkList, RowId, ShapeId, Store, Stored, exact_real,
 };
@@ -181,8 +183,8 @@ impl<'a, 'm> Comparer<'a, 'm> {
             if is_element_id && self.matching == Matching::Name {
                 continue;
             }
-            if let Some(old_value) = comparable_value(before, name, cells.before)
-                && let Some(new_value) = comparable_value(after, name, cells.after)
+            if let Some(old_value) = comparable_value(before, name, cells.before, after)
+                && let Some(new_value) = comparable_value(after, name, cells.after, before)
                 && !self.is_same_value(&old_value, &new_value)
                 && !(is_element_id && spell_same_id(&old_value, &new_value))
             {
@@ -258,6 +260,7 @@ impl<'a, 'm> Comparer<'a, 'm> {
                 old_value.references().count() == new_value.references().count()
                     && pairs.all(|(old, new)| self.is_same_link(old.link, new.link))
             }
+            (Value::Json(old), Value::Json(new)) => json_text::is_same_value(old, new),
             _ => old_value == new_value,
         }
     }
@@ -265,19 +268,29 @@ impl<'a, 'm> Comparer<'a, 'm> {
 
 /// The value to compare under `name`, of which `essential` is the element's essential one.
 ///
-/// A derived value may be essential on one side only. It is then compared with what the other side
-/// computes, and makes no difference if that is not available.
+/// A derived value may be essential for `partner` alone. It is then compared with what this element
+/// gives, unless another export of the same model could well lack it.
 fn comparable_value<'m>(
     element: Element<'m>,
     name: &str,
     essential: Option<Cell<'m>>,
+    partner: Element,
 ) -> Option<Value<'m>> {
     if let Some(cell) = essential {
         return Some(Value::from_cell(element.model(), cell));
     }
-    match Property::from_name(name) {
-        Some(property) if element.has(property) => element.get(property).ok(),
-        _ => Some(Value::Null),
+    let Some(property) = Property::from_name(name).filter(|&property| element.has(property)) else {
+        return Some(Value::Null);
+    };
+    let value = element.get(property);
+    let partner = partner.node();
+    let derived_slot = partner
+        .slot(property)
+        .filter(|&slot| partner.declaration_at(slot).is_derived());
+    match derived_slot.map(|slot| standing(partner, slot)) {
+        Some(Standing::Implied) => None,
+        Some(Standing::Unconfirmed) => value.ok().filter(|value| !value.is_empty()),
+        _ => Some(value.unwrap_or(Value::Null)),
     }
 }
 

@@ -8,6 +8,7 @@ use std::str::FromStr;
 
 use self::compare::Comparer;
 use crate::base::spelling::choose;
+use crate::semantics::supplied::resending::Difference;
 use crate::store::{RowId, Stored};
 use crate::{Element, Error, ErrorKind, Model, Value};
 
@@ -36,7 +37,7 @@ impl FromStr for Matching {
 }
 
 /// What was added, removed and changed between two models. The order of elements, absent against
-/// default, derived values and API records make no difference.
+/// default, derived values that follow from stored ones, and API records make no difference.
 ///
 /// ```
 /// # use sysmlio::{Diff, Matching, Model};
@@ -48,6 +49,7 @@ impl FromStr for Matching {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Diff<'m> {
+    old: &'m Model,
     new: &'m Model,
     matching: Matching,
     added: Vec<Element<'m>>,
@@ -102,6 +104,7 @@ impl<'m> Diff<'m> {
             .filter(|element| !is_paired[element.index()])
             .collect();
         Self {
+            old,
             new,
             matching,
             added,
@@ -149,7 +152,9 @@ impl<'m> Diff<'m> {
             .map(Change::after)
             .chain(self.added.iter().copied());
         let mut rows: Vec<_> = written.map(|element| element.node().row_id()).collect();
+        rows.extend(self.rows_with_outdated_values());
         rows.sort_unstable();
+        rows.dedup();
         let deleted_ids = self
             .removed
             .iter()
@@ -162,12 +167,31 @@ impl<'m> Diff<'m> {
             deleted_ids,
         })
     }
+
+    /// The rows of the new model for which the old one supplied derived values that no longer hold.
+    fn rows_with_outdated_values(&self) -> Vec<RowId> {
+        let Some(mut difference) = Difference::new(self.old.context(), self.new.context()) else {
+            return Vec::new();
+        };
+        for element in &self.removed {
+            difference.add_removal(element.node());
+        }
+        for element in &self.added {
+            difference.add_addition(element.node());
+        }
+        for change in &self.changed {
+            for property in &change.properties {
+                difference.add_change(change.before.node(), change.after.node(), property.name);
+            }
+        }
+        difference.outdated_elements()
+    }
 }
 
 /// The content of a commit.
 pub(crate) struct Commit<'m> {
     pub model: &'m Model,
-    /// The rows of `model` that were added or changed, in their order.
+    /// The rows of `model` that were added or changed, if only in a derived value, in their order.
     pub rows: Vec<RowId>,
     pub deleted_ids: Vec<String>,
 }

@@ -1,26 +1,24 @@
 //! Building and editing.
 //!
-//! Every edit happens in a [`Transaction`]. It is checked against the metamodel first, [`rewrite`]
-//! then takes it to the store, and the [`journal`] remembers how to undo it.
+//! Every edit happens in a [`Transaction`]. It is checked against the metamodel here, [`apply`] then
+//! makes it, and the journal remembers how to undo it.
 //!
 //! Invariant: after a transaction that fails, the model is what it was before, down to its
 //! revision.
 
-mod journal;
+mod apply;
+mod assign;
 mod new_value;
-mod rewrite;
-mod stale;
 
 use std::fmt;
 
 use uuid::Uuid;
 
-use self::journal::Journal;
+use self::assign::Mode;
 pub use self::new_value::NewValue;
-use self::rewrite::{Mode, Rewriter};
-use crate::base::metamodel::{Declaration, ValueType};
-use crate::semantics::{Node, OwnedAs, ownership, tree};
-use crate::store::Stored;
+use crate::base::metamodel::Declaration;
+use crate::semantics::{Node, OwnedAs, ownership};
+use crate::store::{Journal, Stored};
 use crate::{Class, Error, ErrorKind, Id, Model, Property};
 
 /// Edits that take effect together or not at all. [`Model::transaction`] gives one.
@@ -74,7 +72,9 @@ impl Transaction<'_> {
                 "there already is an element with the id `{id}`"
             )));
         }
-        self.rewriter().add_row(class, id)
+        self.model
+            .context_mut()
+            .add_row(&mut self.journal, class, id)
     }
 
     /// See [`Model::set`].
@@ -165,30 +165,45 @@ impl Transaction<'_> {
         if !source_declaration.is_derived() {
             self.set(relationship, Property::Source, source)?;
         }
-        self.set(relationship, Property::OwningRelatedElement, source)?;
+        self.list_relationships(source)?;
         self.append(source, Property::OwnedRelationship, relationship)?;
+        self.set(relationship, Property::OwningRelatedElement, source)?;
         Ok(relationship)
+    }
+
+    /// In a file with only back-pointers, makes `owner` list its relationships. A new one would
+    /// otherwise come before them, in a list that leaves them out.
+    fn list_relationships(&mut self, owner: Id<'_>) -> Result<(), Error> {
+        let node = self.existing(owner)?;
+        if node.supplied(Property::OwnedRelationship).is_some() {
+            return Ok(());
+        }
+        let row_id = node.row_id();
+        let list = Class::Element.effective(Property::OwnedRelationship);
+        let list = list.expect("every element has this property");
+        let ids = &node.store().ids;
+        let owned = ownership::owned_links(node, OwnedAs::Relationship).into_iter();
+        let owned: Vec<String> = owned.map(|link| ids.id(link).to_string()).collect();
+        for id in &owned {
+            let context = self.model.context_mut();
+            let values = [NewValue::Reference(id.into())];
+            apply::change(
+                context,
+                &mut self.journal,
+                row_id,
+                list,
+                &values,
+                Mode::Append,
+            )?;
+        }
+        Ok(())
     }
 
     /// See [`Model::remove`].
     pub fn remove<'a>(&mut self, id: impl Into<Id<'a>>) -> Result<usize, Error> {
         let top = with_owning_membership(self.existing(id.into())?);
-        let removed_rows = ownership::subtree(top);
-        let top_link = top.as_link();
-        let container = top.container().map(|(container, _)| container.row_id());
-        let parent = tree::parent(top).map(Node::row_id);
-
-        let mut rewriter = self.rewriter();
-        if let Some(container) = container {
-            rewriter.remove_from_lists(container, top_link)?;
-        }
-        for row_id in container.into_iter().chain(parent) {
-            rewriter.drop_derived_values(row_id)?;
-        }
-        for &row_id in &removed_rows {
-            rewriter.remove_row(row_id);
-        }
-        Ok(removed_rows.len())
+        let row_id = top.row_id();
+        apply::remove(self.model.context_mut(), &mut self.journal, row_id)
     }
 
     /// Checks a change of one property, and then makes it.
@@ -209,22 +224,15 @@ impl Transaction<'_> {
             )));
         }
         let row_id = node.row_id();
-        let stale_rows = stale::rows_outdated_by(node, declaration);
-
         let context = self.model.context_mut();
-        let dataset = match declaration.value_type() {
-            ValueType::Reference(_) => context.dataset_mut(),
-            _ => context.dataset_mut_keeping_ownership(),
-        };
-        let mut rewriter = Rewriter {
-            dataset,
-            journal: &mut self.journal,
-        };
-        rewriter.set_values(row_id, declaration, values, mode)?;
-        for stale_row in stale_rows.into_iter().chain([row_id]) {
-            rewriter.drop_derived_values(stale_row)?;
-        }
-        Ok(())
+        apply::change(
+            context,
+            &mut self.journal,
+            row_id,
+            declaration,
+            values,
+            mode,
+        )
     }
 
     fn existing(&self, id: Id<'_>) -> Result<Node<'_>, Error> {
@@ -235,14 +243,6 @@ impl Transaction<'_> {
                 format!("no element has the id `{id}`"),
             )
         })
-    }
-
-    /// Begins a change that may alter who owns what.
-    fn rewriter(&mut self) -> Rewriter<'_> {
-        Rewriter {
-            dataset: self.model.context_mut().dataset_mut(),
-            journal: &mut self.journal,
-        }
     }
 
     /// Keeps the edits. Garbage is collected only now, since the journal refers to the rows by
@@ -323,4 +323,24 @@ fn check_values(
 
 fn refusal(message: String) -> Error {
     Error::new(ErrorKind::InvalidEdit, message)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Class, Model, Property};
+
+    #[test]
+    fn failed_transactions_do_not_pile_up_garbage() {
+        let mut model = Model::new();
+        let package = model.create(Class::Package).unwrap();
+        let long_name = "n".repeat(10_000);
+        for _ in 0..100 {
+            let refused = model.transaction(|edits| {
+                edits.set(package, Property::DeclaredName, long_name.as_str())?;
+                edits.set(package, Property::DeclaredName, 1)
+            });
+            assert!(refused.is_err());
+        }
+        assert!(model.store().size() < long_name.len());
+    }
 }

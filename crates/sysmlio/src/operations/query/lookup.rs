@@ -3,8 +3,9 @@
 use super::naming::display_name;
 use crate::base::Set;
 use crate::base::spelling::did_you_mean;
+use crate::semantics::name_index::{self, Scope};
 use crate::semantics::notation::split_qualified_name;
-use crate::semantics::{Context, Node, names, tree};
+use crate::semantics::{Context, Node, names};
 use crate::store::Stored;
 use crate::{Error, ErrorKind, Property};
 
@@ -16,42 +17,21 @@ const SHORTEST_ID_PREFIX: usize = 4;
 /// The element with this qualified name.
 pub(crate) fn find<'m>(context: &'m Context, qualified_name: &str) -> Option<Node<'m>> {
     // Members may share a name, so every element that fits the path so far is followed.
-    let mut matches: Vec<Node> = Vec::new();
-    for (depth, name) in split_qualified_name(qualified_name).iter().enumerate() {
-        let candidates = match depth {
-            0 => top_level(context),
-            _ => matches.into_iter().flat_map(tree::children).collect(),
-        };
-        matches = named(&candidates, name);
+    let mut scopes: Vec<Scope> = vec![None];
+    for name in split_qualified_name(qualified_name) {
+        let in_scope = |scope| name_index::candidates(context, scope, &name);
+        let candidates: Vec<_> = scopes.into_iter().flat_map(in_scope).collect();
+        let mut matches = named(&candidates, &name);
         // An element whose name and short name are equal is found twice, which would double at
         // every level.
         let mut seen = Set::with_hasher(context.store().hasher());
         matches.retain(|node| seen.insert(node.row_id()));
-    }
-    if let Some(&first) = matches.first() {
-        return Some(first);
+        scopes = matches.into_iter().map(Some).collect();
     }
     // In one page of a server's reply the owners are missing, and only the supplied qualified names
     // tell.
-    if !context.store().shapes.any_fills(&[Property::QualifiedName]) {
-        return None;
-    }
-    context
-        .nodes()
-        .find(|node| node.supplied_text(Property::QualifiedName) == Some(qualified_name))
-}
-
-/// The elements with which a qualified name may begin.
-fn top_level(context: &Context) -> Vec<Node<'_>> {
-    let mut top = Vec::new();
-    for root in tree::roots(context) {
-        if names::is_root_namespace(root) {
-            top.extend(tree::children(root));
-        } else {
-            top.push(root);
-        }
-    }
-    top
+    let found = scopes.into_iter().flatten().next();
+    found.or_else(|| name_index::with_supplied_path(context, qualified_name))
 }
 
 /// The candidates that have this name, and then those that have it as their short name.

@@ -5,7 +5,7 @@ use super::{Rule, directly_owned};
 use crate::semantics::features::{self, all_ends};
 use crate::semantics::node::{links_of_each, links_to};
 use crate::semantics::ownership::owning_link;
-use crate::semantics::{Answer, Known, Links, Node, NotAvailable, OwnedAs};
+use crate::semantics::{Answer, Known, Links, Node, NotAvailable, OwnedAs, types};
 use crate::store::Stored;
 use crate::{Class, Property};
 
@@ -23,7 +23,7 @@ pub(super) fn rule(class: Class, property: Property) -> Option<Rule> {
         (C::Type, P::IntersectingType) => Rule::TargetsOf(C::Intersecting),
         (C::Type, P::UnioningType) => Rule::TargetsOf(C::Unioning),
 
-        (C::Feature, P::Type) => Rule::Links(features::types),
+        (C::Feature, P::Type) => Rule::Links(types::computed),
         (C::Feature, P::OwningType) => Rule::Links(owning_type),
         (C::Feature, P::EndOwningType) => Rule::Links(end_owning_type),
         (C::Feature, P::ChainingFeature) => Rule::TargetsOf(C::FeatureChaining),

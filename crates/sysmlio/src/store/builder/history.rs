@@ -21,6 +21,12 @@ use crate::store::{CommitLinks, Dataset, Link, Row, RowId};
 #[derive(Clone, Copy)]
 pub(crate) struct CommitNumber(usize);
 
+impl CommitNumber {
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
+
 struct Commit {
     /// The rows of the elements that it added.
     rows: Range<RowId>,
@@ -96,10 +102,11 @@ impl History {
         });
     }
 
-    /// Gives each element its newest version, and warns where that cannot be told.
-    pub fn settle(mut self, dataset: &mut Dataset) {
+    /// Gives each element its newest version, and warns where that cannot be told. Returns
+    /// the rank of each commit.
+    pub fn settle(mut self, dataset: &mut Dataset) -> Vec<Option<usize>> {
         if !self.has_commits() {
-            return;
+            return Vec::new();
         }
         let links = self.commits.iter().map(|commit| &commit.links);
         let mut ancestry = Ancestry::new(links, dataset);
@@ -135,6 +142,7 @@ impl History {
             self.find_versions(changes, &ancestry, dataset, &mut versions);
             keep_newest(changes[0].id, &versions, &mut ancestry, dataset);
         }
+        ancestry.ranks
     }
 
     /// Warns of gaps among the commits, and between them and those of an earlier load.

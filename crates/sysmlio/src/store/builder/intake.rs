@@ -9,6 +9,7 @@
 
 use super::BuildOptions;
 use super::history::{CommitNumber, History};
+use super::timeline::Timeline;
 use crate::base::simd::Kernel;
 use crate::store::copies::{Comparison, compare};
 use crate::store::{
@@ -42,12 +43,14 @@ pub(crate) struct Intake {
     /// How many elements, deletions and records it has taken.
     count: u64,
     history: History,
+    timeline: Timeline,
 }
 
 impl Intake {
     pub fn new(dataset: Dataset, options: BuildOptions) -> Self {
         Self {
             change_set_start: dataset.store.next_row_id(),
+            timeline: Timeline::new(dataset.store.next_row_id()),
             dataset,
             options,
             draft: Draft::default(),
@@ -69,17 +72,26 @@ impl Intake {
 
     /// From now on, a change may replace any of the rows so far.
     pub fn begin_change_set(&mut self) {
+        self.begin_change_set_of(None);
+    }
+
+    fn begin_change_set_of(&mut self, commit: Option<CommitNumber>) {
         self.change_set_start = self.dataset.store.next_row_id();
+        if !self.is_stream() {
+            self.timeline
+                .begin_change_set(self.change_set_start, commit);
+        }
     }
 
     /// Begins the changes of a commit, as a change set of their own.
     pub fn begin_commit(&mut self) -> CommitNumber {
-        self.begin_change_set();
         if self.is_stream() {
             // A stream has no use for earlier commits, and must not grow.
             self.history = History::default();
         }
-        self.history.begin_commit(self.dataset.store.next_row_id())
+        let commit = self.history.begin_commit(self.dataset.store.next_row_id());
+        self.begin_change_set_of(Some(commit));
+        commit
     }
 
     /// Ends the changes of the open commit, if there is one.
@@ -106,11 +118,12 @@ impl Intake {
         Ok(())
     }
 
-    /// Puts the commits in order, and gives up the dataset.
-    pub fn finish(mut self) -> Result<Dataset, Error> {
-        self.history.settle(&mut self.dataset);
-        self.dataset.end_load()?;
-        Ok(self.dataset)
+    /// Puts the commits in order, and gives up the dataset with the story of its changes. The
+    /// caller ends the load.
+    pub fn finish(mut self) -> (Dataset, Timeline) {
+        let ranks = self.history.settle(&mut self.dataset);
+        self.timeline.set_commit_ranks(ranks);
+        (self.dataset, self.timeline)
     }
 
     #[inline(always)]
@@ -245,20 +258,25 @@ impl Intake {
         };
         let follows_change_set = earlier < self.change_set_start;
         let mut kept_row = row;
-        if !(is_change && follows_change_set) {
+        let mut is_update = is_change && follows_change_set;
+        if !is_update {
             match compare(&mut self.dataset.store, earlier_row, row) {
                 Comparison::AddsNothing => kept_row = earlier_row,
                 Comparison::Fuller => {}
                 Comparison::Differs if origin == Origin::Envelope && follows_change_set => {
                     self.dataset.note_element(FindingKind::ReplacedElement, id);
+                    is_update = true;
                 }
                 Comparison::Differs => _ = self.dataset.note(FindingKind::DuplicateId, row, None),
             }
         }
         self.dataset.store.rows[earlier.index()] = kept_row;
+        let before = Some((earlier, earlier_row));
         if self.history.has_commits() {
-            let before = Some((earlier, earlier_row));
             self.history.note_change(id, before, Some(kept_row));
+        }
+        if is_update {
+            self.timeline.note_change(id, before, Some(row));
         }
     }
 
@@ -274,7 +292,10 @@ impl Intake {
             // An older commit may yet bring the element, so the history decides about a warning.
             let id = self.dataset.store.ids.intern_element_id(id);
             self.history.note_change(id, before, None);
-        } else if before.is_none() {
+            self.timeline.note_change(id, before, None);
+        } else if let Some((_, row)) = before {
+            self.timeline.note_change(row.id, before, None);
+        } else {
             let log = &mut self.dataset.log;
             log.note(FindingKind::NothingToDelete, None, None, id);
         }

@@ -25,6 +25,7 @@ mod options;
 mod source;
 #[cfg(test)]
 mod tests;
+mod timeline;
 mod value;
 
 pub(crate) use self::element::{BuiltRow, ElementBuilder, GivenId, MemberOutcome};
@@ -33,4 +34,5 @@ pub(crate) use self::intake::{Intake, Origin};
 pub(crate) use self::options::BuildOptions;
 pub use self::options::Limits;
 pub(crate) use self::source::{SourceKind, SourceValue};
+pub(crate) use self::timeline::{Step, Timeline};
 pub(crate) use self::value::{Expected, ValueBuilder};

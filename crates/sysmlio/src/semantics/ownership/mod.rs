@@ -8,10 +8,13 @@
 //! climbing from one to the next always ends. Where the input contradicts itself, `check` reports
 //! that.
 
+#[cfg(feature = "edit")]
+mod edits;
+
 use super::grouped::GroupedByRow;
 use super::node::links_to;
 use super::{Context, Links, Node};
-use crate::store::{Link, LinkList, MaybeRow, RowId, Stored};
+use crate::store::{Cell, Code, Field, Link, LinkList, MaybeRow, RowId, Stored, TypeTag};
 use crate::{Class, Property};
 
 /// As what an element is held by its container.
@@ -21,7 +24,8 @@ pub(crate) enum OwnedAs {
     Relationship,
     /// As an `ownedRelatedElement`, the way that a membership holds its member.
     RelatedElement,
-    /// With no relationship between, in a file that has only the derived `owner` or `ownedElement`.
+    /// With no relationship between, in a file that has only the derived `owner` or `ownedElement`,
+    /// or that gives a member an `owningRelatedElement`.
     DirectElement,
 }
 
@@ -68,12 +72,39 @@ impl OwnedAs {
 
     /// The back-pointer that the input gives. Some files give a membership only its `source`.
     #[inline]
-    fn pointer_of(self, owned: Node) -> Option<Link> {
+    pub fn pointer_of(self, owned: Node) -> Option<Link> {
         let pointer = owned.supplied_link(self.pointer_property());
-        if pointer.is_none() && self == Self::Relationship && owned.is_a(Class::Membership) {
-            return owned.supplied_link(Property::Source);
+        match self {
+            Self::Relationship if pointer.is_none() && owned.is_a(Class::Membership) => {
+                owned.supplied_link(Property::Source)
+            }
+            Self::Relationship => pointer.filter(|_| !is_never_owned_relationship(owned.tag())),
+            Self::DirectElement if pointer.is_none() => owner_as_related_element(owned),
+            _ => pointer,
         }
-        pointer
+    }
+}
+
+/// Whether it is no relationship, or is one that is owned as a member, as a connector is.
+#[inline]
+fn is_never_owned_relationship(tag: TypeTag) -> bool {
+    let class = tag.effective_class();
+    !class.is_a(Class::Relationship) || class.is_a(Class::Type)
+}
+
+/// Some tools write a member's owner under `owningRelatedElement`, with no membership between.
+fn gives_owner_as_related_element(tag: TypeTag, field: Field) -> bool {
+    field.key() == Property::OwningRelatedElement.into()
+        && field.code() == Code::Link
+        && is_never_owned_relationship(tag)
+}
+
+fn owner_as_related_element(member: Node) -> Option<Link> {
+    let mut fields = member.fields().iter();
+    let field = fields.find(|&&field| gives_owner_as_related_element(member.tag(), field))?;
+    match member.cell(*field) {
+        Cell::Link(owner) => Some(owner),
+        _ => None,
     }
 }
 
@@ -85,8 +116,39 @@ struct Place {
     owned_as: OwnedAs,
     /// Whether its container lists it. If not, it has only a back-pointer.
     is_listed: bool,
-    /// Whether it holds anything that it does not list.
+    /// Whether its container lists it more than once.
+    #[cfg(feature = "edit")]
+    is_listed_again: bool,
+    /// Whether it holds or held anything that it does not list.
     has_unlisted_contents: bool,
+    /// Whether its contents are in [`Forest::edited_contents`], where no entry means none.
+    #[cfg(feature = "edit")]
+    has_edited_contents: bool,
+    /// This grows along each list. For a row that is not listed, it is the row's number.
+    rank: u32,
+}
+
+impl Place {
+    const ROOT: Self = Self {
+        container: MaybeRow::NONE,
+        owned_as: OwnedAs::DirectElement,
+        is_listed: false,
+        #[cfg(feature = "edit")]
+        is_listed_again: false,
+        has_unlisted_contents: false,
+        #[cfg(feature = "edit")]
+        has_edited_contents: false,
+        rank: 0,
+    };
+
+    /// A number that grows along a container's contents: list by list, and then the unlisted ones.
+    fn order(self) -> u64 {
+        let list = match self.is_listed {
+            true => self.owned_as as u64,
+            false => OwnedAs::ALL.len() as u64,
+        };
+        list << 32 | u64::from(self.rank)
+    }
 }
 
 /// The container and the contents of every element.
@@ -97,7 +159,10 @@ pub(crate) struct Forest {
     /// One row of each cycle in the input. The forest has these as roots.
     cycles: Vec<RowId>,
     #[cfg(feature = "edit")]
-    rests_on_derived_values: bool,
+    edited_contents: crate::base::Map<RowId, edits::EditedContents>,
+    /// No listed row has a greater rank.
+    #[cfg(feature = "edit")]
+    last_rank: u32,
 }
 
 /// The forest of a context, which is built on first use.
@@ -115,22 +180,16 @@ pub(crate) fn forest(context: &Context) -> &Forest {
 impl Forest {
     fn new(context: &Context) -> Self {
         let store = context.store();
-        let root = Place {
-            container: MaybeRow::NONE,
-            owned_as: OwnedAs::DirectElement,
-            is_listed: false,
-            has_unlisted_contents: false,
-        };
-        let mut places = vec![root; store.rows.len()];
+        let mut places = vec![Place::ROOT; store.rows.len()];
         // The owned rows in the order in which their containers will give them: first the listed
         // ones.
         let mut order = Vec::with_capacity(places.len());
 
         assign_containers(context, &OwnedAs::STORED, &mut places, &mut order);
-        let rests_on_derived_values = store
-            .shapes
-            .any_fills(&[Property::Owner, Property::OwnedElement]);
-        if rests_on_derived_values {
+        let shapes = &store.shapes;
+        if shapes.any_fills(&[Property::Owner, Property::OwnedElement])
+            || shapes.any_field(gives_owner_as_related_element)
+        {
             assign_containers(context, &[OwnedAs::DirectElement], &mut places, &mut order);
         }
         let cycles = break_cycles(&mut places);
@@ -140,6 +199,7 @@ impl Forest {
                 && !places[index].is_listed
             {
                 places[container.index()].has_unlisted_contents = true;
+                places[index].rank = index as u32;
                 order.push(RowId::new(index));
             }
         }
@@ -151,7 +211,9 @@ impl Forest {
             places,
             cycles,
             #[cfg(feature = "edit")]
-            rests_on_derived_values,
+            edited_contents: crate::base::Map::with_hasher(store.hasher()),
+            #[cfg(feature = "edit")]
+            last_rank: order.len() as u32,
         }
     }
 
@@ -163,18 +225,17 @@ impl Forest {
 
     #[inline]
     pub(super) fn contents(&self, row_id: RowId) -> &[RowId] {
+        #[cfg(feature = "edit")]
+        if self.places[row_id.index()].has_edited_contents {
+            let edited = self.edited_contents.get(&row_id);
+            return edited.map_or(&[], edits::EditedContents::rows);
+        }
         self.contents.get(row_id)
     }
 
     /// One row of each ownership cycle in the input.
     pub fn cycles(&self) -> &[RowId] {
         &self.cycles
-    }
-
-    /// Whether any element supplies `owner` or `ownedElement`.
-    #[cfg(feature = "edit")]
-    pub(super) fn rests_on_derived_values(&self) -> bool {
-        self.rests_on_derived_values
     }
 }
 
@@ -214,7 +275,13 @@ fn assign_containers(
                     place.container = container_row;
                     place.owned_as = owned_as;
                     place.is_listed = true;
+                    place.rank = order.len() as u32;
                     order.push(row_id);
+                } else if place.container == container_row {
+                    #[cfg(feature = "edit")]
+                    {
+                        place.is_listed_again = true;
+                    }
                 }
             }
         }
@@ -247,7 +314,7 @@ fn break_cycles(places: &mut [Place]) -> Vec<RowId> {
 /// What `container` owns in this way: its list, and then whatever points back at it without being
 /// listed. Unlike [`Node::contents`], this includes references to elements that the model lacks.
 #[inline]
-pub(super) fn owned_links(container: Node<'_>, owned_as: OwnedAs) -> Links<'_> {
+pub(crate) fn owned_links(container: Node<'_>, owned_as: OwnedAs) -> Links<'_> {
     let listed = Links::from(owned_as.listed_by(container));
     let places = &forest(container.context()).places;
     if !places[container.row_id().index()].has_unlisted_contents {
@@ -269,6 +336,11 @@ pub(super) fn owning_link(owned: Node, owned_as: OwnedAs) -> Option<Link> {
     }
     let (container, found_as) = owned.container()?;
     (found_as == owned_as && container.as_link() != Link::NIL).then(|| container.as_link())
+}
+
+/// A number that grows along the contents of its container.
+pub(super) fn order(node: Node) -> u64 {
+    forest(node.context()).places[node.row_id().index()].order()
 }
 
 /// Whether nothing is said to own it, not even an element outside the model.

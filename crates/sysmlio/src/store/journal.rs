@@ -4,7 +4,12 @@
 //! means putting the old rows back, and dropping the values that were added. Only new ids and
 //! shapes stay behind, and no row leads to them.
 
-use crate::store::{Dataset, GrownList, Mark, Row, RowId, Store};
+// A load changes rows too, but only an edit is ever undone.
+#![cfg_attr(not(feature = "edit"), expect(dead_code))]
+
+use super::arenas::Mark;
+use super::list_edits::GrownList;
+use super::{Row, RowId, Store};
 
 /// One change to the store.
 pub(super) enum Entry {
@@ -20,9 +25,12 @@ pub(super) enum Entry {
     },
     /// A list that an old row shares got one more item.
     Appended(GrownList),
+    /// Such a list lost an item.
+    #[cfg(feature = "edit")]
+    Shortened(super::list_edits::ShortenedList),
 }
 
-pub(super) struct Journal {
+pub(crate) struct Journal {
     entries: Vec<Entry>,
     /// Where the store's values ended before the first edit.
     start: Mark,
@@ -40,40 +48,22 @@ impl Journal {
         self.entries.is_empty()
     }
 
-    pub fn record(&mut self, entry: Entry) {
+    pub(super) fn record(&mut self, entry: Entry) {
         self.entries.push(entry);
     }
 
     /// Undoes every change, the latest first.
-    pub fn undo_all(&mut self, dataset: &mut Dataset) {
+    #[cfg(feature = "edit")]
+    pub fn undo_all(&mut self, dataset: &mut super::Dataset) {
         while let Some(entry) = self.entries.pop() {
             match entry {
                 Entry::Added => dataset.pop_row(),
                 Entry::Replaced { row_id, old_row } => dataset.store.rows[row_id.index()] = old_row,
                 Entry::Removed { row_id, old_row } => dataset.restore_row(row_id, old_row),
                 Entry::Appended(list) => dataset.store.undo_append(list),
+                Entry::Shortened(list) => dataset.store.undo_shortening(list),
             }
         }
         dataset.store.rewind(self.start);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::{Class, Model, Property};
-
-    #[test]
-    fn failed_transactions_do_not_pile_up_garbage() {
-        let mut model = Model::new();
-        let package = model.create(Class::Package).unwrap();
-        let long_name = "n".repeat(10_000);
-        for _ in 0..100 {
-            let refused = model.transaction(|edits| {
-                edits.set(package, Property::DeclaredName, long_name.as_str())?;
-                edits.set(package, Property::DeclaredName, 1)
-            });
-            assert!(refused.is_err());
-        }
-        assert!(model.store().size() < long_name.len());
     }
 }

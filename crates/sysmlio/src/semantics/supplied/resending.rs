@@ -1,0 +1,111 @@
+//! Finds the elements that a commit must send again, although only their derived values changed.
+//!
+//! No server computes derived values. It keeps those that it was sent, so after a rename it would
+//! go on giving the old qualified names of all that lies below.
+
+use super::{Reach, Touches, upkeep};
+use crate::Property;
+use crate::base::metamodel::Slot;
+use crate::semantics::{Answer, Context, Node, OwnedAs};
+use crate::store::{Cell, Link, RowId, Stored};
+
+/// The difference between two models whose elements are paired by id.
+pub(crate) struct Difference<'m> {
+    old: &'m Context,
+    new: &'m Context,
+    touches: Touches,
+}
+
+impl<'m> Difference<'m> {
+    /// `None` if `old` has no derived values that could be outdated.
+    pub fn new(old: &'m Context, new: &'m Context) -> Option<Self> {
+        old.may_have_supplied_values().then(|| Self {
+            old,
+            new,
+            touches: Touches::default(),
+        })
+    }
+
+    pub fn add_removal(&mut self, before: Node) {
+        self.touches.add_removal(before.row_id());
+    }
+
+    pub fn add_addition(&mut self, after: Node) {
+        let pointers = OwnedAs::ALL.map(OwnedAs::pointer_property);
+        for property in pointers.into_iter().chain([Property::Source]) {
+            for holder in self.links_in_old(after, property) {
+                if let Some(row_id) = self.old.store().ids.row(holder) {
+                    self.touches.add_new_content(row_id);
+                }
+            }
+        }
+    }
+
+    /// Adds a difference under one key, which need not be a property.
+    pub fn add_change(&mut self, before: Node, after: Node, key: &str) {
+        let class = before.tag().effective_class();
+        if before.class() != after.class() {
+            self.touches.add_removal(before.row_id());
+        } else if let Some(changed) =
+            Property::from_name(key).and_then(|name| class.effective(name))
+        {
+            let old_links = self.links_in_old(before, changed.property());
+            let new_links = self.links_in_old(after, changed.property());
+            self.touches
+                .add_replacement(before, changed, &old_links, &new_links);
+        }
+    }
+
+    /// The rows of the new model whose partners supply a derived value that may no longer hold.
+    pub fn outdated_elements(&self) -> Vec<RowId> {
+        if self.touches.is_empty() {
+            return Vec::new();
+        }
+        let outdated = upkeep::outdated_by(self.old, &mut Reach::new(self.old), &self.touches);
+        let mut rows = Vec::new();
+        for (row_id, slot) in upkeep::droppable(self.old, &outdated) {
+            let before = self.old.node(row_id);
+            if let Some(after) = before.id().and_then(|id| self.new.find(id))
+                && !still_holds(before, slot, after)
+            {
+                rows.push(after.row_id());
+            }
+        }
+        rows
+    }
+
+    /// The old model's links to those targets of a property that it has.
+    fn links_in_old(&self, node: Node, property: Property) -> Vec<Link> {
+        let ids = &node.store().ids;
+        let links = node.supplied_links(property).iter();
+        let targets = links.filter_map(|link| self.old.find(ids.id(link)));
+        targets.map(Node::as_link).collect()
+    }
+}
+
+/// Whether the new model gives the value that `before` supplies in `slot`. An empty one may never
+/// have been computed, so that holds until another is known.
+fn still_holds(before: Node, slot: Slot, after: Node) -> bool {
+    let supplied = before.supplied_at(slot);
+    let Ok(answer) = after.get(before.declaration_at(slot).property()) else {
+        return supplied.is_none();
+    };
+    let (old_store, new_store) = (before.store(), after.store());
+    match (supplied.unwrap_or(Cell::Null), answer) {
+        (Cell::Boolean(old), new) => matches!(new, Answer::Cell(Cell::Boolean(new)) if new == old),
+        (Cell::Texts(old), Answer::Texts(new)) => old_store.texts.get_all(old).eq(new),
+        (Cell::Texts(old), Answer::Cell(Cell::Texts(new))) => {
+            let new_texts = new_store.texts.get_all(new);
+            old_store.texts.get_all(old).eq(new_texts)
+        }
+        (Cell::Null, Answer::Texts(new)) => new.is_empty(),
+        (Cell::Texts(_), _) | (_, Answer::Cell(Cell::Texts(_))) => false,
+        (old, new @ (Answer::Links(_) | Answer::Cell(Cell::Link(_) | Cell::Links(_)))) => {
+            let old_links = Answer::Cell(old).into_links().into_iter();
+            let new_links = new.into_links().into_iter();
+            let old_ids = old_links.map(|link| old_store.ids.id(link));
+            old_ids.eq(new_links.map(|link| new_store.ids.id(link)))
+        }
+        (old, new) => Answer::Cell(old).into_text() == new.into_text(),
+    }
+}

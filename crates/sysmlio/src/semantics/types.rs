@@ -1,0 +1,199 @@
+//! The types of a feature: its own, and those of the features that it subsets, conjugates or chains.
+//!
+//! Chains of such features can be long, so the answer for each link of a chain is remembered.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::components::{self, Question, Visit};
+use super::{Context, Known, Links, Node, NotAvailable, supertypes};
+use crate::base::metamodel::Declaration;
+use crate::base::{Map, Set};
+use crate::store::{IdNumber, Link, RowId, Stored};
+use crate::{Class, Property};
+
+/// The types of one feature.
+#[derive(Clone, Default)]
+struct Types {
+    /// Each type with the number of features that lie between, nearest first.
+    found: Vec<(Link, usize)>,
+    /// Whether there may be more, because the model lacks a feature or a relationship.
+    is_incomplete: bool,
+    /// Whether it lacks only features that an implied relationship leads to. Those give the
+    /// library's most general types, which matter only where there is no other.
+    lacks_implied: bool,
+}
+
+/// The answers for the features that others take their types from.
+#[derive(Default)]
+pub(super) struct RememberedTypes(Mutex<Map<RowId, Types>>);
+
+/// Its `type` by the rule. Some tools give a type only under a narrower name, such as
+/// `partDefinition`, and that counts too.
+pub(super) fn computed(feature: Node<'_>) -> Known<Links<'_>> {
+    let from_relationships = from_relationships(feature)?;
+    let narrower = supplied_types(feature, false);
+    if narrower.is_empty() {
+        return Ok(from_relationships);
+    }
+    let mut types = Types::default();
+    let all = narrower.into_iter().chain(from_relationships);
+    types.found.extend(all.map(|link| (link, 0)));
+    tidy(feature.context(), &mut types);
+    Ok(types.found.into_iter().map(|(link, _)| link).collect())
+}
+
+/// The types that its relationships give it, whatever it supplies itself.
+pub(super) fn from_relationships(feature: Node<'_>) -> Known<Links<'_>> {
+    let (mut types, generals) = own_types_and_generals(feature);
+    if !generals.is_empty() {
+        let RememberedTypes(answers) = &feature.context().cache.types;
+        // An answer is whole before it is inserted, so a panic elsewhere leaves nothing wrong.
+        let answers = &mut *answers.lock().unwrap_or_else(PoisonError::into_inner);
+        for general in generals {
+            components::answer_from(general, &mut TypesOfGenerals(answers));
+            types.inherit(&answers[&general.row_id()]);
+        }
+    }
+    tidy(feature.context(), &mut types);
+    if types.is_incomplete || (types.lacks_implied && types.found.is_empty()) {
+        return Err(NotAvailable);
+    }
+    Ok(types.found.into_iter().map(|(link, _)| link).collect())
+}
+
+/// Whether a derived property of `node` is a feature's `type`, or a subset such as `partDefinition`.
+pub(super) fn holds_types(node: Node, effective: &Declaration) -> bool {
+    fn is_within_type(declaration: &Declaration) -> bool {
+        declaration.chain().any(|name| {
+            (name.owner(), name.property()) == (Class::Feature, Property::Type)
+                || name.subsets().any(is_within_type)
+        })
+    }
+    // All of these hold classifiers or other types, which rules out most properties at once.
+    let holds_classifiers = match effective.value_type() {
+        crate::base::metamodel::ValueType::Reference(class) => {
+            class == Class::Type || class.is_a(Class::Classifier)
+        }
+        _ => false,
+    };
+    holds_classifiers && node.is_a(Class::Feature) && is_within_type(effective)
+}
+
+/// What it supplies under the subsets of `type`, and if `with_type` is set under that too.
+fn supplied_types(feature: Node, with_type: bool) -> Vec<Link> {
+    let mut links = Vec::new();
+    for &field in feature.fields() {
+        if field.code().is_linking()
+            && let Some(slot) = field.slot()
+            && (with_type || Some(slot) != feature.slot(Property::Type))
+            && holds_types(feature, feature.declaration_at(slot))
+        {
+            links.extend(Links::from(feature.store().link_list(feature.row(), field)));
+        }
+    }
+    links
+}
+
+impl Types {
+    fn inherit(&mut self, general: &Types) {
+        let further = general.found.iter();
+        self.found
+            .extend(further.map(|&(link, distance)| (link, distance + 1)));
+        self.is_incomplete |= general.is_incomplete;
+        self.lacks_implied |= general.lacks_implied;
+    }
+}
+
+/// What its typings give, and the features from which it has more.
+fn own_types_and_generals(feature: Node<'_>) -> (Types, Vec<Node<'_>>) {
+    let mut types = Types::default();
+    let mut generals = Vec::new();
+    let Ok(relationships) = feature.owned(Class::Relationship) else {
+        types.is_incomplete = true;
+        return (types, generals);
+    };
+    let all = relationships.iter().copied();
+    let last_chaining = all
+        .clone()
+        .rfind(|relationship| relationship.is_a(Class::FeatureChaining));
+    let giving_types = all.filter(|relationship| {
+        relationship.is_a(Class::FeatureTyping)
+            || relationship.is_a(Class::Conjugation)
+            || (relationship.is_a(Class::Subsetting) && !relationship.is_a(Class::CrossSubsetting))
+    });
+    for relationship in giving_types.chain(last_chaining) {
+        let Some(link) = relationship.supplied_link(Property::Target) else {
+            continue;
+        };
+        if relationship.is_a(Class::FeatureTyping) {
+            types.found.push((link, 0));
+        } else if let Some(general) = feature.context().resolve(link) {
+            generals.push(general);
+        } else if relationship.is_true(Property::IsImplied) {
+            types.lacks_implied = true;
+        } else {
+            types.is_incomplete = true;
+        }
+    }
+    (types, generals)
+}
+
+struct TypesOfGenerals<'a>(&'a mut Map<RowId, Types>);
+
+impl<'m> Question<'m> for TypesOfGenerals<'_> {
+    fn is_answered(&self, feature: Node<'m>) -> bool {
+        self.0.contains_key(&feature.row_id())
+    }
+
+    fn successors(&self, feature: Node<'m>) -> Vec<Node<'m>> {
+        own_types_and_generals(feature).1
+    }
+
+    fn answer(&mut self, component: &[Visit<'m>]) {
+        let mut types = Types::default();
+        for visit in component {
+            let (mut own, _) = own_types_and_generals(visit.node);
+            // A tool that writes no typings has only the derived value.
+            if own.found.is_empty() && visit.successors.is_empty() && !own.lacks_implied {
+                let supplied = supplied_types(visit.node, true).into_iter();
+                own.found.extend(supplied.map(|link| (link, 0)));
+            }
+            types.found.extend(own.found);
+            types.is_incomplete |= own.is_incomplete;
+            types.lacks_implied |= own.lacks_implied;
+            for general in &visit.successors {
+                if let Some(inherited) = self.0.get(&general.row_id()) {
+                    types.inherit(inherited);
+                }
+            }
+        }
+        tidy(component[0].node.context(), &mut types);
+        for visit in component {
+            self.0.insert(visit.node.row_id(), types.clone());
+        }
+    }
+}
+
+/// Puts the nearest types first, and drops repetitions and each type that another specializes.
+fn tidy(context: &Context, types: &mut Types) {
+    let found = &mut types.found;
+    if found.len() < 2 {
+        return;
+    }
+    let ids = &context.store().ids;
+    found.sort_by_key(|&(_, distance)| distance);
+    let mut seen = Set::with_hasher(context.store().hasher());
+    // References by name alone all have the nil number, and are not repetitions of each other.
+    found.retain(|&(link, _)| ids.number(link) == IdNumber::NIL || seen.insert(ids.number(link)));
+    if found.len() < 2 {
+        return;
+    }
+
+    let links: Vec<Link> = found.iter().map(|&(link, _)| link).collect();
+    let specialized = supertypes::specialized_among(context, &links);
+    let is_most_specific = |&(link, _): &(Link, usize)| !specialized.contains(&ids.number(link));
+    // Types that specialize each other in a cycle all stay.
+    if found.iter().any(is_most_specific) {
+        found.retain(is_most_specific);
+    }
+}
