@@ -1,5 +1,6 @@
 //! Times sysmlio beside other parsers: `cargo xtask bench --help`.
 
+mod growth;
 mod job;
 mod race;
 mod shapes;
@@ -12,6 +13,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
+use clap::builder::RangedU64ValueParser;
 
 use self::job::Job::{self, *};
 use self::race::Race;
@@ -49,8 +51,11 @@ struct Arguments {
     /// Run every workload made from the reference data in this folder, and judge the targets
     #[arg(long, value_name = "FOLDER", conflicts_with = "files")]
     suite: Option<PathBuf>,
+    /// Judge how the time for the types of all features grows with the model, and nothing else
+    #[arg(long, conflicts_with_all = ["files", "suite"])]
+    growth: bool,
     /// How often each job is timed
-    #[arg(long, default_value_t = 11)]
+    #[arg(long, default_value_t = 11, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     rounds: usize,
     /// Run this one job on the first file and print its sample. The benchmark starts itself with
     /// this flag
@@ -62,6 +67,9 @@ fn main() -> Result<()> {
     let arguments = Arguments::parse();
     if let Some(job) = &arguments.once {
         return job::run_once(job, &arguments.files[0]);
+    }
+    if arguments.growth {
+        return growth::run(arguments.rounds);
     }
     let mut race = Race::new()?;
     match &arguments.suite {

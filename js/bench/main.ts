@@ -6,10 +6,11 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 
 import { launch } from "../tools/browser.js";
+import { benchGrowth } from "./growth.js";
 import { benchLarge, benchLoad, benchMemory, benchSizes } from "./package.js";
 import { benchViewer } from "./viewer.js";
 
-const PARTS = { load: benchLoad, sizes: benchSizes, large: benchLarge, memory: benchMemory, viewer: benchViewer };
+const PARTS = { load: benchLoad, sizes: benchSizes, large: benchLarge, memory: benchMemory, growth: benchGrowth, viewer: benchViewer };
 
 if (!process.env.SYSMLIO_DATA) {
   console.error("set SYSMLIO_DATA to the folder that holds models/stdlib.json.gz");

@@ -23,7 +23,7 @@ pub enum Task {
     /// Time the npm package and the viewer in Chromium, on the models in SYSMLIO_DATA
     BenchWeb {
         /// Run only these parts
-        #[arg(value_parser = ["load", "sizes", "large", "memory", "viewer"])]
+        #[arg(value_parser = ["load", "sizes", "large", "memory", "growth", "viewer"])]
         parts: Vec<String>,
     },
     /// Build the viewer into target/dist/viewer/, and serve it on loopback

@@ -21,6 +21,9 @@ pub enum Task {
     /// Time the Python package beside json and orjson
     #[command(disable_help_flag = true)]
     BenchPython {
+        /// Judge instead how the time for loops of edits and searches grows with the model
+        #[arg(long)]
+        growth: bool,
         #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
         arguments: Vec<OsString>,
     },
@@ -37,13 +40,14 @@ impl Task {
                 shell.copy_file(wheel, &destination)?;
                 println!("{}", destination.display());
             }
-            Self::BenchPython { arguments } => {
+            Self::BenchPython { growth, arguments } => {
                 let environment = Environment::new(shell, &["orjson"])?;
                 let wheel = build_release_wheel(shell, &environment)?;
                 environment.pip_install().arg(wheel).run()?;
                 // Paths among the arguments are relative to the caller's folder.
                 shell.change_dir(std::env::current_dir()?);
-                let script = root().join("crates/sysmlio-py/bench/load.py");
+                let name = if growth { "growth.py" } else { "load.py" };
+                let script = root().join("crates/sysmlio-py/bench").join(name);
                 environment.python("").arg(script).args(arguments).run()?;
             }
         }

@@ -5,9 +5,9 @@ use uuid::Uuid;
 use crate::operations::edit;
 use crate::{Class, Error, Id, Model, NewValue, Property, Transaction};
 
-/// An edit that is refused changes nothing. One that succeeds drops the derived values that the
-/// input supplied for the element and its owner, and a change of name or owner drops the supplied
-/// qualified names below it, so that they are computed anew.
+/// An edit that is refused changes nothing. One that succeeds leaves no derived value of the input
+/// out of date. It drops those that it may affect, so that they are computed anew, and changes those
+/// that are the only source of a fact.
 ///
 /// ```
 /// use sysmlio::{Class, Model, Property};

@@ -72,7 +72,7 @@ fn missing_values(node: Node) -> Vec<Property> {
         let is_mandatory =
             declaration.is_required() && declaration.property() != Property::ElementId;
         // Reading has reported a literal's value that is there, but null or of the wrong kind.
-        let is_reported = is_literal_value(declaration) && mentions(node, Property::Value);
+        let is_reported = is_literal_value(declaration) && node.mentions(Property::Value);
         if is_mandatory
             && !is_reported
             && matches!(node.stored_cell(slot), Cell::Null | Cell::EmptyList)

@@ -11,7 +11,7 @@ use super::notation::write_name;
 use super::ownership::{is_unowned, owning_link};
 use super::{Known, Node, NotAvailable, OwnedAs, features, library, name_index, tree};
 use crate::base::Set;
-use crate::store::{Link, RowId, Stored};
+use crate::store::{Cell, Link, RowId, Stored};
 use crate::{Class, Property};
 
 /// A name, or the knowledge that there is none.
@@ -232,7 +232,9 @@ fn naming_feature(feature: Node) -> Known<Option<Link>> {
 /// any counts.
 pub(super) fn owning_namespace(node: Node) -> Known<Option<Link>> {
     let Some(link) = owning_link(node, OwnedAs::RelatedElement) else {
-        return Ok(owning_link(node, OwnedAs::DirectElement));
+        // Some tools give an owned relationship an `owner`, but it is no member of that.
+        let is_owned_relationship = owning_link(node, OwnedAs::Relationship).is_some();
+        return Ok(owning_link(node, OwnedAs::DirectElement).filter(|_| !is_owned_relationship));
     };
     let relationship = node.follow(link)?;
     if !relationship.is_a(Class::Membership) {
@@ -312,6 +314,11 @@ fn scope_of(node: Node<'_>) -> Known<Scope<'_>> {
     }
 }
 
+/// Whether the model has no namespace around it.
+pub(super) fn is_at_top_level(node: Node) -> bool {
+    scope_of(node) == Ok(Scope::TopLevel)
+}
+
 /// Whether it is the unnamed namespace around a file's top-level elements. Some tools name that
 /// after the file.
 pub(crate) fn is_root_namespace(node: Node) -> bool {
@@ -379,6 +386,13 @@ pub(super) fn computed_is_library_element<'m>(node: Node<'m>) -> Known<bool> {
     let step = |current: Node<'m>| match current.container() {
         _ if current.is_a(Class::LibraryPackage) => Break(LibraryStatus::Inside),
         Some((container, _)) => Continue(container),
+        None if matches!(
+            current.supplied(Property::IsLibraryElement),
+            Some(Cell::Boolean(true))
+        ) =>
+        {
+            Break(LibraryStatus::Inside)
+        }
         None if is_unowned(current) => Break(LibraryStatus::Outside),
         None => Break(LibraryStatus::Unknown),
     };

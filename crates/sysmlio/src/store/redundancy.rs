@@ -34,11 +34,7 @@ pub(crate) fn is_gathered(effective: &Declaration) -> bool {
 
 /// Whether a load that skips derived values drops this one, whatever else the element holds.
 pub(crate) fn is_always_redundant(effective: &Declaration) -> bool {
-    is_gathered(effective)
-        || matches!(
-            effective.property(),
-            Property::QualifiedName | Property::IsLibraryElement | Property::IsModelLevelEvaluable
-        )
+    is_gathered(effective) || effective.property() == Property::IsModelLevelEvaluable
 }
 
 /// The derived property to which `field` gives a value of the right kind, if it does.

@@ -1,10 +1,11 @@
 //! The library's tests, as one program so that they link once.
 
-mod agreement;
+mod answers;
 mod checking;
 mod commit_bodies;
 mod commits;
 mod corpus;
+mod derived_values;
 mod dialects;
 mod diffing;
 mod editing;
@@ -15,10 +16,12 @@ mod generator;
 mod gzip_files;
 mod hostile;
 mod layers;
+mod lean_forms;
 mod literals;
 mod message_pack;
 mod navigation;
 mod quirks;
+mod random_edits;
 mod reading;
 mod records;
 #[cfg(unix)]

@@ -4,7 +4,9 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use serde_json::Value as Json;
-use sysmlio::{Element, Finding, Format, Loader, Model, Property, ReadOptions, WriteOptions};
+use sysmlio::{
+    Element, Finding, Format, Loader, Model, Property, PropertySet, ReadOptions, WriteOptions,
+};
 
 pub const EXAMPLE: &[u8] = include_bytes!("../../../../examples/drone.json");
 
@@ -48,6 +50,27 @@ pub fn uuid(number: usize) -> String {
 
 pub fn load(input: impl AsRef<[u8]>) -> Model {
     Model::from_slice(input.as_ref()).unwrap()
+}
+
+pub fn load_without_derived(input: impl AsRef<[u8]>) -> Model {
+    let mut loader = Loader::with_options(ReadOptions::default().skip_derived(true));
+    loader.read_slice(input.as_ref()).unwrap();
+    loader.finish().unwrap()
+}
+
+/// The model after each way of dropping derived values.
+pub fn lean_forms(bytes: &[u8]) -> [Model; 3] {
+    let with = |set| {
+        load(written(
+            &load(bytes),
+            WriteOptions::default().properties(set),
+        ))
+    };
+    [
+        with(PropertySet::Minimal),
+        with(PropertySet::Stored),
+        load_without_derived(bytes),
+    ]
 }
 
 /// Loads a model from a JSON value.

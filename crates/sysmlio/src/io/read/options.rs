@@ -39,8 +39,8 @@ impl ReadOptions {
         self
     }
 
-    /// Checks derived values and drops them, but for those that may be the only trace of a stored
-    /// one.
+    /// Checks derived values and drops those that the rest of the model holds. A stream drops only
+    /// the long lists, such as `inheritedFeature`, and empty values.
     pub fn skip_derived(mut self, skip_derived: bool) -> Self {
         self.build.skip_derived = skip_derived;
         self

@@ -8,7 +8,7 @@ use super::keyword::keyword;
 use super::naming::{short_target_name, target_name};
 use super::{expression, known_links};
 use crate::semantics::notation::write_name;
-use crate::semantics::{Links, Node, OwnedAs};
+use crate::semantics::{Node, OwnedAs};
 use crate::store::{Link, Stored};
 use crate::{Class, Property};
 
@@ -76,14 +76,14 @@ impl Label<'_> {
         }
     }
 
-    /// Tools that write no relationships give a feature only its `type`.
+    /// Tools that write no relationships give a feature only its `type`, or a narrower property.
     fn write_types_without_typing(&mut self) {
         let node = self.node;
         if node.is_a(Class::Feature)
             && node.owned_as() != Some(OwnedAs::RelatedElement)
             && matches!(node.first_owned(Class::Specialization), Ok(None))
         {
-            self.write_targets(":", Links::from(node.supplied_links(Property::Type)).iter());
+            self.write_targets(":", known_links(node, Property::Type).iter());
         }
     }
 

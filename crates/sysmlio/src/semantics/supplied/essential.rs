@@ -6,10 +6,11 @@
 //!
 //! Invariant: each key comes at most once.
 
+use super::standing::is_same_answer;
 use super::{Standing, standing, upkeep};
 use crate::base::Set;
 use crate::base::metamodel::{Declaration, Slot};
-use crate::semantics::{Context, Node};
+use crate::semantics::{Answer, Context, Node};
 use crate::store::{Cell, Code, Field, Journal, Key, Stored, is_literal_value, redundancy};
 use crate::{Error, Property};
 
@@ -118,16 +119,36 @@ fn append_irregular_cells<'m>(node: Node<'m>, cells: &mut Vec<(Key, Cell<'m>)>) 
     let tag = node.tag();
     let has_unrecognized = node.store().shapes.get(node.row().shape).has_unrecognized;
     for &field in node.fields() {
-        let kept = match field.slot() {
-            Some(slot) if node.declaration_at(slot).is_derived() => (standing(node, slot)
-                != Standing::Redundant)
-                .then(|| most_portable_field(node, node.declaration_at(slot)).unwrap_or(field)),
-            Some(slot) => has_too_many_values(node, field, slot).then_some(field),
-            None => (has_unrecognized && !tag.understands(field)).then_some(field),
+        let is_kept = match field.slot() {
+            Some(slot) if node.declaration_at(slot).is_derived() => {
+                if standing(node, slot) != Standing::Redundant {
+                    append_derived_cells(node, field, slot, cells);
+                }
+                continue;
+            }
+            Some(slot) => has_too_many_values(node, field, slot),
+            None => has_unrecognized && !tag.understands(field),
         };
-        if let Some(kept) = kept {
-            cells.push((kept.key(), node.cell(kept)));
+        if is_kept {
+            cells.push((field.key(), node.cell(field)));
         }
+    }
+}
+
+/// Appends a derived value under its most portable name. Some tools give another value under the
+/// name that wins, which is that of `field`, and then both are needed.
+fn append_derived_cells<'m>(
+    node: Node<'m>,
+    field: Field,
+    slot: Slot,
+    cells: &mut Vec<(Key, Cell<'m>)>,
+) {
+    let portable = most_portable_field(node, node.declaration_at(slot)).unwrap_or(field);
+    cells.push((portable.key(), node.cell(portable)));
+    if portable != field
+        && !is_same_answer(node, node.cell(portable), Answer::Cell(node.cell(field)))
+    {
+        cells.push((field.key(), node.cell(field)));
     }
 }
 

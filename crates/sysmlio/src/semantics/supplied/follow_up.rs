@@ -4,6 +4,8 @@
 //! the edit adds or takes away. For example, in a file without memberships a package's
 //! `ownedElement` gains the member that is added to it.
 
+use std::borrow::Cow;
+
 use super::Reach;
 use super::standing::is_end;
 use super::touch::{Effect, Touches};
@@ -70,7 +72,8 @@ impl Facts {
         let parent = tree::parent(node);
         let name = |property| {
             let declared = node.supplied_text(names::declared_twin(property));
-            Some(declared.or(node.supplied_text(property))?.to_owned())
+            let effective = || names::effective_name(node, property).ok()?;
+            Some(declared.map(Cow::from).or_else(effective)?.into_owned())
         };
         Self {
             row_id: node.row_id(),
@@ -173,17 +176,22 @@ fn apply(
 
 /// See [`Facts::paths`].
 fn paths_through(node: Node, reach: &Reach) -> Vec<(RowId, Vec<String>)> {
-    if reach.with_outside_path.is_empty() || !names::has_supplied_name(node) {
+    let is_named = names::has_supplied_name(node);
+    let has_path = is_named || node.supplied(Property::QualifiedName).is_some();
+    if reach.with_outside_path.is_empty() || !has_path {
         return Vec::new();
     }
     let Some(own_path) = qualified_name(node) else {
         return Vec::new();
     };
     let rest_of = |&row_id: &RowId| {
-        let supplied = node
-            .context()
-            .present(row_id)?
-            .supplied_text(Property::QualifiedName)?;
+        let holder = node.context().present(row_id)?;
+        // Old tools write `null` for an element without a name, so siblings may share its path.
+        let mut owners = std::iter::successors(Some(holder), |inner| Some(inner.container()?.0));
+        if !is_named && !owners.any(|owner| owner == node) {
+            return None;
+        }
+        let supplied = holder.supplied_text(Property::QualifiedName)?;
         let rest = split_qualified_name(supplied)
             .strip_prefix(&own_path[..])?
             .to_vec();
@@ -258,6 +266,7 @@ impl<'a> Change<'a> {
         let Some(owner) = self.present(now.parent) else {
             return;
         };
+        self.revise(node, Property::IsLibraryElement, Revision::Drop);
         let is_new = self.context.cache.reach.as_ref();
         let is_new = is_new.is_some_and(|reach| reach.is_new(now.row_id));
         for declaration in supplied_roles(owner).filter(|declaration| declaration.is_many()) {

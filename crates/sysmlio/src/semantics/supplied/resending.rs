@@ -3,17 +3,19 @@
 //! No server computes derived values. It keeps those that it was sent, so after a rename it would
 //! go on giving the old qualified names of all that lies below.
 
-use super::{Reach, Touches, upkeep};
-use crate::Property;
+use super::touch::Effect;
+use super::{Reach, Standing, Touches, standing, upkeep};
 use crate::base::metamodel::Slot;
-use crate::semantics::{Answer, Context, Node, OwnedAs};
+use crate::semantics::{Answer, Context, Node, OwnedAs, tree};
 use crate::store::{Cell, Link, RowId, Stored};
+use crate::{Class, Property};
 
 /// The difference between two models whose elements are paired by id.
 pub(crate) struct Difference<'m> {
     old: &'m Context,
     new: &'m Context,
     touches: Touches,
+    added: Vec<Node<'m>>,
 }
 
 impl<'m> Difference<'m> {
@@ -23,6 +25,7 @@ impl<'m> Difference<'m> {
             old,
             new,
             touches: Touches::default(),
+            added: Vec::new(),
         })
     }
 
@@ -30,7 +33,8 @@ impl<'m> Difference<'m> {
         self.touches.add_removal(before.row_id());
     }
 
-    pub fn add_addition(&mut self, after: Node) {
+    pub fn add_addition(&mut self, after: Node<'m>) {
+        self.added.push(after);
         let pointers = OwnedAs::ALL.map(OwnedAs::pointer_property);
         for property in pointers.into_iter().chain([Property::Source]) {
             for holder in self.links_in_old(after, property) {
@@ -66,12 +70,39 @@ impl<'m> Difference<'m> {
         for (row_id, slot) in upkeep::droppable(self.old, &outdated) {
             let before = self.old.node(row_id);
             if let Some(after) = before.id().and_then(|id| self.new.find(id))
-                && !still_holds(before, slot, after)
+                && (!still_holds(before, slot, after) || has_become_a_source(before, slot, after))
             {
                 rows.push(after.row_id());
             }
         }
+        rows.extend(self.owners_with_own_lists().map(Node::row_id));
         rows
+    }
+
+    /// Applying a commit makes the lists that an owner alone holds follow what it gains and loses.
+    /// The new model may have other lists, so these owners are sent as they are there.
+    fn owners_with_own_lists(&self) -> impl Iterator<Item = Node<'m>> {
+        let partner = |before: Node| self.new.find(before.id()?);
+        let mut owners: Vec<_> = self
+            .added
+            .iter()
+            .copied()
+            .filter_map(tree::parent)
+            .collect();
+        for &(row_id, effect) in &self.touches.effects {
+            let node = self.old.node(row_id);
+            let members = node.contents().take_while(|_| node.is_a(Class::Membership));
+            for moved in members.chain([node]).filter(|_| effect == Effect::Place) {
+                owners.extend(partner(moved));
+                owners.extend(tree::parent(moved).and_then(partner));
+                owners.extend(partner(moved).and_then(tree::parent));
+            }
+        }
+        owners.sort_unstable_by_key(|owner| owner.row_id());
+        owners.dedup();
+        owners
+            .into_iter()
+            .filter(|&owner| is_source_of_references(owner))
     }
 
     /// The old model's links to those targets of a property that it has.
@@ -81,6 +112,30 @@ impl<'m> Difference<'m> {
         let targets = links.filter_map(|link| self.old.find(ids.id(link)));
         targets.map(Node::as_link).collect()
     }
+}
+
+/// Whether the new model needs a value that applying the commit would drop from the old one.
+fn has_become_a_source(before: Node, slot: Slot, after: Node) -> bool {
+    let slot = after.slot(before.declaration_at(slot).property());
+    slot.is_some_and(|slot| may_be_a_source(after, slot))
+}
+
+fn is_source_of_references(node: Node) -> bool {
+    let linking = node
+        .fields()
+        .iter()
+        .filter(|field| field.code().is_linking());
+    linking
+        .filter_map(|field| field.slot())
+        .any(|slot| may_be_a_source(node, slot))
+}
+
+fn may_be_a_source(node: Node, slot: Slot) -> bool {
+    node.declaration_at(slot).is_derived()
+        && matches!(
+            standing(node, slot),
+            Standing::Source | Standing::Unconfirmed
+        )
 }
 
 /// Whether the new model gives the value that `before` supplies in `slot`. An empty one may never

@@ -8,7 +8,8 @@
 
 use crate::base::Set;
 use crate::base::metamodel::{Declaration, Slot, ValueType};
-use crate::semantics::ownership::owning_link;
+use crate::semantics::notation::split_qualified_name;
+use crate::semantics::ownership::{is_unowned, owning_link};
 use crate::semantics::{
     Answer, Known, Links, Node, NotAvailable, OwnedAs, features, names, rules, tree, types,
 };
@@ -20,8 +21,9 @@ use crate::{Class, Property};
 pub(crate) enum Standing {
     /// Nothing. It follows from stored values that the model has.
     Redundant,
-    /// Its tool worked it out from implied relationships, which the model lacks. It is worth
-    /// keeping, but only until something that it may rest on changes.
+    /// Its tool worked it out from what the rules lack: implied relationships, elements outside the
+    /// model, or an older metamodel. It is kept, but only until something that it may rest on
+    /// changes.
     Implied,
     /// It may be either implied or a source, or it follows from elements outside the model. So
     /// another export of the same model need not have it.
@@ -38,9 +40,9 @@ pub(crate) fn standing(node: Node, slot: Slot) -> Standing {
         return Redundant;
     };
     let effective = node.declaration_at(slot);
-    match effective.property() {
+    let verdict = match effective.property() {
         Property::Name | Property::ShortName => of_name(node, effective.property()),
-        Property::QualifiedName => of_qualified_name(node),
+        Property::QualifiedName => return of_qualified_name(node, supplied),
         Property::OwnedMemberName | Property::OwnedMemberShortName => {
             of_member_name(node, effective)
         }
@@ -50,6 +52,11 @@ pub(crate) fn standing(node: Node, slot: Slot) -> Standing {
         Property::Text => of_text(node, supplied, effective),
         _ if effective.value_type() == ValueType::Boolean => of_boolean(node, supplied, effective),
         _ => of_references(node, &Answer::Cell(supplied).into_links(), effective),
+    };
+    let lacks_elements = || rules::has_rule(effective) && rules::compute(node, effective).is_err();
+    match verdict {
+        Redundant if lacks_elements() => Implied,
+        verdict => verdict,
     }
 }
 
@@ -85,11 +92,14 @@ fn of_name(node: Node, property: Property) -> Standing {
     }
 }
 
-fn of_qualified_name(node: Node) -> Standing {
+fn of_qualified_name(node: Node, supplied: Cell) -> Standing {
+    let tells_of_owners =
+        || matches!(supplied, Cell::Text(path) if split_qualified_name(path).len() > 1);
     match names::computed_qualified_name(node) {
         Err(NotAvailable) => Unconfirmed,
         // This is a stub, which stands for an element of another file by that name alone.
         Ok(None) if node.container().is_none() && node.contents().next().is_none() => Source,
+        Ok(Some(_)) if names::is_at_top_level(node) && tells_of_owners() => Unconfirmed,
         Ok(_) => Redundant,
     }
 }
@@ -145,6 +155,14 @@ fn of_boolean(node: Node, supplied: Cell, effective: &'static Declaration) -> St
             source_unless(agrees() == Ok(true))
         }
         Property::IsConjugated if is_true(supplied) => agrees().map_or(Unconfirmed, source_unless),
+        // This was copied out of a library without the package around it.
+        Property::IsLibraryElement if is_true(supplied) && node.container().is_none() => {
+            if node.is_a(Class::LibraryPackage) {
+                Redundant
+            } else {
+                Unconfirmed
+            }
+        }
         _ => Redundant,
     }
 }
@@ -174,7 +192,7 @@ fn of_gathered_list(node: Node, supplied: &Links, effective: &Declaration) -> St
         && !shows_inheritance(node);
     let has_no_owner = |link| {
         let target = node.context().resolve(link);
-        target.is_some_and(|target| target.container().is_none())
+        target.is_some_and(|target| target.container().is_none() && is_unowned(target))
     };
     source_unless(!may_stand_for_ownership || !supplied.iter().any(has_no_owner))
 }
@@ -296,20 +314,31 @@ fn of_types(feature: Node, supplied: &Links, effective: &Declaration) -> Standin
 
 fn of_other_references(node: Node, supplied: &Links, effective: &'static Declaration) -> Standing {
     let is_complete = !lacks_relationships(node);
-    if is_complete && shows_inheritance(node) {
+    let is_worked_out = is_complete && shows_inheritance(node);
+    if is_worked_out && !rules::has_rule(effective) {
         return Redundant;
     }
     let computed = rules::compute(node, effective).map(Answer::into_links);
     let mut unexplained = not_among(node, supplied, computed.iter().flat_map(Links::iter));
-    // Tools give an owned relationship an `owningNamespace`, and count imports among the members.
-    unexplained.retain(|&link| !is_tied_by_relationship(node, link));
     if unexplained.is_empty() {
         return Redundant;
+    }
+    unexplained.retain(|&link| !is_tied_by_relationship(node, link));
+    if unexplained.is_empty() {
+        // Tools give an owned relationship an `owningNamespace`, and count imports as members.
+        let says_nothing_new = !rules::has_rule(effective)
+            || matches!(
+                effective.property(),
+                Property::OwningNamespace | Property::OwnedMember
+            );
+        return if says_nothing_new { Redundant } else { Implied };
     }
     let unexplained: Links = unexplained.into_iter().collect();
     let is_within = |others: Vec<Link>| not_among(node, &unexplained, others).is_empty();
     match computed {
-        Ok(computed) => source_unless(!computed.is_empty() && is_within(stored_links_below(node))),
+        _ if is_worked_out => Implied,
+        Ok(computed) if !computed.is_empty() && is_within(stored_links_below(node)) => Implied,
+        Ok(_) => Source,
         Err(NotAvailable) if !is_complete || lacks_membership(node) => {
             match is_within(principal_links(node)) {
                 true => Redundant,
@@ -464,7 +493,7 @@ fn have_same_targets(node: Node, left: &Links, right: &Links) -> bool {
     left.iter().count() == right.iter().count() && left.iter().zip(right.iter()).all(is_same)
 }
 
-fn is_same_answer(node: Node, supplied: Cell, computed: Answer) -> bool {
+pub(super) fn is_same_answer(node: Node, supplied: Cell, computed: Answer) -> bool {
     let store = node.store();
     match (supplied, computed) {
         (Cell::Link(_) | Cell::Links(_), computed) => have_same_targets(

@@ -23,6 +23,9 @@ use crate::{Class, Error, Property};
 pub(super) enum Outdated {
     All,
     Only(&'static [Property]),
+    /// Its qualified name, even if no rule can give that again. It ends in a borrowed name, which
+    /// no later edit would keep in step.
+    BorrowedPath,
 }
 
 const NAMES: Outdated = Outdated::Only(&[Property::Name, Property::ShortName]);
@@ -179,6 +182,10 @@ fn add_renaming(reach: &mut Reach, node: Node, outdated: &mut Vec<(RowId, Outdat
                 continue;
             };
             outdated.push((renamed.row_id(), NAMES));
+            let name_slot = renamed.slot(Property::Name);
+            if renamed != node && name_slot.is_some_and(|slot| holds_no_fact(renamed, slot)) {
+                outdated.push((renamed.row_id(), Outdated::BorrowedPath));
+            }
             let membership = renamed.container();
             outdated.extend(membership.map(|(container, _)| (container.row_id(), MEMBER_NAMES)));
             add_path(reach, renamed, outdated);
@@ -223,19 +230,28 @@ pub(super) fn droppable(context: &Context, outdated: &[(RowId, Outdated)]) -> Ve
         for &field in node.fields() {
             if let Some(declaration) = redundancy::derived_property(node.tag(), field)
                 && let Some(slot) = node.slot(declaration.property())
-                && match which {
-                    Outdated::All => true,
-                    Outdated::Only(properties) => properties.contains(&declaration.property()),
-                }
                 // One verdict serves all names of a property.
                 && node.field_at(slot).is_none_or(|given| given == field)
-                && matches!(standing(node, slot), Standing::Redundant | Standing::Implied)
+                && match which {
+                    Outdated::All => holds_no_fact(node, slot),
+                    Outdated::Only(properties) => {
+                        properties.contains(&declaration.property()) && holds_no_fact(node, slot)
+                    }
+                    Outdated::BorrowedPath => declaration.property() == Property::QualifiedName,
+                }
             {
                 slots.push((row_id, slot));
             }
         }
     }
     slots
+}
+
+fn holds_no_fact(node: Node, slot: Slot) -> bool {
+    matches!(
+        standing(node, slot),
+        Standing::Redundant | Standing::Implied
+    )
 }
 
 /// Drops these derived properties under all of their names.
