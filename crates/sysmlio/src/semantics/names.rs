@@ -158,7 +158,9 @@ pub(super) fn repeats_borrowed_names(node: Node) -> Known<bool> {
 fn step_towards_declaration(feature: Node<'_>) -> ControlFlow<bool, Node<'_>> {
     match lender(feature) {
         Some(next) => Continue(next),
-        None => Break(has_declared_name(feature) || feature.mentions(Property::DeclaredName)),
+        None => Break(
+            feature.mentions(Property::DeclaredName) || feature.supplied(Property::Name).is_none(),
+        ),
     }
 }
 

@@ -8,7 +8,7 @@ use sysmlio::{Class, Element, Error, ErrorKind, Id, Model, Property};
 use crate::answers::{Difference, differences};
 use crate::support::*;
 
-const SEQUENCES_PER_FILE: u32 = 6;
+const SEQUENCES_PER_FILE: u32 = 12;
 
 /// An edit whose elements are chosen from whatever the model holds by then.
 #[derive(Clone, Debug)]
@@ -194,9 +194,7 @@ fn an_edited_export_answers_as_a_fresh_load_without_derived_values_does() {
     let mut failures = Vec::new();
     for (name, _) in crate::corpus::files(&data) {
         let bytes = read(data.join("corpus").join(&name));
-        let mut runner = TestRunner::new(config(
-            std::env::var("CASES").map_or(SEQUENCES_PER_FILE, |n| n.parse().unwrap()),
-        ));
+        let mut runner = TestRunner::new(config(SEQUENCES_PER_FILE));
         let result = runner.run(&proptest::collection::vec(edit(), 1..10), |edits| {
             let original = load(&bytes);
             let first_revision = original.revision();
