@@ -172,7 +172,7 @@ fn edited(mut model: Model, edits: &[Edit]) -> Model {
 fn contradictions(
     model: &Model,
     reference: &Model,
-    matters: fn(&Difference) -> bool,
+    matters: impl Fn(&Difference) -> bool,
 ) -> Vec<String> {
     let mut found = differences(model, reference);
     found.retain(|difference| difference.right.is_some() && matters(difference));
@@ -183,9 +183,15 @@ fn contradictions(
         .collect()
 }
 
-fn is_still_supplied(difference: &Difference) -> bool {
-    let entry = difference.element.entry(difference.property.name());
-    entry.is_some_and(|value| !value.is_empty())
+/// Whether the element still has the very value that `original` gave it.
+fn is_as_supplied(difference: &Difference, original: &Model) -> bool {
+    let filled_entry = |element: Element| {
+        let entry = element.entry(difference.property.name())?;
+        (!entry.is_empty()).then(|| entry.to_json())
+    };
+    let before = difference.element.id().and_then(|id| original.get(id));
+    let supplied = before.and_then(filled_entry);
+    supplied.is_some() && supplied == filled_entry(difference.element)
 }
 
 #[test]
@@ -197,10 +203,9 @@ fn an_edited_export_answers_as_a_fresh_load_without_derived_values_does() {
         let mut runner = TestRunner::new(config(SEQUENCES_PER_FILE));
         let result = runner.run(&proptest::collection::vec(edit(), 1..10), |edits| {
             let original = load(&bytes);
-            let first_revision = original.revision();
-            let model = edited(original, &edits);
-            if model.revision() == first_revision {
-                // Every edit was refused.
+            let model = edited(original.clone(), &edits);
+            if text(&model) == text(&original) {
+                // No edit has changed anything, so each tool's own values still stand.
                 return Ok(());
             }
             let saved = text(&model);
@@ -210,7 +215,9 @@ fn an_edited_export_answers_as_a_fresh_load_without_derived_values_does() {
             prop_assert!(stale.is_empty(), "without derived values: {stale:#?}");
             // An outdated value could pass for a fact of its own, and so survive that load too.
             let lean_twin = edited(load_without_derived(&bytes), &edits);
-            let stale = contradictions(&model, &lean_twin, is_still_supplied);
+            let stale = contradictions(&model, &lean_twin, |difference| {
+                is_as_supplied(difference, &original)
+            });
             prop_assert!(
                 stale.is_empty(),
                 "edited without derived values: {stale:#?}"
