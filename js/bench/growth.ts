@@ -15,7 +15,12 @@ const ROUNDS = 21;
 function packageOfParts(size: number): string {
   const members = Array.from({ length: size }, (_, number) => [
     { "@type": "OwningMembership", "@id": `m${number}`, owningRelatedElement: { "@id": "P" } },
-    { "@type": "PartUsage", "@id": `p${number}`, declaredName: `p${number}`, owningRelationship: { "@id": `m${number}` } },
+    {
+      "@type": "PartUsage",
+      "@id": `p${number}`,
+      declaredName: `p${number}`,
+      owningRelationship: { "@id": `m${number}` },
+    },
   ]);
   return JSON.stringify([{ "@type": "Package", "@id": "P", declaredName: "P" }, ...members.flat()]);
 }

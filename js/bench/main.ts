@@ -10,7 +10,14 @@ import { benchGrowth } from "./growth.js";
 import { benchLarge, benchLoad, benchMemory, benchSizes } from "./package.js";
 import { benchViewer } from "./viewer.js";
 
-const PARTS = { load: benchLoad, sizes: benchSizes, large: benchLarge, memory: benchMemory, growth: benchGrowth, viewer: benchViewer };
+const PARTS = {
+  load: benchLoad,
+  sizes: benchSizes,
+  large: benchLarge,
+  memory: benchMemory,
+  growth: benchGrowth,
+  viewer: benchViewer,
+};
 
 if (!process.env.SYSMLIO_DATA) {
   console.error("set SYSMLIO_DATA to the folder that holds models/stdlib.json.gz");
