@@ -19,7 +19,7 @@ const SHORT_LIST: usize = 3;
 /// Show what was added, removed and changed between two models
 #[derive(clap::Args)]
 #[command(
-    after_help = "The order of elements, absent against default, and derived values make no difference. \
+    after_help = "The order of elements, absent against default, and derived values that can be computed again make no difference. \
 The exit code is 1 when the models differ.
 
 Example:

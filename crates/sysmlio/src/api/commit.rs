@@ -27,9 +27,9 @@ impl Diff<'_> {
     pub fn commit_warnings(&self, options: &WriteOptions) -> Result<Vec<Finding>, Error> {
         let commit = self.as_commit()?;
         Ok(warnings_for_rows(
-            commit.model,
-            commit.rows,
-            commit.deleted_ids,
+            commit.model(),
+            commit.rows.clone(),
+            commit.deleted_ids.clone(),
             options,
         ))
     }

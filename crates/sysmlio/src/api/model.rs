@@ -109,7 +109,12 @@ impl Diff<'_> {
             format: Format::Commit,
             ..options.clone()
         };
-        let encoder = Encoder::for_rows(commit.model, commit.rows, commit.deleted_ids, &options);
-        encoder.write_all(commit.model, writer, &options)
+        let encoder = Encoder::for_rows(
+            commit.model(),
+            commit.rows.clone(),
+            commit.deleted_ids.clone(),
+            &options,
+        );
+        encoder.write_all(commit.model(), writer, &options)
     }
 }

@@ -10,6 +10,7 @@ use std::fmt;
 use std::hash::BuildHasher;
 
 use super::Map;
+use crate::base::sorting;
 use crate::{Id, printable};
 
 /// How many elements a finding names.
@@ -241,8 +242,9 @@ impl Findings {
 
     /// The findings, errors first.
     pub fn into_sorted(mut self) -> Vec<Finding> {
-        self.groups
-            .sort_unstable_by(|left, right| left.description().cmp(&right.description()));
+        sorting::sort_by(&mut self.groups, |left, right| {
+            left.description().cmp(&right.description())
+        });
         self.groups
     }
 }

@@ -11,6 +11,7 @@ pub mod metamodel;
 pub(crate) mod printable;
 #[allow(unsafe_code)]
 pub(crate) mod simd;
+pub(crate) mod sorting;
 pub(crate) mod spelling;
 
 use std::hash::{BuildHasher, RandomState};

@@ -93,7 +93,7 @@ impl Fault {
         let message = match Refusal::inside(cause) {
             Some(refusal) => refusal.to_string(),
             None => format!(
-                "cannot make a secure connection ({cause}); check that the server speaks HTTPS on this port"
+                "cannot make a secure connection ({cause}); check that the server speaks HTTPS on this port, with an RSA, P-256, P-384 or Ed25519 key"
             ),
         };
         server_error(message).into()

@@ -5,6 +5,7 @@
 
 use std::cmp::Ordering;
 
+use crate::base::sorting;
 use crate::semantics::supplied::essential::{self, Defaults};
 use crate::semantics::{Context, Node};
 use crate::store::{Cell, Field, Key, Record, RowId, Store, Stored};
@@ -60,17 +61,16 @@ impl Selection {
             describe(node, &entries, &mut description);
             without_id.push((description, node.row_id()));
         }
-        with_id.sort_unstable();
-        without_id.sort_unstable();
+        sorting::sort(&mut with_id);
+        sorting::sort(&mut without_id);
         self.rows.clear();
         self.rows.extend(with_id.iter().map(|&(_, row_id)| row_id));
         self.rows
             .extend(without_id.iter().map(|&(_, row_id)| row_id));
 
         let records = context.dataset().records();
-        self.records
-            .sort_unstable_by_key(|&position| records[position].json());
-        self.deleted_ids.sort_unstable();
+        sorting::sort_by_key(&mut self.records, |&position| records[position].json());
+        sorting::sort(&mut self.deleted_ids);
     }
 
     /// How many elements it has.
@@ -111,7 +111,7 @@ impl Selection {
             PropertySet::Minimal => essential::append_cells(node, Defaults::LeaveOut, entries),
         }
         if self.is_sorted || self.properties != PropertySet::AsRead {
-            entries.sort_unstable_by(|(left, _), (right, _)| {
+            sorting::sort_by(entries, |(left, _), (right, _)| {
                 compare_names(node.store(), *left, *right)
             });
         }
@@ -124,7 +124,7 @@ impl Selection {
         debug_assert!(self.properties == PropertySet::AsRead);
         let mut fields = node.fields().to_vec();
         if self.is_sorted {
-            fields.sort_unstable_by(|left, right| {
+            sorting::sort_by(&mut fields, |left, right| {
                 compare_names(node.store(), left.key(), right.key())
             });
         }

@@ -80,8 +80,10 @@ impl Context {
     }
 
     /// The dataset, for any change that [`upkeep`](super::supplied::upkeep) has been told of.
-    pub(super) fn dataset_mut_keeping_reach(&mut self) -> &mut Dataset {
-        self.forget_ownership();
+    pub(super) fn dataset_mut_keeping_reach(&mut self, keeps_owners: bool) -> &mut Dataset {
+        if !keeps_owners {
+            self.forget_ownership();
+        }
         self.cache.supplied_paths.take();
         self.forget_passing_answers();
         &mut self.dataset

@@ -73,3 +73,18 @@ pub(super) fn features_at_ends(connector: Node<'_>) -> Known<Links<'_>> {
     }
     links_of_each(subsettings, Property::Target)
 }
+
+/// Each operand is the value of an input parameter.
+pub(crate) fn operands(expression: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let input_memberships = expression.contents().filter(|content| {
+        content.is_a(Class::ParameterMembership) && !content.is_a(Class::ReturnParameterMembership)
+    });
+    input_memberships
+        .flat_map(Node::contents)
+        .filter_map(|parameter| {
+            let valuation = parameter
+                .contents()
+                .find(|content| content.is_a(Class::FeatureValue))?;
+            valuation.contents().next()
+        })
+}

@@ -14,7 +14,7 @@
 mod answer;
 mod components;
 mod context;
-mod features;
+pub(crate) mod features;
 mod grouped;
 pub(crate) mod incoming;
 pub mod library;

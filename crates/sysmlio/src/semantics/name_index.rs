@@ -10,6 +10,7 @@ use std::hash::BuildHasher;
 
 use super::{Context, Node, OwnedAs, names, ownership, tree};
 use crate::Property;
+use crate::base::sorting;
 use crate::base::{Map, Set};
 use crate::store::{RowId, Store, Stored};
 
@@ -164,7 +165,7 @@ pub(super) fn namesakes(member: Node<'_>) -> Vec<Node<'_>> {
 }
 
 pub(super) fn sort_as_in_tree(members: &mut [Node]) {
-    members.sort_unstable_by_key(|&member| {
+    sorting::sort_by_key(members, |&member| {
         let parent = tree::parent(member);
         let membership = member.container().map(|(container, _)| container);
         let content_of_parent = membership.filter(|_| membership != parent);

@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use super::components::{self, Question, Visit};
 use super::{Context, Known, Links, Node, NotAvailable, supertypes};
 use crate::base::metamodel::Declaration;
+use crate::base::sorting;
 use crate::base::{Map, Set};
 use crate::store::{IdNumber, Link, RowId, Stored};
 use crate::{Class, Property};
@@ -181,7 +182,7 @@ fn tidy(context: &Context, types: &mut Types) {
         return;
     }
     let ids = &context.store().ids;
-    found.sort_by_key(|&(_, distance)| distance);
+    sorting::sort_by_key(found, |&(_, distance)| distance);
     let mut seen = Set::with_hasher(context.store().hasher());
     // References by name alone all have the nil number, and are not repetitions of each other.
     found.retain(|&(link, _)| ids.number(link) == IdNumber::NIL || seen.insert(ids.number(link)));

@@ -12,6 +12,7 @@ pub(crate) struct CommitLinks {
     /// Whether it names the commits before it, or says that there are none. A commit that does
     /// neither, such as the body of a request to a server, is a plain set of changes.
     pub tells_its_place: bool,
+    pub created: Option<String>,
 }
 
 impl CommitLinks {
@@ -21,6 +22,7 @@ impl CommitLinks {
         let is_first = id.is_some() && commit.has_key("previousCommit");
         Self {
             id,
+            created: commit.created(),
             tells_its_place: is_first || !previous.is_empty(),
             previous: previous.into_iter().map(comparable).collect(),
         }

@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use crate::Property;
 use crate::base::metamodel::{Declaration, Enumeration, Slot, ValueType};
+use crate::base::sorting;
 
 /// The number of a key. The properties come first, and then the unknown keys of one store.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -257,7 +258,7 @@ impl Field {
 
     /// Sorts fields by the numbers of their keys, which is an order that holds within one store.
     pub fn sort_by_key_number(fields: &mut [Field]) {
-        fields.sort_unstable_by_key(|field| field.key().index());
+        sorting::sort_by_key(fields, |field| field.key().index());
     }
 }
 

@@ -8,6 +8,7 @@ use super::{Code, Field, Link, RowId, RowRef, Store, Stored, TypeTag};
 use crate::base::Map;
 use crate::base::finding::{EXAMPLES, Findings};
 use crate::base::metamodel::ValueType;
+use crate::base::sorting;
 use crate::{FindingKind, Id};
 
 /// The elements of one shape that has something unrecognized.
@@ -55,7 +56,7 @@ pub(super) fn find_unrecognized(store: &Store, findings: &mut Findings) {
     // The map's order is random, and the order of first mention decides which findings get a group
     // of their own.
     let mut first_rows: Vec<RowId> = tallies.values().map(|tally| tally.first_row).collect();
-    first_rows.sort_unstable();
+    sorting::sort(&mut first_rows);
     for row_id in first_rows {
         let element = RowRef { store, row_id };
         let unnamed = tallies[&element.row().shape].unnamed;

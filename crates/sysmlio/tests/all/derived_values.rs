@@ -225,7 +225,7 @@ fn a_value_that_nothing_else_holds_survives() {
         {"@type": "PartUsage", "@id": "typed", "partDefinition": [{"@id": "named"}]},
         {"@type": "OwningMembership", "@id": "stub", "memberName": "sqrt"},
         {"@type": "Feature", "@id": "copy", "declaredName": "things", "qualifiedName": "Base::things",
-            "isLibraryElement": true},
+            "isLibraryElement": true, "owningRelationship": null},
     ]);
     for lean in lean_forms(input.to_string().as_bytes()) {
         assert_eq!(value(&lean, "named", Property::Name), "A");

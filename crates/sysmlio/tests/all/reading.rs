@@ -274,7 +274,7 @@ fn skipping_derived_values_keeps_irreplaceable_ones_and_still_checks_the_syntax(
             .read_slice(input.as_bytes())
             .and_then(|()| loader.finish())
     };
-    let element = |number| json!({"@type": "PartUsage", "@id": uuid(number), "name": "old", "qualifiedName": "old", "feature": [{"@id": uuid(9), "name": "a::b"}]});
+    let element = |number| json!({"@type": "PartUsage", "@id": uuid(number), "name": "old", "qualifiedName": "a::b", "feature": [{"@id": uuid(9)}]});
     let input = json!([element(1), element(2), element(3)]).to_string();
     assert_eq!(
         json(&skipping(&input).unwrap())[2],

@@ -2,6 +2,7 @@
 
 use super::{JsonNode, Kind, Tape};
 use crate::base::simd::Scalar;
+use crate::base::sorting;
 
 /// Whether two valid texts are the same value. The order of an object's keys makes no difference,
 /// and neither do the escapes in a string. Numbers must be written alike.
@@ -42,7 +43,7 @@ fn parts(value: JsonNode<'_>) -> Vec<JsonNode<'_>> {
         return value.items().collect();
     }
     let mut members: Vec<_> = value.members().collect();
-    members.sort_unstable_by_key(|(key, _)| (key.text(), key.span().start));
+    sorting::sort_by_key(&mut members, |(key, _)| (key.text(), key.span().start));
     let pairs = members.into_iter().map(|(key, value)| [key, value]);
     pairs.flatten().collect()
 }

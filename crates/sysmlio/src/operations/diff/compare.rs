@@ -9,10 +9,9 @@
 //! Invariant: the first two steps may miss that a pair is equal, but never call a pair equal that
 //! the third would not.
 
-use std::collections::BTreeMap;
-
 use super::{Matching, PropertyChange};
 use crate::base::json_text;
+use crate::base::sorting;
 use crate::semantics::Node;
 use crate::semantics::supplied::essential::{self, Defaults};
 use crate::semantics::supplied::{Standing, standing};
@@ -75,13 +74,6 @@ fn have_same_shape(before: Node, after: Node) -> bool {
             .iter()
             .zip(after.fields())
             .all(is_same_field)
-}
-
-/// The essential values that the two elements have under one name.
-#[derive(Default)]
-struct CellPair<'m> {
-    before: Option<Cell<'m>>,
-    after: Option<Cell<'m>>,
 }
 
 impl<'a, 'm> Comparer<'a, 'm> {
@@ -171,20 +163,24 @@ impl<'a, 'm> Comparer<'a, 'm> {
             });
         }
 
-        let mut by_name: BTreeMap<&str, CellPair> = BTreeMap::new();
+        let mut entries = Vec::new();
         for &(key, cell) in &self.old_cells {
-            by_name.entry(self.old.shapes.name(key)).or_default().before = Some(cell);
+            entries.push((self.old.shapes.name(key), Some(cell), None));
         }
         for &(key, cell) in &self.new_cells {
-            by_name.entry(self.new.shapes.name(key)).or_default().after = Some(cell);
+            entries.push((self.new.shapes.name(key), None, Some(cell)));
         }
-        for (name, cells) in by_name {
+        // The sort is stable, so of two entries with one name the old one comes first.
+        sorting::sort_by_key(&mut entries, |&(name, ..)| name);
+        for of_one_name in entries.chunk_by(|left, right| left.0 == right.0) {
+            let (name, old_cell, _) = of_one_name[0];
+            let (_, _, new_cell) = of_one_name[of_one_name.len() - 1];
             let is_element_id = name == Property::ElementId.name();
             if is_element_id && self.matching == Matching::Name {
                 continue;
             }
-            if let Some(old_value) = comparable_value(before, name, cells.before, after)
-                && let Some(new_value) = comparable_value(after, name, cells.after, before)
+            if let Some(old_value) = comparable_value(before, name, old_cell, after)
+                && let Some(new_value) = comparable_value(after, name, new_cell, before)
                 && !self.is_same_value(&old_value, &new_value)
                 && !(is_element_id && spell_same_id(&old_value, &new_value))
             {

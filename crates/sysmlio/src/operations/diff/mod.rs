@@ -7,7 +7,9 @@ mod pairing;
 use std::str::FromStr;
 
 use self::compare::Comparer;
+use crate::base::sorting;
 use crate::base::spelling::choose;
+use crate::semantics::Context;
 use crate::semantics::supplied::resending::Difference;
 use crate::store::{RowId, Stored};
 use crate::{Element, Error, ErrorKind, Model, Value};
@@ -152,8 +154,9 @@ impl<'m> Diff<'m> {
             .map(Change::after)
             .chain(self.added.iter().copied());
         let mut rows: Vec<_> = written.map(|element| element.node().row_id()).collect();
-        rows.extend(self.rows_with_outdated_values());
-        rows.sort_unstable();
+        let (outdated_rows, corrected) = self.outdated_values()?;
+        rows.extend(outdated_rows);
+        sorting::sort(&mut rows);
         rows.dedup();
         let deleted_ids = self
             .removed
@@ -162,16 +165,17 @@ impl<'m> Diff<'m> {
             .map(|id| id.to_string())
             .collect();
         Ok(Commit {
-            model: self.new,
+            new: self.new,
+            corrected: corrected.map(|copy| Model::from_dataset(copy.into_dataset())),
             rows,
             deleted_ids,
         })
     }
 
-    /// The rows of the new model for which the old one supplied derived values that no longer hold.
-    fn rows_with_outdated_values(&self) -> Vec<RowId> {
+    /// See [`Difference::outdated_elements`].
+    fn outdated_values(&self) -> Result<(Vec<RowId>, Option<Context>), Error> {
         let Some(mut difference) = Difference::new(self.old.context(), self.new.context()) else {
-            return Vec::new();
+            return Ok((Vec::new(), None));
         };
         for element in &self.removed {
             difference.add_removal(element.node());
@@ -190,10 +194,19 @@ impl<'m> Diff<'m> {
 
 /// The content of a commit.
 pub(crate) struct Commit<'m> {
-    pub model: &'m Model,
-    /// The rows of `model` that were added or changed, if only in a derived value, in their order.
+    new: &'m Model,
+    /// A copy of `new` without its own outdated values, if it has any.
+    corrected: Option<Model>,
+    /// The rows of the model that were added or changed, if only in a derived value, in their order.
     pub rows: Vec<RowId>,
     pub deleted_ids: Vec<String>,
+}
+
+impl Commit<'_> {
+    /// The model whose rows it writes.
+    pub fn model(&self) -> &Model {
+        self.corrected.as_ref().unwrap_or(self.new)
+    }
 }
 
 impl<'m> Change<'m> {

@@ -1,6 +1,7 @@
 //! Counts the elements of each metaclass.
 
 use crate::base::Map;
+use crate::base::sorting;
 use crate::semantics::Context;
 use crate::store::Stored;
 
@@ -23,6 +24,8 @@ pub(crate) fn by_class(context: &Context) -> Vec<(&str, usize)> {
         }
     }
     let mut counts: Vec<(&str, usize)> = by_name.into_iter().collect();
-    counts.sort_unstable_by_key(|&(name, count)| (std::cmp::Reverse(count), name));
+    sorting::sort_by_key(&mut counts, |&(name, count)| {
+        (std::cmp::Reverse(count), name)
+    });
     counts
 }

@@ -2,7 +2,7 @@
 //! becomes `…`.
 
 use super::{known_links, naming};
-use crate::semantics::{Answer, Node};
+use crate::semantics::{Answer, Node, features};
 use crate::store::{Cell, Stored};
 use crate::{Class, JsonText, Property};
 
@@ -77,7 +77,7 @@ fn operation(expression: Node, depth: usize) -> String {
         .ok()
         .and_then(Answer::into_text)
         .unwrap_or_default();
-    let operands = operands(expression).take(MAX_OPERANDS);
+    let operands = features::operands(expression).take(MAX_OPERANDS);
     let operands: Vec<_> = operands
         .map(|operand| text_at_depth(operand, depth + 1))
         .collect();
@@ -94,19 +94,4 @@ fn operation(expression: Node, depth: usize) -> String {
         (_, [left, right]) => format!("({left} {operator} {right})"),
         _ => ELLIPSIS.into(),
     }
-}
-
-/// Each operand is the value of an input parameter.
-fn operands(expression: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let input_memberships = expression.contents().filter(|content| {
-        content.is_a(Class::ParameterMembership) && !content.is_a(Class::ReturnParameterMembership)
-    });
-    input_memberships
-        .flat_map(Node::contents)
-        .filter_map(|parameter| {
-            let valuation = parameter
-                .contents()
-                .find(|content| content.is_a(Class::FeatureValue))?;
-            valuation.contents().next()
-        })
 }

@@ -61,7 +61,7 @@ pub(super) fn rule(class: Class, property: Property) -> Option<Rule> {
             Rule::Links(|flow| all_ends(flow)?[1].links(P::OwnedFeature))
         }
 
-        (C::MultiplicityRange, P::Bound) => Rule::SelectFrom(P::OwnedMember),
+        (C::MultiplicityRange, P::Bound) => Rule::Links(bounds),
         (C::MultiplicityRange, P::LowerBound) => Rule::Links(lower_bound),
         (C::MultiplicityRange, P::UpperBound) => Rule::Links(upper_bound),
         (C::FeatureReferenceExpression, P::Referent) => Rule::Links(first_member_beside_parameters),
@@ -126,6 +126,18 @@ fn related_types(association: Node<'_>) -> Known<Links<'_>> {
         related = related.followed_by(types);
     }
     Ok(related)
+}
+
+/// Syside writes both bounds as the operands of one `..`.
+fn bounds(range: Node<'_>) -> Known<Links<'_>> {
+    let expressions = range.targets(Property::OwnedMember, Class::Expression)?;
+    if let [only] = expressions[..]
+        && only.supplied_text(Property::Operator) == Some("..")
+        && features::operands(only).count() == 2
+    {
+        return Ok(links_to(features::operands(only)));
+    }
+    Ok(links_to(expressions))
 }
 
 /// A range with a single bound has no lower one.

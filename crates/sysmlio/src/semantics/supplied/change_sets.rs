@@ -3,15 +3,17 @@
 //! Whether a value is redundant can only be told in the model that it was computed for. So this
 //! empties the model, and applies the change sets again one by one, each as an edit would be.
 //!
-//! The rows of the last change set stay as they came, since their tool knew the final model.
+//! The rows of the last change set stay as they came, since their tool knew the final model. The
+//! exception is a value that a row merely carries over from its old version, as it does when a
+//! script has changed one stored value.
 
 use super::Touches;
-use super::standing::{Standing, is_end, standing};
+use super::standing::{Standing, can_be_computed_again, is_end, standing};
 use super::upkeep::{self, Outdated};
 use crate::base::metamodel::Slot;
 use crate::semantics::{Answer, Context, Node, OwnedAs};
-use crate::store::{Cell, Journal, Link, Row, RowId, Step, Store, Stored, Timeline};
-use crate::{Error, Property};
+use crate::store::{Cell, Dataset, Journal, Link, Row, RowId, Step, Store, Stored, Timeline};
+use crate::{Class, Error, Property};
 
 /// Drops or changes the derived values that the change sets of `timeline` have outdated.
 pub(crate) fn apply(context: &mut Context, timeline: Timeline) -> Result<(), Error> {
@@ -25,43 +27,90 @@ pub(crate) fn apply(context: &mut Context, timeline: Timeline) -> Result<(), Err
     }
 
     let journal = &mut Journal::new(context.store());
-    let mut is_fresh = vec![false; context.store().rows.len()];
+    // By row, the last step that wrote it.
+    let mut writers = vec![usize::MAX; context.store().rows.len()];
+    let mut last_change: Option<&Step> = None;
     for (position, step) in steps.iter().enumerate() {
         if !changes_earlier_rows(context, step) {
             // What depends on what must be found anew, with these rows too.
             put_versions(context.dataset_mut(), step);
+            last_change = None;
             continue;
         }
-        let written = || step.versions.iter().map(|&(row_id, _)| row_id);
-        let added: Vec<RowId> = written()
-            .filter(|&row_id| context.present(row_id).is_none())
-            .collect();
-        let mut prepared = upkeep::prepare(context, journal, &|context| touches(context, step))?;
-        put_versions(context.dataset_mut_keeping_reach(), step);
-        prepared.add_arrivals(
-            added
-                .into_iter()
-                .filter_map(|row_id| context.present(row_id)),
-        );
-
-        written().for_each(|row_id| is_fresh[row_id.index()] = true);
-        prepared.finish(context, journal, &|row_id| is_fresh[row_id.index()])?;
-        written().for_each(|row_id| is_fresh[row_id.index()] = false);
-
-        // Nothing knows what the new values depend on, so they cannot outlast another change.
-        if position + 1 < steps.len() {
-            let outdated: Vec<_> = written().map(|row_id| (row_id, Outdated::All)).collect();
-            let doomed = upkeep::droppable(context, &outdated);
-            upkeep::drop_slots(context, journal, doomed)?;
+        // Nothing knows what the values of the last change depend on, so they cannot outlast this.
+        if let Some(last_change) = last_change.replace(step) {
+            let written = last_change.versions.iter();
+            let outdated: Vec<_> = written
+                .map(|&(row_id, _)| (row_id, Outdated::All))
+                .collect();
+            upkeep::drop_slots(context, journal, upkeep::droppable(context, &outdated))?;
         }
+        for &(row_id, _) in &step.versions {
+            writers[row_id.index()] = position;
+        }
+        apply_change(context, journal, step, &|row_id| {
+            writers[row_id.index()] == position
+        })?;
     }
     Ok(())
 }
 
-fn put_versions(dataset: &mut crate::store::Dataset, step: &Step) {
+fn apply_change(
+    context: &mut Context,
+    journal: &mut Journal,
+    step: &Step,
+    is_fresh: &dyn Fn(RowId) -> bool,
+) -> Result<(), Error> {
+    let written: Vec<RowId> = step.versions.iter().map(|&(row_id, _)| row_id).collect();
+    let mut added = written.clone();
+    added.retain(|&row_id| context.present(row_id).is_none());
+    let mut carried_over = carried_over(context, step);
+    let touches = touches(context, step);
+    let keeps_owners = added.is_empty() && touches.has_only_names_and_words();
+
+    let mut prepared = upkeep::prepare(context, journal, &|_| touches.clone())?;
+    // Of the values that are carried over, those that have just been dropped are outdated.
+    carried_over.retain(|&(row_id, slot)| context.node(row_id).field_at(slot).is_none());
+    put_versions(context.dataset_mut_keeping_reach(keeps_owners), step);
+    context.refresh_names(written);
+    upkeep::drop_slots(context, journal, carried_over)?;
+    prepared.add_arrivals(
+        added
+            .into_iter()
+            .filter_map(|row_id| context.present(row_id)),
+    );
+    prepared.finish(context, journal, is_fresh)
+}
+
+/// The values that a step repeats from the rows that it replaces, and that a rule can give again.
+fn carried_over(context: &Context, step: &Step) -> Vec<(RowId, Slot)> {
+    let store = context.store();
+    let mut slots = Vec::new();
+    for &(row_id, row) in &step.versions {
+        let (Some(old), Some(new)) = (context.present(row_id), row) else {
+            continue;
+        };
+        for slot in old.fields().iter().filter_map(|field| field.slot()) {
+            if old.class() == class_of(store, new)
+                && let Some((before, after)) = old.supplied_at(slot).zip(value_at(store, new, slot))
+                && store.same_cell(before, after)
+                && can_be_computed_again(old, slot)
+            {
+                slots.push((row_id, slot));
+            }
+        }
+    }
+    slots
+}
+
+fn put_versions(dataset: &mut Dataset, step: &Step) {
     for &(row_id, row) in &step.versions {
         dataset.set_row(row_id, row);
     }
+}
+
+fn class_of(store: &Store, row: Row) -> Option<Class> {
+    store.shapes.get(row.shape).tag.class
 }
 
 /// Whether it replaces or deletes an element, or is a commit that gives one something to own.
@@ -94,18 +143,19 @@ fn value_at(store: &Store, row: Row, slot: Slot) -> Option<Cell<'_>> {
 fn touches(context: &Context, step: &Step) -> Touches {
     let mut touches = Touches::default();
     for &(row_id, row) in &step.versions {
-        let class_of = |row: Row| context.store().shapes.get(row.shape).tag.class;
         let old = context.present(row_id);
         match (old, row) {
-            (Some(old), Some(new)) if old.class() == class_of(new) => {
+            (Some(old), Some(new)) if old.class() == class_of(context.store(), new) => {
                 add_differences(old, new, &mut touches);
                 continue;
             }
             (Some(_), _) => touches.add_removal(row_id),
             (None, _) => {}
         }
-        for holder in row.into_iter().flat_map(|row| holders(context, row)) {
-            touches.add_new_content(holder);
+        if let Some(new) = row {
+            for holder in holders(context, new) {
+                touches.add_new_content(holder, class_of(context.store(), new));
+            }
         }
     }
     touches

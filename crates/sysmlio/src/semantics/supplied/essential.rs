@@ -10,7 +10,7 @@ use super::standing::is_same_answer;
 use super::{Standing, standing, upkeep};
 use crate::base::Set;
 use crate::base::metamodel::{Declaration, Slot};
-use crate::semantics::{Answer, Context, Node};
+use crate::semantics::{Answer, Context, Node, names};
 use crate::store::{Cell, Code, Field, Journal, Key, Stored, is_literal_value, redundancy};
 use crate::{Error, Property};
 
@@ -183,6 +183,18 @@ pub(crate) fn drop_redundant(context: &mut Context) -> Result<(), Error> {
     }
     let mut doomed = Vec::new();
     for node in context.nodes() {
+        // A tool that copies an element out of a larger model says that it has no owner. Without
+        // that, a longer path is more likely left over, and skipping is how users get rid of it.
+        if node.supplied(Property::QualifiedName).is_some()
+            && !node.mentions(Property::OwningRelationship)
+            && names::is_at_top_level(node)
+            && names::has_supplied_name(node)
+        {
+            doomed.extend(
+                node.slot(Property::QualifiedName)
+                    .map(|slot| (node.row_id(), slot)),
+            );
+        }
         for slot in node.fields().iter().filter_map(|field| field.slot()) {
             if node.declaration_at(slot).is_derived() && standing(node, slot) == Standing::Redundant
             {

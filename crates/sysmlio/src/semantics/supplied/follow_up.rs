@@ -161,6 +161,9 @@ fn apply(
 ) -> Result<(), Error> {
     if context.node(row_id).slot(Property::QualifiedName) == Some(slot) {
         context.cache.supplied_paths.take();
+        if let (Revision::Text(path), Some(reach)) = (&revision, &mut context.cache.reach) {
+            reach.add_outside_path(row_id, path);
+        }
     }
     let mut rewriter = context.rewriter(journal);
     match revision {
@@ -178,7 +181,7 @@ fn apply(
 fn paths_through(node: Node, reach: &Reach) -> Vec<(RowId, Vec<String>)> {
     let is_named = names::has_supplied_name(node);
     let has_path = is_named || node.supplied(Property::QualifiedName).is_some();
-    if reach.with_outside_path.is_empty() || !has_path {
+    if !reach.has_outside_paths() || !has_path {
         return Vec::new();
     }
     let Some(own_path) = qualified_name(node) else {
@@ -197,7 +200,10 @@ fn paths_through(node: Node, reach: &Reach) -> Vec<(RowId, Vec<String>)> {
             .to_vec();
         (rest.is_empty() == (row_id == node.row_id())).then_some((row_id, rest))
     };
-    reach.with_outside_path.iter().filter_map(rest_of).collect()
+    let candidates = own_path
+        .last()
+        .map(|name| reach.with_outside_path_through(name));
+    candidates.iter().flatten().filter_map(rest_of).collect()
 }
 
 fn qualified_name(node: Node) -> Option<Vec<String>> {

@@ -8,10 +8,11 @@
 //! holds. Within a type it also depends on its owner, since a parameter or an end silently
 //! redefines one of the owner's supertypes.
 
-use super::standing::{Standing, is_end, standing};
-use crate::base::Map;
+use super::standing::{Standing, is_end, may_redefine_implicitly, standing};
+use crate::base::{Map, sorting};
 use crate::semantics::grouped::GroupedByRow;
-use crate::semantics::{Context, Node, names, tree};
+use crate::semantics::notation::split_qualified_name;
+use crate::semantics::{Context, Node, names, supertypes, tree};
 use crate::store::{Field, RowId, Stored};
 use crate::{Class, Property};
 
@@ -19,6 +20,7 @@ use crate::{Class, Property};
 #[derive(Clone, Copy, Default)]
 struct Given {
     as_dependent: bool,
+    as_dependent_of_members: bool,
     as_moved: bool,
     as_renamed: bool,
     as_below_renamed: bool,
@@ -35,8 +37,8 @@ pub(crate) struct Reach {
     implicitly_named: Map<String, Vec<RowId>>,
     /// The namespaces with imports, whose members depend on which names collide.
     importers: Vec<RowId>,
-    /// The elements whose supplied qualified name tells of owners that the model lacks.
-    pub(super) with_outside_path: Vec<RowId>,
+    /// See [`Reach::add_outside_path`]. Each is filed under every name of its path.
+    outside_paths: Map<String, Vec<RowId>>,
 }
 
 impl Reach {
@@ -59,21 +61,26 @@ impl Reach {
                 named.push(row_id);
             }
             if standing_of(Property::QualifiedName) != Some(Standing::Redundant) {
-                with_outside_path.push(row_id);
+                with_outside_path.push(node);
             }
             if node.is_a(Class::Import) {
                 importers.extend(tree::parent(node).map(Node::row_id));
             }
         }
         let row_count = store.rows.len();
-        Self {
+        let mut reach = Self {
             given: vec![Given::default(); row_count],
             dependents: GroupedByRow::new(row_count, dependencies.iter().copied()),
             borrowers: GroupedByRow::new(row_count, loans.iter().copied()),
             implicitly_named,
             importers,
-            with_outside_path,
+            outside_paths: Map::with_hasher(store.hasher()),
+        };
+        for node in with_outside_path {
+            let path = node.supplied_text(Property::QualifiedName);
+            reach.add_outside_path(node.row_id(), path.unwrap_or_default());
         }
+        reach
     }
 
     /// Whether the row was added after this was built.
@@ -82,14 +89,15 @@ impl Reach {
     }
 
     /// `start`, and all that depends on it.
-    pub(super) fn dependents(&mut self, start: RowId) -> Vec<RowId> {
+    pub(super) fn dependents(&mut self, start: RowId, on_members_only: bool) -> Vec<RowId> {
+        let flag: fn(&mut Given) -> &mut bool = match on_members_only {
+            true => |given| &mut given.as_dependent_of_members,
+            false => |given| &mut given.as_dependent,
+        };
         let edges = &self.dependents;
-        spread(
-            &mut self.given,
-            start,
-            |given| &mut given.as_dependent,
-            &|row_id, next| next.extend(edges.get(row_id)),
-        )
+        spread(&mut self.given, start, flag, &|row_id, next| {
+            next.extend(edges.get(row_id))
+        })
     }
 
     /// `start`, and all that takes its name from it, directly or not.
@@ -113,9 +121,41 @@ impl Reach {
         self.subtree(top, |given| &mut given.as_below_renamed)
     }
 
-    /// The features that may have this name because they implicitly redefine one that has it.
-    pub(super) fn take_implicitly_named(&mut self, name: &str) -> Vec<RowId> {
-        self.implicitly_named.remove(name).unwrap_or_default()
+    /// The features that may have the name of `feature` because they implicitly redefine it.
+    pub(super) fn implicitly_named_after(&self, feature: Node, name: &str) -> Vec<RowId> {
+        let mut rows = self.implicitly_named.get(name).cloned().unwrap_or_default();
+        let lending_type = tree::parent(feature);
+        rows.retain(|&row_id| {
+            let namesake = feature.context().present(row_id);
+            namesake.and_then(tree::parent).is_some_and(|owner| {
+                let mut generals = supertypes::all(owner).into_iter();
+                // An owner that has a role may itself redefine without saying so.
+                (may_redefine_implicitly(owner) && !owner.is_a(Class::Expression))
+                    || generals.any(|general| {
+                        lending_type.is_some_and(|wanted| wanted.is_target_of(general))
+                    })
+            })
+        });
+        rows
+    }
+
+    /// Files an element whose supplied qualified name tells of owners that the model lacks.
+    pub(super) fn add_outside_path(&mut self, row_id: RowId, path: &str) {
+        for name in split_qualified_name(path) {
+            self.outside_paths.entry(name).or_default().push(row_id);
+        }
+    }
+
+    pub(super) fn has_outside_paths(&self) -> bool {
+        !self.outside_paths.is_empty()
+    }
+
+    /// Those of them whose path has or once had this name in it, each once.
+    pub(super) fn with_outside_path_through(&self, name: &str) -> Vec<RowId> {
+        let mut rows = self.outside_paths.get(name).cloned().unwrap_or_default();
+        sorting::sort(&mut rows);
+        rows.dedup();
+        rows
     }
 
     pub(super) fn take_importers(&mut self) -> Vec<RowId> {

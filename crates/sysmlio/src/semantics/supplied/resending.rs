@@ -2,13 +2,19 @@
 //!
 //! No server computes derived values. It keeps those that it was sent, so after a rename it would
 //! go on giving the old qualified names of all that lies below.
+//!
+//! The new model may itself be out of date, if a script or a person has changed only a stored value
+//! in a full export. A value that it carries over unchanged is therefore checked, and left out of the
+//! commit if it no longer holds.
 
+use super::standing::can_be_computed_again;
 use super::touch::Effect;
 use super::{Reach, Standing, Touches, standing, upkeep};
 use crate::base::metamodel::Slot;
+use crate::base::sorting;
 use crate::semantics::{Answer, Context, Node, OwnedAs, tree};
-use crate::store::{Cell, Link, RowId, Stored};
-use crate::{Class, Property};
+use crate::store::{Cell, Journal, Link, RowId, Stored};
+use crate::{Class, Error, Property};
 
 /// The difference between two models whose elements are paired by id.
 pub(crate) struct Difference<'m> {
@@ -39,7 +45,7 @@ impl<'m> Difference<'m> {
         for property in pointers.into_iter().chain([Property::Source]) {
             for holder in self.links_in_old(after, property) {
                 if let Some(row_id) = self.old.store().ids.row(holder) {
-                    self.touches.add_new_content(row_id);
+                    self.touches.add_new_content(row_id, after.class());
                 }
             }
         }
@@ -60,23 +66,53 @@ impl<'m> Difference<'m> {
         }
     }
 
-    /// The rows of the new model whose partners supply a derived value that may no longer hold.
-    pub fn outdated_elements(&self) -> Vec<RowId> {
+    /// The rows of the new model whose partners supply a derived value that may no longer hold. If
+    /// the new model supplies such values too, this also gives a copy of it without them.
+    pub fn outdated_elements(&self) -> Result<(Vec<RowId>, Option<Context>), Error> {
         if self.touches.is_empty() {
-            return Vec::new();
+            return Ok((Vec::new(), None));
         }
         let outdated = upkeep::outdated_by(self.old, &mut Reach::new(self.old), &self.touches);
-        let mut rows = Vec::new();
+        // For each doubtful value: its old element and slot, its new row, and whether that repeats it.
+        let mut doubtful = Vec::new();
+        let mut carried_over = Vec::new();
         for (row_id, slot) in upkeep::droppable(self.old, &outdated) {
             let before = self.old.node(row_id);
-            if let Some(after) = before.id().and_then(|id| self.new.find(id))
-                && (!still_holds(before, slot, after) || has_become_a_source(before, slot, after))
-            {
-                rows.push(after.row_id());
+            if let Some(after) = before.id().and_then(|id| self.new.find(id)) {
+                let is_carried_over = before.class() == after.class()
+                    && after.supplied_at(slot).is_some()
+                    && still_holds(before, slot, after)
+                    && can_be_computed_again(before, slot);
+                carried_over.extend(is_carried_over.then_some((after.row_id(), slot)));
+                doubtful.push((before, slot, after, is_carried_over));
             }
         }
+
+        let recomputed = self.new_without(carried_over)?;
+        let judge = recomputed.as_ref().unwrap_or(self.new);
+        let mut rows = Vec::new();
+        let mut stale = Vec::new();
+        for (before, slot, after, is_carried_over) in doubtful {
+            let holds = still_holds(before, slot, judge.node(after.row_id()));
+            if !holds || has_become_a_source(before, slot, after) {
+                rows.push(after.row_id());
+            }
+            stale.extend((is_carried_over && !holds).then_some((after.row_id(), slot)));
+        }
         rows.extend(self.owners_with_own_lists().map(Node::row_id));
-        rows
+        Ok((rows, self.new_without(stale)?))
+    }
+
+    /// A copy of the new model without these values, if there are any. It has the same rows.
+    fn new_without(&self, slots: Vec<(RowId, Slot)>) -> Result<Option<Context>, Error> {
+        if slots.is_empty() {
+            return Ok(None);
+        }
+        let mut copy = self.new.clone();
+        let mut journal = Journal::new(copy.store());
+        upkeep::drop_slots(&mut copy, &mut journal, slots)?;
+        copy.forget_ownership();
+        Ok(Some(copy))
     }
 
     /// Applying a commit makes the lists that an owner alone holds follow what it gains and loses.
@@ -98,7 +134,7 @@ impl<'m> Difference<'m> {
                 owners.extend(partner(moved).and_then(tree::parent));
             }
         }
-        owners.sort_unstable_by_key(|owner| owner.row_id());
+        sorting::sort_by_key(&mut owners, |owner| owner.row_id());
         owners.dedup();
         owners
             .into_iter()

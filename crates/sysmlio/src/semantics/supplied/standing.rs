@@ -60,6 +60,11 @@ pub(crate) fn standing(node: Node, slot: Slot) -> Standing {
     }
 }
 
+/// Whether dropping the value in `slot` loses nothing, not even an answer.
+pub(super) fn can_be_computed_again(node: Node, slot: Slot) -> bool {
+    rules::has_rule(node.declaration_at(slot)) && standing(node, slot) == Redundant
+}
+
 /// Whether the rule for the property in `slot` gives another value than the supplied one.
 pub(super) fn differs_from_rule(node: Node, slot: Slot) -> bool {
     let Some(supplied) = node.supplied_at(slot) else {
@@ -126,16 +131,16 @@ fn of_text(requirement: Node, supplied: Cell, effective: &'static Declaration) -
     let Ok(computed) = rules::compute(requirement, effective) else {
         return Unconfirmed;
     };
-    // Tools differ in the white space that they keep, so it is enough that each text has its
-    // documentation.
-    let has_documentation_for_each = match (supplied, &computed) {
-        (Cell::Texts(texts), Answer::Texts(bodies)) => bodies.len() >= texts.iter().len(),
-        _ => false,
-    };
-    source_unless(
-        (has_documentation_for_each && is_member(requirement))
-            || is_same_answer(requirement, supplied, computed),
-    )
+    // Tools differ in the white space that they keep.
+    let has_same_words =
+        |text: &str, body: &&str| text.split_whitespace().eq(body.split_whitespace());
+    source_unless(match (supplied, &computed) {
+        (Cell::Texts(texts), Answer::Texts(bodies)) => {
+            let mut texts = requirement.store().texts.get_all(texts);
+            texts.all(|text| bodies.iter().any(|body| has_same_words(text, body)))
+        }
+        _ => is_same_answer(requirement, supplied, computed),
+    })
 }
 
 fn of_boolean(node: Node, supplied: Cell, effective: &'static Declaration) -> Standing {
@@ -301,7 +306,8 @@ fn of_types(feature: Node, supplied: &Links, effective: &Declaration) -> Standin
     }
     match types::from_relationships(feature) {
         Ok(computed) if not_among(feature, supplied, computed.iter()).is_empty() => Redundant,
-        _ if !is_member(feature) => Source,
+        // A tool that derives types gives `type` too.
+        _ if !is_member(feature) || (is_subset && all_types.is_empty()) => Source,
         // A relationship names the feature that the types come from, in a library or another file.
         Err(NotAvailable) => Redundant,
         Ok(_) if shows_inheritance(feature) => Implied,
@@ -379,7 +385,7 @@ fn shows_inheritance(node: Node) -> bool {
 
 /// Whether it has a role, such as parameter, end or subject, in which a feature redefines another
 /// without saying so, and so takes that one's name and types.
-fn may_redefine_implicitly(node: Node) -> bool {
+pub(super) fn may_redefine_implicitly(node: Node) -> bool {
     let has_role = node.container().is_some_and(|(membership, _)| {
         membership.is_a(Class::OwningMembership)
             && !matches!(

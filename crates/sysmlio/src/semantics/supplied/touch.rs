@@ -1,10 +1,10 @@
 //! Says what kind of change an edit is, for each element that it concerns.
 
 use super::standing::has_ends_elsewhere;
-use crate::Property;
 use crate::base::metamodel::{Declaration, Slot, ValueType};
 use crate::semantics::{Node, OwnedAs};
 use crate::store::{Link, RowId, Stored};
+use crate::{Class, Property};
 
 /// What a change means for the derived values around an element.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -13,14 +13,16 @@ pub(super) enum Effect {
     Body,
     /// Its name or short name changes.
     Name,
-    /// Anything changes that inheritance, imports or the lists of its owner may rest on.
+    /// It gains or loses a member that no implied relationship rests on.
+    Members,
+    /// Anything else changes that inheritance, imports or the lists of its owner may rest on.
     Structure,
     /// It gets another owner or another place there, or is removed.
     Place,
 }
 
 /// The elements that a change concerns, as they are before it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Touches {
     pub(super) effects: Vec<(RowId, Effect)>,
     /// Derived values that stood in for a stored one which is now being set.
@@ -50,6 +52,12 @@ impl Touches {
             Property::Locale,
             Property::Value,
         ];
+        let context = node.context();
+        // A new element that a change set brings counts through its own pointer.
+        let targets: Vec<Node> = links
+            .into_iter()
+            .filter_map(|link| context.resolve(link))
+            .collect();
         let (on_element, on_targets) = if names.into_iter().any(is) {
             (Effect::Name, None)
         } else if is(Property::Body) {
@@ -57,12 +65,12 @@ impl Touches {
         } else if !is_reference && plain_values.into_iter().any(is) {
             return;
         } else if OwnedAs::ALL.into_iter().any(|way| is(way.list_property())) {
-            (Effect::Structure, Some(Effect::Place))
+            (effect_on_container(&targets), Some(Effect::Place))
         } else if OwnedAs::ALL
             .into_iter()
             .any(|way| is(way.pointer_property()))
         {
-            (Effect::Place, Some(Effect::Structure))
+            (Effect::Place, Some(effect_on_container(&[node])))
         } else {
             // A relationship says something about its source, even one that does not own it.
             (
@@ -73,9 +81,8 @@ impl Touches {
 
         self.effects.push((node.row_id(), on_element));
         if let Some(effect) = on_targets {
-            let ids = &node.store().ids;
-            let targets = links.into_iter().filter_map(|link| ids.row(link));
-            self.effects.extend(targets.map(|target| (target, effect)));
+            self.effects
+                .extend(targets.iter().map(|target| (target.row_id(), effect)));
         }
         if let Some(slot) = stand_in_for(node, changed) {
             self.superseded.push((node.row_id(), slot));
@@ -105,13 +112,57 @@ impl Touches {
         self.effects.push((row_id, Effect::Place));
     }
 
-    /// Adds a change in what points at an element as its owner.
-    pub(super) fn add_new_content(&mut self, container: RowId) {
-        self.effects.push((container, Effect::Structure));
+    /// Adds that a new element of this metaclass points at `container` as its owner or source.
+    pub(super) fn add_new_content(&mut self, container: RowId, class: Option<Class>) {
+        let is_plain =
+            class.is_none_or(|class| !class.is_a(Class::Relationship) || holds_plain_member(class));
+        self.effects.push((
+            container,
+            if is_plain {
+                Effect::Members
+            } else {
+                Effect::Structure
+            },
+        ));
+    }
+
+    pub(super) fn has_only_names_and_words(&self) -> bool {
+        let mut effects = self.effects.iter();
+        effects.all(|(_, effect)| matches!(effect, Effect::Name | Effect::Body))
     }
 
     pub(super) fn is_empty(&self) -> bool {
         self.effects.is_empty()
+    }
+}
+
+/// Whether relationships of this metaclass give their members no role.
+fn holds_plain_member(class: Class) -> bool {
+    use Class::{Annotation, FeatureMembership, Membership, OwningMembership, VariantMembership};
+    matches!(
+        class,
+        Annotation | FeatureMembership | Membership | OwningMembership | VariantMembership
+    )
+}
+
+/// Whether no implied relationship of another element rests on its presence or its position.
+pub(super) fn is_plain_content(node: Node) -> bool {
+    let has_no_position = |member: Node| {
+        !member.is_true(Property::IsEnd) && member.supplied(Property::Direction).is_none()
+    };
+    match node
+        .class()
+        .filter(|class| class.is_a(Class::Relationship) && !class.is_a(Class::Type))
+    {
+        Some(class) => holds_plain_member(class) && node.contents().all(has_no_position),
+        None => has_no_position(node),
+    }
+}
+
+fn effect_on_container(contents: &[Node]) -> Effect {
+    match contents.iter().copied().all(is_plain_content) {
+        true => Effect::Members,
+        false => Effect::Structure,
     }
 }
 

@@ -12,9 +12,10 @@
 use super::Reach;
 use super::follow_up::Facts;
 use super::standing::{Standing, differs_from_rule, standing};
-use super::touch::{Effect, Touches};
-use crate::base::metamodel::Slot;
-use crate::semantics::{Context, Node, OwnedAs, name_index, names, tree};
+use super::touch::{Effect, Touches, is_plain_content};
+use crate::base::metamodel::{Declaration, Slot};
+use crate::base::sorting;
+use crate::semantics::{Context, Node, OwnedAs, name_index, names, tree, types};
 use crate::store::{Journal, RowId, Stored, redundancy};
 use crate::{Class, Error, Property};
 
@@ -22,6 +23,8 @@ use crate::{Class, Error, Property};
 #[derive(Clone, Copy)]
 pub(super) enum Outdated {
     All,
+    /// All but the names and types that implied relationships gave.
+    AllButImplied,
     Only(&'static [Property]),
     /// Its qualified name, even if no rule can give that again. It ends in a borrowed name, which
     /// no later edit would keep in step.
@@ -155,12 +158,25 @@ pub(super) fn outdated_by(
                 add_renaming(reach, node, &mut outdated);
                 continue;
             }
-            Effect::Structure => vec![row_id],
+            Effect::Members | Effect::Structure => vec![row_id],
             Effect::Place => reach.moving_with(node),
         };
+        // Nothing is typed by a comment or a package, or takes its name from one.
+        let is_inert = |&moved: &RowId| {
+            context
+                .present(moved)
+                .is_none_or(|moved| !moved.is_a(Class::Type) && is_plain_content(moved))
+        };
+        let on_members_only = effect == Effect::Members
+            || (effect == Effect::Place && changed_rows.iter().all(is_inert));
+        let which = if on_members_only {
+            Outdated::AllButImplied
+        } else {
+            Outdated::All
+        };
         for changed in changed_rows {
-            let dependents = reach.dependents(changed).into_iter();
-            outdated.extend(dependents.map(|dependent| (dependent, Outdated::All)));
+            let dependents = reach.dependents(changed, on_members_only).into_iter();
+            outdated.extend(dependents.map(|dependent| (dependent, which)));
         }
         add_namesakes(reach, node, &mut outdated);
     }
@@ -174,7 +190,7 @@ fn add_renaming(reach: &mut Reach, node: Node, outdated: &mut Vec<(RowId, Outdat
     if node.is_a(Class::Feature)
         && let Ok(Some(name)) = names::effective_name(node, Property::Name)
     {
-        lenders.extend(reach.take_implicitly_named(&name));
+        lenders.extend(reach.implicitly_named_after(node, &name));
     }
     for lender in lenders {
         for renamed in reach.borrowers(lender) {
@@ -233,7 +249,10 @@ pub(super) fn droppable(context: &Context, outdated: &[(RowId, Outdated)]) -> Ve
                 // One verdict serves all names of a property.
                 && node.field_at(slot).is_none_or(|given| given == field)
                 && match which {
-                    Outdated::All => holds_no_fact(node, slot),
+                    Outdated::AllButImplied if is_name_or_type(node, declaration) => {
+                        standing(node, slot) == Standing::Redundant
+                    }
+                    Outdated::All | Outdated::AllButImplied => holds_no_fact(node, slot),
                     Outdated::Only(properties) => {
                         properties.contains(&declaration.property()) && holds_no_fact(node, slot)
                     }
@@ -245,6 +264,11 @@ pub(super) fn droppable(context: &Context, outdated: &[(RowId, Outdated)]) -> Ve
         }
     }
     slots
+}
+
+fn is_name_or_type(node: Node, declaration: &Declaration) -> bool {
+    matches!(declaration.property(), Property::Name | Property::ShortName)
+        || types::holds_types(node, declaration)
 }
 
 fn holds_no_fact(node: Node, slot: Slot) -> bool {
@@ -263,7 +287,7 @@ pub(super) fn drop_slots(
     if slots.is_empty() {
         return Ok(());
     }
-    slots.sort_unstable();
+    sorting::sort(&mut slots);
     let mut rewriter = context.rewriter(journal);
     let mut rewritten = Vec::new();
     for of_one_row in slots.chunk_by(|left, right| left.0 == right.0) {

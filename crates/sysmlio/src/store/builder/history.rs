@@ -14,6 +14,7 @@ use std::ops::Range;
 
 use super::ancestry::Ancestry;
 use crate::FindingKind;
+use crate::base::sorting;
 use crate::store::copies::{Comparison, compare};
 use crate::store::{CommitLinks, Dataset, Link, Row, RowId};
 
@@ -34,7 +35,6 @@ struct Commit {
 }
 
 /// One replacement or deletion.
-#[derive(Clone, Copy)]
 struct Change {
     id: Link,
     commit: Option<CommitNumber>,
@@ -113,12 +113,8 @@ impl History {
         self.check_chain(&ancestry, dataset);
 
         let ids = &dataset.store.ids;
-        let id_numbers = self
-            .changes
-            .iter()
-            .map(|change| ids.number(change.id).index());
-        let order = stable_order(id_numbers.collect());
-        self.changes = order.map(|position| self.changes[position]).collect();
+        // The sort is stable, so the changes of one element stay in the order of reading.
+        sorting::sort_by_key(&mut self.changes, |change| ids.number(change.id).index());
         let changes_by_element: Vec<&[Change]> = self
             .changes
             .chunk_by(|left, right| ids.number(left.id) == ids.number(right.id))
@@ -126,19 +122,17 @@ impl History {
 
         // The elements with versions from several commits, and for each the rank of the newest.
         let mut contested = Vec::new();
-        let mut newest_ranks = Vec::new();
         let mut versions = Vec::new();
         for changes in changes_by_element {
             self.find_versions(changes, &ancestry, dataset, &mut versions);
             warn_of_empty_deletions(changes, &versions, dataset);
             let ranks = versions.iter().filter_map(|version| version.rank);
             if ranks.clone().min() != ranks.clone().max() {
-                contested.push(changes);
-                newest_ranks.extend(ranks.max());
+                contested.push((ranks.max(), changes));
             }
         }
-        for position in stable_order(newest_ranks) {
-            let changes = contested[position];
+        sorting::sort_by_key(&mut contested, |&(newest_rank, _)| newest_rank);
+        for (_, changes) in contested {
             self.find_versions(changes, &ancestry, dataset, &mut versions);
             keep_newest(changes[0].id, &versions, &mut ancestry, dataset);
         }
@@ -149,9 +143,15 @@ impl History {
     fn check_chain(&self, ancestry: &Ancestry, dataset: &mut Dataset) {
         let gaps = ancestry.gaps();
         let mut by_rank = vec![None; gaps.len()];
+        let mut last_time = None;
         for (commit, &rank) in self.commits.iter().zip(&ancestry.ranks) {
             if let Some(rank) = rank {
                 by_rank[rank] = Some(&commit.links);
+            } else if let Some(time) = &commit.links.created {
+                // Clocks and time zones can mislead, so a time only warns and does not reorder.
+                if last_time.replace(time) > Some(time) {
+                    dataset.note_unordered(&commit.links);
+                }
             }
         }
         let mut newest = None;
@@ -205,14 +205,6 @@ impl History {
         let is_inside = commits.get(index)?.rows.contains(&row_id);
         is_inside.then_some(CommitNumber(index))
     }
-}
-
-/// The positions of `keys` from the lowest key to the highest, with equal ones in their order. All
-/// sorting goes through here, because each type that is sorted adds kilobytes of WebAssembly.
-fn stable_order(keys: Vec<usize>) -> impl Iterator<Item = usize> {
-    let mut pairs: Vec<(usize, usize)> = keys.into_iter().zip(0..).collect();
-    pairs.sort_unstable();
-    pairs.into_iter().map(|(_, position)| position)
 }
 
 /// Warns of each deletion that found no element, unless it may just have been read too early.

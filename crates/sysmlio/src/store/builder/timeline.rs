@@ -9,7 +9,8 @@
 //! Invariant: no row is renumbered or compacted away before [`Timeline::into_steps`].
 
 use super::history::CommitNumber;
-use crate::store::{Link, Row, RowId, Store};
+use crate::base::sorting;
+use crate::store::{Link, Row, RowId, Store, redundancy};
 
 struct ChangeSet {
     first_row: RowId,
@@ -101,7 +102,7 @@ impl Timeline {
 
         let mut is_changed = vec![false; store.rows.len()];
         let number = |change: &Change| store.ids.number(change.id).index();
-        changes.sort_by_key(number);
+        sorting::sort_by_key(&mut changes, number);
         for of_one_element in changes.chunk_by(|left, right| number(left) == number(right)) {
             // An element that was deleted and added again has had several rows. One serves here.
             let final_row_id = store.ids.row(of_one_element[0].id);
@@ -123,7 +124,7 @@ impl Timeline {
                 }
                 versions.push((step, change.after));
             }
-            versions.sort_by_key(|&(step, _)| step);
+            sorting::sort_by_key(&mut versions, |&(step, _)| step);
             // Whatever the order says, the last version must be the one that the load has kept.
             let final_row = final_row_id.map(|row_id| store.rows[row_id.index()]);
             let last_step = versions.last().map_or(0, |&(step, _)| step);
@@ -142,7 +143,7 @@ impl Timeline {
             steps[step_that_added(row_id)].versions.push(version);
         }
         steps.retain(|step| !step.versions.is_empty());
-        steps
+        join_lean_steps(steps, store)
     }
 
     /// By change set, the position of its first step. The commits change places among themselves,
@@ -154,10 +155,50 @@ impl Timeline {
             .filter(|&position| rank(position).is_some())
             .collect();
         let mut oldest_first = places.clone();
-        oldest_first.sort_by_key(|&position| rank(position));
+        sorting::sort_by_key(&mut oldest_first, |&position| rank(position));
         for (commit, place) in oldest_first.into_iter().zip(places) {
             first_steps[commit] = 2 * place;
         }
         first_steps
     }
+}
+
+/// Joins the steps in a row that supply no derived values, since applying one may take a pass over
+/// the model. Only their net effect matters.
+fn join_lean_steps(steps: Vec<Step>, store: &Store) -> Vec<Step> {
+    let is_lean = |row: Row| {
+        let tag = store.shapes.get(row.shape).tag;
+        let mut fields = store.shapes.fields(row.shape).iter();
+        fields.all(|&field| redundancy::derived_property(tag, field).is_none())
+    };
+    let mut joined: Vec<Step> = Vec::new();
+    let mut may_join = false;
+    // By row, the step and the place in it where it was last written.
+    let mut places = vec![(usize::MAX, 0); store.rows.len()];
+    for step in steps {
+        let is_lean = step
+            .versions
+            .iter()
+            .all(|&(_, row)| row.is_none_or(is_lean));
+        if !(may_join && is_lean) {
+            joined.push(Step::default());
+        }
+        may_join = is_lean;
+        let position = joined.len() - 1;
+        let Step {
+            is_commit,
+            versions,
+        } = &mut joined[position];
+        *is_commit |= step.is_commit;
+        for (row_id, row) in step.versions {
+            match places[row_id.index()] {
+                (writer, place) if writer == position => versions[place].1 = row,
+                _ => {
+                    places[row_id.index()] = (position, versions.len());
+                    versions.push((row_id, row));
+                }
+            }
+        }
+    }
+    joined
 }
