@@ -172,6 +172,15 @@ fn a_gap_is_warned_of_unless_a_listed_commit_bridges_it() {
 }
 
 #[test]
+fn commits_that_only_their_times_put_in_order_are_warned_of() {
+    let dated = |id: &str, day: &str, name: &str| json!({"@type": "Commit", "@id": id, "created": day, "change": [change("a", name)]});
+    let first = dated("c1", "2026-01-01T00:00:00Z", "1");
+    let second = dated("c2", "2026-01-02T00:00:00Z", "2");
+    assert_loads(&[&first, &second], &["a=2"], &[]);
+    assert_loads(&[&second, &first], &["a=1"], &["unordered-commits 1 c1"]);
+}
+
+#[test]
 fn a_cycle_is_warned_of() {
     let first = commit("c1", &["c2"], &["a=1"]);
     let second = commit("c2", &["c1"], &["a=2"]);

@@ -201,6 +201,84 @@ fn a_commit_sends_again_what_a_server_would_keep_out_of_date() {
 }
 
 #[test]
+fn a_name_changed_by_hand_does_not_bring_its_old_derived_values_along() {
+    let mut edited = full_export();
+    edited[2]["declaredName"] = "x".into();
+    let change = json!([{"identity": {"@id": "a"}, "payload": edited[2]}]);
+    let by_hand = json!({"@type": "Commit", "change": change}).to_string();
+    let by_diff = commit_between(&model(full_export()), &model(edited));
+    assert!(!String::from_utf8_lossy(&by_diff).contains("P::a"));
+    for commit in [by_hand.as_bytes(), &by_diff] {
+        let model = merged(&[full_export().to_string().as_bytes(), commit]);
+        assert_eq!(value(&model, "a", Property::Name), "x");
+        assert_eq!(value(&model, "b", Property::QualifiedName), "P::x::b");
+    }
+}
+
+#[test]
+fn the_last_of_many_commits_decides_a_name() {
+    let renaming = |number: usize| {
+        let package = json!({"@type": "Package", "declaredName": format!("P{number}"),
+            "ownedRelationship": [{"@id": "ma"}]});
+        json!({"@type": "Commit", "change": [{"identity": {"@id": "P"}, "payload": package}]})
+    };
+    let commits: Json = (1..=300).map(renaming).collect();
+    let inputs = [full_export(), commits].map(|input| input.to_string());
+    let model = merged(&[inputs[0].as_bytes(), inputs[1].as_bytes()]);
+    assert_eq!(value(&model, "b", Property::QualifiedName), "P300::a::b");
+}
+
+#[test]
+fn a_new_comment_leaves_the_types_that_a_tool_implied() {
+    let mut model = Model::open(data!().join("corpus/opensysml/2026_enums_full.json")).unwrap();
+    model.add_member("Colors__Color", Class::Comment).unwrap();
+    assert_eq!(
+        value(&model, "Colors__Color__red", Property::Type),
+        "Colors::Color"
+    );
+}
+
+#[test]
+fn renaming_a_result_leaves_the_results_of_unrelated_expressions() {
+    let mut model = Model::open(data!().join("corpus/pilot/2023-07_annexA_bike.json")).unwrap();
+    let count_results = |model: &Model| {
+        let names = model
+            .elements()
+            .map(|element| shown(element, Property::Name));
+        names.filter(|name| name == "result").count()
+    };
+    let calculation = model.create(Class::CalculationDefinition).unwrap();
+    let result = model
+        .add_member(calculation, Class::AttributeUsage)
+        .unwrap();
+    model.set(result, Property::DeclaredName, "result").unwrap();
+    let before = count_results(&model);
+    model.set(result, Property::DeclaredName, "sum").unwrap();
+    assert!(before > 2);
+    assert_eq!(count_results(&model), before - 1);
+}
+
+#[test]
+fn a_text_that_differs_from_the_documentation_survives() {
+    let requirement = |text| {
+        json!([
+            {"@type": "RequirementUsage", "@id": "r", "text": [text], "ownedRelationship": [{"@id": "m"}]},
+            {"@type": "OwningMembership", "@id": "m", "ownedRelatedElement": [{"@id": "d"}]},
+            {"@type": "Documentation", "@id": "d", "body": "It shall\n   fly."},
+        ])
+    };
+    let cases = [
+        ("It shall swim.", "It shall swim."),
+        ("It shall fly.", "It shall\n   fly."),
+    ];
+    for (text, expected) in cases {
+        for lean in lean_forms(requirement(text).to_string().as_bytes()) {
+            assert_eq!(value(&lean, "r", Property::Text), expected);
+        }
+    }
+}
+
+#[test]
 fn the_texts_of_old_requirements_survive() {
     let bytes = read(data!().join("corpus/api-services/2021-07_fuel_economy.json"));
     let texts = |model: &Model| {
@@ -225,7 +303,7 @@ fn a_value_that_nothing_else_holds_survives() {
         {"@type": "PartUsage", "@id": "typed", "partDefinition": [{"@id": "named"}]},
         {"@type": "OwningMembership", "@id": "stub", "memberName": "sqrt"},
         {"@type": "Feature", "@id": "copy", "declaredName": "things", "qualifiedName": "Base::things",
-            "isLibraryElement": true, "owningRelationship": null},
+            "isLibraryElement": true},
     ]);
     for lean in lean_forms(input.to_string().as_bytes()) {
         assert_eq!(value(&lean, "named", Property::Name), "A");
@@ -260,6 +338,16 @@ fn diff_sees_a_change_in_a_value_that_nothing_else_holds() {
     assert_eq!(changed_properties(named("A"), named("B")), ["name"]);
     let worded = |text| json!({"@type": "RequirementUsage", "@id": "r", "text": [text]});
     assert_eq!(changed_properties(worded("fly"), worded("swim")), ["text"]);
+    let typed = |definition| {
+        json!([
+            {"@type": "OwningMembership", "@id": "m", "ownedRelatedElement": [{"@id": "p"}]},
+            {"@type": "PartUsage", "@id": "p", "partDefinition": [{"@id": definition}]},
+        ])
+    };
+    assert_eq!(
+        changed_properties(typed("A"), typed("B")),
+        ["partDefinition"]
+    );
     let joined = json!({"@type": "ConnectionUsage", "@id": "c", "source": [{"@id": "a"}], "target": [{"@id": "b"}]});
     let loose = json!({"@type": "ConnectionUsage", "@id": "c"});
     assert_eq!(changed_properties(joined, loose), ["source", "target"]);

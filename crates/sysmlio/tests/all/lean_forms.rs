@@ -59,5 +59,5 @@ fn the_rules_give_again_what_real_tools_supplied() {
             computed_again += answers.filter(Result::is_ok).count();
         }
     }
-    assert_eq!(computed_again, 29_170);
+    assert_eq!(computed_again, 29_171);
 }

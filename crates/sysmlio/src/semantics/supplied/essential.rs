@@ -176,6 +176,17 @@ fn most_portable_field(node: Node, effective: &Declaration) -> Option<Field> {
     })
 }
 
+/// Whether a named element at the top has a qualified name that nothing else bears out. A tool that
+/// copies an element out of a larger model also says that it has no owner here, or that it is from a
+/// library. Without that, a longer path is more likely left over, and skipping gets rid of it.
+fn has_leftover_path(node: Node) -> bool {
+    node.supplied(Property::QualifiedName).is_some()
+        && names::is_at_top_level(node)
+        && names::has_supplied_name(node)
+        && !node.mentions(Property::OwningRelationship)
+        && !node.mentions(Property::IsLibraryElement)
+}
+
 /// Drops every redundant value of a model, to end a load that skips derived values.
 pub(crate) fn drop_redundant(context: &mut Context) -> Result<(), Error> {
     if !context.may_have_supplied_values() {
@@ -183,13 +194,7 @@ pub(crate) fn drop_redundant(context: &mut Context) -> Result<(), Error> {
     }
     let mut doomed = Vec::new();
     for node in context.nodes() {
-        // A tool that copies an element out of a larger model says that it has no owner. Without
-        // that, a longer path is more likely left over, and skipping is how users get rid of it.
-        if node.supplied(Property::QualifiedName).is_some()
-            && !node.mentions(Property::OwningRelationship)
-            && names::is_at_top_level(node)
-            && names::has_supplied_name(node)
-        {
+        if has_leftover_path(node) {
             doomed.extend(
                 node.slot(Property::QualifiedName)
                     .map(|slot| (node.row_id(), slot)),
