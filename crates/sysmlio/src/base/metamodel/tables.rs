@@ -131,7 +131,17 @@ impl<const SIZE: usize> NameIndex<SIZE> {
 pub(super) const NO_SLOT: u8 = u8::MAX;
 
 /// For each metaclass and each property name, the slot that holds the property's value.
-pub(super) static SLOTS: [[u8; Property::ALL.len()]; Class::ALL.len()] = {
+type SlotTable = [[u8; Property::ALL.len()]; Class::ALL.len()];
+
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) static SLOTS: SlotTable = slot_table();
+
+/// A browser builds the table at its first use, which saves 6 KB of the gzipped download.
+#[cfg(target_arch = "wasm32")]
+pub(super) static SLOTS: std::sync::LazyLock<Box<SlotTable>> =
+    std::sync::LazyLock::new(|| Box::new(slot_table()));
+
+const fn slot_table() -> SlotTable {
     assert!(CLASSES.len() == Class::ALL.len());
     let mut table = [[NO_SLOT; Property::ALL.len()]; Class::ALL.len()];
     // `for` loops are not allowed at compile time.
@@ -160,4 +170,4 @@ pub(super) static SLOTS: [[u8; Property::ALL.len()]; Class::ALL.len()] = {
         class += 1;
     }
     table
-};
+}

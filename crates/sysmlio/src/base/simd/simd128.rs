@@ -147,11 +147,16 @@ impl Kernel for Simd128 {
 
     #[inline(always)]
     fn prefix_among(self, block: &Block, candidates: [u8; 4]) -> usize {
-        let among = |at| {
-            let found = candidates.map(|byte| u8x16_eq(vector(block, at), u8x16_splat(byte)));
-            v128_or(v128_or(found[0], found[1]), v128_or(found[2], found[3]))
-        };
-        mask(among(0), among(16)).trailing_ones() as usize
+        // Neither `map` nor a closure for each half: the module is built to inline little.
+        let halves = (vector(block, 0), vector(block, 16));
+        let mut found = (u8x16_splat(0), u8x16_splat(0));
+        for &byte in &candidates {
+            found = (
+                v128_or(found.0, u8x16_eq(halves.0, u8x16_splat(byte))),
+                v128_or(found.1, u8x16_eq(halves.1, u8x16_splat(byte))),
+            );
+        }
+        mask(found.0, found.1).trailing_ones() as usize
     }
 
     #[inline(always)]
