@@ -9,13 +9,14 @@ from collections.abc import Callable
 from typing import Any
 
 import sysmlio
+from sysmlio.views import PartUsage
 
 SMALL_SIZE = 400
 LARGE_SIZE = 10 * SMALL_SIZE
 MOST_GROWTH = 15
 ROUNDS = 15
 
-Loop = Callable[[sysmlio.Model, list[sysmlio.PartUsage]], None]
+Loop = Callable[[sysmlio.Model, list[PartUsage]], None]
 
 
 def package_of_parts(size: int, with_derived: bool) -> bytes:
@@ -51,24 +52,24 @@ def package_of_parts(size: int, with_derived: bool) -> bytes:
     return json.dumps(elements).encode()
 
 
-def remove(model: sysmlio.Model, parts: list[sysmlio.PartUsage]) -> None:
+def remove(model: sysmlio.Model, parts: list[PartUsage]) -> None:
     for part in parts:
         model.remove(part)
     assert len(model) == 1
 
 
-def find(model: sysmlio.Model, parts: list[sysmlio.PartUsage]) -> None:
+def find(model: sysmlio.Model, parts: list[PartUsage]) -> None:
     for number, part in enumerate(parts):
         assert model.find(f"P::p{number}") == part
 
 
-def add_then_label(model: sysmlio.Model, parts: list[sysmlio.PartUsage]) -> None:
+def add_then_label(model: sysmlio.Model, parts: list[PartUsage]) -> None:
     package = model.lookup("P")
     for number in range(len(parts)):
         assert model.add_member(package, "PartUsage", declared_name=f"q{number}").label == f"part q{number}"
 
 
-def rename_then_qualified_name(_model: sysmlio.Model, parts: list[sysmlio.PartUsage]) -> None:
+def rename_then_qualified_name(_model: sysmlio.Model, parts: list[PartUsage]) -> None:
     for number, part in enumerate(parts):
         part.declared_name = f"q{number}"
         assert part.qualified_name == f"P::q{number}"
@@ -76,7 +77,7 @@ def rename_then_qualified_name(_model: sysmlio.Model, parts: list[sysmlio.PartUs
 
 def milliseconds(loop: Loop, source: bytes) -> float:
     model = sysmlio.load(source)
-    parts = list(model.all(sysmlio.PartUsage))
+    parts = list(model.all(PartUsage))
     start = time.perf_counter()
     loop(model, parts)
     return (time.perf_counter() - start) * 1000
