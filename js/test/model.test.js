@@ -128,6 +128,14 @@ test("the library's names are optional, and reach models that are open", async (
   assert.deepEqual(model.check(), { errors: 0, warnings: 0, libraryReferences: 4, findings: [] });
 });
 
+test("a page of a table is that slice of the whole", () => {
+  const whole = model.table("PartUsage", ["@id"]);
+  assert.deepEqual(model.table("PartUsage", ["@id"], { start: 1, count: 2 }), [whole[1], whole[2]]);
+  assert.deepEqual(model.table("PartUsage", ["@id"], { start: 2 }), whole.slice(2));
+  assert.deepEqual(model.table("PartUsage", ["@id"], { start: 2 ** 32 }), []);
+  for (const count of [-1, 0.5, NaN, "1"]) assert.throws(() => model.table("PartUsage", [], { count }), TypeError);
+});
+
 test("tables", () => {
   const [first] = model.table("RequirementUsage", ["reqId", "@type", "owner"]);
   assert.deepEqual([first.reqId, first["@type"]], ["R1", "RequirementUsage"]);

@@ -86,14 +86,25 @@ impl Model {
     }
 
     /// An array of arrays. The first holds the names of the columns, and each further one is a row.
-    pub fn table(&self, class_name: &str, columns: Vec<String>) -> Result<String, Failure> {
+    pub fn table(
+        &self,
+        class_name: &str,
+        columns: Vec<String>,
+        start: usize,
+        count: usize,
+    ) -> Result<String, Failure> {
         let columns: Vec<_> = columns.iter().map(String::as_str).collect();
         let table = Table::new(&self.0, parse_class(class_name)?, &columns)?;
         let heading = JsonText::array(table.columns().map(JsonText::from));
-        let rows = table
-            .rows()
-            .map(|row| JsonText::array(row.map(encode::value)));
+        let rows = table.rows().skip(start).take(count);
+        let rows = rows.map(|row| JsonText::array(row.map(encode::value)));
         Ok(JsonText::array([heading].into_iter().chain(rows)).into())
+    }
+
+    #[wasm_bindgen(js_name = objectBatch)]
+    pub fn object_batch(&self, start: usize, count: usize, with_derived: bool) -> Vec<u8> {
+        self.0
+            .object_batch(start..start.saturating_add(count), with_derived)
     }
 
     pub fn diff(&self, newer: &Self, matching: &str) -> Result<String, Failure> {

@@ -157,6 +157,13 @@ export function requireString(value: string, what: string): string {
   return value;
 }
 
+/** Checks a position or a count from the user. The module's glue would wrap one that 32 bits cannot hold. */
+export function requireCount(value: number, what: string): number {
+  const isCount = (Number.isInteger(value) && value >= 0) || value === Infinity;
+  if (!isCount) throw new TypeError(`${what} must be a whole number that is not negative`);
+  return Math.min(value, 2 ** 32 - 1);
+}
+
 /** A random seed that guards the module's hash tables against crafted input. The module has no source of randomness. */
 export function hashSeed(): bigint {
   return crypto.getRandomValues(new BigUint64Array(1))[0] ?? 0n;

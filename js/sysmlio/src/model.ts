@@ -5,7 +5,7 @@
 import type { Connection, Encoded } from "./connection.js";
 import { diff } from "./diff.js";
 import type { Value } from "./element.js";
-import { requireString } from "./engine.js";
+import { requireCount, requireString } from "./engine.js";
 import type { Classes, Element } from "./generated.js";
 import type { Diff, ElementJson, Finding, Json, Report } from "./results.js";
 import { toBlob, toStream, type WriteOptions } from "./write.js";
@@ -109,17 +109,34 @@ export class Model implements Iterable<Element> {
 
   /**
    * A row for each element of a metaclass and its subclasses. A column is `@id`, `@type`, a property or an unknown
-   * key. By default they are `@id`, `@type`, `name`, `qualifiedName` and `owner`.
+   * key. By default they are `@id`, `@type`, `name`, `qualifiedName` and `owner`. With `start` and `count`, only those
+   * rows are computed.
    */
-  table(className: keyof Classes = "Element", columns: readonly string[] = []): Record<string, Value>[] {
+  table(
+    className: keyof Classes = "Element",
+    columns: readonly string[] = [],
+    { start = 0, count = Infinity }: { start?: number; count?: number } = {},
+  ): Record<string, Value>[] {
     requireString(className, "a metaclass");
     const requested = columns.map((column) => requireString(column, "a column"));
-    const table = this.#connection.askJson<[string[], ...Encoded[][]]>((model) => model.table(className, requested));
+    const range = [requireCount(start, "`start`"), requireCount(count, "`count`")] as const;
+    const table = this.#connection.askJson<[string[], ...Encoded[][]]>((model) =>
+      model.table(className, requested, ...range),
+    );
     const [names, ...rows] = table;
     return rows.map((row) => {
       const cells = names.map((name, column) => [name, this.#connection.decode(row[column] ?? null)] as const);
       return Object.fromEntries(cells);
     });
+  }
+
+  /**
+   * The flat buffer from which Sysmlio.Blazor fills objects.
+   *
+   * @internal
+   */
+  objectBatch(start: number, count: number, withDerived: boolean): Uint8Array {
+    return this.#connection.ask((model) => model.objectBatch(start, count, withDerived));
   }
 
   /** The JSON text of the commit that turns this model into `newer`. */

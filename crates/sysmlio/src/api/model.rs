@@ -55,6 +55,13 @@ impl Model {
         crate::save_atomically(path.as_ref(), |file| self.write(file, options))
     }
 
+    /// The elements whose [index](Element::index) lies in `indexes`, as the flat buffer from which
+    /// the .NET packages fill objects. Its layout is theirs alone, and may change.
+    #[doc(hidden)]
+    pub fn object_batch(&self, indexes: std::ops::Range<usize>, with_derived: bool) -> Vec<u8> {
+        crate::format::object_batch::write(self.context(), indexes, with_derived)
+    }
+
     /// Finds what contradicts the metamodel or the model itself, beside the
     /// [`warnings`](Self::warnings) of reading.
     pub fn check(&self) -> Report {

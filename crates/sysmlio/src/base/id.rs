@@ -76,6 +76,15 @@ impl<'a> Id<'a> {
         }
     }
 
+    /// Its UUID, for a reader that takes nothing else. An id that is no UUID gives the name-based
+    /// (version 5) UUID of its text in the URL namespace.
+    pub fn uuid_or_name_based(self) -> Uuid {
+        match self.0 {
+            Spelling::Text(text) => Uuid::new_v5(&Uuid::NAMESPACE_URL, text.as_bytes()),
+            _ => self.uuid().unwrap_or_default(),
+        }
+    }
+
     pub(crate) fn spelling(self) -> Spelling<'a> {
         self.0
     }

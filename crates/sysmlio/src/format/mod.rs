@@ -11,6 +11,7 @@
 pub(crate) mod commit_warnings;
 pub(crate) mod json;
 pub(crate) mod msgpack;
+pub(crate) mod object_batch;
 mod options;
 mod selection;
 

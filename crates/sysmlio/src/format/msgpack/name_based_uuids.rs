@@ -5,9 +5,7 @@
 //!
 //! Invariant: the UUID depends on the text alone, so it is the same in every file.
 
-use uuid::Uuid;
-
-use super::{NIL_UUID, UUID_TEXT_BYTES};
+use super::NIL_UUID;
 use crate::store::{IdNumber, Ids, Link};
 
 /// A cache, since hashing an id takes longer than writing a whole row.
@@ -38,10 +36,7 @@ impl NameBasedUuids {
         self.by_id_number.resize(ids.count(), NIL_UUID);
         let cached = &mut self.by_id_number[id_number.index()];
         if *cached == NIL_UUID {
-            let mut buffer = [0; UUID_TEXT_BYTES];
-            let id = ids.id(link);
-            let text = id.text(&mut buffer);
-            *cached = Uuid::new_v5(&Uuid::NAMESPACE_URL, text.as_bytes()).into_bytes();
+            *cached = ids.id(link).uuid_or_name_based().into_bytes();
         }
         cached
     }
