@@ -1,7 +1,9 @@
 //! The project's tasks for testing, generating code, packaging and benchmarking.
 //! `cargo xtask --help` lists them.
 
+mod c_interface;
 mod codegen;
+mod dotnet;
 mod javascript;
 mod programs;
 mod python;
@@ -25,7 +27,7 @@ enum Task {
     /// Compare the library's public API with the release's, installing cargo-semver-checks if it is
     /// missing
     Semver,
-    /// Regenerate the code that is generated from metamodel/sysml.facts
+    /// Regenerate the C header, and the code that is generated from metamodel/sysml.facts
     Codegen {
         /// First rebuild the facts from the OMG's SysML_xmi.uml
         #[arg(long, value_name = "FILE")]
@@ -44,6 +46,8 @@ enum Task {
     JavaScript(javascript::Task),
     #[command(flatten)]
     Python(python::Task),
+    #[command(flatten)]
+    Dotnet(dotnet::Task),
 }
 
 fn main() -> Result<()> {
@@ -56,6 +60,7 @@ fn main() -> Result<()> {
         Task::Bench { arguments } => bench(shell, &arguments),
         Task::JavaScript(task) => task.run(shell),
         Task::Python(task) => task.run(shell),
+        Task::Dotnet(task) => task.run(shell),
     }
 }
 

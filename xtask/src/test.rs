@@ -8,11 +8,11 @@ use clap::ValueEnum;
 use xshell::Shell;
 
 use crate::programs::cargo;
-use crate::{javascript, python};
+use crate::{c_interface, dotnet, javascript, python};
 
 /// The packages and features that the Rust tests are built with. Another build that names the same
 /// ones reuses theirs.
-pub const TESTED_PACKAGES: &str = "--all-features -p sysmlio -p sysmlio-cli -p xtask";
+pub const TESTED_PACKAGES: &str = "--all-features -p sysmlio -p sysmlio-c -p sysmlio-cli -p xtask";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -28,8 +28,10 @@ pub struct Arguments {
 enum Part {
     Lint,
     Rust,
+    C,
     JavaScript,
     Python,
+    Dotnet,
 }
 
 impl Part {
@@ -39,6 +41,8 @@ impl Part {
             Self::Lint | Self::Rust => None,
             Self::JavaScript => javascript::missing_program(shell),
             Self::Python => python::missing_program(shell),
+            Self::C => c_interface::missing_program(),
+            Self::Dotnet => dotnet::missing_program(shell),
         }
     }
 
@@ -48,6 +52,8 @@ impl Part {
             Self::Rust => Ok(cargo(shell, &format!("test {TESTED_PACKAGES}")).run()?),
             Self::JavaScript => javascript::test(shell),
             Self::Python => python::test(shell),
+            Self::C => c_interface::test(shell),
+            Self::Dotnet => dotnet::test(shell),
         }
     }
 }

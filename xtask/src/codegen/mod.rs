@@ -1,6 +1,9 @@
 //! `cargo xtask codegen`: reduces the OMG's UML file to a file of facts, and generates code from
 //! those facts.
 
+mod c_header;
+mod csharp;
+mod csharp_objects;
 mod facts;
 mod python;
 mod rust_tables;
@@ -44,8 +47,17 @@ pub fn run(shell: &Shell, uml: Option<&Path>, library: Option<&Path>) -> Result<
     Ok(())
 }
 
+/// The C# source of a class for each concrete metaclass, in SysML2.NET's convention.
+pub fn conventional_classes() -> Result<String> {
+    csharp_objects::generate(&read_metamodel()?)
+}
+
+fn read_metamodel() -> Result<Metamodel> {
+    Metamodel::parse(&fs::read_to_string(root().join(FACTS))?)
+}
+
 fn outputs() -> Result<Vec<(&'static str, String)>> {
-    let metamodel = Metamodel::parse(&fs::read_to_string(root().join(FACTS))?)?;
+    let metamodel = read_metamodel()?;
     let rust = vec![
         (
             "crates/sysmlio/src/base/metamodel/generated.rs",
@@ -60,6 +72,8 @@ fn outputs() -> Result<Vec<(&'static str, String)>> {
         rust,
         typescript::generate(&metamodel)?,
         python::generate(&metamodel)?,
+        csharp::generate(&metamodel)?,
+        vec![c_header::generate()?],
     ]
     .concat())
 }

@@ -84,6 +84,7 @@ pub fn test(shell: &Shell) -> Result<()> {
     build_viewer(shell)?;
     tool(shell, "tsc").run()?;
     tool(shell, "tsc --project viewer").run()?;
+    tool(shell, "tsc --project blazor").run()?;
     tool(shell, "prettier --check --log-level warn .").run()?;
     tool(shell, "eslint --max-warnings 0").run()?;
 
@@ -99,6 +100,23 @@ pub fn test(shell: &Shell) -> Result<()> {
     }
     tests.env("SYSMLIO_TARBALL", tarball).run()?;
     Ok(())
+}
+
+/// Fills `wwwroot` with the scripts of Sysmlio.Blazor and the npm package, and compiles the tools
+/// that drive its sample.
+pub fn build_blazor_scripts(shell: &Shell, wwwroot: &Path) -> Result<()> {
+    let _in_js = shell.push_dir(folder());
+    package::build(shell, &Toolchain::set_up(shell)?)?;
+    tool(shell, "tsc").run()?;
+    shell.remove_path(wwwroot)?;
+    let package = shell.create_dir(wwwroot.join("sysmlio"))?;
+    for file in ["index.js", "core.js", "library.js", "sysmlio.wasm"] {
+        shell.copy_file(Path::new("sysmlio/dist").join(file), &package)?;
+    }
+    let _in_blazor = shell.push_dir("blazor");
+    Ok(tool(shell, "rolldown --config --logLevel warn --dir")
+        .arg(wwwroot)
+        .run()?)
 }
 
 /// Builds the `sysmlio` command, and returns its path.

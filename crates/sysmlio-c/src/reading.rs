@@ -1,0 +1,203 @@
+//! Loading and streaming. The caller reads the input, and pushes it in chunks of any size.
+
+use std::collections::VecDeque;
+use std::mem::MaybeUninit;
+use std::sync::Mutex;
+
+use sysmlio::{Decoder, Element, Model};
+
+use crate::call::{Failure, call, call_for, call_for_value};
+use crate::handles::{self, Handle, Object, with_locked};
+use crate::input::{Bytes, Text};
+use crate::options;
+use crate::value::Value;
+
+struct Loader {
+    /// `None` once it has given its model.
+    loader: Option<sysmlio::Loader>,
+    input_name: String,
+}
+
+impl Object for Mutex<Loader> {
+    const NAME: &'static str = "a loader";
+}
+
+fn finished() -> Failure {
+    Failure::invalid_argument("the loader has finished")
+}
+
+fn in_input(error: sysmlio::Error, name: &str) -> Failure {
+    match name {
+        "" => error.into(),
+        _ => error.in_input(name).into(),
+    }
+}
+
+fn with_loader<T>(
+    handle: Handle,
+    work: impl FnOnce(&mut sysmlio::Loader) -> Result<T, sysmlio::Error>,
+) -> Result<T, Failure> {
+    with_locked(handle, |state: &mut Loader| {
+        let loader = state.loader.as_mut().ok_or_else(finished)?;
+        work(loader).map_err(|error| in_input(error, &state.input_name))
+    })
+}
+
+/// Makes a loader, which merges any number of inputs into one model. The options are
+/// `skip-derived`, `max-depth`, `max-element-bytes` and `max-elements`.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_loader_new(options: Text, out: Option<&mut MaybeUninit<Handle>>) -> bool {
+    call_for(out, || {
+        let options = options::for_reading(&options)?;
+        Ok(handles::insert(Mutex::new(Loader {
+            loader: Some(sysmlio::Loader::with_options(options)),
+            input_name: String::new(),
+        })))
+    })
+}
+
+/// Gives the next input a name for errors, and says how many bytes it has, which makes the load a
+/// little faster. Either may be unknown: empty, or 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_loader_begin_input(loader: Handle, name: Text, byte_count: u64) -> bool {
+    call(|| {
+        with_locked(loader, |state: &mut Loader| {
+            state.input_name = name.read()?.to_owned();
+            let loader = state.loader.as_mut().ok_or_else(finished)?;
+            if byte_count > 0 {
+                loader.expect_bytes(byte_count);
+            }
+            Ok(())
+        })
+    })
+}
+
+/// Parses the start of `chunk`, and gives the number of bytes that it took. Push the rest again. One
+/// call does a bounded amount of work even behind gzip.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_loader_push(
+    loader: Handle,
+    chunk: Bytes,
+    out: Option<&mut MaybeUninit<usize>>,
+) -> bool {
+    call_for(out, || {
+        let chunk = chunk.read()?;
+        with_loader(loader, |loader| loader.push_some(chunk))
+    })
+}
+
+/// Ends the present input, and fails if it is incomplete or empty.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_loader_end_input(loader: Handle) -> bool {
+    call(|| with_loader(loader, sysmlio::Loader::end_input))
+}
+
+/// How many elements the model has so far.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_loader_count(
+    loader: Handle,
+    out: Option<&mut MaybeUninit<usize>>,
+) -> bool {
+    call_for(out, || with_loader(loader, |loader| Ok(loader.elements())))
+}
+
+/// Ends the present input, if one was begun, and gives the model. The loader must still be freed.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_loader_finish(
+    loader: Handle,
+    out: Option<&mut MaybeUninit<Handle>>,
+) -> bool {
+    call_for(out, || {
+        with_locked(loader, |state: &mut Loader| {
+            let model = state.loader.take().ok_or_else(finished)?.finish();
+            let model = model.map_err(|error| in_input(error, &state.input_name))?;
+            Ok(handles::insert(model))
+        })
+    })
+}
+
+struct Stream {
+    decoder: Decoder,
+    input_name: String,
+    /// Copies of the decoder's batches that the caller has not taken yet.
+    batches: VecDeque<Model>,
+}
+
+impl Object for Mutex<Stream> {
+    const NAME: &'static str = "a stream";
+}
+
+/// Pushes a chunk, or ends the input if there is none.
+fn decode(handle: Handle, chunk: Option<&[u8]>) -> Result<(), Failure> {
+    with_locked(handle, |stream: &mut Stream| {
+        let mut last_revision = None;
+        // The decoder reuses one model for all batches, and each has a revision of its own.
+        let copy_each_batch = |element: Element| {
+            let batch = element.model();
+            if last_revision.replace(batch.revision()) != Some(batch.revision()) {
+                stream.batches.push_back(batch.clone());
+            }
+        };
+        let outcome = match chunk {
+            Some(chunk) => stream.decoder.push(chunk, copy_each_batch),
+            None => stream.decoder.finish(copy_each_batch),
+        };
+        outcome.map_err(|error| in_input(error, &stream.input_name))
+    })
+}
+
+/// Makes a stream, which reads one input in constant memory and gives its elements in batches. The
+/// options are those of a loader.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_stream_new(
+    options: Text,
+    input_name: Text,
+    out: Option<&mut MaybeUninit<Handle>>,
+) -> bool {
+    call_for(out, || {
+        Ok(handles::insert(Mutex::new(Stream {
+            decoder: Decoder::with_options(options::for_reading(&options)?),
+            input_name: input_name.read()?.to_owned(),
+            batches: VecDeque::new(),
+        })))
+    })
+}
+
+/// Parses all of `chunk`. After a failure, the batches before the fault can still be taken.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_stream_push(stream: Handle, chunk: Bytes) -> bool {
+    call(|| decode(stream, Some(chunk.read()?)))
+}
+
+/// Ends the input, and fails if it is incomplete. There may be a last batch to take.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_stream_end(stream: Handle) -> bool {
+    call(|| decode(stream, None))
+}
+
+/// Gives the next batch as a model, or 0 if none is waiting. Its elements stand alone: every
+/// reference is unresolved.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_stream_next(
+    stream: Handle,
+    out: Option<&mut MaybeUninit<Handle>>,
+) -> bool {
+    call_for(out, || {
+        with_locked(stream, |stream: &mut Stream| {
+            Ok(stream.batches.pop_front().map_or(0, handles::insert))
+        })
+    })
+}
+
+/// What the stream has repaired so far, as a JSON array of findings.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_stream_warnings(
+    stream: Handle,
+    out: Option<&mut MaybeUninit<Value>>,
+) -> bool {
+    call_for_value(out, |results| {
+        with_locked(stream, |stream: &mut Stream| {
+            Ok(results.json_array(&stream.decoder.warnings()))
+        })
+    })
+}

@@ -1,0 +1,110 @@
+using static System.FormattableString;
+
+namespace Sysmlio;
+
+/// <summary>How to read.</summary>
+public sealed record LoadOptions
+{
+    /// <summary>Drops the input's derived values that can be computed again, which saves memory.</summary>
+    public bool SkipDerived { get; init; }
+
+    /// <summary>How deeply arrays and objects may nest. The default is 256.</summary>
+    public int? MaxDepth { get; init; }
+
+    /// <summary>How many bytes one element may take. The default is 128 MiB.</summary>
+    public int? MaxElementBytes { get; init; }
+
+    /// <summary>How many elements all inputs together may hold. The default is 50 million.</summary>
+    public long? MaxElements { get; init; }
+
+    internal static string ToNative(LoadOptions? options)
+    {
+        static string Setting(string name, long? value) => value is null ? "" : Invariant($" {name}={value}");
+        return (options?.SkipDerived == true ? "skip-derived=true" : "")
+            + Setting("max-depth", options?.MaxDepth)
+            + Setting("max-element-bytes", options?.MaxElementBytes)
+            + Setting("max-elements", options?.MaxElements);
+    }
+}
+
+/// <summary>The form of an output.</summary>
+public enum ModelFormat
+{
+    /// <summary>One JSON array.</summary>
+    Json,
+
+    /// <summary>One element on each line.</summary>
+    JsonLines,
+
+    /// <summary>SysML2.NET's format, extended so that nothing is lost.</summary>
+    MessagePack,
+
+    /// <summary>The JSON body of a new commit for a server.</summary>
+    Commit,
+}
+
+/// <summary>Which properties are written.</summary>
+public enum PropertySet
+{
+    /// <summary>The keys and values that each element was read with.</summary>
+    AsRead,
+
+    /// <summary>Every stored property, with defaults filled in.</summary>
+    Stored,
+
+    /// <summary>The stored properties that differ from their default.</summary>
+    Minimal,
+}
+
+/// <summary>How <see cref="Model.Diff"/> pairs the elements of two models.</summary>
+public enum Matching
+{
+    /// <summary>By their ids.</summary>
+    Id,
+
+    /// <summary>By their names from the top down, so that new ids make no difference.</summary>
+    Name,
+}
+
+/// <summary>How to write.</summary>
+public sealed record WriteOptions
+{
+    /// <summary>By default a file's extension says it, and a stream gets JSON.</summary>
+    public ModelFormat? Format { get; init; }
+
+    /// <summary>Which properties are written.</summary>
+    public PropertySet Properties { get; init; }
+
+    /// <summary>Indents a JSON array or commit.</summary>
+    public bool Pretty { get; init; }
+
+    /// <summary>Orders elements by id and keys by name, so that equal models give equal bytes.</summary>
+    public bool Sort { get; init; }
+
+    /// <summary>Compresses the output. A file whose name ends in <c>.gz</c> is compressed anyway.</summary>
+    public bool Gzip { get; init; }
+
+    internal static string ToNative(WriteOptions? options)
+    {
+        options ??= new();
+        var format = options.Format switch
+        {
+            null => "",
+            ModelFormat.Json => "format=json",
+            ModelFormat.JsonLines => "format=jsonl",
+            ModelFormat.MessagePack => "format=msgpack",
+            ModelFormat.Commit => "format=commit",
+            _ => throw new ArgumentOutOfRangeException(nameof(options), options.Format, "there is no such format"),
+        };
+        var properties = options.Properties switch
+        {
+            PropertySet.AsRead => " properties=as-read",
+            PropertySet.Stored => " properties=stored",
+            PropertySet.Minimal => " properties=minimal",
+            _ => throw new ArgumentOutOfRangeException(nameof(options), options.Properties, "there is no such set"),
+        };
+        static string Flag(string name, bool isSet) => isSet ? $" {name}=true" : "";
+        var flags = Flag("pretty", options.Pretty) + Flag("sort", options.Sort) + Flag("gzip", options.Gzip);
+        return format + properties + flags;
+    }
+}

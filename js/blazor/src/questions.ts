@@ -1,0 +1,60 @@
+// What .NET may ask about a model, and the JSON in which the answers go to `Answers.cs`.
+
+import { notAvailable, type Classes, type Element, type Model, type Reference, type Value } from "sysmlio";
+
+export type Questions = Record<string, (...values: never[]) => unknown>;
+
+/** The package leaves this method out of its types, since it is only for this library. */
+interface WithObjectBatches {
+  objectBatch(start: number, count: number, withDerived: boolean): Uint8Array;
+}
+
+function describe(target: Reference): object {
+  const { id, displayName } = target;
+  if (!target.isResolved) return { id, displayName, libraryName: target.libraryName };
+  return { id, displayName, index: target.index, className: target.className, label: target.label };
+}
+
+/** Every object in the result has one key, which tells what it is. */
+function encode(value: Value | undefined): unknown {
+  if (value === notAvailable) return { notAvailable: true };
+  if (typeof value === "bigint" || value === Infinity || value === -Infinity) return { digits: String(value) };
+  if (typeof value !== "object" || value === null) return value ?? null;
+  if (Array.isArray(value)) return value.map(encode);
+  const isFromInput = Object.getPrototypeOf(value) === Object.prototype;
+  return isFromInput ? { json: value } : { element: describe(value as Reference) };
+}
+
+export function questionsAbout(model: Model): Questions {
+  /** The list that was last paged through, since the next question mostly wants its next page. */
+  let lastList: { name: string; elements: Element[] } | undefined;
+  const page = (name: string, list: () => Element[], start: number, count: number): object => {
+    if (lastList?.name !== name) lastList = { name, elements: list() };
+    return { total: lastList.elements.length, items: lastList.elements.slice(start, start + count).map(describe) };
+  };
+  const elementAt = (index: number): Element => {
+    const element = model.at(index);
+    if (!element) throw new TypeError("the element is not one of this model");
+    return element;
+  };
+
+  return {
+    all: (className: keyof Classes, start: number, count: number) =>
+      page(`all ${className}`, () => model.all(className), start, count),
+    search: (text: string, start: number, count: number) =>
+      page(`search ${text}`, () => model.search(text), start, count),
+    outline: (index: number | null, start: number, count: number) =>
+      page(`outline ${index}`, () => (index === null ? model : elementAt(index)).outline(), start, count),
+    lookup: (idOrName: string) => describe(model.lookup(idOrName)),
+    get: (index: number, name: string) => encode(elementAt(index).get(name)),
+    properties: (index: number) => Array.from(elementAt(index).properties(), ([name, value]) => [name, encode(value)]),
+    table: (className: keyof Classes, columns: string[], start: number, count: number) =>
+      model.table(className, columns, { start, count }).map((row) => columns.map((column) => encode(row[column]))),
+    counts: () => [...model.counts()],
+    check: () => model.check(),
+    warnings: () => model.warnings(),
+    records: () => model.records(),
+    objectBatch: (start: number, count: number, withDerived: boolean) =>
+      (model as Model & WithObjectBatches).objectBatch(start, count, withDerived),
+  };
+}
