@@ -85,7 +85,7 @@ public sealed class BrowserModel : IAsyncDisposable
         int start = 0,
         int count = DefaultPageSize,
         CancellationToken cancellationToken = default) =>
-        AskForPageAsync("outline", parent is null ? null : IndexOf(parent), start, count, cancellationToken);
+        AskForPageAsync("outline", parent is null ? null : AddressOf(parent), start, count, cancellationToken);
 
     /// <summary>The element with this id, qualified name or unique name.</summary>
     /// <exception cref="UnknownNameException">
@@ -104,7 +104,7 @@ public sealed class BrowserModel : IAsyncDisposable
     public async Task<object?> GetAsync(
         ElementInfo element, string name, CancellationToken cancellationToken = default) =>
         Values.Decode(
-            await AskAsync("get", [IndexOf(element), name], ResultsJson.Default.JsonElement, cancellationToken));
+            await AskAsync("get", [AddressOf(element), name], ResultsJson.Default.JsonElement, cancellationToken));
 
     /// <summary>
     /// Every property of an element's metaclass and then its unknown keys, as <see cref="GetAsync"/> gives them.
@@ -112,7 +112,7 @@ public sealed class BrowserModel : IAsyncDisposable
     /// <remarks>A redefined property stands once, under the name that this metaclass has for it.</remarks>
     public async Task<IReadOnlyDictionary<string, object?>> PropertiesAsync(
         ElementInfo element, CancellationToken cancellationToken = default) =>
-        (await AskForArrayAsync("properties", [IndexOf(element)], cancellationToken))
+        (await AskForArrayAsync("properties", [AddressOf(element)], cancellationToken))
             .ToDictionary(pair => pair[0].GetString()!, pair => Values.Decode(pair[1]));
 
     /// <summary>A page of rows, one for each element of a metaclass and its subclasses.</summary>
@@ -128,6 +128,11 @@ public sealed class BrowserModel : IAsyncDisposable
         CancellationToken cancellationToken = default)
     {
         string[] names = [.. columns];
+        if (names.Length == 0)
+        {
+            throw new ArgumentException("a table needs at least one column", nameof(columns));
+        }
+
         var rows = await AskForArrayAsync("table", [className, names, start, count], cancellationToken);
         return new Table { Columns = names, Rows = Array.ConvertAll(rows, Values.DecodeAll) };
     }
@@ -172,7 +177,9 @@ public sealed class BrowserModel : IAsyncDisposable
         }
     }
 
-    /// <summary>Frees the model. Later questions throw <see cref="ObjectDisposedException"/>.</summary>
+    /// <summary>
+    /// Frees the model. Open questions are cancelled, and later ones throw <see cref="ObjectDisposedException"/>.
+    /// </summary>
     public ValueTask DisposeAsync() => session.DisposeAsync();
 
     private static async Task<BrowserModel> LoadAsync(
@@ -186,7 +193,7 @@ public sealed class BrowserModel : IAsyncDisposable
         ArgumentNullException.ThrowIfNull(js);
         cancellationToken.ThrowIfCancellationRequested();
         using var listener = progress is null ? null : DotNetObjectReference.Create(new ProgressListener(progress));
-        var session = await Session.StartAsync(js);
+        var session = await Session.StartAsync(js, cancellationToken);
         try
         {
             object?[] arguments = [.. source, ToJavaScript(options), listener];
@@ -216,8 +223,10 @@ public sealed class BrowserModel : IAsyncDisposable
         };
     }
 
-    private static int IndexOf(ElementInfo element) =>
-        element?.Index ?? throw new ArgumentException("the model does not have this element", nameof(element));
+    /// <summary>The id lets the Worker tell an element of another model from its own with that index.</summary>
+    private static object?[] AddressOf(ElementInfo element) => element is { Index: { } index }
+        ? [index, element.Id]
+        : throw new ArgumentException("the model does not have this element", nameof(element));
 
     private Task<ElementPage> AskForPageAsync(
         string question, object? about, int start, int count, CancellationToken cancellationToken)

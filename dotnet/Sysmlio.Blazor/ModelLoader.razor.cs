@@ -13,6 +13,7 @@ namespace Sysmlio.Blazor;
 public sealed partial class ModelLoader : IAsyncDisposable
 {
     private ElementReference fileInput;
+    private bool isInteractive;
     private string? requestedUrl;
     private CancellationTokenSource? running;
     private LoadProgress progress;
@@ -55,19 +56,29 @@ public sealed partial class ModelLoader : IAsyncDisposable
     public async ValueTask DisposeAsync()
     {
         Cancel();
-        if (model is not null)
-        {
-            await model.DisposeAsync();
-        }
+        await using var last = model;
+        model = null;
     }
 
     /// <inheritdoc/>
     protected override async Task OnAfterRenderAsync(bool firstRender)
     {
-        // This is the first moment at which the browser can be called, and it never comes while prerendering.
-        var (url, isNew) = (Url, Url != requestedUrl);
-        requestedUrl = url;
-        if (url is not null && isNew)
+        // This is the first moment at which the browser can be called, and it never comes while prerendering. A file
+        // that was chosen before it would be lost.
+        if (!isInteractive)
+        {
+            isInteractive = true;
+            StateHasChanged();
+        }
+
+        if (Url == requestedUrl)
+        {
+            return;
+        }
+
+        requestedUrl = Url;
+        Cancel();
+        if (Url is { } url)
         {
             await LoadAsync((listener, token) => BrowserModel.LoadAsync(Js, url, Headers, Options, listener, token));
         }
@@ -133,6 +144,13 @@ public sealed partial class ModelLoader : IAsyncDisposable
         // The page may use the old model until it has been given the new one.
         await using var old = model;
         model = loaded;
-        await OnLoaded.InvokeAsync(loaded);
+        try
+        {
+            await OnLoaded.InvokeAsync(loaded);
+        }
+        catch (ObjectDisposedException) when (model != loaded)
+        {
+            // A newer model or the end of the page has taken this one from the handler, which is no fault of that.
+        }
     }
 }

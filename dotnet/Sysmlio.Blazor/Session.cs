@@ -5,21 +5,25 @@ namespace Sysmlio.Blazor;
 
 /// <summary>The connection to one Worker, through js/blazor/src/session.ts.</summary>
 /// <remarks>
-/// No call into the browser gets the caller's token, since its result would then never be disposed of. The caller just
+/// No call of the session gets the caller's token, since its result would then never be disposed of. The caller just
 /// stops waiting. An empty token is passed all the same, because that turns off Blazor Server's timeout of a minute.
 /// </remarks>
 internal sealed class Session(IJSObjectReference session) : IAsyncDisposable
 {
     private const string ModulePath = "./_content/Sysmlio.Blazor/session.js";
 
+    /// <summary>Under Blazor Server, this is how much of the server's memory one browser's reply may take.</summary>
+    private const int MaxReplyBytes = 64 << 20;
+
     private int isDisposed;
 
-    public static async Task<Session> StartAsync(IJSRuntime js)
+    public static async Task<Session> StartAsync(IJSRuntime js, CancellationToken cancellationToken)
     {
         try
         {
-            await using var module = await js.InvokeAsync<IJSObjectReference>("import", ModulePath);
-            return new Session(await module.InvokeAsync<IJSObjectReference>("createSession"));
+            // The module is the page's own, so the caller may give up on its download.
+            await using var module = await js.InvokeAsync<IJSObjectReference>("import", cancellationToken, ModulePath);
+            return new Session(await module.InvokeAsync<IJSObjectReference>("createSession", CancellationToken.None));
         }
         catch (JSException failure)
         {
@@ -59,24 +63,47 @@ internal sealed class Session(IJSObjectReference session) : IAsyncDisposable
 
     private async Task<ReadOnlyMemory<byte>> CallAsync(string method, object?[] arguments)
     {
-        byte[] reply;
+        ReadOnlyMemory<byte> reply;
         try
         {
             await using var reference =
                 await session.InvokeAsync<IJSStreamReference>(method, CancellationToken.None, arguments);
-            await using var stream = await reference.OpenReadStreamAsync(Array.MaxLength);
-            reply = new byte[reference.Length];
-            await stream.ReadExactlyAsync(reply);
+            reply = await ReadAsync(reference);
         }
         catch (JSException failure)
         {
-            ObjectDisposedException.ThrowIf(isDisposed != 0, typeof(BrowserModel));
+            ThrowIfDisposedMeanwhile();
             throw BrowserFailure(failure);
         }
 
-        return reply[0] == 0
-            ? reply.AsMemory(1)
-            : throw JsonSerializer.Deserialize(reply.AsSpan(1), ResultsJson.Default.ErrorDetails)!.ToException();
+        ThrowIfDisposedMeanwhile();
+        return reply.Span[0] == 0
+            ? reply[1..]
+            : throw JsonSerializer.Deserialize(reply.Span[1..], ResultsJson.Default.ErrorDetails)!.ToException();
+    }
+
+    /// <summary>Blazor ends the circuit for any other exception from a handler, but not for a cancellation.</summary>
+    private void ThrowIfDisposedMeanwhile()
+    {
+        if (isDisposed != 0)
+        {
+            throw new OperationCanceledException("the model was disposed of before it had answered");
+        }
+    }
+
+    private static async Task<ReadOnlyMemory<byte>> ReadAsync(IJSStreamReference reference)
+    {
+        if (reference.Length > MaxReplyBytes)
+        {
+            var message = $"the answer is larger than {MaxReplyBytes >> 20} MiB; ask for less at a time";
+            throw new ErrorDetails("limit", message).ToException();
+        }
+
+        await using var stream = await reference.OpenReadStreamAsync(MaxReplyBytes);
+        // It grows with the bytes that arrive, and not with the length that the browser claims.
+        using var reply = new MemoryStream();
+        await stream.CopyToAsync(reply);
+        return reply.GetBuffer().AsMemory(0, (int)reply.Length);
     }
 }
 

@@ -25,13 +25,21 @@ public sealed class ElementSequence : IAsyncEnumerable<Element>
         using var stream = newStream;
         try
         {
+            var unread = ReadOnlyMemory<byte>.Empty;
             for (var hasEnded = false; !hasEnded;)
             {
-                var chunk = await reader.ReadAsync(mayBlock: false, cancellationToken).ConfigureAwait(false);
-                hasEnded = chunk.IsEmpty;
-                var status = hasEnded ? sysmlio_stream_end(stream) : Calls.PushToStream(stream, chunk.Span);
+                cancellationToken.ThrowIfCancellationRequested();
+                if (unread.IsEmpty)
+                {
+                    unread = await reader.ReadAsync(mayBlock: false, cancellationToken).ConfigureAwait(false);
+                    hasEnded = unread.IsEmpty;
+                }
+
+                var status = hasEnded ? sysmlio_stream_end(stream) : Calls.PushToStream(stream, ref unread);
                 var failure = status == Status.Failed ? Calls.LastError() : null;
-                foreach (var element in TakeBatches(stream).SelectMany(batch => batch))
+                // After a bug in the library, the stream gives nothing more.
+                var isBroken = failure is SysmlException { Kind: SysmlErrorKind.Internal };
+                foreach (var element in isBroken ? [] : TakeBatch(stream))
                 {
                     cancellationToken.ThrowIfCancellationRequested();
                     yield return element;
@@ -45,26 +53,26 @@ public sealed class ElementSequence : IAsyncEnumerable<Element>
         }
         finally
         {
-            sysmlio_stream_warnings(stream, out var warnings).OrThrow();
-            Warnings = warnings.TakeJson(ResultsJson.Default.FindingArray);
+            // Only a broken stream fails here, and its own error is already on its way.
+            if (sysmlio_stream_warnings(stream, out var warnings) == Status.Succeeded)
+            {
+                Warnings = warnings.TakeJson(ResultsJson.Default.FindingArray);
+            }
         }
     }
 
     /// <summary>
-    /// Each batch is a small model. The caller may keep an element, so the garbage collector frees it.
+    /// A batch is a small model. The caller may keep an element, so the garbage collector frees it.
     /// </summary>
-    private static IEnumerable<Model> TakeBatches(NativeHandle stream)
+    private static IReadOnlyList<Element> TakeBatch(NativeHandle stream)
     {
-        while (true)
+        sysmlio_stream_next(stream, out var batch).OrThrow();
+        if (batch.IsInvalid)
         {
-            sysmlio_stream_next(stream, out var batch).OrThrow();
-            if (batch.IsInvalid)
-            {
-                batch.Dispose();
-                yield break;
-            }
-
-            yield return new Model(batch);
+            batch.Dispose();
+            return [];
         }
+
+        return new Model(batch).All<Element>();
     }
 }

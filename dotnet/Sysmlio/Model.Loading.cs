@@ -113,7 +113,8 @@ public sealed partial class Model
 
         Report(bytes);
         cancellationToken.ThrowIfCancellationRequested();
+        sysmlio_loader_has_met_changes(loader, out var hasMetChanges).OrThrow();
         sysmlio_loader_finish(loader, out var model).OrThrow();
-        return new Model(model);
+        return new Model(model) { IsOutcomeOfChanges = hasMetChanges };
     }
 }

@@ -53,6 +53,9 @@ public sealed partial class Model : IReadOnlyCollection<Element>, IDisposable
         }
     }
 
+    /// <summary>Whether its input had a commit's changes, a <c>DataVersion</c> or a deletion.</summary>
+    internal bool IsOutcomeOfChanges { get; init; }
+
     internal bool IsDisposed => isDisposed;
 
     // A handle stays open while any thread is in a call with it, so it cannot tell that the model was disposed of.

@@ -1,4 +1,5 @@
 using System.Text;
+using Microsoft.Extensions.Logging;
 using SysML2.NET.Common;
 using SysML2.NET.Core.DTO.Elements;
 using SysML2.NET.Serializer.Json;
@@ -83,8 +84,20 @@ internal static class BridgeTests
         }
 
         Check.Equal(SysmlErrorKind.DoesNotFit, Failure("LiteralRational", ", \"value\": 1e400").Kind);
+        var byName = Failure("Package", """, "ownedRelationship": [{"@id": "m"}, {"@ref": "A::B"}]""");
+        Check.Equal((SysmlErrorKind.DoesNotFit, "ownedRelationship"), (byName.Kind, byName.Property));
         var unknown = Failure("Gad\\u001bget", "");
         Check.True(unknown is UnknownNameException { Element: Id } && !unknown.Message.Contains('\u001b'));
+    }
+
+    public static void TheNilUuidGivesAnEmptyGuidHoweverItIsWritten()
+    {
+        using var model = FromJson($$"""
+            {"@type": "Package", "@id": "p", "owningRelationship": {"@id": "{{Guid.Empty}}", "@type": "Membership"},
+             "ownedRelationship": [{"@id": "{{Guid.Empty}}"}]}
+            """);
+        var package = (Package)model.ToObjects(Bridge).Single();
+        Check.Equal((Guid.Empty, Guid.Empty), (package.OwningRelationship, package.OwnedRelationship.Single()));
     }
 
     public static void AClassMayInheritAndLackProperties()
@@ -113,11 +126,20 @@ internal static class BridgeTests
 
         Check.True((await ReadInEveryWay(Parts(3))).All(objects => objects.OfType<PartUsage>().Count() == 3));
         Check.True((await ReadInEveryWay("[]"u8.ToArray())).All(objects => !objects.Any()));
+        var export = """[{"payload": {"@type": "Package", "@id": "p"}, "identity": {"@id": "p"}}]"""u8.ToArray();
+        Check.True((await ReadInEveryWay(export)).All(objects => objects.Single() is Package));
+        await Check.ThrowsAsync<ReadException>(() => ReadInEveryWay("<html></html>"u8.ToArray()));
+
+        var longText = new string('x', 200_000);
         string[] replies =
         [
             """{"@id": "a", "@type": "Project", "name": "Drone"}""",
             """[{"@type": "Package", "@id": "p"}, {"@type": "Commit", "@id": "c"}]""",
             """[{"payload": {"@type": "Package", "@id": "p"}, "@type": "DataVersion", "@id": "v"}]""",
+            """[{"@type": "Package", "@id": "p"}, {"@type": "sysml:DataVersion", "payload": {"@id": "q"}}]""",
+            $$"""{"payload": {"@type": "Comment", "@id": "p", "body": "{{longText}}"}, "@type": "DataVersion"}""",
+            """{"@type": "Commit", "change": [{"payload": {"@type": "Package", "@id": "p"}}]}""",
+            """[{"@type": "Package", "@id": "p"}, {"identity": {"@id": "p"}, "payload": null}]""",
             """{"@type": "Error", "description": "no such project"}""",
         ];
         foreach (var reply in replies)
@@ -125,6 +147,36 @@ internal static class BridgeTests
             var results = await ReadInEveryWay(Encoding.UTF8.GetBytes(reply));
             Check.True(results.All(objects => objects.Single() is Received received && received.Text == reply));
         }
+    }
+
+    public static void TheDeSerializerLogsWhatItDidNotUnderstand()
+    {
+        using var log = new Log();
+        var deSerializer = new SysmlioDeSerializer(log);
+        var json = """{"@type": "Membership", "@id": "m", "visibility": "secret"}"""u8.ToArray();
+        var objects = ((IDeSerializer)deSerializer).DeSerialize(new MemoryStream(json), default, default, false);
+        Check.True(objects.Single() is Membership);
+        Check.True(log.Lines.Single().StartsWith("Warning unknown-literal", StringComparison.Ordinal));
+        Check.True(deSerializer.HasLogging);
+    }
+
+    private sealed class Log : ILoggerFactory, ILogger
+    {
+        public List<string> Lines { get; } = [];
+
+        void ILogger.Log<TState>(
+            LogLevel level, EventId id, TState state, Exception? error, Func<TState, Exception?, string> format) =>
+            Lines.Add($"{level} {format(state, error)}");
+
+        public bool IsEnabled(LogLevel logLevel) => true;
+
+        public ILogger CreateLogger(string categoryName) => this;
+
+        IDisposable? ILogger.BeginScope<TState>(TState state) => null;
+
+        public void AddProvider(ILoggerProvider provider) => throw new NotSupportedException();
+
+        public void Dispose() => Lines.Clear();
     }
 
     private class Named

@@ -1,3 +1,4 @@
+using System.IO.Compression;
 using System.Runtime.CompilerServices;
 using System.Text;
 using Sysmlio;
@@ -124,7 +125,8 @@ internal static class LoadingTests
     public static async Task ManyThreadsReadAtOnceUntilAnotherDisposes()
     {
         using var reference = Model.Load(Drone);
-        var expected = reference.Select(element => element.Label + element.DisplayName).ToList();
+        static string Describe(Element element) => element.Label + element.DisplayName + element.DeclaredName;
+        var expected = reference.Select(Describe).ToList();
         for (var round = 0; round < 20; round++)
         {
             var model = Model.Load(Drone);
@@ -137,7 +139,7 @@ internal static class LoadingTests
                 {
                     while (true)
                     {
-                        Check.Sequence(expected, elements.Select(element => element.Label + element.DisplayName));
+                        Check.Sequence(expected, elements.Select(Describe));
                     }
                 });
                 return elements;
@@ -168,6 +170,32 @@ internal static class LoadingTests
         Check.Equal(SysmlErrorKind.Truncated, error.Kind);
         var names = Enumerable.Range(0, 20_000).Select(number => $"part{number}");
         Check.Sequence(names, kept.Select(element => element.DeclaredName));
+    }
+
+    public static async Task AStreamInflatesOnlyAsFarAsItsElementsAreTaken()
+    {
+        // Only the last element has a repair, and all of them fit one chunk of the zipped input.
+        var plain = string.Concat(Enumerable.Repeat("""{"@type": "Feature", "@id": "a"}""" + "\n", 500_000));
+        using var zipped = new MemoryStream();
+        using (var zipping = new GZipStream(zipped, CompressionLevel.SmallestSize))
+        {
+            zipping.Write(Encoding.UTF8.GetBytes(plain + """{"@type": "Feature", "@id": "b", "isEnd": "true"}"""));
+        }
+
+        var elements = Model.StreamAsync(zipped.ToArray());
+        await using (var enumerator = elements.GetAsyncEnumerator())
+        {
+            Check.True(await enumerator.MoveNextAsync());
+        }
+
+        Check.Equal(0, elements.Warnings.Count);
+        var count = 0;
+        await foreach (var element in elements)
+        {
+            count++;
+        }
+
+        Check.Equal((500_001, 1), (count, elements.Warnings.Count));
     }
 
     public static async Task AStreamCanBeCancelledAndTellsItsWarnings()

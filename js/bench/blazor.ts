@@ -51,7 +51,7 @@ try {
   for (let round = 0; round < ROUNDS; round++) {
     const page = await browser.newPage();
     await page.goto(sample.url);
-    const input = await page.waitForSelector("input[type=file]");
+    const input = await page.waitForSelector("input[type=file]:enabled");
     await page.evaluate(watch, ["change", "#count ~ * tbody tr"]);
     await input.setInputFiles(file);
     openings.push(await page.evaluate(() => watched));

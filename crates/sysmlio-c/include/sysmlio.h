@@ -317,6 +317,9 @@ bool sysmlio_loader_end_input(SysmlioHandle loader);
 // How many elements the model has so far.
 bool sysmlio_loader_count(SysmlioHandle loader, size_t *out);
 
+// Whether an input so far had a commit's changes, a `DataVersion` or a deletion.
+bool sysmlio_loader_has_met_changes(SysmlioHandle loader, bool *out);
+
 // Ends the present input, if one was begun, and gives the model. The loader must still be freed.
 bool sysmlio_loader_finish(SysmlioHandle loader, SysmlioHandle *out);
 
@@ -326,8 +329,10 @@ bool sysmlio_stream_new(struct SysmlioText options,
                         struct SysmlioText input_name,
                         SysmlioHandle *out);
 
-// Parses all of `chunk`. After a failure, the batches before the fault can still be taken.
-bool sysmlio_stream_push(SysmlioHandle stream, struct SysmlioBytes chunk);
+// Parses the start of `chunk` into at most one batch, and gives the number of bytes that it took.
+// Take the batch, and push the rest again. After a failure, the elements before the fault can still
+// be taken.
+bool sysmlio_stream_push(SysmlioHandle stream, struct SysmlioBytes chunk, size_t *out);
 
 // Ends the input, and fails if it is incomplete. There may be a last batch to take.
 bool sysmlio_stream_end(SysmlioHandle stream);

@@ -2,7 +2,7 @@
 //! `include/sysmlio.h` is generated from this crate.
 //!
 //! Invariants:
-//! - Every function runs its work inside [`call`](call::call), so no panic leaves the crate.
+//! - Every function that can fail runs inside [`call`](call::call), so no panic leaves the crate.
 //! - No pointer to a Rust object goes out. Objects are [handles], and results are copies.
 //! - A model is never edited, so the index of an element stays valid as long as the model lives.
 //!

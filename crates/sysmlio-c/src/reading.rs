@@ -101,6 +101,17 @@ pub extern "C" fn sysmlio_loader_count(
     call_for(out, || with_loader(loader, |loader| Ok(loader.elements())))
 }
 
+/// Whether an input so far had a commit's changes, a `DataVersion` or a deletion.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_loader_has_met_changes(
+    loader: Handle,
+    out: Option<&mut MaybeUninit<bool>>,
+) -> bool {
+    call_for(out, || {
+        with_loader(loader, |loader| Ok(loader.has_met_changes()))
+    })
+}
+
 /// Ends the present input, if one was begun, and gives the model. The loader must still be freed.
 #[unsafe(no_mangle)]
 pub extern "C" fn sysmlio_loader_finish(
@@ -127,21 +138,18 @@ impl Object for Mutex<Stream> {
     const NAME: &'static str = "a stream";
 }
 
-/// Pushes a chunk, or ends the input if there is none.
-fn decode(handle: Handle, chunk: Option<&[u8]>) -> Result<(), Failure> {
+/// Pushes the start of a chunk and gives its length, or ends the input if there is no chunk.
+fn decode(handle: Handle, chunk: Option<&[u8]>) -> Result<usize, Failure> {
     with_locked(handle, |stream: &mut Stream| {
-        let mut last_revision = None;
-        // The decoder reuses one model for all batches, and each has a revision of its own.
-        let copy_each_batch = |element: Element| {
-            let batch = element.model();
-            if last_revision.replace(batch.revision()) != Some(batch.revision()) {
-                stream.batches.push_back(batch.clone());
-            }
-        };
+        // The decoder reuses its model for the next batch.
+        let mut batch = None;
+        let copy_batch =
+            |element: Element| _ = batch.get_or_insert_with(|| element.model().clone());
         let outcome = match chunk {
-            Some(chunk) => stream.decoder.push(chunk, copy_each_batch),
-            None => stream.decoder.finish(copy_each_batch),
+            Some(chunk) => stream.decoder.push_some(chunk, copy_batch),
+            None => stream.decoder.finish(copy_batch).map(|()| 0),
         };
+        stream.batches.extend(batch);
         outcome.map_err(|error| in_input(error, &stream.input_name))
     })
 }
@@ -163,16 +171,22 @@ pub extern "C" fn sysmlio_stream_new(
     })
 }
 
-/// Parses all of `chunk`. After a failure, the batches before the fault can still be taken.
+/// Parses the start of `chunk` into at most one batch, and gives the number of bytes that it took.
+/// Take the batch, and push the rest again. After a failure, the elements before the fault can still
+/// be taken.
 #[unsafe(no_mangle)]
-pub extern "C" fn sysmlio_stream_push(stream: Handle, chunk: Bytes) -> bool {
-    call(|| decode(stream, Some(chunk.read()?)))
+pub extern "C" fn sysmlio_stream_push(
+    stream: Handle,
+    chunk: Bytes,
+    out: Option<&mut MaybeUninit<usize>>,
+) -> bool {
+    call_for(out, || decode(stream, Some(chunk.read()?)))
 }
 
 /// Ends the input, and fails if it is incomplete. There may be a last batch to take.
 #[unsafe(no_mangle)]
 pub extern "C" fn sysmlio_stream_end(stream: Handle) -> bool {
-    call(|| decode(stream, None))
+    call(|| decode(stream, None).map(drop))
 }
 
 /// Gives the next batch as a model, or 0 if none is waiting. Its elements stand alone: every

@@ -16,6 +16,7 @@ internal enum Tag : byte
     OwnId,
     Digits,
     Unusable,
+    ReferenceWithoutId,
 }
 
 /// <summary>Reads the flat buffer that <c>crates/sysmlio/src/format/object_batch.rs</c> writes and describes.</summary>
@@ -35,6 +36,14 @@ internal ref struct BatchReader(ReadOnlySpan<byte> batch)
     public ushort ReadPropertyNumber() => BinaryPrimitives.ReadUInt16LittleEndian(Take(2));
 
     public int ReadCount() => BinaryPrimitives.ReadInt32LittleEndian(Take(4));
+
+    /// <summary>
+    /// How many items a list has. Under Blazor Server a batch comes from a browser, which must not be able to make the
+    /// server set aside more memory than it has sent.
+    /// </summary>
+    public int ReadItemCount() => ReadCount() is >= 0 and var count && count <= unread.Length
+        ? count
+        : throw new InvalidDataException("a list in a batch is longer than the batch");
 
     public long ReadInteger() => BinaryPrimitives.ReadInt64LittleEndian(Take(8));
 

@@ -1,13 +1,9 @@
-using System.Text;
 using System.Text.Json;
 
 namespace Sysmlio;
 
 public sealed partial class Bridge<T>
 {
-    /// <summary>How far into a reply the type of its first object is looked for.</summary>
-    private const int PeekedBytes = 64 << 10;
-
     /// <summary>
     /// Reads a file or a server's reply: elements through this bridge, and anything else through another reader.
     /// </summary>
@@ -16,10 +12,12 @@ public sealed partial class Bridge<T>
     /// <param name="readRecords">
     /// Gets the whole input if that has any API record, such as a project, a commit, a <c>DataVersion</c> or an error.
     /// </param>
+    /// <param name="onWarning">Gets each of the model's <see cref="Model.Warnings"/>.</param>
     /// <exception cref="SysmlException">
     /// The input is broken, a metaclass has no class, or a value does not fit.
     /// </exception>
-    public IEnumerable<T> Read(Stream stream, bool includeDerived, Func<Stream, IEnumerable<T>> readRecords)
+    public IEnumerable<T> Read(
+        Stream stream, bool includeDerived, Func<Stream, IEnumerable<T>> readRecords, Action<Finding>? onWarning = null)
     {
         ArgumentNullException.ThrowIfNull(stream);
         ArgumentNullException.ThrowIfNull(readRecords);
@@ -30,7 +28,7 @@ public sealed partial class Bridge<T>
             (stream, copy.Position) = (copy, 0);
         }
 
-        return ReadElements(stream, includeDerived, CancellationToken.None) ?? readRecords(stream);
+        return ReadElements(stream, includeDerived, onWarning, CancellationToken.None) ?? readRecords(stream);
     }
 
     /// <summary>The same as <see cref="Read"/>, on the thread pool.</summary>
@@ -38,76 +36,84 @@ public sealed partial class Bridge<T>
         Stream stream,
         bool includeDerived,
         Func<Stream, Task<IEnumerable<T>>> readRecords,
+        Action<Finding>? onWarning = null,
         CancellationToken cancellationToken = default)
     {
         ArgumentNullException.ThrowIfNull(stream);
         ArgumentNullException.ThrowIfNull(readRecords);
         // Another stream may forbid the blocking reads below, as the body of a request does.
-        if (stream is not (MemoryStream or FileStream { CanSeek: true }))
+        if (stream is not ((MemoryStream or FileStream) and { CanSeek: true }))
         {
             var copy = new MemoryStream();
             await stream.CopyToAsync(copy, cancellationToken).ConfigureAwait(false);
             (stream, copy.Position) = (copy, 0);
         }
 
-        var reading = Task.Run(() => ReadElements(stream, includeDerived, cancellationToken), cancellationToken);
+        var reading = Task.Run(
+            () => ReadElements(stream, includeDerived, onWarning, cancellationToken), cancellationToken);
         return await reading.ConfigureAwait(false) ?? await readRecords(stream).ConfigureAwait(false);
     }
 
     /// <summary>The objects, or else null with the stream back where it was.</summary>
-    private List<T>? ReadElements(Stream stream, bool includeDerived, CancellationToken cancellationToken)
+    private List<T>? ReadElements(
+        Stream stream, bool includeDerived, Action<Finding>? onWarning, CancellationToken cancellationToken)
     {
         var start = stream.Position;
-        var peeked = new byte[Math.Clamp(stream.Length - start, 0, PeekedBytes)];
-        stream.ReadExactly(peeked);
-        stream.Position = start;
-        if (BeginsWithUnkeptRecord(peeked))
+        using var model = LoadUnlessErrorReply(stream, cancellationToken);
+        if (model is null || model.IsOutcomeOfChanges || model.Records().Count > 0)
         {
+            stream.Position = start;
             return null;
         }
 
-        using var model = Model.Load(stream, cancellationToken: cancellationToken);
-        if (model.Records().Count == 0)
+        if (onWarning is not null)
         {
-            return model.ToObjects(this, includeDerived, cancellationToken);
+            foreach (var warning in model.Warnings())
+            {
+                onWarning(warning);
+            }
         }
 
-        stream.Position = start;
-        return null;
+        return model.ToObjects(this, includeDerived, cancellationToken);
     }
 
-    /// <summary>A model does not keep these as records: it applies a change, and refuses an error.</summary>
-    private static bool BeginsWithUnkeptRecord(ReadOnlySpan<byte> json)
+    /// <summary>A load refuses a server's <c>Error</c>, which to the other reader is one more record.</summary>
+    private static Model? LoadUnlessErrorReply(Stream stream, CancellationToken cancellationToken)
     {
-        var byteOrderMark = Encoding.UTF8.Preamble;
-        var text = json.StartsWith(byteOrderMark) ? json[byteOrderMark.Length..] : json;
-        var reader = new Utf8JsonReader(text, isFinalBlock: false, state: default);
+        var start = stream.Position;
         try
         {
-            while (reader.Read() && reader.TokenType == JsonTokenType.StartArray)
+            return Model.Load(stream, cancellationToken: cancellationToken);
+        }
+        catch (ReadException refusal) when (refusal.Kind == SysmlErrorKind.NotAModel)
+        {
+            stream.Position = start;
+            if (IsErrorReply(stream))
             {
+                return null;
             }
 
-            while (reader.Read() && reader.TokenType == JsonTokenType.PropertyName)
-            {
-                if (reader.ValueTextEquals("@type"u8))
-                {
-                    return reader.Read()
-                        && reader.TokenType == JsonTokenType.String
-                        && (reader.ValueTextEquals("DataVersion"u8) || reader.ValueTextEquals("Error"u8));
-                }
+            throw;
+        }
+    }
 
-                if (!reader.TrySkip())
-                {
-                    break;
-                }
-            }
+    private static bool IsErrorReply(Stream stream)
+    {
+        static bool IsError(JsonElement value) => value.ValueKind switch
+        {
+            JsonValueKind.Array => value.EnumerateArray().Any(IsError),
+            JsonValueKind.Object => value.TryGetProperty("@type", out var type) && type.ToString() == "Error",
+            _ => false,
+        };
+
+        try
+        {
+            using var reply = JsonDocument.Parse(stream);
+            return IsError(reply.RootElement);
         }
         catch (JsonException)
         {
-            // It may be gzip or MessagePack. If it is broken, the load says where.
+            return false;
         }
-
-        return false;
     }
 }

@@ -131,7 +131,12 @@ public sealed partial class Bridge<T>
 
     private static Exception Misfit(ClassPlan plan, PropertyName name, Tag tag, Guid id)
     {
-        var fault = tag == Tag.Unusable ? "is null or of the wrong kind, and so does not fit" : "does not fit";
+        var fault = tag switch
+        {
+            Tag.Unusable => "is null or of the wrong kind, and so does not fit",
+            Tag.ReferenceWithoutId => "has a reference without `@id`, and so does not fit",
+            _ => "does not fit",
+        };
         var message = $"`{name.Text}` of the element {id} {fault} {plan.Describe(name)}";
         var details = new ErrorDetails("does-not-fit", message) { Element = id.ToString(), Property = name.Text };
         return details.ToException();

@@ -1,4 +1,3 @@
-using System.Collections.Concurrent;
 using System.Reflection;
 
 namespace Sysmlio.Bridging;
@@ -36,18 +35,17 @@ internal sealed class ClassPlan(Type type)
     /// <summary>
     /// A number for each property name, the same for all classes, so that a setter is found in an array.
     /// </summary>
-    private static readonly ConcurrentDictionary<string, PropertyName> Names = new();
-    private static int lastNameNumber = -1;
+    private static readonly Dictionary<string, PropertyName> Names =
+        PropertyNames.All.Select((text, number) => new PropertyName(text, number)).ToDictionary(name => name.Text);
 
     private readonly Action<object, Guid> setId = CreateIdSetter(type);
 
-    /// <summary>
-    /// By the number of a name. Threads may lose each other's additions, which only repeats some work.
-    /// </summary>
-    private Setter?[] setters = [];
+    /// <summary>By the number of a name. Two threads may make the same setter, which only repeats some work.</summary>
+    private readonly Setter?[] setters = new Setter?[Names.Count];
 
+    /// <summary>A batch may come from a browser, which must not reach any other setter of the class.</summary>
     public static PropertyName NameOf(string name) =>
-        Names.GetOrAdd(name, text => new PropertyName(text, Interlocked.Increment(ref lastNameNumber)));
+        Names.GetValueOrDefault(name) ?? throw new InvalidDataException("a batch has a property of no metaclass");
 
     public object Create(Guid id)
     {
@@ -56,18 +54,8 @@ internal sealed class ClassPlan(Type type)
         return created;
     }
 
-    public Setter SetterOf(PropertyName name)
-    {
-        var known = setters;
-        if (name.Number >= known.Length)
-        {
-            Array.Resize(ref known, name.Number + 1);
-            setters = known;
-        }
-
-        return known[name.Number] ??=
-            FindSetMethod(type, name.Text) is { } method ? CreateSetter(method) : Setter.Skipping;
-    }
+    public Setter SetterOf(PropertyName name) =>
+        setters[name.Number] ??= FindSetMethod(type, name.Text) is { } method ? CreateSetter(method) : Setter.Skipping;
 
     /// <summary>Says what a property is, for an error.</summary>
     public string Describe(PropertyName name)

@@ -74,7 +74,7 @@ internal static class Conversions
 
     private static List<string> ToTexts(Tag tag, ref BatchReader reader)
     {
-        var count = tag == Tag.Texts ? reader.ReadCount() : throw Misfit();
+        var count = tag == Tag.Texts ? reader.ReadItemCount() : throw Misfit();
         var texts = new List<string>(count);
         while (texts.Count < count)
         {
@@ -89,7 +89,7 @@ internal static class Conversions
 
     private static List<Guid> ToReferences(Tag tag, ref BatchReader reader)
     {
-        var count = tag == Tag.References ? reader.ReadCount() : throw Misfit();
+        var count = tag == Tag.References ? reader.ReadItemCount() : throw Misfit();
         var ids = new List<Guid>(count);
         while (ids.Count < count)
         {

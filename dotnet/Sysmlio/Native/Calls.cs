@@ -34,12 +34,15 @@ internal static class Calls
         }
     }
 
-    public static unsafe Status PushToStream(NativeHandle stream, ReadOnlySpan<byte> chunk)
+    /// <summary>Cuts what the stream took from <paramref name="chunk"/>.</summary>
+    public static unsafe Status PushToStream(NativeHandle stream, ref ReadOnlyMemory<byte> chunk)
     {
         // Safety: as in PushToLoader.
-        fixed (byte* start = chunk)
+        fixed (byte* start = chunk.Span)
         {
-            return Library.sysmlio_stream_push(stream, new Slice(start, chunk.Length));
+            var status = Library.sysmlio_stream_push(stream, new Slice(start, chunk.Length), out var taken);
+            chunk = status == Status.Failed ? default : chunk[(int)taken..];
+            return status;
         }
     }
 

@@ -42,6 +42,10 @@ internal static partial class Library
     public static partial Status sysmlio_loader_count(NativeHandle loader, out nuint count);
 
     [LibraryImport(Name)]
+    public static partial Status sysmlio_loader_has_met_changes(
+        NativeHandle loader, [MarshalAs(UnmanagedType.U1)] out bool hasMetChanges);
+
+    [LibraryImport(Name)]
     public static partial Status sysmlio_loader_finish(NativeHandle loader, out NativeHandle model);
 
     [LibraryImport(Name)]
@@ -51,7 +55,7 @@ internal static partial class Library
         out NativeHandle stream);
 
     [LibraryImport(Name)]
-    public static partial Status sysmlio_stream_push(NativeHandle stream, Slice chunk);
+    public static partial Status sysmlio_stream_push(NativeHandle stream, Slice chunk, out nuint taken);
 
     [LibraryImport(Name)]
     public static partial Status sysmlio_stream_end(NativeHandle stream);

@@ -9,6 +9,9 @@ interface WithObjectBatches {
   objectBatch(start: number, count: number, withDerived: boolean): Uint8Array;
 }
 
+/** How .NET names an element. */
+type Address = [index: number, id: string | null];
+
 function describe(target: Reference): object {
   const { id, displayName } = target;
   if (!target.isResolved) return { id, displayName, libraryName: target.libraryName };
@@ -32,9 +35,9 @@ export function questionsAbout(model: Model): Questions {
     if (lastList?.name !== name) lastList = { name, elements: list() };
     return { total: lastList.elements.length, items: lastList.elements.slice(start, start + count).map(describe) };
   };
-  const elementAt = (index: number): Element => {
+  const elementAt = ([index, id]: Address): Element => {
     const element = model.at(index);
-    if (!element) throw new TypeError("the element is not one of this model");
+    if (!element || (element.id ?? null) !== id) throw new TypeError("the element is not one of this model");
     return element;
   };
 
@@ -43,11 +46,12 @@ export function questionsAbout(model: Model): Questions {
       page(`all ${className}`, () => model.all(className), start, count),
     search: (text: string, start: number, count: number) =>
       page(`search ${text}`, () => model.search(text), start, count),
-    outline: (index: number | null, start: number, count: number) =>
-      page(`outline ${index}`, () => (index === null ? model : elementAt(index)).outline(), start, count),
+    outline: (parent: Address | null, start: number, count: number) =>
+      page(`outline ${String(parent)}`, () => (parent ? elementAt(parent) : model).outline(), start, count),
     lookup: (idOrName: string) => describe(model.lookup(idOrName)),
-    get: (index: number, name: string) => encode(elementAt(index).get(name)),
-    properties: (index: number) => Array.from(elementAt(index).properties(), ([name, value]) => [name, encode(value)]),
+    get: (element: Address, name: string) => encode(elementAt(element).get(name)),
+    properties: (element: Address) =>
+      Array.from(elementAt(element).properties(), ([name, value]) => [name, encode(value)]),
     table: (className: keyof Classes, columns: string[], start: number, count: number) =>
       model.table(className, columns, { start, count }).map((row) => columns.map((column) => encode(row[column]))),
     counts: () => [...model.counts()],

@@ -18,6 +18,7 @@ const site = createServer((request, response) => {
   response.setHeader("access-control-allow-origin", "*").setHeader("access-control-allow-headers", "authorization");
   if (request.method === "OPTIONS") response.end();
   else if (request.url === "/broken") response.end('[\n{"@type": "Package", "@id": "p", "x": nul}]');
+  else if (request.url === "/huge") response.end(`{"@type": "Comment", "@id": "c", "body": "${"x".repeat(1 << 20)}"}`);
   else if (request.url === "/private" && request.headers.authorization !== "Bearer token")
     response.writeHead(401).end();
   else if (request.url !== "/stalling") response.end(drone);
@@ -47,6 +48,7 @@ async function open(context, path) {
 }
 
 const file = (name, content) => ({ name, mimeType: "application/json", buffer: Buffer.from(content) });
+const choose = (page, files) => page.setInputFiles("input[type=file]:enabled", files);
 const shows = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
 
 async function until(condition) {
@@ -58,7 +60,7 @@ async function until(condition) {
 
 test("a chosen file gives its count, rows, search results, properties and objects", async (context) => {
   const page = await open(context, "/");
-  await page.setInputFiles("input[type=file]", DRONE_PATH);
+  await choose(page, DRONE_PATH);
   await shows(page, "#count", `${DRONE_SIZE} elements`);
   await shows(page, "tbody td", "SurveyDrone");
   const firstPage = await page.textContent("tbody");
@@ -82,7 +84,7 @@ test("objects come in many batches, and a name is shown as text", async (context
   const page = await open(context, "/");
   const name = `<img src=x onerror="throw 1">${"x".repeat(200)}`;
   const parts = Array.from({ length: 5001 }, (_, id) => ({ "@type": "PartUsage", "@id": `${id}`, declaredName: name }));
-  await page.setInputFiles("input[type=file]", file("parts.json", JSON.stringify(parts)));
+  await choose(page, file("parts.json", JSON.stringify(parts)));
   await shows(page, "tbody td", name);
   await page.click("text=Fill objects");
   await shows(page, "#objects", "5001 parts");
@@ -90,15 +92,15 @@ test("objects come in many batches, and a name is shown as text", async (context
 
 test("a bad file says why and leaves the last model, and a new model frees the last", async (context) => {
   const page = await open(context, "/");
-  await page.setInputFiles("input[type=file]", DRONE_PATH);
+  await choose(page, DRONE_PATH);
   await shows(page, "#count", `${DRONE_SIZE} elements`);
-  await page.setInputFiles("input[type=file]", file("cut.json", drone.subarray(0, 1000)));
+  await choose(page, file("cut.json", drone.subarray(0, 1000)));
   await shows(page, "[role=alert]", "cut.json");
   await page.click("text=Next");
   await page.waitForSelector("button:enabled:has-text('Previous')");
 
   const packages = ["a", "b"].map((id) => file(`${id}.json`, `{"@type": "Package", "@id": "${id}"}`));
-  await page.setInputFiles("input[type=file]", packages);
+  await choose(page, packages);
   await shows(page, "#count", /^2 elements/);
   assert.equal(await page.locator("[role=alert]").count(), 0);
   await until(() => page.workers().length === 1);
@@ -117,7 +119,7 @@ test("a URL shows its progress, and cancelling ends the download and the Worker"
 test("a Worker that cannot be fetched is an error and not a hang", async (context) => {
   const page = await open(context, "/");
   await page.route("**/worker.js", (route) => route.abort());
-  await page.setInputFiles("input[type=file]", DRONE_PATH);
+  await choose(page, DRONE_PATH);
   await shows(page, "[role=alert]", "could not be fetched");
 });
 
@@ -135,16 +137,36 @@ test("C# gets typed answers and typed errors, and nothing stays behind", async (
     "check: (0, 0, 0)",
     "wrong name: UnknownNameException UnknownName",
     "cancelled: OperationCanceledException",
+    "foreign: ArgumentException",
+    "no columns: ArgumentException",
+    "open: OperationCanceledException",
     "disposed: ObjectDisposedException",
     "refused: SysmlException Server 401",
     "limit: ReadException Limit 7",
     "broken: ReadException Syntax 2 p",
+    "huge: ReadException Limit",
   ]);
   await until(() => page.workers().length === 0);
 });
 
+test("the chooser of a prerendered page waits until it works", async () => {
+  assert.match(await (await fetch(sample.url)).text(), /<input type="file" multiple disabled/);
+});
+
+test("a handler that still asks when its model goes does not end the circuit", async (context) => {
+  const page = await open(context, "/leaving");
+  await choose(page, DRONE_PATH);
+  await shows(page, "#asking", `${DRONE_SIZE}`);
+  await choose(page, file("one.json", '{"@type": "Package", "@id": "p"}'));
+  await shows(page, "#asking", /^1$/);
+  await page.click("text=Leave");
+  await until(() => page.workers().length === 0);
+  await choose(page, DRONE_PATH);
+  await shows(page, "#count", `${DRONE_SIZE} elements`);
+});
+
 test("the manual's page lists the example's parts", async (context) => {
   const page = await open(context, "/parts");
-  await page.setInputFiles("input[type=file]", DRONE_PATH);
+  await choose(page, DRONE_PATH);
   await shows(page, "li", "part rotors : Rotor [4]");
 });

@@ -25,7 +25,9 @@ pub fn generate(metamodel: &Metamodel) -> Result<Vec<(&'static str, String)>> {
             "        public static readonly PropertyKey {field} = new(\"{name}\");"
         )?;
     }
-    write!(out, "    }}\n}}\n\nnamespace Sysmlio.Views\n{{")?;
+    writeln!(out, "    }}")?;
+    write_property_names(&mut out, metamodel)?;
+    write!(out, "}}\n\nnamespace Sysmlio.Views\n{{")?;
     write_enumerations(&mut out, metamodel)?;
     for class in metamodel
         .classes
@@ -67,6 +69,20 @@ pub(super) fn write_enumerations(out: &mut String, metamodel: &Metamodel) -> Res
         }
         writeln!(out, "    }}")?;
     }
+    Ok(())
+}
+
+/// The bridge needs them where there is no native library to ask.
+fn write_property_names(out: &mut String, metamodel: &Metamodel) -> Result<()> {
+    writeln!(out, "\n    internal static class PropertyNames\n    {{")?;
+    writeln!(
+        out,
+        "        public static readonly string[] All =\n        ["
+    )?;
+    for name in metamodel.property_names() {
+        writeln!(out, "            \"{name}\",")?;
+    }
+    writeln!(out, "        ];\n    }}")?;
     Ok(())
 }
 

@@ -74,7 +74,9 @@ pub fn test(shell: &Shell) -> Result<()> {
     for (number, page) in manual::pages(&manual).enumerate() {
         shell.write_file(pages.join(format!("Manual{number}.razor")), page)?;
     }
-    shell.copy_file("dotnet/tests/browser/Answers.razor", &pages)?;
+    for page in shell.read_dir("dotnet/tests/browser")? {
+        shell.copy_file(page, &pages)?;
+    }
 
     // Each build runs the analyzers, and with them the rules of style. So only the white space is
     // left for `dotnet format`, which needs no project for that.

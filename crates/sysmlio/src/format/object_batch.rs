@@ -44,6 +44,8 @@ enum Tag {
     Digits,
     /// Nothing. It is a literal's value, and that is null or of the wrong kind.
     Unusable,
+    /// Nothing. A reference gives a name and no id, so no UUID can stand for it.
+    ReferenceWithoutId,
 }
 
 /// The batch of the elements whose index lies in `indexes`.
@@ -88,11 +90,12 @@ impl<'m> Batch<'m> {
                 (cell, _) => self.write_value(node, property, cell),
             }
         }
-        let slots = node.fields().iter().filter_map(|field| field.slot());
-        for slot in slots.take_while(|_| with_derived) {
-            let declaration = node.declaration_at(slot);
-            if declaration.is_derived() {
-                self.write_value(node, declaration.property(), node.stored_cell(slot));
+        if with_derived {
+            for slot in node.fields().iter().filter_map(|field| field.slot()) {
+                let declaration = node.declaration_at(slot);
+                if declaration.is_derived() {
+                    self.write_value(node, declaration.property(), node.stored_cell(slot));
+                }
             }
         }
         self.out.extend(END_OF_ELEMENT.to_le_bytes());
@@ -120,9 +123,16 @@ impl<'m> Batch<'m> {
         links: &mut dyn ExactSizeIterator<Item = Link>,
     ) {
         self.begin_value(property, Tag::References);
+        let content_start = self.out.len();
         self.write_count(links.len());
         for link in links {
-            self.write_uuid(node.store().ids.target_id(link));
+            let id = node.store().ids.target_id(link);
+            if id.is_none() && node.store().ids.is_without_id(link) {
+                self.out.truncate(content_start);
+                self.out[content_start - 1] = Tag::ReferenceWithoutId as u8;
+                return;
+            }
+            self.write_uuid(id);
         }
     }
 

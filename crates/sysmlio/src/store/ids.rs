@@ -206,6 +206,13 @@ impl Ids {
         (self.number(link) != IdNumber::NIL).then(|| self.id(link))
     }
 
+    /// Whether a reference gives no id at all, not even the nil UUID.
+    pub fn is_without_id(&self, link: Link) -> bool {
+        self.decorations
+            .pattern(link)
+            .is_some_and(|pattern| !self.decorations.text(pattern).contains(ID_MARK))
+    }
+
     /// Whether a link of this store and one of `other` name the same id, or name none and are
     /// written alike.
     pub fn same_target(&self, link: Link, other: &Ids, other_link: Link) -> bool {

@@ -46,6 +46,8 @@ impl ItemReader {
             return self.content(intake, item, &heading, None);
         }
         self.saw_model = true;
+        // A template is learned from an item that came this way, so the fast path need not say so.
+        intake.has_met_changes |= heading.type_name.is_some();
         let payload = heading
             .payload
             .filter(|payload| payload.kind() != Kind::Null);

@@ -249,6 +249,13 @@ impl Loader {
         self.destination.intake.dataset.len()
     }
 
+    /// Whether an input so far had a commit's changes, a `DataVersion` or a deletion. The .NET bridge
+    /// leaves such a reply to another reader, since a model keeps only their outcome.
+    #[doc(hidden)]
+    pub fn has_met_changes(&self) -> bool {
+        self.destination.intake.has_met_changes
+    }
+
     /// Ends the present input, if one was begun, and gives the model.
     pub fn finish(mut self) -> Result<Model, Error> {
         if self.input.is_some() || self.failure.is_some() {

@@ -76,12 +76,22 @@ impl Decoder {
         mut each: impl FnMut(Element<'_>),
     ) -> Result<(), Error> {
         while !chunk.is_empty() {
-            // The elements before a fault are handed over before its error.
-            let consumed = self.next_batch(Some(chunk));
-            self.batch.elements().for_each(&mut each);
-            chunk = &chunk[consumed?..];
+            chunk = &chunk[self.push_some(chunk, &mut each)?..];
         }
         Ok(())
+    }
+
+    /// Takes part of `chunk` and returns its length. One call does a bounded amount of work even
+    /// behind gzip, and all the elements that it gives have one [model](Element::model).
+    pub fn push_some(
+        &mut self,
+        chunk: &[u8],
+        each: impl FnMut(Element<'_>),
+    ) -> Result<usize, Error> {
+        // The elements before a fault are handed over before its error.
+        let consumed = self.next_batch(Some(chunk));
+        self.batch.elements().for_each(each);
+        consumed
     }
 
     /// Ends the input, calls `each` for its last elements, and fails if it is incomplete.

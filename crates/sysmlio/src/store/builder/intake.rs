@@ -38,6 +38,8 @@ pub(crate) struct Intake {
     pub draft: Draft,
     /// The rows that wait for their ids to be interned.
     pub deferred: Deferred,
+    /// Whether it has met a commit's changes, a `DataVersion` or a deletion.
+    pub has_met_changes: bool,
     /// The first row of the present change set.
     change_set_start: RowId,
     /// How many elements, deletions and records it has taken.
@@ -55,6 +57,7 @@ impl Intake {
             options,
             draft: Draft::default(),
             deferred: Deferred::default(),
+            has_met_changes: false,
             count: 0,
             history: History::default(),
         }
@@ -85,6 +88,7 @@ impl Intake {
 
     /// Begins the changes of a commit, as a change set of their own.
     pub fn begin_commit(&mut self) -> CommitNumber {
+        self.has_met_changes = true;
         if self.is_stream() {
             // A stream has no use for earlier commits, and must not grow.
             self.history = History::default();
@@ -283,6 +287,7 @@ impl Intake {
     /// Applies a change that deletes the element with this id.
     pub fn delete(&mut self, id: Option<Id<'_>>) -> Result<(), Error> {
         self.count_one()?;
+        self.has_met_changes = true;
         let row_id = id.and_then(|id| self.dataset.find(id));
         let before = row_id.map(|row_id| (row_id, self.dataset.remove_row(row_id)));
         if let Some(id) = id
