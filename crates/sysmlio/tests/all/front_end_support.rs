@@ -142,3 +142,27 @@ fn nothing_worked_out_for_one_batch_of_a_stream_is_applied_to_the_next() {
     }
     assert_eq!(labels, [Some("package a".to_owned()), None, None]);
 }
+
+#[test]
+fn one_push_of_some_gives_one_small_batch_however_well_the_input_is_compressed() {
+    const ELEMENT_COUNT: usize = 100_000;
+    let element = r#"{"@type": "Package", "@id": "p"}"#;
+    let compressed = gzip(format!("[{}]", vec![element; ELEMENT_COUNT].join(",")).as_bytes());
+
+    let mut decoder = Decoder::new();
+    let mut rest = &compressed[..];
+    let mut batch_sizes = Vec::new();
+    while !rest.is_empty() {
+        let mut revisions = Vec::new();
+        let note_revision = |element: sysmlio::Element| revisions.push(element.model().revision());
+        rest = &rest[decoder.push_some(rest, note_revision).unwrap()..];
+        assert!(revisions.iter().all(|revision| *revision == revisions[0]));
+        batch_sizes.push(revisions.len());
+    }
+    let mut last_batch_size = 0;
+    decoder.finish(|_| last_batch_size += 1).unwrap();
+    batch_sizes.push(last_batch_size);
+
+    assert_eq!(batch_sizes.iter().sum::<usize>(), ELEMENT_COUNT);
+    assert!(batch_sizes.iter().all(|&size| size < ELEMENT_COUNT / 4));
+}
