@@ -6,6 +6,12 @@ namespace Sysmlio;
 /// <summary>The elements of one input, as they are read. <see cref="Model.StreamAsync"/> gives one.</summary>
 public sealed class ElementSequence : IAsyncEnumerable<Element>
 {
+    /// <summary>A batch comes from at most 128 KiB of input.</summary>
+    private const int BatchesBetweenCollections = 128;
+
+    /// <summary>Counts for all streams, so that many short ones add up too.</summary>
+    private static int batchCount;
+
     private readonly ModelSource source;
     private readonly LoadOptions? options;
 
@@ -71,6 +77,13 @@ public sealed class ElementSequence : IAsyncEnumerable<Element>
         {
             batch.Dispose();
             return [];
+        }
+
+        // Native memory prompts only full collections, which a program with a large heap gets too seldom. Batches die
+        // young, so a cheap collection of the young generations frees them.
+        if (Interlocked.Increment(ref batchCount) % BatchesBetweenCollections == 0)
+        {
+            GC.Collect(generation: 1);
         }
 
         return new Model(batch).All<Element>();

@@ -88,6 +88,9 @@ public sealed class Report
 
     /// <summary>The errors and warnings.</summary>
     public required IReadOnlyList<Finding> Findings { get; init; }
+
+    /// <inheritdoc/>
+    public override string ToString() => $"errors: {Errors}, warnings: {Warnings}";
 }
 
 /// <summary>An element that was added, removed or changed.</summary>
@@ -103,6 +106,9 @@ public class DiffEntry
 
     /// <summary>Its <see cref="Element.DisplayName"/>.</summary>
     public required string Name { get; init; }
+
+    /// <inheritdoc/>
+    public override string ToString() => $"{ClassName} {Name}";
 }
 
 /// <summary>An element that both models have, with different values.</summary>
@@ -126,6 +132,9 @@ public sealed class PropertyChange
 
     /// <summary>Its value in the newer model.</summary>
     public JsonElement After { get; init; }
+
+    /// <inheritdoc/>
+    public override string ToString() => $"{Name}: {Before.GetRawText()} -> {After.GetRawText()}";
 }
 
 /// <summary>The result of <see cref="Model.Diff"/>.</summary>
@@ -142,6 +151,9 @@ public sealed class Diff
 
     /// <summary>Whether the models are equal.</summary>
     public bool IsEmpty => Added.Count + Removed.Count + Changed.Count == 0;
+
+    /// <inheritdoc/>
+    public override string ToString() => $"{Added.Count} added, {Removed.Count} removed, {Changed.Count} changed";
 }
 
 /// <summary>A row for each element, and a cell for each column.</summary>

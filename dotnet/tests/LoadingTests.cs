@@ -1,5 +1,7 @@
+using System.Diagnostics;
 using System.IO.Compression;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using System.Text;
 using Sysmlio;
 using static Tests.Inputs;
@@ -170,6 +172,38 @@ internal static class LoadingTests
         Check.Equal(SysmlErrorKind.Truncated, error.Kind);
         var names = Enumerable.Range(0, 20_000).Select(number => $"part{number}");
         Check.Sequence(names, kept.Select(element => element.DeclaredName));
+    }
+
+    public static async Task AStreamsBatchesAreFreedWithoutAFullCollection()
+    {
+        // A large heap makes full collections rare, and each small chunk is a batch of its own.
+        var largeHeap = Enumerable.Range(0, 3_000_000).Select(number => Tuple.Create(number)).ToList();
+        var handlesBefore = HandlesAfterCollection();
+        var (elementCount, mostHandles) = (0, 0);
+        await foreach (var element in Model.StreamAsync(new Trickle(Parts(30_000))))
+        {
+            GC.WaitForPendingFinalizers();
+            (elementCount, mostHandles) = (elementCount + 1, Math.Max(mostHandles, OpenHandles() - handlesBefore));
+        }
+
+        GC.KeepAlive(largeHeap);
+        Check.Equal((30_000, true), (elementCount, mostHandles < 300));
+    }
+
+    public static void AMissingNativeLibraryIsExplained()
+    {
+        var withoutRuntimes = Directory.CreateTempSubdirectory();
+        foreach (var path in Directory.GetFiles(AppContext.BaseDirectory))
+        {
+            File.Copy(path, Path.Combine(withoutRuntimes.FullName, Path.GetFileName(path)));
+        }
+
+        string[] arguments = [Path.Combine(withoutRuntimes.FullName, "Tests.dll"), nameof(UseAfterDisposeThrows)];
+        var start = new ProcessStartInfo(Environment.ProcessPath!, arguments) { RedirectStandardOutput = true };
+        using var process = Process.Start(start)!;
+        var output = process.StandardOutput.ReadToEnd();
+        withoutRuntimes.Delete(recursive: true);
+        Check.True(output.Contains($"no native library that loads on {RuntimeInformation.RuntimeIdentifier}"));
     }
 
     public static async Task AStreamInflatesOnlyAsFarAsItsElementsAreTaken()

@@ -129,6 +129,8 @@ internal static class ReadingTests
         var diff = older.Diff(newer);
         Check.Equal(("r", "q"), (diff.Added.Single().Id, diff.Removed.Single().Id));
         Check.Equal("B", diff.Changed.Single().Properties.Single().After.GetString());
+        Check.Equal("1 added, 1 removed, 1 changed", diff.ToString());
+        Check.Equal("declaredName: \"A\" -> \"B\"", diff.Changed[0].Properties[0].ToString());
         Check.Equal(0, older.Diff(newer, Matching.Name).Changed.Count(change => change.Id == "p"));
         using var applied = Model.Load([Written(older), older.Commit(newer)]);
         Check.True(applied.Diff(newer).IsEmpty && !diff.IsEmpty);

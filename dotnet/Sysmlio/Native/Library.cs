@@ -1,5 +1,6 @@
 // The functions of crates/sysmlio-c/include/sysmlio.h, which documents them.
 
+using System.Reflection;
 using System.Runtime.InteropServices;
 using System.Runtime.InteropServices.Marshalling;
 
@@ -8,6 +9,24 @@ namespace Sysmlio.Native;
 internal static partial class Library
 {
     private const string Name = "sysmlio_c";
+
+    static Library() => NativeLibrary.SetDllImportResolver(typeof(Library).Assembly, LoadOrExplain);
+
+    private static nint LoadOrExplain(string name, Assembly assembly, DllImportSearchPath? searchPath)
+    {
+        try
+        {
+            return NativeLibrary.Load(name, assembly, searchPath);
+        }
+        catch (DllNotFoundException cause)
+        {
+            var platform = RuntimeInformation.RuntimeIdentifier;
+            throw new DllNotFoundException(
+                $"Sysmlio has no native library that loads on {platform}. The package holds only those that it was "
+                + "packed with: build one for this platform, and add it with `cargo xtask nuget --native`",
+                cause);
+        }
+    }
 
     [LibraryImport(Name)]
     public static partial void sysmlio_release_value();

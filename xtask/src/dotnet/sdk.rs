@@ -74,6 +74,9 @@ impl Sdk {
             .env("DOTNET_GENERATE_ASPNET_CERTIFICATE", "false")
             // It would override the folder in nuget.config, which is emptied for each new package.
             .env_remove("NUGET_PACKAGES")
+            // Cargo puts target/ on these, where a program would find a library that its package lacks.
+            .env_remove("LD_LIBRARY_PATH")
+            .env_remove("DYLD_FALLBACK_LIBRARY_PATH")
     }
 }
 
