@@ -125,14 +125,14 @@ impl<'m> Batch<'m> {
         self.begin_value(property, Tag::References);
         let content_start = self.out.len();
         self.write_count(links.len());
+        let ids = &node.store().ids;
         for link in links {
-            let id = node.store().ids.target_id(link);
-            if id.is_none() && node.store().ids.is_without_id(link) {
+            if ids.is_without_id(link) {
                 self.out.truncate(content_start);
                 self.out[content_start - 1] = Tag::ReferenceWithoutId as u8;
                 return;
             }
-            self.write_uuid(id);
+            self.write_uuid(ids.target_id(link));
         }
     }
 

@@ -208,9 +208,9 @@ impl Ids {
 
     /// Whether a reference gives no id at all, not even the nil UUID.
     pub fn is_without_id(&self, link: Link) -> bool {
-        self.decorations
-            .pattern(link)
-            .is_some_and(|pattern| !self.decorations.text(pattern).contains(ID_MARK))
+        let lacks_id_mark = |pattern| !self.decorations.text(pattern).contains(ID_MARK);
+        self.number(link) == IdNumber::NIL
+            && self.decorations.pattern(link).is_some_and(lacks_id_mark)
     }
 
     /// Whether a link of this store and one of `other` name the same id, or name none and are
