@@ -21,7 +21,7 @@ pub fn build_for_tests(shell: &Shell) -> Result<PathBuf> {
     // build is reused.
     cargo(
         shell,
-        &format!("build {TESTED_PACKAGES} --lib --example library_names"),
+        &format!("build {TESTED_PACKAGES} --lib --example library_outline"),
     )
     .run()?;
     Ok(library_path(shell, "debug"))

@@ -41,6 +41,10 @@ pub struct Reading {
     /// Drop the derived values that an input supplies
     #[arg(long)]
     skip_derived: bool,
+    /// Show implied relationships and the standard library's elements, so that every value is the
+    /// specification's. To write them, use `--properties full`
+    #[arg(long)]
+    implied: bool,
     /// Use at most this many threads; 1 turns off reading beside parsing [default: 2 for a large
     /// file]
     #[arg(long, value_name = "N")]
@@ -71,6 +75,7 @@ impl Reading {
         ReadOptions::default()
             .limits(limits)
             .skip_derived(self.skip_derived)
+            .implied(self.implied)
             .threads(self.threads.map_or(0, usize::from))
     }
 

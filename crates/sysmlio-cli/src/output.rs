@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sysmlio::{Error, Format, Model, PropertySet, WriteOptions};
+use sysmlio::{Error, Format, Model, PropertySet, WriteOptions, library};
 
 use crate::input::is_standard_stream;
 use crate::{commit, terminal};
@@ -22,9 +22,9 @@ pub struct Output {
     /// commit
     #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>(&["json", "jsonl", "msgpack", "commit"]))]
     to: Option<Format>,
-    /// The keys each element was read with, every stored property, or those that differ from their
-    /// default
-    #[arg(long, value_name = "SET", default_value = "as-read", value_parser = one_of::<PropertySet>(&["as-read", "stored", "minimal"]))]
+    /// The keys each element was read with, every stored property, those that differ from their
+    /// default, or every property with the implied relationships
+    #[arg(long, value_name = "SET", default_value = "as-read", value_parser = one_of::<PropertySet>(&["as-read", "stored", "minimal", "full"]))]
     properties: PropertySet,
     /// Indent JSON
     #[arg(long)]
@@ -75,10 +75,26 @@ impl Output {
         } else {
             model.save(&self.path, &options)?;
         }
+        if self.properties == PropertySet::Full {
+            mention_missing_elements(model);
+        }
         if self.to == Some(Format::Commit) {
             commit::warn(&model.commit_warnings(&options));
         }
         Ok(())
+    }
+}
+
+/// Notes on standard error that a full export is incomplete, if the model refers to elements that neither
+/// it nor the standard library has.
+fn mention_missing_elements(model: &Model) {
+    let mut missing = model.unresolved();
+    missing.retain(|&id| library::name(id).is_none());
+    if let Some(first) = missing.first() {
+        terminal::note(format_args!(
+            "the model lacks {} that it refers to, such as {first}; values that need those are left out",
+            terminal::counted(missing.len() as u64, "element")
+        ));
     }
 }
 

@@ -64,13 +64,13 @@ pub use self::io::read::{Decoder, Loader, ReadOptions, Stream};
 pub use self::io::write::Encoder;
 #[cfg(feature = "fs")]
 pub use self::io::write::save_atomically;
-pub use self::model::{Element, Handle, Model, Reference, References, Value};
+pub use self::model::{Element, Handle, Model, NotAvailable, Reference, References, Value};
 pub use self::operations::check::Report;
 pub use self::operations::diff::{Change, Diff, Matching, PropertyChange};
 #[cfg(feature = "edit")]
 pub use self::operations::edit::{NewValue, Transaction};
 pub use self::operations::query::Table;
-pub use self::semantics::{NotAvailable, library};
+pub use self::semantics::library;
 pub use self::store::builder::Limits;
 pub use self::store::{Record, RecordKind};
 

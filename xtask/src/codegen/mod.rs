@@ -35,12 +35,12 @@ pub fn run(shell: &Shell, uml: Option<&Path>, library: Option<&Path>) -> Result<
         fs::write(root().join(path), text).with_context(|| format!("cannot write {path}"))?;
     }
     if let Some(path) = library {
-        let generator = cargo(shell, "run --quiet -p sysmlio --example library_names");
+        let generator = cargo(shell, "run --quiet -p sysmlio --example library_outline");
         // Reading the output drops its last line break.
         let names = generator.arg(std::path::absolute(path)?).read()? + "\n";
 
         fs::write(
-            root().join("crates/sysmlio/src/semantics/library/names.txt"),
+            root().join("crates/sysmlio/src/semantics/library/outline.txt"),
             names,
         )?;
     }

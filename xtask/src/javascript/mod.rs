@@ -124,7 +124,7 @@ fn build_command(shell: &Shell) -> Result<PathBuf> {
     let _in_root = shell.push_dir(root());
     // Naming an example brings in the dev-dependencies, so the features match and the Rust tests'
     // build is reused.
-    let arguments = format!("build {TESTED_PACKAGES} --bin sysmlio --example library_names");
+    let arguments = format!("build {TESTED_PACKAGES} --bin sysmlio --example library_outline");
     cargo(shell, &arguments).run()?;
     // Cargo puts the command beside this program, wherever its target folder is.
     Ok(std::env::current_exe()?.with_file_name(executable("sysmlio")))

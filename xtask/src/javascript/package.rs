@@ -104,7 +104,8 @@ fn compile_module(shell: &Shell, toolchain: &Toolchain, glue: &Path) -> Result<(
 
 /// Writes the names of the standard library as a JavaScript module that exports one string.
 fn write_library_names(glue: &Path) -> Result<()> {
-    let names = fs::read_to_string(root().join("crates/sysmlio/src/semantics/library/names.txt"))?;
+    let names =
+        fs::read_to_string(root().join("crates/sysmlio/src/semantics/library/outline.txt"))?;
     let names = names
         .replace('\\', "\\\\")
         .replace('`', "\\`")

@@ -3,7 +3,7 @@
 //! Invariant: a property that is not available is listed as such, and never shown as empty.
 
 use anyhow::Result;
-use sysmlio::{Element, JsonText, Property, Reference, Value};
+use sysmlio::{Element, JsonText, NotAvailable, Property, Reference, Value};
 
 use super::Outcome;
 use crate::input::Inputs;
@@ -41,7 +41,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 struct Details<'m> {
     element: Element<'m>,
     values: Vec<(&'m str, Value<'m>)>,
-    not_available: Vec<&'m str>,
+    not_available: Vec<(&'m str, NotAvailable)>,
 }
 
 impl<'m> Details<'m> {
@@ -51,7 +51,7 @@ impl<'m> Details<'m> {
         for (name, value) in element.properties() {
             match value {
                 Ok(value) => values.push((name, value)),
-                Err(_) => not_available.push(name),
+                Err(cause) => not_available.push((name, cause)),
             }
         }
         Self {
@@ -89,10 +89,10 @@ impl<'m> Details<'m> {
             }
         }
 
-        if !self.not_available.is_empty() {
-            let names = self.not_available.join(", ");
+        for (reason, names) in self.not_available_by_reason() {
             line(out, "")?;
-            line(out, format_args!("Not available: {names}"))?;
+            line(out, format_args!("Not available: {}", names.join(", ")))?;
+            line(out, format_args!("  because {reason}"))?;
         }
 
         let incoming = self.element.incoming();
@@ -109,12 +109,26 @@ impl<'m> Details<'m> {
         Ok(())
     }
 
+    fn not_available_by_reason(&self) -> Vec<(String, Vec<&'m str>)> {
+        let mut groups: Vec<(String, Vec<&str>)> = Vec::new();
+        for &(name, cause) in &self.not_available {
+            let reason = cause.reason();
+            match groups.iter_mut().find(|(known, _)| *known == reason) {
+                Some((_, names)) => names.push(name),
+                None => groups.push((reason, vec![name])),
+            }
+        }
+        groups
+    }
+
     fn to_json(&self) -> JsonText {
         let properties = self
             .values
             .iter()
             .map(|(name, value)| (*name, value_json(value)));
-        let not_available = self.not_available.iter().copied().map(JsonText::from);
+        let not_available = self.not_available.iter().map(|&(name, _)| name.into());
+        let missing = (self.not_available.iter())
+            .filter_map(|(name, cause)| Some((*name, cause.missing()?.into())));
         let mut incoming = Vec::new();
         for (source, property) in self.element.incoming() {
             let mut members = identifying_members(source);
@@ -127,6 +141,7 @@ impl<'m> Details<'m> {
             ("label", self.element.label().into()),
             ("properties", JsonText::object(properties)),
             ("notAvailable", JsonText::array(not_available)),
+            ("missing", JsonText::object(missing)),
             ("incoming", JsonText::array(incoming)),
         ]);
         JsonText::object(members)

@@ -5,7 +5,10 @@ use std::io::{Read, Write};
 use crate::operations::check;
 use crate::operations::query::{counts, lookup, outline};
 use crate::semantics::tree;
-use crate::{Diff, Element, Encoder, Error, Format, Loader, Model, Report, WriteOptions};
+use crate::{
+    Diff, Element, Encoder, Error, ErrorKind, Format, Loader, Model, PropertySet, Report,
+    WriteOptions,
+};
 
 impl Model {
     /// Loads one input from memory.
@@ -89,14 +92,17 @@ impl Model {
 
     /// The element with this qualified name, such as `Drone::'flight controller'`. Short names work
     /// too, and quotes may be left out.
+    ///
+    /// A name may lead through inherited and imported members and through aliases, and into the standard
+    /// library, as `ISQ::mass` does. It may also begin below the top, if it fits only one element.
     pub fn find(&self, qualified_name: &str) -> Option<Element<'_>> {
-        lookup::find(self.context(), qualified_name).map(|node| self.element(node))
+        lookup::find(self.context(), qualified_name).map(|number| self.numbered(number))
     }
 
     /// The element that a person means: by its id, its qualified name, or a name that no other has.
     /// The error lists the candidates, or suggests a spelling.
     pub fn lookup(&self, id_or_name: &str) -> Result<Element<'_>, Error> {
-        lookup::lookup(self.context(), id_or_name).map(|node| self.element(node))
+        lookup::lookup(self, id_or_name).map(|number| self.numbered(number))
     }
 
     /// The elements that have `text` in their name or short name, as their metaclass, or at the
@@ -109,8 +115,13 @@ impl Model {
 impl Diff<'_> {
     /// Writes the commit that turns the old model into the new one, whatever format `options`
     /// names. A commit goes by ids, so this fails for [`Matching::Name`](crate::Matching) and where
-    /// an element without an id was removed or changed.
+    /// an element without an id was removed or changed. It also fails for [`PropertySet::Full`], since a
+    /// change can alter the derived values of any element.
     pub fn write_commit(&self, writer: impl Write, options: &WriteOptions) -> Result<(), Error> {
+        if options.properties == PropertySet::Full {
+            let message = "the commit of a difference cannot have the `full` properties; write the whole model instead";
+            return Err(Error::new(ErrorKind::UnknownName, message));
+        }
         let commit = self.as_commit()?;
         let options = WriteOptions {
             format: Format::Commit,

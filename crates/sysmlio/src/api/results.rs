@@ -18,14 +18,24 @@ impl From<Id<'_>> for JsonText {
 /// An object with `@type`, `@id`, and the keys and values that the element was read with.
 impl From<Element<'_>> for JsonText {
     fn from(element: Element<'_>) -> Self {
-        element_as_read(element.node())
+        if let Some(node) = element.stored() {
+            return element_as_read(node);
+        }
+        let heading = [
+            ("@type", element.class_name().into()),
+            ("@id", element.id().into()),
+        ];
+        let entries = element
+            .entries()
+            .map(|(key, value)| (key, Self::from(&value)));
+        Self::object(heading.into_iter().chain(entries))
     }
 }
 
 /// `{"@id": …}`, with any further keys that the reference was read with.
 impl<T> From<Reference<'_, T>> for JsonText {
     fn from(reference: Reference<'_, T>) -> Self {
-        match reference.model.store().ids.json(reference.link) {
+        match reference.json_as_read() {
             Some(json) => Self::trusted(json),
             None => Self::object([("@id", reference.id().into())]),
         }

@@ -8,11 +8,13 @@ use crate::{Element, Id, Reference, Value};
 /// A map of `@type`, `@id` and the [`entries`](Element::entries). The nil UUID becomes null.
 impl Serialize for Element<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let node = self.node();
-        let type_name = node.store().shapes.type_name(node.tag());
+        let type_name = match self.stored() {
+            Some(node) => node.store().shapes.type_name(node.tag()),
+            None => Some(self.class_name()),
+        };
         let id = self.id();
         let length =
-            usize::from(type_name.is_some()) + usize::from(id.is_some()) + node.fields().len();
+            usize::from(type_name.is_some()) + usize::from(id.is_some()) + self.entries().count();
         let mut map = serializer.serialize_map(Some(length))?;
         if let Some(type_name) = type_name {
             map.serialize_entry("@type", type_name)?;
@@ -49,7 +51,7 @@ impl Serialize for Value<'_> {
 
 impl<T> Serialize for Reference<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.model.store().ids.json(self.link) {
+        match self.json_as_read() {
             Some(json) => serialize_json(&json, serializer),
             None => serializer.collect_map([("@id", self.id())]),
         }

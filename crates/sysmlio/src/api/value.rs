@@ -2,14 +2,14 @@
 
 use std::fmt;
 
-use crate::operations::query::naming;
+use crate::operations::query::outer;
 use crate::{Reference, Value};
 
 impl<T> Reference<'_, T> {
     /// The target's [`display_name`](crate::Element::display_name), or else its name in the
     /// standard library, or else its id. An unnamed multiplicity shows as its bounds.
     pub fn name(self) -> String {
-        naming::target_name(self.model.context(), self.link)
+        outer::target_name(self.retyped())
     }
 }
 

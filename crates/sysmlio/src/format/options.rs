@@ -37,6 +37,12 @@ pub enum PropertySet {
     Stored,
     /// `minimal`: the stored properties that differ from their default.
     Minimal,
+    /// `full`: every property, derived ones too, and the implied relationships as further elements. This
+    /// is the form that the official JSON schema asks for.
+    ///
+    /// The ids of added elements are the same in every run. A value that needs a missing element is left
+    /// out, and what is not understood is kept.
+    Full,
 }
 
 impl FromStr for Format {
@@ -64,6 +70,7 @@ impl FromStr for PropertySet {
                 ("as-read", Self::AsRead),
                 ("stored", Self::Stored),
                 ("minimal", Self::Minimal),
+                ("full", Self::Full),
             ],
         )
     }

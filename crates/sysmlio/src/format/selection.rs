@@ -107,7 +107,10 @@ impl Selection {
         entries.clear();
         match self.properties {
             PropertySet::AsRead => entries.extend(node.cells()),
-            PropertySet::Stored => essential::append_cells(node, Defaults::FillIn, entries),
+            // A full export is written from rows of its own. Of the model's rows, it has at least these.
+            PropertySet::Stored | PropertySet::Full => {
+                essential::append_cells(node, Defaults::FillIn, entries)
+            }
             PropertySet::Minimal => essential::append_cells(node, Defaults::LeaveOut, entries),
         }
         if self.is_sorted || self.properties != PropertySet::AsRead {

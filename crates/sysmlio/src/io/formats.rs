@@ -112,6 +112,23 @@ impl FormatWriter {
         }
     }
 
+    /// Goes on with these rows of the same store, which may be the last. Only JSON can be written in
+    /// such parts.
+    pub fn continue_with(
+        &mut self,
+        context: &Context,
+        rows: Vec<RowId>,
+        options: &WriteOptions,
+        is_last: bool,
+    ) {
+        let describe = json::write_compact_element;
+        let selection = Selection::new(context, rows, Vec::new(), options, describe);
+        match self {
+            Self::Json(encoder) => encoder.continue_with(selection, is_last),
+            Self::MessagePack(_) => unreachable!("MessagePack is written in one part"),
+        }
+    }
+
     /// Appends the next bytes to `out`, and returns whether more are to come.
     pub fn write_chunk(&mut self, context: &Context, out: &mut Vec<u8>) -> bool {
         let scalar = simd::scalar_by_default();

@@ -4,27 +4,45 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::View;
-use crate::semantics::Node;
+use super::not_available::Cause;
+use crate::base::metamodel::Declaration;
+use crate::semantics::inference::{self, Inferred};
+use crate::semantics::{ElementNumber, Known, Node, Unknown, rules};
 use crate::store::{RowId, Stored};
 use crate::{Class, Error, Handle, Id, Model, NotAvailable, Property, Value, printable};
 
 /// An element of a [`Model`], of any metaclass. [`cast`](Self::cast) gives a typed view of it.
+///
+/// It may also be an implied element, or one of the standard library. See
+/// [`ReadOptions::implied`](crate::ReadOptions::implied) and [`Model::find`].
 #[derive(Clone, Copy)]
 pub struct Element<'m> {
     model: &'m Model,
-    row_id: RowId,
+    number: ElementNumber,
 }
 
 impl<'m> Element<'m> {
     #[inline(always)]
-    pub(crate) fn new(model: &'m Model, row_id: RowId) -> Self {
-        Self { model, row_id }
+    pub(crate) fn new(model: &'m Model, number: ElementNumber) -> Self {
+        Self { model, number }
     }
 
-    /// The element as the lower layers see it.
+    #[inline(always)]
+    pub(crate) fn number(self) -> ElementNumber {
+        self.number
+    }
+
+    /// The element as the lower layers see it, if it is one of the model's own.
+    #[inline(always)]
+    pub(crate) fn stored(self) -> Option<Node<'m>> {
+        Some(self.model.context().node(self.number.row_id()?))
+    }
+
+    /// The same, for an element that came from going through the model's own.
     #[inline(always)]
     pub(crate) fn node(self) -> Node<'m> {
-        self.model.context().node(self.row_id)
+        debug_assert!(self.number.row_id().is_some());
+        self.model.context().node(RowId::new(self.number.index()))
     }
 
     /// The model that holds it.
@@ -32,11 +50,11 @@ impl<'m> Element<'m> {
         self.model
     }
 
-    /// A small number for [`Model::at`]. Numbers grow in the order of the elements, and hold until
-    /// the next edit.
+    /// A number for [`Model::at`], which holds until the next edit. Those of the model's own elements
+    /// are small and grow in their order. Any other is at least 2^29 and below 2^31.
     #[inline]
     pub fn index(self) -> usize {
-        self.row_id.index()
+        self.number.index()
     }
 
     /// What finds it again after an edit.
@@ -46,24 +64,44 @@ impl<'m> Element<'m> {
 
     /// Its `@id`. A few tools write elements without one.
     pub fn id(self) -> Option<Id<'m>> {
-        self.node().id()
+        match self.stored() {
+            Some(node) => node.id(),
+            None => Some(self.model.query().outer_id(self.number).into()),
+        }
     }
 
     /// Its metaclass, unless that is unknown.
     #[inline]
     pub fn class(self) -> Option<Class> {
-        self.node().class()
+        match self.stored() {
+            Some(node) => node.class(),
+            None => Some(self.outer_class()),
+        }
+    }
+
+    #[cold]
+    fn outer_class(self) -> Class {
+        self.model.query().class(self.number)
+    }
+
+    /// The metaclass by which its properties are named. An unknown one counts as `Relationship`.
+    #[inline]
+    fn effective_class(self) -> Class {
+        self.class().unwrap_or(Class::Relationship)
     }
 
     /// The name of its metaclass, known or not. It is `Element` where the file gave none.
     pub fn class_name(self) -> &'m str {
-        self.node().class_name()
+        match self.stored() {
+            Some(node) => node.class_name(),
+            None => self.outer_class().name(),
+        }
     }
 
     /// Whether it is of this metaclass or a subclass.
     #[inline]
     pub fn is_a(self, class: Class) -> bool {
-        self.node().is_a(class)
+        self.class().unwrap_or(Class::Element).is_a(class)
     }
 
     /// A typed view, if it is of that metaclass or a subclass.
@@ -74,7 +112,7 @@ impl<'m> Element<'m> {
 
     /// Whether it has a property of this name. An unknown metaclass has those of a `Relationship`.
     pub fn has(self, property: Property) -> bool {
-        self.node().slot(property).is_some()
+        self.effective_class().slot(property).is_some()
     }
 
     /// The value of a property under any of its names: the one in the input, else the computed one
@@ -86,17 +124,69 @@ impl<'m> Element<'m> {
     /// let rotor = model.get("a").unwrap();
     /// assert_eq!(rotor.get(Property::IsUnique), Ok(Value::Boolean(true)));
     /// assert_eq!(rotor.get(Property::Name).unwrap().as_str(), Some("rotor"));
-    /// assert!(rotor.get(Property::InheritedFeature).is_err());
+    /// assert!(rotor.get(Property::Body).is_err());
     /// # Ok::<(), sysmlio::Error>(())
     /// ```
     pub fn get(self, property: Property) -> Result<Value<'m>, NotAvailable> {
-        let node = self.node();
+        if !self.model.implied()
+            && !rules::is_corrected_by_inference(property)
+            && let Ok(value) = self.get_without_inference(property)
+        {
+            return Ok(value);
+        }
+        self.infer(property)
+    }
+
+    /// What the input gives, or what follows from the element's own relationships.
+    #[inline]
+    pub(crate) fn get_without_inference(self, property: Property) -> Known<Value<'m>> {
+        let node = self.stored().ok_or(Unknown)?;
         let named = node
             .tag()
             .effective_class()
             .declaration(property)
-            .ok_or(NotAvailable)?;
+            .ok_or(Unknown)?;
         Ok(Value::from_answer(self.model, node.get(property)?, named))
+    }
+
+    #[inline(never)]
+    fn infer(self, property: Property) -> Result<Value<'m>, NotAvailable> {
+        let class = self.effective_class();
+        let (Some(named), Some(effective)) =
+            (class.declaration(property), class.effective(property))
+        else {
+            return Err(NotAvailable::new(Cause::NoSuchProperty));
+        };
+        let plain = || self.get_without_inference(property);
+        if self.model.dataset().is_stream {
+            return plain().map_err(|Unknown| NotAvailable::new(Cause::Stream));
+        }
+        if self.reads_as_supplied(effective)
+            && let Ok(value) = plain()
+        {
+            return Ok(value);
+        }
+        let inferred = self
+            .model
+            .query()
+            .get(self.number, effective, self.model.view());
+        match inferred {
+            Ok(Inferred::Targets(targets)) => Ok(Value::from_targets(self.model, targets, named)),
+            Ok(Inferred::Other(answer)) => Ok(Value::from_answer(self.model, answer, named)),
+            // A stored property always has a value, if only the one that was read.
+            Err(obstacle) => (plain().ok())
+                .filter(|_| !effective.is_derived() || !self.model.implied())
+                .ok_or_else(|| NotAvailable::from_obstacle(self.model.context(), obstacle)),
+        }
+    }
+
+    /// Whether the input gives a value, and that holds whatever inference would say.
+    fn reads_as_supplied(self, effective: &Declaration) -> bool {
+        let property = effective.property();
+        let may_be_inferred = effective.is_derived() || inference::is_extended(property);
+        self.stored()
+            .is_some_and(|node| node.supplied(property).is_some())
+            && !(self.model.implied() && may_be_inferred)
     }
 
     /// The value of the property with this name, or else of an unknown key that the element was
@@ -150,27 +240,54 @@ impl<'m> Element<'m> {
         properties.chain(unknown_keys.map(|(key, value)| (key, Ok(value))))
     }
 
-    /// Its keys and values as they were read, unknown ones too, without `@type` and `@id`.
+    /// Its keys and values as they were read, unknown ones too, without `@type` and `@id`. An element
+    /// that was not read has the stored properties that differ from their default.
     pub fn entries(self) -> impl Iterator<Item = (&'m str, Value<'m>)> {
         let shapes = &self.model.store().shapes;
-        self.node()
-            .cells()
-            .map(move |(key, cell)| (shapes.name(key), Value::from_cell(self.model, cell)))
+        let cells = self.stored().into_iter().flat_map(Stored::cells);
+        let as_read =
+            cells.map(move |(key, cell)| (shapes.name(key), Value::from_cell(self.model, cell)));
+        as_read.chain(self.outer_entries())
+    }
+
+    fn outer_entries(self) -> Vec<(&'m str, Value<'m>)> {
+        let mut entries = Vec::new();
+        if self.stored().is_some() {
+            return entries;
+        }
+        for (_, declaration) in self.outer_class().stored() {
+            let value = self.get(declaration.property()).unwrap_or(Value::Null);
+            let is_default = match &value {
+                Value::Boolean(value) => *value == (declaration.default() == Some("true")),
+                Value::Text(text) => declaration.default() == Some(text),
+                other => other.is_empty(),
+            };
+            if !is_default {
+                entries.push((declaration.property().name(), value));
+            }
+        }
+        entries
     }
 
     /// The value that was read under exactly this key. It tells absent (`None`) from `null` from a
     /// default.
     pub fn entry(self, key: &str) -> Option<Value<'m>> {
-        self.node()
-            .cell_named(key)
-            .map(|cell| Value::from_cell(self.model, cell))
+        match self.stored() {
+            Some(node) => Some(Value::from_cell(self.model, node.cell_named(key)?)),
+            None => Some(
+                self.outer_entries()
+                    .into_iter()
+                    .find(|entry| entry.0 == key)?
+                    .1,
+            ),
+        }
     }
 }
 
 /// The same element of the same model.
 impl PartialEq for Element<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.node() == other.node()
+        self.number == other.number && std::ptr::eq(self.model, other.model)
     }
 }
 
@@ -178,7 +295,7 @@ impl Eq for Element<'_> {}
 
 impl Hash for Element<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.row_id.hash(state);
+        self.number.hash(state);
     }
 }
 

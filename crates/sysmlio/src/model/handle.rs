@@ -32,6 +32,15 @@ pub struct Handle {
     /// The element's [`Element::index`], which holds while the model has this [`Model::revision`].
     index: usize,
     revision: u64,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Origin {
+    Model,
+    Library,
+    /// Each copy of a model numbers its implied elements for itself, so only the id is sure.
+    Implied,
 }
 
 /// Nearly all ids are UUIDs, which need no allocation.
@@ -51,16 +60,30 @@ impl Handle {
             id,
             index: element.index(),
             revision: element.model().revision(),
+            origin: match element.number() {
+                number if number.is_added() => Origin::Implied,
+                number if number.is_of_library() => Origin::Library,
+                _ => Origin::Model,
+            },
         }
     }
 
     /// The element as it is now, unless it has been removed.
     #[inline]
     pub fn get<'m>(&self, model: &'m Model) -> Option<Element<'m>> {
-        if model.revision() == self.revision {
-            return model.at(self.index);
+        match self.origin {
+            Origin::Model | Origin::Library if model.revision() == self.revision => {
+                model.at(self.index)
+            }
+            Origin::Model => Some(model.element(model.context().find(self.id()?)?)),
+            Origin::Library => model.get_in_any_layer(self.id()?),
+            Origin::Implied => {
+                let same_place = model
+                    .at(self.index)
+                    .filter(|element| element.id() == self.id());
+                same_place.or_else(|| model.get(self.id()?))
+            }
         }
-        model.get(self.id()?)
     }
 
     /// The element's id, even after its removal. A UUID displays in lower case.

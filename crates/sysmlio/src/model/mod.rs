@@ -8,6 +8,7 @@
 
 mod element;
 mod handle;
+mod not_available;
 mod reference;
 mod value;
 mod view;
@@ -17,12 +18,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use self::element::Element;
 pub use self::handle::Handle;
+pub use self::not_available::NotAvailable;
 pub use self::reference::{Reference, References};
 pub use self::value::Value;
 pub(crate) use self::view::Sealed;
 pub use self::view::View;
-use crate::semantics::{Context, Node};
-use crate::store::{Dataset, RowId, Store, Stored};
+use crate::semantics::inference::{self, Query};
+use crate::semantics::{Context, ElementNumber, Node};
+use crate::store::{Dataset, Store};
 use crate::{Class, Finding, Id, Record};
 
 /// Elements that are linked to each other, and any API records that came with them.
@@ -40,6 +43,7 @@ pub struct Model {
     context: Context,
     /// No two models have the same, unless one is an unchanged copy of the other.
     revision: u64,
+    view: inference::View,
 }
 
 impl Default for Model {
@@ -64,25 +68,40 @@ impl Model {
         self.len() == 0
     }
 
+    /// Whether it shows implied relationships and the library's elements, as
+    /// [`ReadOptions::implied`](crate::ReadOptions::implied) chooses.
+    #[inline]
+    pub fn implied(&self) -> bool {
+        self.view == inference::View::Implied
+    }
+
     /// Every element, in the order of reading.
     pub fn elements(&self) -> impl DoubleEndedIterator<Item = Element<'_>> + Clone {
         self.store()
             .row_ids()
-            .map(|row_id| Element::new(self, row_id))
+            .map(|row_id| Element::new(self, row_id.into()))
     }
 
-    /// The element with this id.
+    /// The element with this id. If the model is [`implied`](Self::implied), that may be an implied one
+    /// or one of the library.
     pub fn get<'a>(&self, id: impl Into<Id<'a>>) -> Option<Element<'_>> {
-        self.dataset()
-            .find(id.into())
-            .map(|row_id| Element::new(self, row_id))
+        let id = id.into();
+        match self.dataset().find(id) {
+            Some(row_id) => Some(Element::new(self, row_id.into())),
+            None if self.implied() => self.get_in_any_layer(id),
+            None => None,
+        }
     }
 
     /// The element with this [`Element::index`].
     #[inline]
     pub fn at(&self, index: usize) -> Option<Element<'_>> {
-        let row = self.store().rows.get(index)?;
-        (!row.is_removed()).then(|| Element::new(self, RowId::new(index)))
+        let number = ElementNumber::from_index(index)?;
+        let exists = match self.store().rows.get(index) {
+            Some(row) => !row.is_removed(),
+            None => number.row_id().is_none() && self.query().has_outer(number),
+        };
+        exists.then(|| Element::new(self, number))
     }
 
     /// The elements of a metaclass and its subclasses, as typed views.
@@ -124,7 +143,36 @@ impl Model {
         Self {
             context: Context::new(dataset),
             revision: next_revision(),
+            view: inference::View::Declared,
         }
+    }
+
+    pub(crate) fn with_implied(mut self, implied: bool) -> Self {
+        if implied {
+            self.view = inference::View::Implied;
+        }
+        self
+    }
+
+    #[inline(always)]
+    pub(crate) fn view(&self) -> inference::View {
+        self.view
+    }
+
+    pub(crate) fn query(&self) -> Query<'_> {
+        Query::new(&self.context)
+    }
+
+    /// The public form of an element of any layer.
+    #[inline(always)]
+    pub(crate) fn numbered(&self, number: ElementNumber) -> Element<'_> {
+        Element::new(self, number)
+    }
+
+    /// The element with this id, which may be one of the library even if the model does not show those.
+    pub(crate) fn get_in_any_layer(&self, id: Id<'_>) -> Option<Element<'_>> {
+        let number = self.dataset().find(id).map(ElementNumber::from);
+        Some(self.numbered(number.or_else(|| self.query().find_outer(id, self.view))?))
     }
 
     pub(crate) fn into_dataset(self) -> Dataset {
@@ -150,7 +198,7 @@ impl Model {
     #[inline(always)]
     pub(crate) fn element(&self, node: Node) -> Element<'_> {
         debug_assert!(std::ptr::eq(node.context(), &self.context));
-        Element::new(self, node.row_id())
+        Element::new(self, node.number())
     }
 
     /// Begins a new revision. Every change goes through here.

@@ -7,36 +7,83 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::View;
-use crate::semantics::{IntoLinks, Links, library};
+use crate::semantics::inference::Target;
+use crate::semantics::{IntoLinks, Links, Node, library};
 use crate::store::Link;
 use crate::{Element, Id, Model};
 
 /// A reference to an element that should be a `T`, and that the model may lack.
 pub struct Reference<'m, T = Element<'m>> {
     pub(crate) model: &'m Model,
-    pub(crate) link: Link,
+    target: Target,
     view: PhantomData<fn() -> T>,
 }
 
 impl<'m, T> Reference<'m, T> {
     pub(crate) fn new(model: &'m Model, link: Link) -> Self {
-        debug_assert!(link != Link::NIL);
+        Self::to(model, Target::Link(link))
+    }
+
+    pub(crate) fn to(model: &'m Model, target: Target) -> Self {
+        debug_assert!(target != Target::Link(Link::NIL));
         Self {
             model,
-            link,
+            target,
             view: PhantomData,
         }
     }
 
-    /// The id that it names. A reference by name alone (`{"@ref": …}`) has none.
-    pub fn id(self) -> Option<Id<'m>> {
-        self.model.store().ids.target_id(self.link)
+    /// The reference as the store has it, unless it was inferred and leads out of the model.
+    pub(crate) fn link(self) -> Option<Link> {
+        match self.target {
+            Target::Link(link) => Some(link),
+            Target::Outer(_) => None,
+        }
     }
 
-    /// The element, whatever its metaclass, if the model has it.
+    /// The whole reference as compact JSON, if it was read with more keys than `@id`.
+    pub(crate) fn json_as_read(self) -> Option<String> {
+        self.model.store().ids.json(self.link()?)
+    }
+
+    /// The id that it names. A reference by name alone (`{"@ref": …}`) has none.
+    pub fn id(self) -> Option<Id<'m>> {
+        match self.target {
+            Target::Link(link) => self.model.store().ids.target_id(link),
+            Target::Outer(number) => self.model.numbered(number).id(),
+        }
+    }
+
+    /// The element, whatever its metaclass, if the model has it. An [`implied`](Model::implied) model has
+    /// those of the standard library too.
+    #[inline]
     pub fn element(self) -> Option<Element<'m>> {
-        let row_id = self.model.store().ids.row(self.link)?;
-        Some(Element::new(self.model, row_id))
+        if let Target::Link(link) = self.target
+            && let Some(row_id) = self.model.store().ids.row(link)
+        {
+            return Some(Element::new(self.model, row_id.into()));
+        }
+        self.element_beyond_link()
+    }
+
+    #[inline(never)]
+    fn element_beyond_link(self) -> Option<Element<'m>> {
+        match self.target {
+            _ if self.model.implied() => self.element_in_any_layer(),
+            Target::Link(_) => None,
+            // The model may have a stub with the id of the library's element.
+            Target::Outer(_) => self.model.get(self.id()?),
+        }
+    }
+
+    /// The element, even if it is one of the library and the model does not show those.
+    pub(crate) fn element_in_any_layer(self) -> Option<Element<'m>> {
+        let in_model = self.model.context().find(self.id()?).map(Node::number);
+        let number = match self.target {
+            Target::Link(_) => in_model.or_else(|| library::number(self.id()?))?,
+            Target::Outer(number) => in_model.unwrap_or(number),
+        };
+        Some(self.model.numbered(number))
     }
 
     /// The element, if the model has it and it is a `T`.
@@ -53,7 +100,7 @@ impl<'m, T> Reference<'m, T> {
     }
 
     pub(crate) fn retyped<U>(self) -> Reference<'m, U> {
-        Reference::new(self.model, self.link)
+        Reference::to(self.model, self.target)
     }
 }
 
@@ -70,10 +117,13 @@ impl<T> Copy for Reference<'_, T> {}
 /// By id, also across models.
 impl<T> PartialEq for Reference<'_, T> {
     fn eq(&self, other: &Self) -> bool {
-        self.model
-            .store()
-            .ids
-            .same_target(self.link, &other.model.store().ids, other.link)
+        match (self.link(), other.link()) {
+            (Some(link), Some(other_link)) => {
+                let ids = &self.model.store().ids;
+                ids.same_target(link, &other.model.store().ids, other_link)
+            }
+            _ => self.id() == other.id(),
+        }
     }
 }
 
@@ -89,15 +139,29 @@ impl<T> fmt::Debug for Reference<'_, T> {
 /// The references of a many-valued property, in order.
 pub struct References<'m, T = Element<'m>> {
     model: &'m Model,
-    links: IntoLinks<'m>,
+    targets: Targets<'m>,
     view: PhantomData<fn() -> T>,
+}
+
+#[derive(Clone)]
+enum Targets<'m> {
+    Links(IntoLinks<'m>),
+    Inferred(std::vec::IntoIter<Target>),
 }
 
 impl<'m, T> References<'m, T> {
     pub(crate) fn new(model: &'m Model, links: Links<'m>) -> Self {
         Self {
             model,
-            links: links.into_iter(),
+            targets: Targets::Links(links.into_iter()),
+            view: PhantomData,
+        }
+    }
+
+    pub(crate) fn from_targets(model: &'m Model, targets: Vec<Target>) -> Self {
+        Self {
+            model,
+            targets: Targets::Inferred(targets.into_iter()),
             view: PhantomData,
         }
     }
@@ -116,13 +180,16 @@ impl<'m, T> References<'m, T> {
 
     /// Whether none is left.
     pub fn is_empty(&self) -> bool {
-        self.links.is_at_end()
+        match &self.targets {
+            Targets::Links(links) => links.is_at_end(),
+            Targets::Inferred(targets) => targets.len() == 0,
+        }
     }
 
     pub(crate) fn retyped<U>(self) -> References<'m, U> {
         References {
             model: self.model,
-            links: self.links,
+            targets: self.targets,
             view: PhantomData,
         }
     }
@@ -132,16 +199,18 @@ impl<'m, T> Iterator for References<'m, T> {
     type Item = Reference<'m, T>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.links
-            .next()
-            .map(|link| Reference::new(self.model, link))
+        let target = match &mut self.targets {
+            Targets::Links(links) => Target::Link(links.next()?),
+            Targets::Inferred(targets) => targets.next()?,
+        };
+        Some(Reference::to(self.model, target))
     }
 }
 
 impl<T> Clone for References<'_, T> {
     fn clone(&self) -> Self {
         Self {
-            links: self.links.clone(),
+            targets: self.targets.clone(),
             ..*self
         }
     }

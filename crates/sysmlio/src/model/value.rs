@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::base::metamodel::{Declaration, ValueType};
+use crate::semantics::inference::Target;
 use crate::semantics::{Answer, Links};
 use crate::store::{Cell, Link};
 use crate::{Model, Reference, References};
@@ -100,6 +101,19 @@ impl<'m> Value<'m> {
             (Answer::Cell(cell), _) => Self::from_cell(model, cell),
             (Answer::Text(text), _) => Self::Text(text),
             (Answer::Texts(texts), _) => Self::Texts(texts),
+        }
+    }
+
+    /// Inferred references, in the form that the declaration `named` takes.
+    pub(super) fn from_targets(
+        model: &'m Model,
+        targets: Vec<Target>,
+        named: &Declaration,
+    ) -> Self {
+        match targets.first() {
+            _ if named.is_many() => Self::References(References::from_targets(model, targets)),
+            Some(&target) => Self::Reference(Reference::to(model, target)),
+            None => Self::Null,
         }
     }
 

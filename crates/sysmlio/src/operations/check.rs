@@ -116,7 +116,7 @@ impl<'m> Checker<'m> {
             let kind = match self.context.resolve(link) {
                 Some(target) if may_lead_to(source, field, target) => continue,
                 Some(_) => FindingKind::WrongTarget,
-                None if library::entry(source.store().ids.id(link)).is_some() => {
+                None if library::name(source.store().ids.id(link)).is_some() => {
                     self.library_references += 1;
                     continue;
                 }

@@ -1,27 +1,17 @@
 //! What this layer answers when it is asked for a property.
 
 use std::borrow::Cow;
-use std::fmt;
 
 use super::Links;
 use crate::store::Cell;
 
-/// A property's value is neither in the input nor computable from it, because it needs inheritance,
-/// implied relationships or elements outside the model. It is not known to be empty.
+/// A rule lacks what it needs: an element outside the model, or inheritance and implied
+/// relationships, which only [`inference`](super::inference) works out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct NotAvailable;
-
-impl fmt::Display for NotAvailable {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad("not available")
-    }
-}
-
-impl std::error::Error for NotAvailable {}
+pub(crate) struct Unknown;
 
 /// The result of a rule, which may lack what it needs.
-pub(crate) type Known<T> = Result<T, NotAvailable>;
+pub(crate) type Known<T> = Result<T, Unknown>;
 
 /// The value of a property, from the store or from a rule.
 pub(crate) enum Answer<'m> {

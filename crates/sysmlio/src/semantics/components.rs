@@ -5,24 +5,27 @@
 //! search for strongly connected components, with a stack of its own so that no chain can overflow
 //! the thread's.
 
-use super::Node;
+use foldhash::fast::FixedState;
+
+use super::ElementNumber;
 use crate::base::Map;
-use crate::store::{RowId, Stored};
 
 /// An element, and those that it leads to directly.
-pub(super) struct Visit<'m> {
-    pub node: Node<'m>,
-    pub successors: Vec<Node<'m>>,
+pub(super) struct Visit {
+    pub element: ElementNumber,
+    pub successors: Vec<ElementNumber>,
 }
 
 /// A question whose answers are remembered.
-pub(super) trait Question<'m> {
-    fn is_answered(&self, node: Node<'m>) -> bool;
+pub(super) trait Question {
+    fn is_answered(&mut self, element: ElementNumber) -> bool;
 
-    fn successors(&self, node: Node<'m>) -> Vec<Node<'m>>;
+    /// `None` ends the search, and leaves the rest unanswered.
+    fn successors(&mut self, element: ElementNumber) -> Option<Vec<ElementNumber>>;
 
     /// Answers for all elements of one component. Their successors outside it have been answered.
-    fn answer(&mut self, component: &[Visit<'m>]);
+    /// `None` ends the search.
+    fn answer(&mut self, component: &[Visit]) -> Option<()>;
 }
 
 /// An element whose successors are being gone through.
@@ -35,17 +38,24 @@ struct Frame {
 }
 
 /// Answers `question` for `start`, and for all that it leads to and that has no answer yet.
-pub(super) fn answer_from<'m>(start: Node<'m>, question: &mut dyn Question<'m>) {
+pub(super) fn answer_from(
+    start: ElementNumber,
+    question: &mut dyn Question,
+    hasher: FixedState,
+) -> Option<()> {
     let mut unanswered: Vec<Visit> = Vec::new();
-    let mut places: Map<RowId, usize> = Map::with_hasher(start.store().hasher());
+    let mut places: Map<ElementNumber, usize> = Map::with_hasher(hasher);
     let mut path: Vec<Frame> = Vec::new();
     let mut entering = Some(start).filter(|&start| !question.is_answered(start));
     loop {
-        if let Some(node) = entering.take() {
+        if let Some(element) = entering.take() {
             let place = unanswered.len();
-            places.insert(node.row_id(), place);
-            let successors = question.successors(node);
-            unanswered.push(Visit { node, successors });
+            places.insert(element, place);
+            let successors = question.successors(element)?;
+            unanswered.push(Visit {
+                element,
+                successors,
+            });
             path.push(Frame {
                 place,
                 next_successor: 0,
@@ -53,11 +63,11 @@ pub(super) fn answer_from<'m>(start: Node<'m>, question: &mut dyn Question<'m>) 
             });
         }
         let Some(frame) = path.last_mut() else {
-            return;
+            return Some(());
         };
         if let Some(&successor) = unanswered[frame.place].successors.get(frame.next_successor) {
             frame.next_successor += 1;
-            match places.get(&successor.row_id()) {
+            match places.get(&successor) {
                 _ if question.is_answered(successor) => {}
                 Some(&place) => frame.earliest = frame.earliest.min(place),
                 None => entering = Some(successor),
@@ -67,7 +77,7 @@ pub(super) fn answer_from<'m>(start: Node<'m>, question: &mut dyn Question<'m>) 
         let (place, earliest) = (frame.place, frame.earliest);
         path.pop();
         if earliest == place {
-            question.answer(&unanswered[place..]);
+            question.answer(&unanswered[place..])?;
             unanswered.truncate(place);
         } else if let Some(caller) = path.last_mut() {
             caller.earliest = caller.earliest.min(earliest);

@@ -2,20 +2,22 @@
 //!
 //! Invariant: the remembered answers are those for the dataset as it is now. The dataset is
 //! private, and every way of changing it forgets the answers that the change may outdate. The
-//! exceptions are the three that take long to build: whoever uses [`Context::rewriter`] brings the
-//! forest and the index of names up to date, and [`Reach`] is about the model as it was read.
+//! exceptions are those that take long to build: whoever uses [`Context::rewriter`] brings the
+//! forest and the indexes up to date, and [`Reach`] is about the model as it was read.
 
 use std::sync::{Mutex, OnceLock};
 
-use super::Node;
 use super::incoming::Incoming;
+use super::inference::Memory;
 use super::memo::Memo;
 use super::name_index::NameIndex;
 use super::names::{LibraryStatus, NameSource};
 use super::ownership::Forest;
+use super::scattered::Scattered;
 use super::supertypes::Height;
 use super::supplied::Reach;
 use super::types::RememberedTypes;
+use super::{ElementNumber, Node};
 use crate::Id;
 use crate::base::Map;
 use crate::store::{Dataset, Journal, Link, Rewriter, RowId, Store, redundancy};
@@ -33,6 +35,9 @@ pub(super) struct Cache {
     /// By the hash of a qualified name, the rows that supply or supplied it.
     pub supplied_paths: OnceLock<Map<u64, Vec<RowId>>>,
     pub reach: Option<Reach>,
+    pub scattered: OnceLock<Scattered>,
+    /// An edit forgets what this holds about the model, and keeps what it holds about the library.
+    pub inferred: Mutex<Option<Box<Memory>>>,
     may_have_supplied_values: OnceLock<bool>,
     /// Whether there has been an edit, so that more are likely.
     pub is_being_edited: bool,
@@ -139,9 +144,20 @@ impl Context {
 
     /// Tells the index of names that these rows may have another name or owner, or are gone.
     pub fn refresh_names(&mut self, rows: Vec<RowId>) {
+        self.refresh_scattered(&rows);
         if let Some(mut index) = self.cache.names.take() {
             index.refresh(self, rows);
             self.cache.names = index.into();
+        }
+    }
+
+    /// Tells the index of scattered elements that these rows may have other values.
+    pub fn refresh_scattered(&mut self, rows: &[RowId]) {
+        if let Some(mut index) = self.cache.scattered.take() {
+            for node in rows.iter().filter_map(|&row_id| self.present(row_id)) {
+                index.note(node);
+            }
+            self.cache.scattered = index.into();
         }
     }
 
@@ -151,6 +167,9 @@ impl Context {
         let cache = &mut self.cache;
         cache.is_being_edited = true;
         cache.incoming.take();
+        if let Ok(Some(memory)) = cache.inferred.get_mut() {
+            memory.forget_model();
+        }
         cache.types = RememberedTypes::default();
         cache.heights.forget(row_count);
         cache.is_name_grounded.forget(row_count);
@@ -179,6 +198,13 @@ impl Context {
     #[inline(always)]
     pub fn node(&self, row_id: RowId) -> Node<'_> {
         Node::new(self, row_id)
+    }
+
+    /// The element with this number, which must be one of the model's own.
+    #[inline(always)]
+    pub(super) fn numbered(&self, element: ElementNumber) -> Node<'_> {
+        debug_assert!(element.row_id().is_some());
+        self.node(RowId::new(element.index()))
     }
 
     /// The element in a row, unless it has been removed.

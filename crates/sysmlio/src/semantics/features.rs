@@ -1,7 +1,7 @@
 //! The longer rules for features: what they refer to, and the ends of connectors.
 
 use super::node::links_of_each;
-use super::{Known, Links, Node, NotAvailable};
+use super::{Known, Links, Node, Unknown, tree};
 use crate::store::{Link, Stored};
 use crate::{Class, Property};
 
@@ -26,7 +26,7 @@ pub(super) fn referenced_feature_target(usage: Node) -> Known<Option<Link>> {
     // A chain is owned by the relationship that refers to it. So if that owns nothing, the missing
     // feature is not a chain, and is its own target.
     match subsetting.supplied_link(Property::OwnedRelatedElement) {
-        Some(_) => Err(NotAvailable),
+        Some(_) => Err(Unknown),
         None => Ok(Some(link)),
     }
 }
@@ -56,7 +56,7 @@ pub(super) fn owned_ends(owner: Node<'_>) -> Known<Vec<Node<'_>>> {
 pub(super) fn all_ends(owner: Node<'_>) -> Known<Vec<Node<'_>>> {
     let ends = owned_ends(owner)?;
     if ends.len() < 2 {
-        return Err(NotAvailable);
+        return Err(Unknown);
     }
     Ok(ends)
 }
@@ -68,7 +68,7 @@ pub(super) fn features_at_ends(connector: Node<'_>) -> Known<Links<'_>> {
         // An end that refers to nothing may get an implied reference.
         subsettings.push(
             end.first_owned(Class::ReferenceSubsetting)?
-                .ok_or(NotAvailable)?,
+                .ok_or(Unknown)?,
         );
     }
     links_of_each(subsettings, Property::Target)
@@ -87,4 +87,20 @@ pub(crate) fn operands(expression: Node<'_>) -> impl Iterator<Item = Node<'_>> {
                 .find(|content| content.is_a(Class::FeatureValue))?;
             valuation.contents().next()
         })
+}
+
+/// The payload of a transition's trigger, if `feature` is the transition's second parameter, which
+/// stands for that.
+pub(super) fn trigger_payload(feature: Node<'_>) -> Option<Node<'_>> {
+    fn parameters(owner: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+        tree::children(owner).filter(|child| child.supplied(Property::Direction).is_some())
+    }
+    let transition = tree::parent(feature).filter(|owner| owner.is_a(Class::TransitionUsage))?;
+    if parameters(transition).nth(1) != Some(feature) {
+        return None;
+    }
+    let mut memberships = transition.contents();
+    let trigger = memberships
+        .find(|membership| membership.supplied_text(Property::Kind) == Some("trigger"))?;
+    parameters(trigger.contents().next()?).next()
 }

@@ -5,6 +5,7 @@
 
 use super::grouped::GroupedByRow;
 use super::{Context, Node};
+use crate::Id;
 use crate::base::metamodel::Declaration;
 use crate::store::{Field, Key, RowId, Stored};
 
@@ -48,4 +49,21 @@ pub(crate) fn references_to(target: Node<'_>) -> impl ExactSizeIterator<Item = (
         .get_or_init(|| Incoming::new(context));
     let references = index.get(target.row_id()).iter();
     references.map(move |&(source, key)| (context.node(source), context.store().shapes.name(key)))
+}
+
+/// The same for an element outside the model, which the index does not cover.
+pub(crate) fn references_to_id<'m>(context: &'m Context, id: Id<'_>) -> Vec<(Node<'m>, &'m str)> {
+    let store = context.store();
+    let Some(wanted) = store.ids.find(id).map(|link| store.ids.number(link)) else {
+        return Vec::new();
+    };
+    let mut references = Vec::new();
+    for source in context.nodes() {
+        for (field, link) in source.distinct_links() {
+            if store.ids.number(link) == wanted && !is_only_derived(source, field) {
+                references.push((source, store.shapes.name(source.effective_key(field))));
+            }
+        }
+    }
+    references
 }

@@ -7,7 +7,7 @@
 //! Invariants:
 //! - Nothing is computed until it is asked for, so a load never pays for this layer.
 //! - A supplied value wins over a computed one, and [`supplied`] sees to it that it is up to date.
-//! - A rule that needs a missing element gives [`NotAvailable`], and not an empty or shorter list.
+//! - A rule that needs a missing element gives [`Unknown`], and not an empty or shorter list.
 //! - No rule recurses along the model, so that no input can overflow the stack, and none loops on a
 //!   cycle.
 
@@ -15,8 +15,10 @@ mod answer;
 mod components;
 mod context;
 pub(crate) mod features;
+mod flags;
 mod grouped;
 pub(crate) mod incoming;
+pub(crate) mod inference;
 pub mod library;
 mod links;
 mod memo;
@@ -24,16 +26,18 @@ pub(crate) mod name_index;
 pub(crate) mod names;
 mod node;
 pub(crate) mod notation;
+mod number;
 pub(crate) mod ownership;
 pub(crate) mod rules;
+mod scattered;
 pub(crate) mod supertypes;
 pub(crate) mod supplied;
 pub(crate) mod tree;
 mod types;
 
-pub use self::answer::NotAvailable;
-pub(crate) use self::answer::{Answer, Known};
+pub(crate) use self::answer::{Answer, Known, Unknown};
 pub(crate) use self::context::Context;
 pub(crate) use self::links::{IntoLinks, Links};
 pub(crate) use self::node::Node;
+pub(crate) use self::number::{ElementNumber, Layer};
 pub(crate) use self::ownership::OwnedAs;

@@ -9,7 +9,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::memo::Packed;
 use super::notation::write_name;
 use super::ownership::{is_unowned, owning_link};
-use super::{Known, Node, NotAvailable, OwnedAs, features, library, name_index, tree};
+use super::{Known, Node, OwnedAs, Unknown, features, library, name_index, tree};
 use crate::base::Set;
 use crate::store::{Cell, Link, RowId, Stored};
 use crate::{Class, Property};
@@ -91,19 +91,19 @@ pub(super) fn computed_name<'m>(node: Node<'m>, property: Property) -> Name<'m> 
             .follow(node, NameSource::Nowhere, step_towards_name)
         {
             NameSource::Nowhere => return Ok(None),
-            NameSource::Unknown => return Err(NotAvailable),
+            NameSource::Unknown => return Err(Unknown),
             NameSource::Feature(row_id) => context.node(row_id),
         };
     if has_supplied_name(source) {
         return Ok(supplied_name(source).map(Cow::from));
     }
-    // The chain leaves the model. Of the standard library, the names are known and the short names
-    // are not.
-    let outside =
-        naming_feature(source)?.and_then(|link| library::entry(context.store().ids.id(link)));
+    // The chain leaves the model. A name is needed often enough to be looked up in the standard
+    // library here, and a short name is left to inference.
+    let outside = naming_feature(source)?
+        .and_then(|link| library::unqualified_name(context.store().ids.id(link)));
     match outside {
-        Some(entry) if property == Property::Name => Ok(Some(entry.name.clone().into())),
-        _ => Err(NotAvailable),
+        Some(name) if property == Property::Name => Ok(Some(name.into())),
+        _ => Err(Unknown),
     }
 }
 
@@ -128,18 +128,18 @@ pub(super) fn repeats_borrowed_names(node: Node) -> Known<bool> {
             && lender(node).is_some_and(is_original)
             && computed_name(node, Property::Name)?.as_deref() == supplied(Property::Name));
     }
-    if !node.is_a(Class::Feature) || has_declared_name(node) {
+    if !node.is_a(Class::Feature) || has_declared_name(node) || is_kept_by_lean_forms(node) {
         return Ok(false);
     }
     let Some(link) = naming_feature(node)? else {
         return Ok(false);
     };
     let Some(lender) = node.context().resolve(link) else {
-        let entry = library::entry(node.store().ids.id(link)).ok_or(NotAvailable)?;
-        let is_library_name = supplied(Property::Name) == Some(&entry.name);
+        let name = library::unqualified_name(node.store().ids.id(link)).ok_or(Unknown)?;
+        let is_library_name = supplied(Property::Name) == Some(name);
         return match is_library_name && supplied(Property::ShortName).is_none() {
             true => Ok(true),
-            false => Err(NotAvailable),
+            false => Err(Unknown),
         };
     };
     for property in [Property::Name, Property::ShortName] {
@@ -151,6 +151,20 @@ pub(super) fn repeats_borrowed_names(node: Node) -> Known<bool> {
     }
     let memo = &node.context().cache.is_name_grounded;
     Ok(memo.follow(lender, false, step_towards_declaration))
+}
+
+/// Whether it is a transition's payload or a `variant perform a.b`. Lean forms have always kept the
+/// names that a file gives those, and what they drop must not grow.
+fn is_kept_by_lean_forms(feature: Node) -> bool {
+    let performs_chain = || {
+        let subsetting = feature.first_owned(Class::ReferenceSubsetting);
+        feature.is_a(Class::PerformActionUsage)
+            && feature
+                .container()
+                .is_some_and(|(membership, _)| membership.is_a(Class::VariantMembership))
+            && matches!(subsetting, Ok(Some(subsetting)) if subsetting.contents().next().is_some())
+    };
+    features::trigger_payload(feature).is_some() || performs_chain()
 }
 
 /// Features that redefine each other in a cycle must not all lose their names. Neither must those of
@@ -201,7 +215,7 @@ fn step_towards_name(feature: Node<'_>) -> ControlFlow<NameSource, Node<'_>> {
     match naming_feature(feature) {
         Ok(Some(link)) => feature.context().resolve(link).map_or(ends_here, Continue),
         Ok(None) => Break(NameSource::Nowhere),
-        Err(NotAvailable) => Break(NameSource::Unknown),
+        Err(Unknown) => Break(NameSource::Unknown),
     }
 }
 
@@ -217,8 +231,8 @@ fn naming_feature(feature: Node) -> Known<Option<Link>> {
         Ok(relationship.and_then(|relationship| relationship.supplied_link(Property::Target)))
     };
 
-    if feature.is_a(Class::Usage) && is_member_through(Class::VariantMembership) {
-        return target_of_first(Class::ReferenceSubsetting);
+    if let Some(payload) = features::trigger_payload(feature) {
+        return Ok(Some(payload.as_link()));
     }
     let is_required_constraint = feature.is_a(Class::ConstraintUsage)
         && is_member_through(Class::RequirementConstraintMembership);
@@ -226,6 +240,9 @@ fn naming_feature(feature: Node) -> Known<Option<Link>> {
         && let Some(referenced) = features::referenced_feature_target(feature)?
     {
         return Ok(Some(referenced));
+    }
+    if feature.is_a(Class::Usage) && is_member_through(Class::VariantMembership) {
+        return target_of_first(Class::ReferenceSubsetting);
     }
     target_of_first(Class::Redefinition)
 }
@@ -299,7 +316,7 @@ fn scope_of(node: Node<'_>) -> Known<Scope<'_>> {
         if is_unowned(root) {
             Ok(Scope::TopLevel)
         } else {
-            Err(NotAvailable)
+            Err(Unknown)
         }
     };
     let membership = match node.container() {
@@ -406,6 +423,6 @@ pub(super) fn computed_is_library_element<'m>(node: Node<'m>) -> Known<bool> {
     {
         LibraryStatus::Outside => Ok(false),
         LibraryStatus::Inside => Ok(true),
-        LibraryStatus::Unknown => Err(NotAvailable),
+        LibraryStatus::Unknown => Err(Unknown),
     }
 }

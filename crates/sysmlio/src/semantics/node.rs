@@ -3,7 +3,7 @@
 //! [`Stored`] gives what the input says about the element itself. The methods here also look at the
 //! rest of the model, and compute what the input leaves out.
 
-use super::{Answer, Context, Known, Links, NotAvailable, OwnedAs, ownership, rules};
+use super::{Answer, Context, ElementNumber, Known, Links, OwnedAs, Unknown, ownership, rules};
 use crate::store::{Cell, Link, RowId, Store, Stored};
 use crate::{Class, Property};
 
@@ -44,6 +44,11 @@ impl<'m> Node<'m> {
         self.context
     }
 
+    #[inline(always)]
+    pub fn number(self) -> ElementNumber {
+        self.row_id.into()
+    }
+
     /// A reference to it. That is nil if it has no id.
     #[inline]
     pub fn as_link(self) -> Link {
@@ -54,7 +59,7 @@ impl<'m> Node<'m> {
     /// or the default.
     #[inline]
     pub fn get(self, property: Property) -> Known<Answer<'m>> {
-        let slot = self.slot(property).ok_or(NotAvailable)?;
+        let slot = self.slot(property).ok_or(Unknown)?;
         let effective = self.declaration_at(slot);
         Ok(Answer::Cell(match self.supplied_at(slot) {
             // An integer may have been given for a real.
@@ -129,7 +134,7 @@ impl<'m> Node<'m> {
     /// answer.
     #[inline]
     pub fn follow(self, link: Link) -> Known<Self> {
-        self.context.resolve(link).ok_or(NotAvailable)
+        self.context.resolve(link).ok_or(Unknown)
     }
 
     /// The element that a property's first reference leads to.

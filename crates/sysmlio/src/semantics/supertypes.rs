@@ -4,8 +4,8 @@
 use std::collections::VecDeque;
 
 use super::components::{self, Question, Visit};
-use super::memo::{Memo, Packed};
-use super::{Context, Links, Node};
+use super::memo::Packed;
+use super::{Context, ElementNumber, Links, Node};
 use crate::base::Set;
 use crate::store::{IdNumber, Link, Stored};
 use crate::{Class, Property};
@@ -94,34 +94,39 @@ fn height(node: Node) -> Height {
     // The search takes a type with an answer to be done with. So no other thread may answer for a
     // part of a cycle that it is still in.
     let _only_search = cache.height_search.lock();
-    components::answer_from(node, &mut Heights(&cache.heights));
+    let hasher = node.store().hasher();
+    components::answer_from(node.number(), &mut Heights(node.context()), hasher);
     cache.heights.get(node).expect("the search has answered")
 }
 
-struct Heights<'a>(&'a Memo<Height>);
+struct Heights<'m>(&'m Context);
 
-impl<'m> Question<'m> for Heights<'_> {
-    fn is_answered(&self, node: Node<'m>) -> bool {
-        self.0.get(node).is_some()
+impl Heights<'_> {
+    fn get(&self, element: ElementNumber) -> Option<Height> {
+        self.0.cache.heights.get(self.0.numbered(element))
+    }
+}
+
+impl Question for Heights<'_> {
+    fn is_answered(&mut self, element: ElementNumber) -> bool {
+        self.get(element).is_some()
     }
 
-    fn successors(&self, node: Node<'m>) -> Vec<Node<'m>> {
-        let context = node.context();
-        direct(node)
-            .filter_map(|link| context.resolve(link))
-            .collect()
+    fn successors(&mut self, element: ElementNumber) -> Option<Vec<ElementNumber>> {
+        let supertypes = direct(self.0.numbered(element)).filter_map(|link| self.0.resolve(link));
+        Some(supertypes.map(Node::number).collect())
     }
 
-    fn answer(&mut self, component: &[Visit<'m>]) {
+    fn answer(&mut self, component: &[Visit]) -> Option<()> {
         let supertypes = component.iter().flat_map(|visit| &visit.successors);
         let highest = supertypes
-            .filter_map(|&supertype| self.0.get(supertype))
+            .filter_map(|&supertype| self.get(supertype))
             .max();
+        let height = Height(highest.map_or(0, |Height(below)| below + 1));
         for visit in component {
-            self.0.set(
-                visit.node,
-                Height(highest.map_or(0, |Height(below)| below + 1)),
-            );
+            let node = self.0.numbered(visit.element);
+            self.0.cache.heights.set(node, height);
         }
+        Some(())
     }
 }

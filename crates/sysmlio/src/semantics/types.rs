@@ -5,11 +5,11 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::components::{self, Question, Visit};
-use super::{Context, Known, Links, Node, NotAvailable, supertypes};
+use super::{Context, ElementNumber, Known, Links, Node, Unknown, scattered, supertypes, supplied};
 use crate::base::metamodel::Declaration;
 use crate::base::sorting;
 use crate::base::{Map, Set};
-use crate::store::{IdNumber, Link, RowId, Stored};
+use crate::store::{IdNumber, Link, Stored};
 use crate::{Class, Property};
 
 /// The types of one feature.
@@ -22,16 +22,18 @@ struct Types {
     /// Whether it lacks only features that an implied relationship leads to. Those give the
     /// library's most general types, which matter only where there is no other.
     lacks_implied: bool,
+    /// Whether they rest on a relationship that its source does not own.
+    has_unowned_relationship: bool,
 }
 
 /// The answers for the features that others take their types from.
 #[derive(Default)]
-pub(super) struct RememberedTypes(Mutex<Map<RowId, Types>>);
+pub(super) struct RememberedTypes(Mutex<Map<ElementNumber, Types>>);
 
 /// Its `type` by the rule. Some tools give a type only under a narrower name, such as
 /// `partDefinition`, and that counts too.
 pub(super) fn computed(feature: Node<'_>) -> Known<Links<'_>> {
-    let from_relationships = from_relationships(feature)?;
+    let from_relationships = all_types(feature).into_links()?;
     let narrower = supplied_types(feature, false);
     if narrower.is_empty() {
         return Ok(from_relationships);
@@ -43,23 +45,32 @@ pub(super) fn computed(feature: Node<'_>) -> Known<Links<'_>> {
     Ok(types.found.into_iter().map(|(link, _)| link).collect())
 }
 
-/// The types that its relationships give it, whatever it supplies itself.
-pub(super) fn from_relationships(feature: Node<'_>) -> Known<Links<'_>> {
+/// The types that owned relationships give it, whatever it supplies itself. It gives none where
+/// other relationships add to them.
+pub(super) fn from_owned_relationships(feature: Node<'_>) -> Known<Links<'_>> {
+    let mut types = all_types(feature);
+    if types.has_unowned_relationship {
+        // A supplied `type` then counts as more than the relationships say, and lean forms keep it.
+        types.found.clear();
+    }
+    types.into_links()
+}
+
+fn all_types(feature: Node<'_>) -> Types {
+    let context = feature.context();
     let (mut types, generals) = own_types_and_generals(feature);
     if !generals.is_empty() {
-        let RememberedTypes(answers) = &feature.context().cache.types;
+        let RememberedTypes(answers) = &context.cache.types;
         // An answer is whole before it is inserted, so a panic elsewhere leaves nothing wrong.
         let answers = &mut *answers.lock().unwrap_or_else(PoisonError::into_inner);
         for general in generals {
-            components::answer_from(general, &mut TypesOfGenerals(answers));
-            types.inherit(&answers[&general.row_id()]);
+            let question = &mut TypesOfGenerals { context, answers };
+            components::answer_from(general, question, feature.store().hasher());
+            types.inherit(&answers[&general]);
         }
     }
-    tidy(feature.context(), &mut types);
-    if types.is_incomplete || (types.lacks_implied && types.found.is_empty()) {
-        return Err(NotAvailable);
-    }
-    Ok(types.found.into_iter().map(|(link, _)| link).collect())
+    tidy(context, &mut types);
+    types
 }
 
 /// Whether a derived property of `node` is a feature's `type`, or a subset such as `partDefinition`.
@@ -78,6 +89,14 @@ pub(super) fn holds_types(node: Node, effective: &Declaration) -> bool {
         _ => false,
     };
     holds_classifiers && node.is_a(Class::Feature) && is_within_type(effective)
+}
+
+/// The types that it supplies, unless its tool is one that derives them from relationships.
+pub(super) fn types_as_only_source(feature: Node<'_>) -> Links<'_> {
+    if !feature.context().may_have_supplied_values() || supplied::shows_inheritance(feature) {
+        return Links::default();
+    }
+    supplied_types(feature, true).into_iter().collect()
 }
 
 /// What it supplies under the subsets of `type`, and if `with_type` is set under that too.
@@ -102,17 +121,29 @@ impl Types {
             .extend(further.map(|&(link, distance)| (link, distance + 1)));
         self.is_incomplete |= general.is_incomplete;
         self.lacks_implied |= general.lacks_implied;
+        self.has_unowned_relationship |= general.has_unowned_relationship;
+    }
+
+    fn into_links<'m>(self) -> Known<Links<'m>> {
+        if self.is_incomplete || (self.lacks_implied && self.found.is_empty()) {
+            return Err(Unknown);
+        }
+        Ok(self.found.into_iter().map(|(link, _)| link).collect())
     }
 }
 
 /// What its typings give, and the features from which it has more.
-fn own_types_and_generals(feature: Node<'_>) -> (Types, Vec<Node<'_>>) {
+fn own_types_and_generals(feature: Node<'_>) -> (Types, Vec<ElementNumber>) {
     let mut types = Types::default();
     let mut generals = Vec::new();
-    let Ok(relationships) = feature.owned(Class::Relationship) else {
+    let Ok(mut relationships) = feature.owned(Class::Relationship) else {
         types.is_incomplete = true;
         return (types, generals);
     };
+    let mut unowned = scattered::unowned_relationships(feature);
+    unowned.retain(|relationship| relationship.is_a(Class::Specialization));
+    types.has_unowned_relationship = !unowned.is_empty();
+    relationships.extend(unowned);
     let all = relationships.iter().copied();
     let last_chaining = all
         .clone()
@@ -129,7 +160,7 @@ fn own_types_and_generals(feature: Node<'_>) -> (Types, Vec<Node<'_>>) {
         if relationship.is_a(Class::FeatureTyping) {
             types.found.push((link, 0));
         } else if let Some(general) = feature.context().resolve(link) {
-            generals.push(general);
+            generals.push(general.number());
         } else if relationship.is_true(Property::IsImplied) {
             types.lacks_implied = true;
         } else {
@@ -139,39 +170,45 @@ fn own_types_and_generals(feature: Node<'_>) -> (Types, Vec<Node<'_>>) {
     (types, generals)
 }
 
-struct TypesOfGenerals<'a>(&'a mut Map<RowId, Types>);
+struct TypesOfGenerals<'a> {
+    context: &'a Context,
+    answers: &'a mut Map<ElementNumber, Types>,
+}
 
-impl<'m> Question<'m> for TypesOfGenerals<'_> {
-    fn is_answered(&self, feature: Node<'m>) -> bool {
-        self.0.contains_key(&feature.row_id())
+impl Question for TypesOfGenerals<'_> {
+    fn is_answered(&mut self, feature: ElementNumber) -> bool {
+        self.answers.contains_key(&feature)
     }
 
-    fn successors(&self, feature: Node<'m>) -> Vec<Node<'m>> {
-        own_types_and_generals(feature).1
+    fn successors(&mut self, feature: ElementNumber) -> Option<Vec<ElementNumber>> {
+        Some(own_types_and_generals(self.context.numbered(feature)).1)
     }
 
-    fn answer(&mut self, component: &[Visit<'m>]) {
+    fn answer(&mut self, component: &[Visit]) -> Option<()> {
         let mut types = Types::default();
         for visit in component {
-            let (mut own, _) = own_types_and_generals(visit.node);
+            let feature = self.context.numbered(visit.element);
+            let (mut own, _) = own_types_and_generals(feature);
             // A tool that writes no typings has only the derived value.
             if own.found.is_empty() && visit.successors.is_empty() && !own.lacks_implied {
-                let supplied = supplied_types(visit.node, true).into_iter();
+                let supplied = supplied_types(feature, true).into_iter();
                 own.found.extend(supplied.map(|link| (link, 0)));
             }
             types.found.extend(own.found);
             types.is_incomplete |= own.is_incomplete;
             types.lacks_implied |= own.lacks_implied;
+            types.has_unowned_relationship |= own.has_unowned_relationship;
             for general in &visit.successors {
-                if let Some(inherited) = self.0.get(&general.row_id()) {
+                if let Some(inherited) = self.answers.get(general) {
                     types.inherit(inherited);
                 }
             }
         }
-        tidy(component[0].node.context(), &mut types);
+        tidy(self.context, &mut types);
         for visit in component {
-            self.0.insert(visit.node.row_id(), types.clone());
+            self.answers.insert(visit.element, types.clone());
         }
+        Some(())
     }
 }
 

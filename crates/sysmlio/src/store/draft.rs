@@ -3,7 +3,8 @@
 //! The draft collects the fields, while their words go straight to the store. [`Draft::finish`]
 //! then looks the fields up as a shape. Invariant: no key stands twice among the fields.
 
-use super::{Code, Field, Key, Link, Row, Store, TypeTag, Word, WordIndex};
+use super::{Cell, Code, Field, Key, Link, Row, Store, TypeTag, Word, WordIndex};
+use crate::base::metamodel::{Declaration, ValueType};
 use crate::{Error, ErrorKind};
 
 /// Its buffers are reused from row to row.
@@ -111,25 +112,93 @@ impl Draft {
         })
     }
 
+    /// Adds a field of a row of the store `source`, with a copy of its value.
+    pub fn copy_field(
+        &mut self,
+        store: &mut Store,
+        source: &Store,
+        row: Row,
+        field: Field,
+    ) -> Result<(), Error> {
+        // Each store numbers its unknown keys for itself.
+        let key = store.shapes.key(source.shapes.name(field.key()))?;
+        let code = field.code();
+        if !code.has_word() {
+            self.put(field.renamed(key));
+            return Ok(());
+        }
+        for (position, &item) in source.items(row, field).iter().enumerate() {
+            let copy = copy_item(store, source, key, code, item);
+            if position == 0 {
+                self.put_word(store, key, code, copy);
+            } else {
+                store.extend_last_list(copy);
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds references of this store, as one or as a list, whichever `named` takes.
+    pub fn put_links(&mut self, store: &mut Store, named: &Declaration, links: &[Word]) {
+        let key = named.property().into();
+        match links.first() {
+            _ if named.is_many() => self.put_list(store, key, Code::Links, links),
+            Some(&link) => self.put_word(store, key, Code::Link, link),
+            None => self.put_constant(key, Code::Null),
+        }
+    }
+
+    /// Adds a copy of a value of the store `source`, in the form that `named` takes.
+    pub fn put_cell(&mut self, store: &mut Store, source: &Store, named: &Declaration, cell: Cell) {
+        let key = named.property().into();
+        let (code, word): (Code, Word) = match cell {
+            Cell::Null | Cell::EmptyList => return self.put_links(store, named, &[]),
+            Cell::Boolean(true) => return self.put_constant(key, Code::True),
+            Cell::Boolean(false) => return self.put_constant(key, Code::False),
+            Cell::OwnId(_) => return self.put_constant(key, Code::OwnId),
+            Cell::Link(link) => return self.put_adopted(store, source, named, &[link.into()]),
+            Cell::Links(links) => return self.put_adopted(store, source, named, links.words()),
+            Cell::Texts(texts) => {
+                let texts = source.texts.get_all(texts);
+                let words: Vec<Word> = texts.map(|text| store.texts.push(text).into()).collect();
+                return self.put_list(store, key, Code::Texts, &words);
+            }
+            Cell::Text(text) => {
+                if let ValueType::Enumeration(enumeration) = named.value_type()
+                    && let Some(literal) = Field::literal(key, enumeration, text)
+                {
+                    return self.put(literal);
+                }
+                (Code::Text, store.texts.push(text).into())
+            }
+            Cell::Integer(integer) => (Code::Integer, store.push_number(integer as u64).into()),
+            Cell::Real(real) => (Code::Real, store.push_number(real.to_bits()).into()),
+            Cell::Digits(text) => (Code::Digits, store.texts.push(text).into()),
+            Cell::QuotedDigits(text) => (Code::QuotedDigits, store.texts.push(text).into()),
+            Cell::Json(text) => (Code::Json, store.texts.push(text).into()),
+        };
+        self.put_word(store, key, code, word);
+    }
+
+    fn put_adopted(
+        &mut self,
+        store: &mut Store,
+        source: &Store,
+        named: &Declaration,
+        links: &[Word],
+    ) {
+        let mut adopted = Vec::with_capacity(links.len());
+        for &word in links.iter().filter(|&&word| word != Word::NIL_LINK) {
+            adopted.push(store.ids.adopt(&source.ids, word.link()).into());
+        }
+        self.put_links(store, named, &adopted);
+    }
+
     /// Copies a row of the store `source`, with all of its values.
     pub fn copy(&mut self, store: &mut Store, source: &Store, row: Row) -> Result<Row, Error> {
         self.begin(store);
         for &field in source.shapes.fields(row.shape) {
-            // Each store numbers its unknown keys for itself.
-            let key = store.shapes.key(source.shapes.name(field.key()))?;
-            let code = field.code();
-            if !code.has_word() {
-                self.put(field.renamed(key));
-                continue;
-            }
-            for (position, &item) in source.items(row, field).iter().enumerate() {
-                let copy = copy_item(store, source, key, code, item);
-                if position == 0 {
-                    self.put_word(store, key, code, copy);
-                } else {
-                    store.extend_last_list(copy);
-                }
-            }
+            self.copy_field(store, source, row, field)?;
         }
         let mut tag = source.shapes.get(row.shape).tag;
         if let Some(spelling) = tag.spelling {

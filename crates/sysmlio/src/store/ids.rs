@@ -158,6 +158,14 @@ impl Ids {
         self.decorations.decorate(target, pattern)
     }
 
+    /// Gives this store a decorated link if `other` has any. A writer makes simpler plans for a store
+    /// that has none, and those must still hold when links of `other` come.
+    pub fn expect_decorations_of(&mut self, other: &Ids) {
+        if other.decorations.len() > 0 {
+            self.adopt(other, Link::new(Form::Decorated, 0));
+        }
+    }
+
     /// The number of the id that `link` names, whatever its form.
     #[inline(always)]
     pub fn number(&self, link: Link) -> IdNumber {

@@ -56,7 +56,7 @@ mod uuids;
 mod warnings;
 mod word;
 
-pub(crate) use self::arenas::Store;
+pub(crate) use self::arenas::{Mark, Store};
 pub(crate) use self::builder::{Intake, Origin, Step, Timeline};
 pub(crate) use self::capacity::Fill;
 pub(crate) use self::cell::{Cell, exact_real};

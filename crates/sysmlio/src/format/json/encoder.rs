@@ -22,6 +22,10 @@ pub(crate) struct JsonEncoder {
     /// The index of the next item, counting deletions, then elements, then records.
     next: usize,
     has_begun: bool,
+    /// Whether an item has been written, of this selection or an earlier one.
+    has_items: bool,
+    /// Whether another selection will follow this one.
+    is_open_ended: bool,
     /// By shape.
     plans: Vec<Option<Plan>>,
     link_separator: Snippet,
@@ -55,9 +59,19 @@ impl JsonEncoder {
             printer,
             next: 0,
             has_begun: false,
+            has_items: false,
+            is_open_ended: false,
             plans: Vec::new(),
             link_separator,
         }
+    }
+
+    /// Goes on with other elements, of a store that has kept its shapes. Unless these are the last,
+    /// the output stays open after them.
+    pub fn continue_with(&mut self, selection: Selection, is_last: bool) {
+        self.selection = selection;
+        self.next = 0;
+        self.is_open_ended = !is_last;
     }
 
     /// The task that appends the next chunk to `out`, and returns whether more is to come.
@@ -102,9 +116,9 @@ impl JsonEncoder {
     fn end(&self, out: &mut Vec<u8>) {
         match self.format {
             // An empty file would be refused on reading, because it is not a model.
-            Format::JsonLines if self.next == 0 => out.extend(b"[]"),
+            Format::JsonLines if !self.has_items => out.extend(b"[]"),
             Format::JsonLines => {}
-            _ if self.next == 0 => out.push(b']'),
+            _ if !self.has_items => out.push(b']'),
             _ => self.printer.close(out, b']', self.item_depth() - 1),
         }
         if self.format == Format::Commit {
@@ -115,7 +129,7 @@ impl JsonEncoder {
 
     #[inline(always)]
     fn write_separator(&self, out: &mut Vec<u8>) {
-        if self.next > 0 {
+        if self.has_items {
             out.push(if self.format == Format::JsonLines {
                 b'\n'
             } else {
@@ -324,6 +338,7 @@ impl Task for Chunk<'_> {
                 return true;
             }
             encoder.write_separator(out);
+            encoder.has_items = true;
             let index = encoder.next;
             encoder.next += 1;
             if let Some(id) = encoder.selection.deleted().get(index) {
@@ -339,7 +354,9 @@ impl Task for Chunk<'_> {
             let element = encoder.selection.node(context, element_index);
             encoder.write_element(kernel, out, element, &mut entries);
         }
-        encoder.end(out);
+        if !encoder.is_open_ended {
+            encoder.end(out);
+        }
         false
     }
 }

@@ -36,6 +36,8 @@ const PIPELINE_AFTER: u64 = 1 << 20;
 /// ```
 pub struct Loader {
     pub(super) destination: Destination,
+    /// See [`ReadOptions::implied`].
+    implied: bool,
     /// The present input, once it has been begun.
     input: Option<Input>,
     /// See [`ReadOptions::threads`].
@@ -95,6 +97,7 @@ impl Loader {
             destination: Destination::new(dataset, &options),
             #[cfg(not(target_family = "wasm"))]
             threads: options.threads,
+            implied: options.implied,
             input: None,
             failure: None,
             forecast: None,
@@ -270,7 +273,7 @@ impl Loader {
         }
         let mut dataset = context.into_dataset();
         dataset.end_load()?;
-        Ok(Model::from_dataset(dataset))
+        Ok(Model::from_dataset(dataset).with_implied(self.implied))
     }
 
     /// Runs `step` on the present input, unless an earlier step has failed.

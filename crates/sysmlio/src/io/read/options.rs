@@ -12,6 +12,7 @@ pub struct ReadOptions {
     pub(super) build: BuildOptions,
     pub(super) learning: Learning,
     pub(super) seed: u64,
+    pub(super) implied: bool,
     /// 0 leaves it to the input and the number of cores.
     #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub(super) threads: usize,
@@ -27,6 +28,7 @@ impl Default for ReadOptions {
             },
             learning: Learning::default(),
             seed: random_seed(),
+            implied: false,
             threads: 0,
         }
     }
@@ -44,6 +46,17 @@ impl ReadOptions {
     pub fn skip_derived(mut self, skip_derived: bool) -> Self {
         self.build.skip_derived = skip_derived;
         self
+    }
+
+    /// Makes implied relationships and the standard library's elements visible in the model. Every value
+    /// is then the specification's: an untyped part has the `type` `Parts::Part`, and a reference to that
+    /// leads to an element. It costs a load nothing, and has no effect on a stream.
+    ///
+    /// Such elements are reached through references, ids and names. They never count for
+    /// [`Model::len`](crate::Model::len), iteration, roots, checks, differences or writing, and cannot be
+    /// edited.
+    pub fn implied(self, implied: bool) -> Self {
+        Self { implied, ..self }
     }
 
     /// How many threads a load may use. 1 keeps all work on the calling thread. With more, a large

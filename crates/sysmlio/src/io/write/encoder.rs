@@ -3,9 +3,10 @@
 use std::fmt;
 use std::io::Write;
 
+use super::full::FullWriter;
 use crate::io::formats::FormatWriter;
 use crate::store::RowId;
-use crate::{Error, ErrorKind, Model, WriteOptions};
+use crate::{Error, ErrorKind, Model, PropertySet, WriteOptions};
 
 /// Writes a model a chunk at a time, for callers that must stay responsive. It does not compress.
 ///
@@ -19,10 +20,17 @@ use crate::{Error, ErrorKind, Model, WriteOptions};
 /// # Ok::<(), sysmlio::Error>(())
 /// ```
 pub struct Encoder {
-    /// `None` once everything has been written.
-    writer: Option<FormatWriter>,
+    stage: Stage,
     /// The writer holds row numbers, which are valid for only this revision of the model.
     revision: u64,
+}
+
+enum Stage {
+    Writing(FormatWriter),
+    /// A full export can be refused, which only [`Encoder::next_chunk`] can report. So it begins there.
+    BeforeFull(Vec<RowId>, WriteOptions),
+    WritingFull(Box<FullWriter>),
+    Done,
 }
 
 impl Encoder {
@@ -44,18 +52,21 @@ impl Encoder {
         options: &WriteOptions,
     ) -> Self {
         Self {
-            writer: Some(FormatWriter::new(
-                model.context(),
-                rows,
-                deleted_ids,
-                options,
-            )),
+            stage: match options.properties {
+                PropertySet::Full => Stage::BeforeFull(rows, options.clone()),
+                _ => Stage::Writing(FormatWriter::new(
+                    model.context(),
+                    rows,
+                    deleted_ids,
+                    options,
+                )),
+            },
             revision: model.revision(),
         }
     }
 
     /// Appends the next bytes to `out`, and returns whether more are to come. Fails on another or
-    /// an edited model.
+    /// an edited model, and where [`PropertySet::Full`] is past its limits.
     pub fn next_chunk(&mut self, model: &Model, out: &mut Vec<u8>) -> Result<bool, Error> {
         if model.revision() != self.revision {
             return Err(Error::new(
@@ -63,12 +74,18 @@ impl Encoder {
                 "the model changed while it was being written",
             ));
         }
-        let Some(writer) = &mut self.writer else {
-            return Ok(false);
+        let context = model.context();
+        let has_more = match &mut self.stage {
+            Stage::Writing(writer) => writer.write_chunk(context, out),
+            Stage::BeforeFull(rows, options) => {
+                self.stage = Stage::WritingFull(Box::new(FullWriter::new(context, rows, options)?));
+                return self.next_chunk(model, out);
+            }
+            Stage::WritingFull(writer) => writer.write_chunk(context, out)?,
+            Stage::Done => false,
         };
-        let has_more = writer.write_chunk(model.context(), out);
         if !has_more {
-            self.writer = None;
+            self.stage = Stage::Done;
         }
         Ok(has_more)
     }
@@ -114,7 +131,7 @@ impl fmt::Debug for Encoder {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_struct("Encoder")
-            .field("is_done", &self.writer.is_none())
+            .field("is_done", &matches!(self.stage, Stage::Done))
             .finish_non_exhaustive()
     }
 }

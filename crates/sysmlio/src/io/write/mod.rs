@@ -4,6 +4,7 @@
 mod encoder;
 #[cfg(feature = "fs")]
 mod file;
+mod full;
 #[cfg(feature = "fs")]
 mod target;
 #[cfg(all(feature = "fs", target_os = "linux"))]

@@ -254,7 +254,11 @@ impl<'a, 'm> Comparer<'a, 'm> {
             ) => {
                 let mut pairs = old_value.references().zip(new_value.references());
                 old_value.references().count() == new_value.references().count()
-                    && pairs.all(|(old, new)| self.is_same_link(old.link, new.link))
+                    && pairs.all(|(old, new)| {
+                        old.link()
+                            .zip(new.link())
+                            .is_some_and(|(old, new)| self.is_same_link(old, new))
+                    })
             }
             (Value::Json(old), Value::Json(new)) => json_text::is_same_value(old, new),
             _ => old_value == new_value,
@@ -278,7 +282,7 @@ fn comparable_value<'m>(
     let Some(property) = Property::from_name(name).filter(|&property| element.has(property)) else {
         return Some(Value::Null);
     };
-    let value = element.get(property);
+    let value = element.get_without_inference(property);
     let partner = partner.node();
     let derived_slot = partner
         .slot(property)

@@ -91,7 +91,7 @@ impl<'m> Diff<'m> {
             };
             debug_assert!(!is_paired[partner.index()], "two elements have one partner");
             is_paired[partner.index()] = true;
-            let after = Element::new(new, partner);
+            let after = Element::new(new, partner.into());
             let properties = comparer.changes(before, after);
             if !properties.is_empty() {
                 changed.push(Change {

@@ -55,6 +55,7 @@ pub(super) fn change(
         }
         _ => context.forget_ownership(),
     }
+    context.refresh_scattered(&[row_id]);
     if context.has_name_index() {
         context.refresh_names(rows_named_by(context.node(changed), ownership));
     }

@@ -48,12 +48,35 @@ const ROLES: [(Class, &str); 5] = [
     (Class::ReturnParameterMembership, "return"),
 ];
 
+/// What an element's keywords follow from.
+pub(super) struct Declared<'a> {
+    pub class: Option<Class>,
+    pub class_name: &'a str,
+    /// The metaclass of the relationship that owns it.
+    pub membership: Option<Class>,
+    pub direction: Option<&'a str>,
+    pub is_abstract: bool,
+    pub is_end: bool,
+}
+
 /// The keywords of an element, separated by spaces. An unknown metaclass gives its own name.
 pub(crate) fn keyword(node: Node) -> String {
-    if let Some(role) = role(node) {
+    let container = node.container().filter(|_| !node.is_owned_relationship());
+    keyword_of(&Declared {
+        class: node.class(),
+        class_name: node.class_name(),
+        membership: container.and_then(|(membership, _)| membership.class()),
+        direction: node.supplied_text(Property::Direction),
+        is_abstract: node.is_true(Property::IsAbstract),
+        is_end: node.is_true(Property::IsEnd),
+    })
+}
+
+pub(super) fn keyword_of(declared: &Declared) -> String {
+    if let Some(role) = declared.membership.and_then(role) {
         return role.to_owned();
     }
-    let class_name = node.class_name();
+    let class_name = declared.class_name;
     let stem = class_name
         .strip_suffix("Usage")
         .or_else(|| class_name.strip_suffix("Definition"));
@@ -61,32 +84,32 @@ pub(crate) fn keyword(node: Node) -> String {
     let stem = stem.filter(|stem| !stem.is_empty());
 
     let mut words = Vec::new();
-    words.extend(node.supplied_text(Property::Direction));
-    if node.is_true(Property::IsAbstract) {
+    words.extend(declared.direction);
+    if declared.is_abstract {
         words.push("abstract");
     }
-    if node.is_true(Property::IsEnd) {
+    if declared.is_end {
         words.push("end");
     }
     let kind = stem.unwrap_or(class_name);
     let main_word = match KEYWORDS.iter().find(|(name, _)| *name == kind) {
         Some(&(_, keyword)) => keyword.to_owned(),
-        None if node.class().is_none() => class_name.to_owned(),
+        None if declared.class.is_none() => class_name.to_owned(),
         None => lower_case_words(kind),
     };
     words.push(&main_word);
-    if node.is_a(Class::Definition) && stem.is_some() {
+    if declared
+        .class
+        .is_some_and(|class| class.is_a(Class::Definition))
+        && stem.is_some()
+    {
         words.push("def");
     }
     words.join(" ")
 }
 
-/// The keyword that its membership gives it, if any.
-fn role(member: Node) -> Option<&'static str> {
-    let (membership, _) = member.container()?;
-    if member.is_owned_relationship() {
-        return None;
-    }
+/// The keyword that a membership gives its member, if any.
+fn role(membership: Class) -> Option<&'static str> {
     ROLES
         .iter()
         .find(|&&(class, _)| membership.is_a(class))

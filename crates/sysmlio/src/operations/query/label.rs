@@ -17,7 +17,7 @@ const COMMENT_LENGTH: usize = 72;
 
 /// The kinds of specialization with their symbols. A relationship counts as the first kind that it
 /// is.
-const SPECIALIZATIONS: [(Class, &str); 4] = [
+pub(super) const SPECIALIZATIONS: [(Class, &str); 4] = [
     (Class::FeatureTyping, ":"),
     (Class::Redefinition, ":>>"),
     (Class::ReferenceSubsetting, "::>"),

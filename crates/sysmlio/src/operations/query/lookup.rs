@@ -1,21 +1,78 @@
-//! Finds elements by name. It looks at owned members, and not at inherited or imported ones.
+//! Finds elements by name. Owned members come first, and need neither inference nor the library.
 
 use super::naming::display_name;
+use super::outer;
 use crate::base::Set;
 use crate::base::spelling::did_you_mean;
+use crate::semantics::inference::Query;
 use crate::semantics::name_index::{self, Scope};
 use crate::semantics::notation::split_qualified_name;
-use crate::semantics::{Context, Node, names};
+use crate::semantics::{Context, ElementNumber, Node, library, names};
 use crate::store::Stored;
-use crate::{Error, ErrorKind, Property};
+use crate::{Class, Error, ErrorKind, Model, Property};
 
 /// How many elements the message about an ambiguous name lists.
 const CANDIDATES_SHOWN: usize = 8;
 /// A shorter text would match many ids by chance.
 const SHORTEST_ID_PREFIX: usize = 4;
 
-/// The element with this qualified name.
-pub(crate) fn find<'m>(context: &'m Context, qualified_name: &str) -> Option<Node<'m>> {
+/// The element with this qualified name, in any layer.
+pub(crate) fn find(context: &Context, qualified_name: &str) -> Option<ElementNumber> {
+    match all_found(context, qualified_name)[..] {
+        [only] => Some(only),
+        _ => None,
+    }
+}
+
+/// The one element with this name from the top of the model or the library. If there is none, all that
+/// the name leads to from any element further down.
+fn all_found(context: &Context, qualified_name: &str) -> Vec<ElementNumber> {
+    if let Some(owned) = find_owned(context, qualified_name) {
+        return vec![owned.number()];
+    }
+    if context.dataset().is_stream {
+        return Vec::new();
+    }
+    let names = split_qualified_name(qualified_name);
+    let (first, rest) = (&names[0], &names[1..]);
+    let at_top = named(&name_index::candidates(context, None, first), first);
+    let mut query = Query::new(context);
+    let mut found = descend_from_each(&mut query, &at_top, rest);
+    // All of the library's packages begin with a capital, which spares opening it for most misses.
+    if found.is_empty() && first.starts_with(|letter: char| letter.is_ascii_uppercase()) {
+        let package = query.library_package(first);
+        found.extend(package.and_then(|package| descend(&mut query, package, rest)));
+    }
+    if !found.is_empty() || !at_top.is_empty() || rest.is_empty() {
+        found.truncate(1);
+        return found;
+    }
+    let all: Vec<_> = context.nodes().collect();
+    // A root namespace may have the first name through an import or an alias.
+    let mut roots = all.clone();
+    roots.retain(|&node| node.is_a(Class::Namespace) && names::is_root_namespace(node));
+    match descend_from_each(&mut query, &roots, &names).first() {
+        Some(&from_root) => vec![from_root],
+        None => descend_from_each(&mut query, &named(&all, first), rest),
+    }
+}
+
+/// The different elements that a path of names leads to from any of `starts`.
+fn descend_from_each(query: &mut Query, starts: &[Node], names: &[String]) -> Vec<ElementNumber> {
+    let found = starts
+        .iter()
+        .filter_map(|start| descend(query, start.number(), names));
+    let found = found.collect();
+    query.distinct(found)
+}
+
+fn descend(query: &mut Query, start: ElementNumber, names: &[String]) -> Option<ElementNumber> {
+    let mut names = names.iter();
+    names.try_fold(start, |namespace, name| query.member_named(namespace, name))
+}
+
+/// The element that this qualified name leads to through owned members alone.
+fn find_owned<'m>(context: &'m Context, qualified_name: &str) -> Option<Node<'m>> {
     // Members may share a name, so every element that fits the path so far is followed.
     let mut scopes: Vec<Scope> = vec![None];
     for name in split_qualified_name(qualified_name) {
@@ -50,14 +107,36 @@ fn named<'m>(candidates: &[Node<'m>], name: &str) -> Vec<Node<'m>> {
 }
 
 /// The element with this id, this qualified name, or this name that no other has.
-pub(crate) fn lookup<'m>(context: &'m Context, id_or_name: &str) -> Result<Node<'m>, Error> {
-    if let Some(node) = context
-        .find(id_or_name.into())
-        .or_else(|| find(context, id_or_name))
-    {
-        return Ok(node);
+pub(crate) fn lookup(model: &Model, id_or_name: &str) -> Result<ElementNumber, Error> {
+    let context = model.context();
+    if let Some(element) = model.get(id_or_name) {
+        return Ok(element.number());
     }
     let is_qualified = id_or_name.contains("::");
+    // A plain name means an element of the model before a package of the library.
+    let found = match is_qualified {
+        true => all_found(context, id_or_name),
+        false => find_owned(context, id_or_name)
+            .map(Node::number)
+            .into_iter()
+            .collect(),
+    };
+    match found[..] {
+        [] => {}
+        [only] => return Ok(only),
+        _ => {
+            let shown = found.iter().take(CANDIDATES_SHOWN);
+            let names: Vec<_> = shown
+                .map(|&number| outer::display_name(model.numbered(number)))
+                .collect();
+            let message = format!(
+                "`{id_or_name}` leads to {} elements, among them {}",
+                found.len(),
+                names.join(", ")
+            );
+            return Err(Error::new(ErrorKind::UnknownName, message));
+        }
+    }
     let name = split_qualified_name(id_or_name).pop().unwrap_or_default();
     let all: Vec<_> = context.nodes().collect();
     let mut matches = named(&all, &name);
@@ -71,8 +150,13 @@ pub(crate) fn lookup<'m>(context: &'m Context, id_or_name: &str) -> Result<Node<
             .collect::<Vec<_>>()
     };
     let message = match matches[..] {
-        [only] if !is_qualified => return Ok(only),
+        [only] if !is_qualified => return Ok(only.number()),
         [] => {
+            if let Some(in_library) =
+                library::number(id_or_name.into()).or_else(|| find(context, id_or_name))
+            {
+                return Ok(in_library);
+            }
             let known_names = all.iter().filter_map(|node| {
                 node.supplied_text(Property::DeclaredName)
                     .or(node.supplied_text(Property::Name))

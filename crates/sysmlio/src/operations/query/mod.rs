@@ -10,6 +10,7 @@ pub(crate) mod keyword;
 pub(crate) mod label;
 pub(crate) mod lookup;
 pub(crate) mod naming;
+pub(crate) mod outer;
 pub(crate) mod outline;
 mod table;
 

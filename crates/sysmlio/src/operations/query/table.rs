@@ -2,14 +2,24 @@
 
 use crate::base::metamodel::Declaration;
 use crate::base::spelling::did_you_mean;
+use crate::semantics::inference::expansion::{self, MAX_DEPTH};
 use crate::semantics::tree;
+use crate::store::Stored;
 use crate::{Class, Element, Error, ErrorKind, Model, NotAvailable, Property, Value};
 
 const DEFAULT_COLUMNS: [&str; 5] = ["@id", "@type", "name", "qualifiedName", "owner"];
 
-/// The deepest ownership for which qualified names are listed. Together they grow with the square
-/// of the depth.
-const MAX_DEPTH: usize = 10_000;
+/// The lists that hold what is inherited or imported. Together they can grow with the square of a model.
+const LONG_LISTS: [Property; 8] = [
+    Property::Feature,
+    Property::FeatureMembership,
+    Property::ImportedMembership,
+    Property::InheritedFeature,
+    Property::InheritedMembership,
+    Property::Member,
+    Property::Membership,
+    Property::Usage,
+];
 
 /// The elements of a metaclass and its subclasses, with chosen columns.
 ///
@@ -70,6 +80,15 @@ impl<'m> Table<'m> {
                 name: name.to_owned(),
                 property,
             });
+        }
+        for property in columns.iter().filter_map(|column| column.property) {
+            if LONG_LISTS.contains(&property) && !model.dataset().is_stream {
+                // What a file supplies is no larger than that file.
+                let nodes = model.context().nodes();
+                let lacking =
+                    nodes.filter(|node| node.is_a(class) && node.supplied(property).is_none());
+                expansion::check_size(model.context(), &mut lacking.map(|node| node.number()))?;
+            }
         }
         Ok(Self {
             model,

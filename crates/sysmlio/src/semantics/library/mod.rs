@@ -1,121 +1,118 @@
-//! The names of the OMG's standard library, for references that lead into it.
+//! The OMG's standard library, which nearly every model refers to and inherits from.
 //!
-//! The library's ids are hashes of its qualified names, so the table holds only names, and is
-//! hashed on first use. The `library` feature embeds it. Without that feature, [`install`] supplies
-//! it.
+//! sysmlio has an outline of it: every element's metaclass, names, flags and relationships, and the
+//! bounds of multiplicities. It has no documentation text, and of an expression only the top. The
+//! `library` feature embeds the outline. Without that feature, [`install`] supplies it.
+//!
+//! A package of the outline is read when it is first needed, and then shared by all models. A
+//! standard library package that a model has itself takes the place of the outline's.
+
+mod ids;
+mod name_table;
+mod outline;
 
 use std::sync::OnceLock;
 
 use uuid::Uuid;
 
-use super::notation::write_name;
-use crate::base::Map;
-use crate::{Error, ErrorKind, Id};
+use self::name_table::NameTable;
+pub(super) use self::outline::{Entry, Outline};
+use super::flags::Flags;
+use super::{ElementNumber, Layer};
+use crate::{Class, Error, ErrorKind, Id, Property};
 
-const HEADING: &str = "# sysmlio library names 1\n";
-/// The library nests six deep. A limit keeps a foreign table from growing quadratically.
-const MAX_DEPTH: usize = 32;
+static OUTLINE: OnceLock<Outline> = OnceLock::new();
+static NAME_TABLE: OnceLock<NameTable> = OnceLock::new();
 
-static TABLE: OnceLock<Table> = OnceLock::new();
-
-pub(crate) struct Entry {
-    pub name: String,
-    qualified_name: String,
-}
-
-#[derive(Default)]
-struct Table {
-    entries: Vec<Entry>,
-    /// The index of the entry for each element and for its membership.
-    by_id: Map<Uuid, u32>,
-}
-
-impl Table {
-    /// Each line is a name, indented by one tab more than its owner's. A package's begins with
-    /// `KerML/` or `SysML/`.
-    fn parse(text: &str) -> Option<Self> {
-        let mut table = Self::default();
-        // The entries around the present line, outermost first.
-        let mut owners: Vec<usize> = Vec::new();
-        let mut package_id = Uuid::nil();
-        for line in text
-            .strip_prefix(HEADING)?
-            .lines()
-            .filter(|line| !line.starts_with('#'))
-        {
-            let unindented = line.trim_start_matches('\t');
-            let depth = line.len() - unindented.len();
-            if depth > owners.len().min(MAX_DEPTH) {
-                return None;
-            }
-            owners.truncate(depth);
-
-            let mut qualified_name = String::new();
-            let name = match owners.last() {
-                Some(&owner) => {
-                    qualified_name.extend([&table.entries[owner].qualified_name, "::"]);
-                    unindented
-                }
-                None => {
-                    let url = format!("https://www.omg.org/spec/{unindented}");
-                    package_id = Uuid::new_v5(&Uuid::NAMESPACE_URL, url.as_bytes());
-                    let (_specification, name) = unindented.split_once('/')?;
-                    name
-                }
-            };
-            write_name(name, &mut qualified_name);
-
-            // A package's id is the hash of its URL, and every other id that of a path within the
-            // package.
-            let id_for = |path: &str| Uuid::new_v5(&package_id, path.as_bytes());
-            let element_id = if depth == 0 {
-                package_id
-            } else {
-                id_for(&qualified_name)
-            };
-            let membership_id = id_for(&format!("{qualified_name}/owningMembership"));
-            let index = table.entries.len();
-            table.by_id.insert(element_id, index as u32);
-            table.by_id.insert(membership_id, index as u32);
-            table.entries.push(Entry {
-                name: name.into(),
-                qualified_name,
-            });
-            owners.push(index);
-        }
-        Some(table)
-    }
-}
-
-/// The library's element with this id, or the member of the membership with this id.
-pub(crate) fn entry(id: Id<'_>) -> Option<&'static Entry> {
-    // The library has only name-based UUIDs, so most models never pay for the table.
-    let uuid = id.uuid().filter(|uuid| uuid.get_version_num() == 5)?;
+/// The outline, unless it is neither embedded nor installed.
+pub(super) fn outline() -> Option<&'static Outline> {
     #[cfg(feature = "library")]
-    TABLE.get_or_init(|| Table::parse(include_str!("names.txt")).unwrap_or_default());
-    let table = TABLE.get()?;
-    table
-        .by_id
-        .get(&uuid)
-        .map(|&index| &table.entries[index as usize])
+    OUTLINE.get_or_init(|| {
+        Outline::new(include_str!("outline.txt")).expect("a test checks the embedded outline")
+    });
+    OUTLINE.get()
+}
+
+/// The library has only name-based UUIDs, so any other id is ruled out without opening it.
+fn name_based_uuid(id: Id<'_>) -> Option<Uuid> {
+    id.uuid().filter(|uuid| uuid.get_version_num() == 5)
+}
+
+/// The outline, and the number there of the element with this id.
+pub(super) fn find(id: Id<'_>) -> Option<(&'static Outline, usize)> {
+    let uuid = name_based_uuid(id)?;
+    let outline = outline()?;
+    Some((outline, outline.find(uuid)?))
+}
+
+/// The number of the outline's element with this id.
+pub(crate) fn number(id: Id<'_>) -> Option<ElementNumber> {
+    Some(ElementNumber::new(Layer::Library(find(id)?.1)))
+}
+
+fn in_name_table(id: Id<'_>) -> Option<&'static name_table::Entry> {
+    NAME_TABLE.get()?.get(name_based_uuid(id)?)
+}
+
+/// The last part of the qualified name of the library's element with this id, if it has one.
+pub(super) fn unqualified_name(id: Id<'_>) -> Option<&'static str> {
+    let Some((outline, number)) = find(id) else {
+        return Some(&in_name_table(id)?.name);
+    };
+    let entry = outline.entry(number);
+    let name = entry.name().or(entry.short_name());
+    name.filter(|_| entry.marks.has_qualified_name && !entry.class.is_a(Class::Membership))
 }
 
 /// The qualified name of the standard library's element with this id, or of the member of that
-/// membership.
+/// membership. An element that has none is called by its path, such as `Parts::Part/1/1`, where each
+/// number is a position among what the element before it owns.
 ///
 /// ```
 /// # #[cfg(feature = "library")]
 /// assert_eq!(sysmlio::library::name("14c0aa22-5489-59b5-b438-ded26e83ba31"), Some("ScalarValues::Real"));
 /// ```
 pub fn name<'a>(id: impl Into<Id<'a>>) -> Option<&'static str> {
-    entry(id.into()).map(|entry| entry.qualified_name.as_str())
+    let id = id.into();
+    match find(id) {
+        Some((outline, number)) => Some(outline.name(number)),
+        None => Some(&in_name_table(id)?.qualified_name),
+    }
 }
 
-/// Supplies the table from the text of this crate's `src/semantics/library/names.txt`. It has no
+/// Supplies the outline from the text of this crate's `src/semantics/library/outline.txt`. It has no
 /// effect once there is one.
-pub fn install(names: &str) -> Result<(), Error> {
-    let table = Table::parse(names)
-        .ok_or_else(|| Error::new(ErrorKind::Syntax, "this is not a table of library names"))?;
-    TABLE.get_or_init(|| table);
+pub fn install(outline: &str) -> Result<(), Error> {
+    if let Some(table) = NameTable::parse(outline) {
+        NAME_TABLE.get_or_init(|| table);
+        return Ok(());
+    }
+    let refusal = || Error::new(ErrorKind::Syntax, "this is not an outline of the library");
+    if !outline.starts_with(outline::HEADING) {
+        return Err(refusal());
+    }
+    if self::outline().is_none() {
+        // Names are handed out for the life of the program, so their text must live as long.
+        let parsed = Outline::new(String::leak(outline.to_owned()));
+        let parsed = parsed.filter(Outline::is_well_formed).ok_or_else(refusal)?;
+        OUTLINE.get_or_init(|| parsed);
+    }
     Ok(())
 }
+
+/// The outline's letter for a boolean that is not the default, or for an enumeration's literal. It is
+/// for the program that generates the outline.
+#[doc(hidden)]
+pub fn flag_letter(property: Property, literal: &str) -> Option<char> {
+    Flags::letter(property, literal)
+}
+
+/// How many of the outline's packages this process has read.
+#[cfg(feature = "test-hooks")]
+#[doc(hidden)]
+pub fn open_packages() -> usize {
+    OUTLINE.get().map_or(0, Outline::open_packages)
+}
+
+#[cfg(test)]
+mod tests;

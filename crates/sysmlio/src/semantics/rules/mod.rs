@@ -3,21 +3,24 @@
 //! A rule belongs to a declaration, which is a property together with the metaclass that declares
 //! it. The tables in [`root`], [`types`] and [`systems`] name their rules. A property that merely
 //! selects from another, as `ownedMembership` does from `ownedRelationship`, needs no entry: its
-//! rule follows from the metamodel. A property without any rule is not available unless the input
-//! supplies it.
+//! rule follows from the metamodel. A property without any rule is left to
+//! [`inference`](super::inference), which uses these tables too.
+//!
+//! These rules also judge which supplied values a lean form may drop. So a new rule belongs in
+//! `inference`, where it changes no output.
 
 mod root;
 mod systems;
 mod types;
 
 use super::node::{links_of_each, links_to};
-use super::{Answer, Known, Links, Node, NotAvailable, OwnedAs, names};
+use super::{Answer, Known, Links, Node, OwnedAs, Unknown, names};
 use crate::base::metamodel::{Declaration, ValueType};
 
 use crate::{Class, Property};
 
 /// How to compute one derived property.
-enum Rule {
+pub(super) enum Rule {
     /// Those values of another property that are of this property's type.
     SelectFrom(Property),
     /// The values of another property.
@@ -42,28 +45,37 @@ pub(crate) fn has_rule(effective: &Declaration) -> bool {
             .any(|declaration| rule_for(declaration).is_some())
 }
 
+/// Whether the rule here is kept only to judge supplied values, and falls short of the specification:
+/// `ownedMetadata` lacks what is no feature of its definition, and `targetType` has repetitions.
+#[inline]
+pub(crate) fn is_corrected_by_inference(property: Property) -> bool {
+    matches!(property, Property::OwnedMetadata | Property::TargetType)
+}
+
 /// The value of a derived property by its rule, whatever the input supplied for it. Without a rule
 /// of its own, a property has that of the nearest one that it redefines.
 pub(super) fn compute<'m>(node: Node<'m>, effective: &'static Declaration) -> Known<Answer<'m>> {
     for declaration in effective.chain() {
-        let Some(rule) = rule_for(declaration) else {
+        let Some(rule) = rule_within(declaration, effective) else {
             continue;
         };
-        // A property may redefine both a subset and its superset. It cannot then be selected from
-        // itself.
-        if let Rule::SelectFrom(superset) = rule
-            && effective
-                .chain()
-                .any(|redefined| redefined.property() == superset)
-        {
-            continue;
-        }
         if node.context().dataset().is_stream && !needs_no_other_element(node, declaration) {
             break;
         }
         return apply(&rule, node, declaration);
     }
-    Err(NotAvailable)
+    Err(Unknown)
+}
+
+/// The rule for one of the declarations that `effective` is or redefines.
+pub(super) fn rule_within(declaration: &Declaration, effective: &Declaration) -> Option<Rule> {
+    let mut names = effective.chain().map(Declaration::property);
+    match rule_for(declaration)? {
+        // A property may redefine both a subset and its superset. It cannot then be selected from
+        // itself.
+        Rule::SelectFrom(superset) if names.any(|name| name == superset) => None,
+        rule => Some(rule),
+    }
 }
 
 /// Whether the element alone settles a property. In a stream, no other element is at hand.

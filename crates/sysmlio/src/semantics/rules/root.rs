@@ -3,7 +3,7 @@
 use super::{Rule, directly_owned};
 use crate::semantics::node::{links_of_each, links_to};
 use crate::semantics::ownership::{owned_links, owning_link};
-use crate::semantics::{Answer, Known, Links, Node, NotAvailable, OwnedAs, names};
+use crate::semantics::{Answer, Known, Links, Node, OwnedAs, Unknown, names};
 use crate::store::{Link, Stored};
 use crate::{Class, Property};
 
@@ -146,7 +146,7 @@ fn annotated_elements(annotating: Node<'_>) -> Known<Links<'_>> {
 fn annotating_element(annotation: Node<'_>) -> Known<Links<'_>> {
     let owned = owned_links(annotation, OwnedAs::RelatedElement).first();
     let annotating = owned.or_else(|| annotation_owner(annotation, End::Annotating));
-    annotating.map(Links::from).ok_or(NotAvailable)
+    annotating.map(Links::from).ok_or(Unknown)
 }
 
 fn owned_members(namespace: Node<'_>) -> Known<Links<'_>> {

@@ -2,7 +2,7 @@
 
 use super::Rule;
 use crate::semantics::features::referenced_or_itself;
-use crate::semantics::{Answer, Known, Links, Node, NotAvailable};
+use crate::semantics::{Answer, Known, Links, Node, Unknown};
 use crate::store::Stored;
 use crate::{Class, Property};
 
@@ -85,6 +85,6 @@ fn requirement_text(requirement: Node<'_>) -> Known<Answer<'_>> {
 fn owned_member_through(owner: Node<'_>, class: Class) -> Known<Links<'_>> {
     owner
         .first_owned(class)?
-        .ok_or(NotAvailable)?
+        .ok_or(Unknown)?
         .links(Property::Target)
 }

@@ -5,7 +5,7 @@ use super::{Rule, directly_owned};
 use crate::semantics::features::{self, all_ends};
 use crate::semantics::node::{links_of_each, links_to};
 use crate::semantics::ownership::owning_link;
-use crate::semantics::{Answer, Known, Links, Node, NotAvailable, OwnedAs, types};
+use crate::semantics::{Answer, Known, Links, Node, OwnedAs, Unknown, types};
 use crate::store::Stored;
 use crate::{Class, Property};
 
@@ -121,7 +121,7 @@ fn related_types(association: Node<'_>) -> Known<Links<'_>> {
         let types = end.links(Property::Type)?;
         // An end without a type of its own inherits one.
         if types.is_empty() {
-            return Err(NotAvailable);
+            return Err(Unknown);
         }
         related = related.followed_by(types);
     }

@@ -24,5 +24,6 @@ mod touch;
 pub(crate) mod upkeep;
 
 pub(super) use self::reach::Reach;
+pub(super) use self::standing::shows_inheritance;
 pub(crate) use self::standing::{Standing, standing};
 pub(crate) use self::touch::Touches;

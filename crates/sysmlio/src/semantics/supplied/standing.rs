@@ -11,7 +11,7 @@ use crate::base::metamodel::{Declaration, Slot, ValueType};
 use crate::semantics::notation::split_qualified_name;
 use crate::semantics::ownership::{is_unowned, owning_link};
 use crate::semantics::{
-    Answer, Known, Links, Node, NotAvailable, OwnedAs, features, names, rules, tree, types,
+    Answer, Known, Links, Node, OwnedAs, Unknown, features, names, rules, tree, types,
 };
 use crate::store::{Cell, IdNumber, Link, Stored, redundancy};
 use crate::{Class, Property};
@@ -90,7 +90,7 @@ fn of_name(node: Node, property: Property) -> Standing {
     let is_from_modern_tool = node.mentions(Property::DeclaredName);
     match names::repeats_borrowed_names(node) {
         Ok(true) => Redundant,
-        Err(NotAvailable) if is_from_modern_tool => Unconfirmed,
+        Err(Unknown) if is_from_modern_tool => Unconfirmed,
         _ if !may_redefine_implicitly(node) => Source,
         _ if is_from_modern_tool && shows_inheritance(node) => Implied,
         _ => Unconfirmed,
@@ -101,7 +101,7 @@ fn of_qualified_name(node: Node, supplied: Cell) -> Standing {
     let tells_of_owners =
         || matches!(supplied, Cell::Text(path) if split_qualified_name(path).len() > 1);
     match names::computed_qualified_name(node) {
-        Err(NotAvailable) => Unconfirmed,
+        Err(Unknown) => Unconfirmed,
         // This is a stub, which stands for an element of another file by that name alone.
         Ok(None) if node.container().is_none() && node.contents().next().is_none() => Source,
         Ok(Some(_)) if names::is_at_top_level(node) && tells_of_owners() => Unconfirmed,
@@ -267,7 +267,7 @@ fn of_end(relationship: Node, supplied: &Links, effective: &'static Declaration)
     let computed: Known<Links> = if relationship.is_a(Class::Annotation) {
         rules::compute(relationship, effective).map(Answer::into_links)
     } else if relationship.is_a(Class::Association) {
-        Err(NotAvailable)
+        Err(Unknown)
     } else {
         // The usual rules would read the supplied `source` and `target`.
         features::features_at_ends(relationship).map(|ends| match is_source {
@@ -277,8 +277,8 @@ fn of_end(relationship: Node, supplied: &Links, effective: &'static Declaration)
     };
     match computed {
         Ok(computed) => source_unless(have_same_targets(relationship, &computed, supplied)),
-        Err(NotAvailable) if may_have_ends(relationship) => Unconfirmed,
-        Err(NotAvailable) => Source,
+        Err(Unknown) if may_have_ends(relationship) => Unconfirmed,
+        Err(Unknown) => Source,
     }
 }
 
@@ -304,12 +304,12 @@ fn of_types(feature: Node, supplied: &Links, effective: &Declaration) -> Standin
     if lacks_relationships(feature) {
         return Unconfirmed;
     }
-    match types::from_relationships(feature) {
+    match types::from_owned_relationships(feature) {
         Ok(computed) if not_among(feature, supplied, computed.iter()).is_empty() => Redundant,
         // A tool that derives types gives `type` too.
         _ if !is_member(feature) || (is_subset && all_types.is_empty()) => Source,
         // A relationship names the feature that the types come from, in a library or another file.
-        Err(NotAvailable) => Redundant,
+        Err(Unknown) => Redundant,
         Ok(_) if shows_inheritance(feature) => Implied,
         Ok(_) if may_redefine_implicitly(feature) || all_lead_outside(feature, supplied) => {
             Unconfirmed
@@ -345,21 +345,21 @@ fn of_other_references(node: Node, supplied: &Links, effective: &'static Declara
         _ if is_worked_out => Implied,
         Ok(computed) if !computed.is_empty() && is_within(stored_links_below(node)) => Implied,
         Ok(_) => Source,
-        Err(NotAvailable) if !is_complete || lacks_membership(node) => {
+        Err(Unknown) if !is_complete || lacks_membership(node) => {
             match is_within(principal_links(node)) {
                 true => Redundant,
                 false => Unconfirmed,
             }
         }
-        Err(NotAvailable) if is_within(stored_links_below(node)) => Implied,
-        Err(NotAvailable)
+        Err(Unknown) if is_within(stored_links_below(node)) => Implied,
+        Err(Unknown)
             if node
                 .contents()
                 .any(|owned| owned.is_a(Class::Specialization)) =>
         {
             Unconfirmed
         }
-        Err(NotAvailable) => Source,
+        Err(Unknown) => Source,
     }
 }
 
@@ -377,7 +377,7 @@ fn is_tied_by_relationship(node: Node, link: Link) -> bool {
 
 /// Whether its tool works out inheritance. Such a tool derives every value from relationships, so
 /// none is a fact of its own.
-fn shows_inheritance(node: Node) -> bool {
+pub(in crate::semantics) fn shows_inheritance(node: Node) -> bool {
     node.is_true(Property::IsImpliedIncluded)
         || node.supplied(Property::InheritedFeature).is_some()
         || node.supplied(Property::InheritedMembership).is_some()

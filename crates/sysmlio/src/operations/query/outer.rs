@@ -1,0 +1,165 @@
+//! Labels, names and neighbours for what a model does not store: the library's elements, and implied ones.
+
+use super::keyword::{Declared, keyword_of};
+use super::label::SPECIALIZATIONS;
+use super::naming;
+use crate::semantics::notation::write_name;
+use crate::semantics::{library, supertypes};
+use crate::{Class, Element, Property, Reference, References, Value};
+
+fn text(element: Element, property: Property) -> Option<String> {
+    element.get(property).ok()?.as_str().map(str::to_owned)
+}
+
+fn is_true(element: Element, property: Property) -> bool {
+    element.get(property) == Ok(Value::Boolean(true))
+}
+
+/// The elements of a property, also those of the library where the model hides them.
+fn elements(element: Element<'_>, property: Property) -> Vec<Element<'_>> {
+    let value = element.get(property).unwrap_or(Value::Null);
+    value
+        .references()
+        .filter_map(Reference::element_in_any_layer)
+        .collect()
+}
+
+pub(crate) fn keyword(element: Element) -> String {
+    let membership = elements(element, Property::OwningMembership).pop();
+    keyword_of(&Declared {
+        class: element.class(),
+        class_name: element.class_name(),
+        membership: membership.and_then(Element::class),
+        direction: text(element, Property::Direction).as_deref(),
+        is_abstract: is_true(element, Property::IsAbstract),
+        is_end: is_true(element, Property::IsEnd),
+    })
+}
+
+/// What to call an element of any layer. One of the library goes by its path, and an implied one by what
+/// it stands for, or else by its metaclass and id.
+pub(crate) fn display_name(element: Element) -> String {
+    if let Some(node) = element.stored() {
+        return naming::display_name(node);
+    }
+    if let Some(name) = element.id().and_then(library::name) {
+        return name.to_owned();
+    }
+    let chain = target_names(element, Property::ChainingFeature);
+    if element.is_a(Class::Feature) && !chain.is_empty() {
+        return chain.join(".");
+    }
+    let id = element.id().map(|id| id.to_string()).unwrap_or_default();
+    match (
+        text(element, Property::Name),
+        elements(element, Property::FeaturingType).first(),
+    ) {
+        (Some(name), Some(&owner)) if owner.stored().is_some() => {
+            format!("{name} of {}", display_name(owner))
+        }
+        _ => format!("{} {id}", element.class_name()),
+    }
+}
+
+/// What to call the target of a reference.
+pub(crate) fn target_name(reference: Reference) -> String {
+    match (reference.link(), reference.element_in_any_layer()) {
+        (Some(link), _) => naming::target_name(reference.model.context(), link),
+        (None, element) => element.map(display_name).unwrap_or_default(),
+    }
+}
+
+fn target_names(element: Element, property: Property) -> Vec<String> {
+    let value = element.get(property).unwrap_or(Value::Null);
+    value.references().map(target_name).collect()
+}
+
+pub(crate) fn label(element: Element) -> String {
+    let mut label = keyword(element);
+    if let Some(name) =
+        text(element, Property::DeclaredName).or_else(|| text(element, Property::MemberName))
+    {
+        label.push(' ');
+        write_name(&name, &mut label);
+    }
+    write_specializations(element, false, &mut label);
+    if element.is_a(Class::Connector) {
+        let ends = target_names(element, Property::RelatedFeature);
+        if !ends.is_empty() {
+            label.extend([" (", &ends.join(" to "), ")"]);
+        }
+    } else if element.is_a(Class::Relationship) && !element.is_a(Class::OwningMembership) {
+        for name in target_names(element, Property::Target)
+            .iter()
+            .filter(|_| !element.is_a(Class::Type))
+        {
+            label.extend([" ", name]);
+        }
+    }
+    label
+}
+
+/// Appends an element's implied specializations, as in ` (implied :> Parts::parts)`.
+pub(crate) fn write_implied(element: Element, label: &mut String) {
+    let mut implied = String::new();
+    write_specializations(element, true, &mut implied);
+    if !implied.is_empty() {
+        label.extend([" (implied", &implied, ")"]);
+    }
+}
+
+fn write_specializations(element: Element, wants_implied: bool, label: &mut String) {
+    let mut specializations = elements(element, Property::OwnedSpecialization);
+    specializations
+        .retain(|&relationship| is_true(relationship, Property::IsImplied) == wants_implied);
+    for (class, symbol) in SPECIALIZATIONS {
+        let of_class = specializations.extract_if(.., |relationship| relationship.is_a(class));
+        let names: Vec<_> = of_class
+            .flat_map(|relationship| target_names(relationship, Property::Target))
+            .collect();
+        if !names.is_empty() {
+            label.extend([" ", symbol, " ", &names.join(", ")]);
+        }
+    }
+}
+
+/// The children that the model does not store.
+pub(crate) fn children(element: Element<'_>) -> Vec<Element<'_>> {
+    let model = element.model();
+    if element.stored().is_some() && !model.implied() {
+        return Vec::new();
+    }
+    let children = model.query().children(element.number(), model.view());
+    let outer = children
+        .into_iter()
+        .filter(|child| child.row_id().is_none());
+    outer.map(|child| model.numbered(child)).collect()
+}
+
+/// What an element of any layer specializes: directly, or if `is_transitive` is set at all.
+pub(crate) fn supertypes(element: Element<'_>, is_transitive: bool) -> References<'_> {
+    let model = element.model();
+    if element.stored().is_none() || model.implied() {
+        let inferred = model
+            .query()
+            .supertypes_of(element.number(), is_transitive, model.view());
+        if let Ok(targets) = inferred {
+            return References::from_targets(model, targets);
+        }
+    }
+    let declared = element.stored().map(|node| match is_transitive {
+        true => supertypes::all(node),
+        false => supertypes::direct(node).collect(),
+    });
+    References::new(model, declared.unwrap_or_default())
+}
+
+/// For an element that the model does not store, the members that have a name.
+pub(crate) fn outline(element: Element<'_>) -> Vec<Element<'_>> {
+    if element.stored().is_some() {
+        return Vec::new();
+    }
+    let mut members = elements(element, Property::OwnedMember);
+    members.retain(|&member| text(member, Property::Name).is_some());
+    members
+}

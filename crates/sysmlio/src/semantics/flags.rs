@@ -1,0 +1,106 @@
+//! The booleans and enumeration literals of an element that has no row in a store.
+
+use crate::Property;
+use crate::base::metamodel::{Declaration, ValueType};
+use crate::store::Cell;
+
+/// Every value that a flag can stand for, with its letter in the library's outline. A boolean's
+/// flag has no literal, and means that the value is not the default.
+const FLAGS: [(u8, Property, &str); 39] = {
+    use Property as P;
+    [
+        (b'a', P::IsAbstract, ""),
+        (b'c', P::IsComposite, ""),
+        (b'k', P::IsConstant, ""),
+        (b'f', P::IsDefault, ""),
+        (b'd', P::IsDerived, ""),
+        (b'e', P::IsEnd, ""),
+        (b'm', P::IsImplied, ""),
+        (b'l', P::IsImportAll, ""),
+        (b'j', P::IsIndividual, ""),
+        (b'b', P::IsInitial, ""),
+        (b'n', P::IsNegated, ""),
+        (b'o', P::IsOrdered, ""),
+        (b'g', P::IsParallel, ""),
+        (b'p', P::IsPortion, ""),
+        (b'r', P::IsRecursive, ""),
+        (b's', P::IsStandard, ""),
+        (b't', P::IsSufficient, ""),
+        (b'u', P::IsUnique, ""),
+        (b'v', P::IsVariable, ""),
+        (b'w', P::IsVariation, ""),
+        (b'I', P::Direction, "in"),
+        (b'B', P::Direction, "inout"),
+        (b'O', P::Direction, "out"),
+        (b'P', P::Visibility, "private"),
+        (b'Q', P::Visibility, "protected"),
+        (b'U', P::Visibility, "public"),
+        (b'L', P::PortionKind, "timeslice"),
+        (b'S', P::PortionKind, "snapshot"),
+        (b'A', P::Kind, "assumption"),
+        (b'R', P::Kind, "requirement"),
+        (b'N', P::Kind, "entry"),
+        (b'D', P::Kind, "do"),
+        (b'X', P::Kind, "exit"),
+        (b'T', P::Kind, "trigger"),
+        (b'G', P::Kind, "guard"),
+        (b'E', P::Kind, "effect"),
+        (b'W', P::Kind, "when"),
+        (b'M', P::Kind, "at"),
+        (b'F', P::Kind, "after"),
+    ]
+};
+
+/// A set with one bit for each of [`FLAGS`].
+#[derive(Clone, Copy, Default)]
+pub(super) struct Flags(u64);
+
+impl Flags {
+    /// The flags that these letters stand for, unless one is unknown.
+    pub fn from_letters(letters: &str) -> Option<Self> {
+        let mut bits = 0;
+        for letter in letters.bytes() {
+            bits |= 1 << FLAGS.iter().position(|flag| flag.0 == letter)?;
+        }
+        Some(Self(bits))
+    }
+
+    /// The letter for a value that is not the default. `literal` is empty for a boolean.
+    pub fn letter(property: Property, literal: &str) -> Option<char> {
+        Self::position(property, literal).map(|position| FLAGS[position].0.into())
+    }
+
+    /// The one flag for such a value.
+    pub fn of(property: Property, literal: &str) -> Self {
+        let position = Self::position(property, literal);
+        debug_assert!(position.is_some());
+        Self(position.map_or(0, |position| 1 << position))
+    }
+
+    fn position(property: Property, literal: &str) -> Option<usize> {
+        let mut flags = FLAGS.iter();
+        flags.position(|flag| (flag.1, flag.2) == (property, literal))
+    }
+
+    /// The value of a stored boolean or enumeration. Any other property reads as its default.
+    pub fn cell(self, declaration: &Declaration) -> Cell<'static> {
+        let mut literal = None;
+        let mut bits = self.0;
+        while bits != 0 {
+            let (_, property, text) = FLAGS[bits.trailing_zeros() as usize];
+            if property == declaration.property() {
+                literal = Some(text);
+            }
+            bits &= bits - 1;
+        }
+        match declaration.value_type() {
+            ValueType::Boolean => {
+                Cell::Boolean(literal.is_some() != (declaration.default() == Some("true")))
+            }
+            _ if declaration.is_many() => Cell::EmptyList,
+            _ => literal
+                .or(declaration.default())
+                .map_or(Cell::Null, Cell::Text),
+        }
+    }
+}

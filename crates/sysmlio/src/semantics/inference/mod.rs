@@ -1,0 +1,46 @@
+//! Works out what a model means by the whole specification: with inheritance, imports, implied
+//! relationships and the standard library.
+//!
+//! A rule here is a method of [`Query`], and takes an [`ElementNumber`](super::ElementNumber). That
+//! may stand for an element of the model, of the library's outline, or for one that a rule added.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`query`] | Remembers answers, and keeps cycles and long chains from overflowing the stack |
+//! | [`elements`], [`added`], [`standard`] | Reading an element of any layer, making an implied one, and finding one in the library |
+//! | [`structure`], [`successions`] | Steps that need no inference, such as from a type to its own parameters |
+//! | [`implied`] | The relationships that the metamodel's `check…` rules imply |
+//! | [`specialization`], [`inheritance`], [`imports`], [`featuring`], [`naming`] | What follows from relationships, declared and implied |
+//! | [`evaluation`] | The values of filter conditions and of semantic metadata |
+//! | [`properties`] | The rule for each derived property |
+//! | [`face`], [`resolution`], [`expansion`] | What the layers above call: values, name lookup, and rows for a full export |
+//!
+//! Invariants:
+//! - Nothing here changes the model, and nothing decides what a lean form drops or `diff` ignores.
+//! - A rule that needs a missing element stops with that element, and gives no shorter answer.
+
+mod added;
+mod elements;
+mod evaluation;
+pub(crate) mod expansion;
+mod face;
+mod featuring;
+mod implied;
+mod imports;
+mod inheritance;
+mod list;
+mod naming;
+mod properties;
+mod query;
+mod resolution;
+mod specialization;
+mod standard;
+mod structure;
+mod successions;
+
+pub(crate) use self::face::{Inferred, Obstacle, Target, View, is_extended};
+use self::list::List;
+pub(super) use self::query::Memory;
+pub(crate) use self::query::Query;
+use self::query::{Found, Question, Stop};
+use super::ElementNumber as Number;

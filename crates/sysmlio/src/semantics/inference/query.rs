@@ -1,0 +1,429 @@
+//! The query context: it remembers answers, and lets rules call each other as if no model were deep
+//! or cyclic.
+//!
+//! A rule that follows the model goes through [`Query::remember`] or [`Query::close`]. Three things
+//! then keep every question finite:
+//!
+//! - **Depth.** Past [`MAX_DEPTH`] nested questions, all open ones are put off. [`Query::settle`]
+//!   takes them up again, innermost first and each on an empty stack.
+//! - **Cycles.** `close` answers for all elements of a cycle at once. A question that `remember`
+//!   meets while it is still open has the empty answer there, much as the specification's operations
+//!   pass over an excluded element.
+//! - **Size.** Remembered work is counted, and ends with [`Stop::Limit`] past an allowance that grows
+//!   with the model.
+
+use std::sync::{MutexGuard, PoisonError};
+
+use foldhash::fast::FixedState;
+
+use super::added::Added;
+use super::standard::Standard;
+use super::{List, Number};
+use crate::base::{Map, Set};
+use crate::semantics::Context;
+use crate::semantics::components::{self, Visit};
+use crate::store::{IdNumber, Link};
+
+/// Each level takes a few kilobytes of stack at most.
+const MAX_DEPTH: usize = 40;
+
+/// Why a rule has no answer.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Stop {
+    /// It needs this element, which no layer has.
+    Missing(Number),
+    /// It needs the outline of the library, which was neither embedded nor installed.
+    NoLibrary,
+    /// It needs what the outline leaves out of this element.
+    Abridged(Number),
+    /// It needs more work than is allowed.
+    Limit,
+    /// It has been put off, and will be asked again.
+    Deferred,
+}
+
+pub(super) type Found<T> = Result<T, Stop>;
+
+/// What is remembered about an element. Each is explained at the method that asks it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Question {
+    Relationships,
+    AllRelationships,
+    StandInMembership,
+    OwnedFeatures,
+    OwnedEnds,
+    OwnedParameters,
+    RedefinedByRole,
+    Redefined,
+    RedefinitionRoots,
+    Candidates,
+    ImpliedSpecializations,
+    ImpliedFeaturings,
+    ImpliedBindings,
+    Supertypes,
+    Generals,
+    Ancestry,
+    Specializes(Number),
+    Conjugations,
+    Types,
+    Ends,
+    Parameters,
+    Result,
+    Inheritable,
+    InheritableAsDeclared,
+    Inherited,
+    InheritedAsDeclared,
+    Exposed,
+    Imported,
+    PassedOnImports,
+    FeaturingTypes,
+    NameSource,
+    Shadowed,
+    Evaluable,
+    DefaultFeaturingType,
+    InLibrary,
+}
+
+/// Works out one answer.
+pub(super) type Work<'m> = fn(&mut Query<'m>, Number) -> Found<List>;
+
+/// A question whose answer for an element follows from those for the elements that it leads to.
+pub(super) trait Closure {
+    fn question(&self) -> Question;
+
+    /// The elements that one leads to.
+    fn step(&self, query: &mut Query, element: Number) -> Found<List>;
+
+    /// The answer for one element, or for all of a cycle. `beyond` is what they lead to besides each
+    /// other, and has been answered.
+    fn combine(&self, query: &mut Query, elements: &[Number], beyond: &[Number]) -> Found<List>;
+}
+
+/// What has been worked out, either about the library or about the model.
+pub(super) struct Notes {
+    /// `None` while the question is open.
+    answers: Map<(Question, Number), Option<Found<List>>>,
+    pub heights: Map<Number, usize>,
+    pub added: Vec<Added>,
+}
+
+impl Notes {
+    fn new(hasher: FixedState) -> Self {
+        Self {
+            answers: Map::with_hasher(hasher.clone()),
+            heights: Map::with_hasher(hasher),
+            added: Vec::new(),
+        }
+    }
+}
+
+/// What a context keeps from one query to the next.
+pub(in crate::semantics) struct Memory {
+    pub(super) about_library: Notes,
+    pub(super) about_model: Notes,
+    /// `None` until the next query has looked at which library the model has.
+    pub(super) standard: Option<Standard>,
+    /// A reference to each missing element.
+    pub(super) missing: Vec<Link>,
+    pub(super) missing_by_id: Map<IdNumber, Number>,
+    /// Every added element by its id, once one was looked for.
+    pub(super) added_by_id: Option<Map<uuid::Uuid, Number>>,
+    work_done: usize,
+    hasher: FixedState,
+}
+
+impl Memory {
+    fn new(hasher: FixedState) -> Self {
+        Self {
+            about_library: Notes::new(hasher.clone()),
+            about_model: Notes::new(hasher.clone()),
+            standard: None,
+            missing: Vec::new(),
+            missing_by_id: Map::with_hasher(hasher.clone()),
+            added_by_id: None,
+            work_done: 0,
+            hasher,
+        }
+    }
+
+    /// Forgets what an edit can have changed. That includes the library only if the model has a part
+    /// of it.
+    pub fn forget_model(&mut self) {
+        let Some(standard) = &self.standard else {
+            return;
+        };
+        let mut fresh = Self::new(self.hasher.clone());
+        if standard.is_only_outline() {
+            std::mem::swap(&mut fresh.about_library, &mut self.about_library);
+        }
+        *self = fresh;
+    }
+}
+
+/// The right to ask questions about one model. Other threads wait until it is dropped.
+pub(crate) struct Query<'m> {
+    pub(super) context: &'m Context,
+    guard: MutexGuard<'m, Option<Box<Memory>>>,
+    /// This is taken out of `guard` and put back at the end, so a panic leaves no open question.
+    pub(super) memory: Box<Memory>,
+    depth: usize,
+    /// The questions that were put off just now, innermost first.
+    deferred: Vec<(Question, Number, Work<'m>)>,
+}
+
+impl Drop for Query<'_> {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            let blank = Box::new(Memory::new(self.memory.hasher.clone()));
+            *self.guard = Some(std::mem::replace(&mut self.memory, blank));
+        }
+    }
+}
+
+impl<'m> Query<'m> {
+    pub fn new(context: &'m Context) -> Self {
+        let lock = context.cache.inferred.lock();
+        let mut guard = lock.unwrap_or_else(PoisonError::into_inner);
+        let blank = || Box::new(Memory::new(context.store().hasher()));
+        let mut memory = guard.take().unwrap_or_else(blank);
+        if memory.standard.as_ref().is_some_and(Standard::is_outdated) {
+            // Added elements may have been handed out, and must keep their numbers.
+            memory
+                .about_model
+                .answers
+                .retain(|_, answer| !matches!(answer, Some(Err(Stop::NoLibrary))));
+            memory.standard = None;
+        }
+        if memory.standard.is_none() {
+            let standard = Standard::new(context);
+            if !standard.is_only_outline() {
+                memory.about_library = Notes::new(memory.hasher.clone());
+            }
+            memory.standard = Some(standard);
+        }
+        Self {
+            context,
+            guard,
+            memory,
+            depth: 0,
+            deferred: Vec::new(),
+        }
+    }
+
+    /// Asks `ask` until nothing that it needs has been put off. Every query begins here.
+    pub(super) fn settle<T>(&mut self, mut ask: impl FnMut(&mut Self) -> Found<T>) -> Found<T> {
+        loop {
+            match ask(self) {
+                Err(Stop::Deferred) => self.answer_deferred(),
+                answer => return answer,
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn answer_deferred(&mut self) {
+        let mut waiting = Vec::new();
+        loop {
+            waiting.extend(self.deferred.drain(..).rev());
+            let Some((question, element, work)) = waiting.pop() else {
+                return;
+            };
+            self.answers(question, element).remove(&(question, element));
+            // The answer is remembered for the question that waits for it.
+            _ = self.remember(question, element, work);
+        }
+    }
+
+    pub(super) fn notes(&mut self, element: Number) -> &mut Notes {
+        match element.is_of_library() {
+            true => &mut self.memory.about_library,
+            false => &mut self.memory.about_model,
+        }
+    }
+
+    fn answers(
+        &mut self,
+        question: Question,
+        element: Number,
+    ) -> &mut Map<(Question, Number), Option<Found<List>>> {
+        match question {
+            Question::Specializes(other) if !other.is_of_library() => {
+                &mut self.notes(other).answers
+            }
+            _ => &mut self.notes(element).answers,
+        }
+    }
+
+    /// The answer, if the question has been asked.
+    #[inline(never)]
+    pub(super) fn recall(&mut self, question: Question, element: Number) -> Option<Found<List>> {
+        let answer = self.answers(question, element).get(&(question, element))?;
+        Some(answer.clone().unwrap_or(Ok(List::Empty)))
+    }
+
+    #[inline(never)]
+    pub(super) fn note(
+        &mut self,
+        question: Question,
+        element: Number,
+        answer: Option<Found<List>>,
+    ) {
+        // The allowance begins anew after an edit, and what is known about the library is kept.
+        if element.is_of_library() && matches!(answer, Some(Err(Stop::Limit))) {
+            self.answers(question, element).remove(&(question, element));
+            return;
+        }
+        self.answers(question, element)
+            .insert((question, element), answer);
+    }
+
+    /// The answer that `work` gives, which it works out only once.
+    #[inline(never)]
+    pub(super) fn remember(
+        &mut self,
+        question: Question,
+        element: Number,
+        work: Work<'m>,
+    ) -> Found<List> {
+        if let Some(answer) = self.recall(question, element) {
+            return answer;
+        }
+        self.note(question, element, None);
+        let mut answer = Err(Stop::Deferred);
+        if self.depth < MAX_DEPTH {
+            self.depth += 1;
+            answer = work(self, element);
+            self.depth -= 1;
+        }
+        match answer {
+            Err(Stop::Deferred) => self.deferred.push((question, element, work)),
+            _ => self.note(question, element, Some(answer.clone())),
+        }
+        answer
+    }
+
+    /// The answer for `element`, after those for all that it leads to.
+    #[inline(never)]
+    pub(super) fn close(&mut self, closure: &dyn Closure, element: Number) -> Found<List> {
+        let question = closure.question();
+        if let Some(answer) = self.recall(question, element) {
+            return answer;
+        }
+        let hasher = self.memory.hasher.clone();
+        self.depth += 1;
+        let mut search = Search {
+            query: self,
+            closure,
+            stop: Stop::Limit,
+        };
+        let outcome = components::answer_from(element, &mut search, hasher).ok_or(search.stop);
+        self.depth -= 1;
+        outcome?;
+        self.recall(question, element).unwrap_or(Err(Stop::Limit))
+    }
+
+    /// How many inherited and imported memberships the model's elements may have in all.
+    pub(super) fn size_limit(&self) -> usize {
+        let elements = self.context.dataset().len();
+        elements.saturating_mul(300).saturating_add(10_000_000)
+    }
+
+    /// Counts work that can grow faster than the model, in list items looked at. Only work whose result
+    /// is remembered counts, so that asking again and again never uses the allowance up.
+    pub(super) fn spend(&mut self, items: usize) -> Found<()> {
+        if self.depth == 0 {
+            return Ok(());
+        }
+        self.memory.work_done = self.memory.work_done.saturating_add(items);
+        match self.memory.work_done > self.size_limit() {
+            true => Err(Stop::Limit),
+            false => Ok(()),
+        }
+    }
+
+    /// The answer, or `None` if it needs a missing element.
+    pub(super) fn unless_missing<T>(answer: Found<T>) -> Found<Option<T>> {
+        match answer {
+            Ok(answer) => Ok(Some(answer)),
+            Err(Stop::Missing(_)) => Ok(None),
+            Err(stop) => Err(stop),
+        }
+    }
+
+    pub(super) fn new_set(&self) -> Set<Number> {
+        Set::with_hasher(self.memory.hasher.clone())
+    }
+
+    /// The first of each element, in their order.
+    #[inline(never)]
+    pub fn distinct(&self, mut elements: Vec<Number>) -> Vec<Number> {
+        /// Up to this length, comparing each with each is faster than a set.
+        const SHORT: usize = 16;
+
+        if elements.len() > SHORT {
+            let mut seen = self.new_set();
+            seen.reserve(elements.len());
+            elements.retain(|&element| seen.insert(element));
+            return elements;
+        }
+        for index in (1..elements.len()).rev() {
+            if elements[..index].contains(&elements[index]) {
+                elements.remove(index);
+            }
+        }
+        elements
+    }
+}
+
+/// Runs a [`Closure`] as a search for components.
+struct Search<'a, 'm> {
+    query: &'a mut Query<'m>,
+    closure: &'a dyn Closure,
+    /// Why the search ended early, if it did.
+    stop: Stop,
+}
+
+impl components::Question for Search<'_, '_> {
+    fn is_answered(&mut self, element: Number) -> bool {
+        let question = self.closure.question();
+        self.query.recall(question, element).is_some()
+    }
+
+    fn successors(&mut self, element: Number) -> Option<Vec<Number>> {
+        if element.is_missing() {
+            return Some(Vec::new());
+        }
+        let successors = self.closure.step(self.query, element);
+        Some(successors.map_err(|stop| self.stop = stop).ok()?.to_vec())
+    }
+
+    fn answer(&mut self, component: &[Visit]) -> Option<()> {
+        let elements: Vec<_> = component.iter().map(|visit| visit.element).collect();
+        let mut beyond = Vec::new();
+        if let [only] = component {
+            beyond.extend(only.successors.iter().filter(|&&next| next != only.element));
+        } else {
+            let mut inside = self.query.new_set();
+            inside.extend(&elements);
+            for visit in component {
+                beyond.extend(
+                    visit
+                        .successors
+                        .iter()
+                        .filter(|next| !inside.contains(next)),
+                );
+            }
+        }
+        let answer = self.closure.combine(self.query, &elements, &beyond);
+        if let Err(stop @ Stop::Deferred) = answer {
+            self.stop = stop;
+            return None;
+        }
+        let question = self.closure.question();
+        for element in elements {
+            self.query.note(question, element, Some(answer.clone()));
+        }
+        let is_noted = self.is_answered(component[0].element);
+        is_noted.then_some(())
+    }
+}

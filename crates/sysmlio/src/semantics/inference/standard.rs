@@ -1,0 +1,131 @@
+//! Finds the standard library's elements, in the outline or in the packages that the user loaded.
+
+use super::{Found, Number, Query, Stop};
+use crate::base::Map;
+use crate::semantics::library::{self, Outline};
+use crate::semantics::{Context, Layer, scattered};
+use crate::store::Stored;
+use crate::{Class, Property};
+
+/// Which library a model has.
+pub(super) struct Standard {
+    /// The standard packages that the model has itself, by name.
+    loaded: Map<String, Number>,
+    /// The elements that rules have asked for, by path.
+    found: Map<&'static str, Number>,
+    /// Whether a rule has asked for the outline in vain.
+    has_lacked_outline: bool,
+}
+
+impl Standard {
+    pub fn new(context: &Context) -> Self {
+        let mut loaded = Map::with_hasher(context.store().hasher());
+        for package in scattered::standard_packages(context) {
+            if let Some(name) = package.supplied_text(Property::DeclaredName) {
+                loaded.entry(name.to_owned()).or_insert(package.number());
+            }
+        }
+        Self {
+            loaded,
+            found: Map::default(),
+            has_lacked_outline: false,
+        }
+    }
+
+    /// Whether what is known about the library is independent of the model.
+    pub fn is_only_outline(&self) -> bool {
+        self.loaded.is_empty()
+    }
+
+    /// Whether the outline has been installed since it was last missed.
+    pub fn is_outdated(&self) -> bool {
+        self.has_lacked_outline && library::outline().is_some()
+    }
+}
+
+/// The outline that an element of [`Layer::Library`] is from.
+pub(super) fn outline() -> &'static Outline {
+    library::outline().expect("only the outline gives out the numbers of its elements")
+}
+
+impl Query<'_> {
+    fn standard(&mut self) -> &mut Standard {
+        let context = self.context;
+        let standard = &mut self.memory.standard;
+        standard.get_or_insert_with(|| Standard::new(context))
+    }
+
+    /// The library's element with this path, in which no name is quoted.
+    #[inline(never)]
+    pub(super) fn library(&mut self, path: &'static str) -> Found<Number> {
+        if let Some(&element) = self.standard().found.get(path) {
+            return Ok(element);
+        }
+        let (package, rest) = path.split_once("::").unwrap_or((path, ""));
+        let found = self.library_member(package, rest)?;
+        let element = found.ok_or(Stop::NoLibrary)?;
+        self.standard().found.insert(path, element);
+        Ok(element)
+    }
+
+    /// The element with this path below a package of the library. An export may have only a part of
+    /// a package, so the outline stands in for what the model's own package lacks.
+    pub(super) fn library_member(&mut self, package: &str, path: &str) -> Found<Option<Number>> {
+        if let Some(&loaded) = self.standard().loaded.get(package)
+            && let Some(element) = self.descend(loaded, path)
+        {
+            return Ok(Some(element));
+        }
+        let package = self.outline_package(package)?;
+        Ok(package.and_then(|package| self.descend(package, path)))
+    }
+
+    /// The outline's top-level package with this name.
+    pub(super) fn outline_package(&mut self, name: &str) -> Found<Option<Number>> {
+        let Some(outline) = library::outline() else {
+            self.standard().has_lacked_outline = true;
+            return Err(Stop::NoLibrary);
+        };
+        let position = outline.package_named(name);
+        Ok(position.map(|position| Number::new(Layer::Library(position))))
+    }
+
+    /// Follows a path through owned members. Rules for implied relationships come here, so it must
+    /// not use those.
+    fn descend(&mut self, top: Number, path: &str) -> Option<Number> {
+        let mut element = top;
+        for name in path.split_terminator("::") {
+            let memberships = self.owned(element, Class::OwningMembership).ok()?;
+            let members = memberships
+                .iter()
+                .filter_map(|membership| self.target(membership));
+            let members: Vec<_> = members.collect();
+            element = members
+                .into_iter()
+                .find(|&member| self.is_plainly_named(member, name))?;
+        }
+        Some(element)
+    }
+
+    /// Whether it has this name itself, or from the feature that it is declared to redefine.
+    fn is_plainly_named(&mut self, member: Number, name: &str) -> bool {
+        if let Some(own_name) = self.own_name(member, Property::Name) {
+            return own_name == name;
+        }
+        let redefined = self.targets_of(member, Class::Redefinition).ok();
+        let lender = redefined.and_then(|redefined| redefined.first());
+        lender.is_some_and(|lender| self.own_name(lender, Property::Name) == Some(name))
+    }
+
+    /// The outline's element at this position, or the model's own copy of it.
+    pub(super) fn outline_element(&mut self, position: usize) -> Number {
+        let loaded = &self.standard().loaded;
+        if !loaded.is_empty()
+            && loaded.contains_key(outline().package_name(position))
+            && let Some(copy) = self.context.find(outline().id(position).into())
+        {
+            return copy.number();
+        }
+        Number::new(Layer::Library(position))
+    }
+}
