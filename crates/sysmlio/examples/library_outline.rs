@@ -47,7 +47,8 @@ fn main() -> Outcome<()> {
         kept_by_package.push(kept);
     }
     let all = || kept_by_package.iter().flatten().map(|kept| kept.element);
-    let numbers: HashMap<Element, usize> = all().zip(0..).collect();
+    // By `Element::index`, the number in the outline.
+    let numbers: HashMap<usize, usize> = all().map(Element::index).zip(0..).collect();
     let classes = commonest_first(all().filter_map(Element::class));
 
     let names: Vec<_> = classes.iter().map(|class| class.name()).collect();
@@ -147,7 +148,7 @@ fn line(
     kept: &Kept,
     package_id: Uuid,
     classes: &[Class],
-    numbers: &HashMap<Element, usize>,
+    numbers: &HashMap<usize, usize>,
 ) -> Outcome<String> {
     let element = kept.element;
     let class = element
@@ -248,7 +249,7 @@ fn flags(element: Element, class: Class) -> Outcome<String> {
 
 /// The number of the one element at a relationship's `source` or `target`. It is left out where it
 /// follows from who owns what.
-fn end(element: Element, property: Property, numbers: &HashMap<Element, usize>) -> Outcome<String> {
+fn end(element: Element, property: Property, numbers: &HashMap<usize, usize>) -> Outcome<String> {
     if !element.is_a(Class::Relationship)
         || element.is_a(Class::Type)
         || element.is_a(Class::OwningMembership)
@@ -267,7 +268,7 @@ fn end(element: Element, property: Property, numbers: &HashMap<Element, usize>) 
         {
             Ok(String::new())
         }
-        [Some(end)] if numbers.contains_key(&end) => Ok(numbers[&end].to_string()),
+        [Some(end)] if numbers.contains_key(&end.index()) => Ok(numbers[&end.index()].to_string()),
         _ => Err(format!("the outline cannot hold the {property} of {element:?}").into()),
     }
 }

@@ -66,7 +66,7 @@ impl<'m> Element<'m> {
         let mut label = self
             .stored()
             .map_or_else(|| outer::label(self), label::label);
-        if self.model().implied() {
+        if self.model().shows_implied() {
             outer::write_implied(self, &mut label);
         }
         label

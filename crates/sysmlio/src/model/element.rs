@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use super::View;
 use super::not_available::Cause;
 use crate::base::metamodel::Declaration;
-use crate::semantics::inference::{self, Inferred};
+use crate::semantics::inference::{self, Inferred, Obstacle};
 use crate::semantics::{ElementNumber, Known, Node, Unknown, rules};
 use crate::store::{RowId, Stored};
 use crate::{Class, Error, Handle, Id, Model, NotAvailable, Property, Value, printable};
@@ -166,10 +166,10 @@ impl<'m> Element<'m> {
         {
             return Ok(value);
         }
-        let inferred = self
-            .model
-            .query()
-            .get(self.number, effective, self.model.view());
+        let inferred = match inference::is_available() {
+            true => (self.model.query()).get(self.number, effective, self.model.view()),
+            false => Err(Obstacle::NoLibrary),
+        };
         match inferred {
             Ok(Inferred::Targets(targets)) => Ok(Value::from_targets(self.model, targets, named)),
             Ok(Inferred::Other(answer)) => Ok(Value::from_answer(self.model, answer, named)),

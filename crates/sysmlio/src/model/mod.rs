@@ -99,7 +99,11 @@ impl Model {
         let number = ElementNumber::from_index(index)?;
         let exists = match self.store().rows.get(index) {
             Some(row) => !row.is_removed(),
-            None => number.row_id().is_none() && self.query().has_outer(number),
+            None => {
+                number.row_id().is_none()
+                    && inference::is_available()
+                    && self.query().has_outer(number)
+            }
         };
         exists.then(|| Element::new(self, number))
     }
@@ -159,6 +163,13 @@ impl Model {
         self.view
     }
 
+    /// Whether it is [`implied`](Self::implied), and has what it takes to show that.
+    #[inline]
+    pub(crate) fn shows_implied(&self) -> bool {
+        self.implied() && inference::is_available()
+    }
+
+    /// Only where inference is available, as it is wherever there is an element that is not stored.
     pub(crate) fn query(&self) -> Query<'_> {
         Query::new(&self.context)
     }
@@ -172,7 +183,9 @@ impl Model {
     /// The element with this id, which may be one of the library even if the model does not show those.
     pub(crate) fn get_in_any_layer(&self, id: Id<'_>) -> Option<Element<'_>> {
         let number = self.dataset().find(id).map(ElementNumber::from);
-        Some(self.numbered(number.or_else(|| self.query().find_outer(id, self.view))?))
+        Some(self.numbered(number.or_else(|| {
+            inference::is_available().then(|| self.query().find_outer(id, self.view))?
+        })?))
     }
 
     pub(crate) fn into_dataset(self) -> Dataset {

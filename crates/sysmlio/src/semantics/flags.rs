@@ -82,17 +82,23 @@ impl Flags {
         flags.position(|flag| (flag.1, flag.2) == (property, literal))
     }
 
-    /// The value of a stored boolean or enumeration. Any other property reads as its default.
-    pub fn cell(self, declaration: &Declaration) -> Cell<'static> {
-        let mut literal = None;
+    /// The literal of the flag that it has for a property, if it has one.
+    #[inline]
+    pub fn literal(self, wanted: Property) -> Option<&'static str> {
         let mut bits = self.0;
         while bits != 0 {
-            let (_, property, text) = FLAGS[bits.trailing_zeros() as usize];
-            if property == declaration.property() {
-                literal = Some(text);
+            let (_, property, literal) = FLAGS[bits.trailing_zeros() as usize];
+            if property == wanted {
+                return Some(literal);
             }
             bits &= bits - 1;
         }
+        None
+    }
+
+    /// The value of a stored boolean or enumeration. Any other property reads as its default.
+    pub fn cell(self, declaration: &Declaration) -> Cell<'static> {
+        let literal = self.literal(declaration.property());
         match declaration.value_type() {
             ValueType::Boolean => {
                 Cell::Boolean(literal.is_some() != (declaration.default() == Some("true")))

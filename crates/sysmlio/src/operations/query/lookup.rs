@@ -4,7 +4,7 @@ use super::naming::display_name;
 use super::outer;
 use crate::base::Set;
 use crate::base::spelling::did_you_mean;
-use crate::semantics::inference::Query;
+use crate::semantics::inference::{self, Query};
 use crate::semantics::name_index::{self, Scope};
 use crate::semantics::notation::split_qualified_name;
 use crate::semantics::{Context, ElementNumber, Node, library, names};
@@ -30,7 +30,7 @@ fn all_found(context: &Context, qualified_name: &str) -> Vec<ElementNumber> {
     if let Some(owned) = find_owned(context, qualified_name) {
         return vec![owned.number()];
     }
-    if context.dataset().is_stream {
+    if context.dataset().is_stream || !inference::is_available() {
         return Vec::new();
     }
     let names = split_qualified_name(qualified_name);

@@ -126,7 +126,7 @@ fn write_specializations(element: Element, wants_implied: bool, label: &mut Stri
 /// The children that the model does not store.
 pub(crate) fn children(element: Element<'_>) -> Vec<Element<'_>> {
     let model = element.model();
-    if element.stored().is_some() && !model.implied() {
+    if element.stored().is_some() && !model.shows_implied() {
         return Vec::new();
     }
     let children = model.query().children(element.number(), model.view());
@@ -139,7 +139,7 @@ pub(crate) fn children(element: Element<'_>) -> Vec<Element<'_>> {
 /// What an element of any layer specializes: directly, or if `is_transitive` is set at all.
 pub(crate) fn supertypes(element: Element<'_>, is_transitive: bool) -> References<'_> {
     let model = element.model();
-    if element.stored().is_none() || model.implied() {
+    if element.stored().is_none() || model.shows_implied() {
         let inferred = model
             .query()
             .supertypes_of(element.number(), is_transitive, model.view());

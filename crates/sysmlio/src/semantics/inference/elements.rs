@@ -32,7 +32,8 @@ impl<'m> Query<'m> {
     }
 
     /// Its metaclass. That is `Element` if it is unknown, or if the element is missing.
-    #[inline(never)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn class(&self, element: Number) -> Class {
         match element.layer() {
             Layer::Model(row_id) => self.context.node(row_id).class(),
@@ -42,7 +43,7 @@ impl<'m> Query<'m> {
         .unwrap_or(Class::Element)
     }
 
-    #[inline(never)]
+    #[inline]
     pub(super) fn is_a(&self, element: Number, class: Class) -> bool {
         self.class(element).is_a(class)
     }
@@ -275,12 +276,10 @@ impl<'m> Query<'m> {
                 let link = supplied.or_else(|| owned().filter(|_| owns_target))?;
                 Some(self.follow(link))
             }
-            Layer::Library(position) => match outline().entry(position).target {
-                Some(target) => Some(self.outline_element(target as usize)),
-                None => Some(Number::new(Layer::Library(
-                    outline().contents(position).next()?,
-                ))),
-            },
+            Layer::Library(position) => {
+                let target = outline().entry(position).target?;
+                Some(self.outline_element(target as usize))
+            }
             _ => {
                 let added = self.added(relationship)?;
                 added.target.or(added.contents.first())

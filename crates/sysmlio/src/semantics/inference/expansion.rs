@@ -8,7 +8,7 @@
 use super::face::{has_value_of_its_own, is_extended};
 use super::inheritance::Through;
 use super::properties::Value;
-use super::{Number, Obstacle, Query, Target};
+use super::{Number, Obstacle, Query, Target, is_available};
 use crate::base::Map;
 use crate::base::metamodel::{Declaration, Slot};
 use crate::semantics::{Answer, Context, tree};
@@ -40,6 +40,9 @@ pub(crate) fn check_size(
     context: &Context,
     elements: &mut dyn Iterator<Item = Number>,
 ) -> Result<(), Error> {
+    if !is_available() {
+        return Ok(());
+    }
     let mut query = Query::new(context);
     let mut total: usize = 0;
     for element in elements {
@@ -72,6 +75,9 @@ pub(crate) struct Expansion {
 impl Expansion {
     /// Works out what is added to `rows`. It fails before any output if that would be too large.
     pub fn new(context: &Context, rows: &[RowId]) -> Result<Self, Error> {
+        if !is_available() {
+            return Err(Obstacle::NoLibrary.into_error());
+        }
         if tree::is_deeper_than(context, MAX_DEPTH) {
             let message = format!(
                 "ownership nests more than {MAX_DEPTH} deep, so the qualified names are too long to list"

@@ -148,8 +148,17 @@ impl Query<'_> {
 
     /// Its `feature`.
     pub(super) fn features(&mut self, owner: Number) -> Found<List> {
+        if let Some((latest, features)) = &self.latest_features
+            && *latest == owner
+        {
+            return Ok(features.clone());
+        }
         let memberships = self.feature_memberships(owner)?;
-        self.targets(&memberships)
+        let features = self.targets(&memberships)?;
+        if !self.is_nested() {
+            self.latest_features = Some((owner, features.clone()));
+        }
+        Ok(features)
     }
 
     /// The members of its own and inherited feature memberships of `class`.

@@ -44,3 +44,9 @@ pub(super) use self::query::Memory;
 pub(crate) use self::query::Query;
 use self::query::{Found, Question, Stop};
 use super::ElementNumber as Number;
+
+/// Whether a [`Query`] may begin. Nearly every rule needs the library's outline, so none runs without
+/// it. That lets a browser fetch the rules together with the outline.
+pub(crate) fn is_available() -> bool {
+    super::library::has_outline()
+}

@@ -32,7 +32,7 @@ const MAX_DEPTH: usize = 40;
 pub(super) enum Stop {
     /// It needs this element, which no layer has.
     Missing(Number),
-    /// It needs the outline of the library, which was neither embedded nor installed.
+    /// It needs an element of the library that the installed outline lacks.
     NoLibrary,
     /// It needs what the outline leaves out of this element.
     Abridged(Number),
@@ -169,6 +169,8 @@ pub(crate) struct Query<'m> {
     depth: usize,
     /// The questions that were put off just now, innermost first.
     deferred: Vec<(Question, Number, Work<'m>)>,
+    /// A type and its `feature`. A dozen properties select from that, and are mostly asked for together.
+    pub(super) latest_features: Option<(Number, List)>,
 }
 
 impl Drop for Query<'_> {
@@ -181,19 +183,12 @@ impl Drop for Query<'_> {
 }
 
 impl<'m> Query<'m> {
+    /// Only where inference [is available](super::is_available).
     pub fn new(context: &'m Context) -> Self {
         let lock = context.cache.inferred.lock();
         let mut guard = lock.unwrap_or_else(PoisonError::into_inner);
         let blank = || Box::new(Memory::new(context.store().hasher()));
         let mut memory = guard.take().unwrap_or_else(blank);
-        if memory.standard.as_ref().is_some_and(Standard::is_outdated) {
-            // Added elements may have been handed out, and must keep their numbers.
-            memory
-                .about_model
-                .answers
-                .retain(|_, answer| !matches!(answer, Some(Err(Stop::NoLibrary))));
-            memory.standard = None;
-        }
         if memory.standard.is_none() {
             let standard = Standard::new(context);
             if !standard.is_only_outline() {
@@ -207,6 +202,7 @@ impl<'m> Query<'m> {
             memory,
             depth: 0,
             deferred: Vec::new(),
+            latest_features: None,
         }
     }
 
@@ -322,6 +318,11 @@ impl<'m> Query<'m> {
         self.recall(question, element).unwrap_or(Err(Stop::Limit))
     }
 
+    /// Whether a question is being worked on. An answer may then lack what that would add.
+    pub(super) fn is_nested(&self) -> bool {
+        self.depth > 0
+    }
+
     /// How many inherited and imported memberships the model's elements may have in all.
     pub(super) fn size_limit(&self) -> usize {
         let elements = self.context.dataset().len();
@@ -331,7 +332,7 @@ impl<'m> Query<'m> {
     /// Counts work that can grow faster than the model, in list items looked at. Only work whose result
     /// is remembered counts, so that asking again and again never uses the allowance up.
     pub(super) fn spend(&mut self, items: usize) -> Found<()> {
-        if self.depth == 0 {
+        if !self.is_nested() {
             return Ok(());
         }
         self.memory.work_done = self.memory.work_done.saturating_add(items);

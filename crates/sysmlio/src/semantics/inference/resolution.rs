@@ -7,7 +7,7 @@ use crate::{Class, Property};
 impl Query<'_> {
     /// The standard library's top-level package with this name.
     pub fn library_package(&mut self, name: &str) -> Option<Number> {
-        self.library_member(name, "").ok()?
+        self.library_member(name, "")
     }
 
     /// The first member of `namespace` that has this name or short name. Its own come first, then the
@@ -35,10 +35,10 @@ impl Query<'_> {
         None
     }
 
-    /// Without the library, declared specializations still pass members on.
+    /// Where an implied specialization needs a missing element, declared ones still pass members on.
     fn inherited_as_far_as_known(&mut self, namespace: Number) -> Found<List> {
         match self.inherited(namespace, Through::All) {
-            Err(Stop::NoLibrary | Stop::Missing(_)) => self.inherited(namespace, Through::Declared),
+            Err(Stop::Missing(_)) => self.inherited(namespace, Through::Declared),
             inherited => inherited,
         }
     }

@@ -13,8 +13,6 @@ pub(super) struct Standard {
     loaded: Map<String, Number>,
     /// The elements that rules have asked for, by path.
     found: Map<&'static str, Number>,
-    /// Whether a rule has asked for the outline in vain.
-    has_lacked_outline: bool,
 }
 
 impl Standard {
@@ -28,7 +26,6 @@ impl Standard {
         Self {
             loaded,
             found: Map::default(),
-            has_lacked_outline: false,
         }
     }
 
@@ -36,16 +33,11 @@ impl Standard {
     pub fn is_only_outline(&self) -> bool {
         self.loaded.is_empty()
     }
-
-    /// Whether the outline has been installed since it was last missed.
-    pub fn is_outdated(&self) -> bool {
-        self.has_lacked_outline && library::outline().is_some()
-    }
 }
 
-/// The outline that an element of [`Layer::Library`] is from.
+#[inline]
 pub(super) fn outline() -> &'static Outline {
-    library::outline().expect("only the outline gives out the numbers of its elements")
+    library::outline().expect("no query begins without the outline")
 }
 
 impl Query<'_> {
@@ -62,7 +54,7 @@ impl Query<'_> {
             return Ok(element);
         }
         let (package, rest) = path.split_once("::").unwrap_or((path, ""));
-        let found = self.library_member(package, rest)?;
+        let found = self.library_member(package, rest);
         let element = found.ok_or(Stop::NoLibrary)?;
         self.standard().found.insert(path, element);
         Ok(element)
@@ -70,24 +62,14 @@ impl Query<'_> {
 
     /// The element with this path below a package of the library. An export may have only a part of
     /// a package, so the outline stands in for what the model's own package lacks.
-    pub(super) fn library_member(&mut self, package: &str, path: &str) -> Found<Option<Number>> {
+    pub(super) fn library_member(&mut self, package: &str, path: &str) -> Option<Number> {
         if let Some(&loaded) = self.standard().loaded.get(package)
             && let Some(element) = self.descend(loaded, path)
         {
-            return Ok(Some(element));
+            return Some(element);
         }
-        let package = self.outline_package(package)?;
-        Ok(package.and_then(|package| self.descend(package, path)))
-    }
-
-    /// The outline's top-level package with this name.
-    pub(super) fn outline_package(&mut self, name: &str) -> Found<Option<Number>> {
-        let Some(outline) = library::outline() else {
-            self.standard().has_lacked_outline = true;
-            return Err(Stop::NoLibrary);
-        };
-        let position = outline.package_named(name);
-        Ok(position.map(|position| Number::new(Layer::Library(position))))
+        let position = outline().package_named(package)?;
+        self.descend(Number::new(Layer::Library(position)), path)
     }
 
     /// Follows a path through owned members. Rules for implied relationships come here, so it must

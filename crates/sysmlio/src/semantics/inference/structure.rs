@@ -160,6 +160,9 @@ impl<'m> Query<'m> {
 
     /// Whether it is an end. Some tools say so only by the kind of its membership.
     pub(super) fn is_end(&mut self, feature: Number) -> Found<bool> {
+        if let Some(entry) = self.entry(feature) {
+            return Ok(entry.flags.literal(Property::IsEnd).is_some());
+        }
         Ok(self.is_true(feature, Property::IsEnd)
             || self
                 .membership(feature, Class::EndFeatureMembership)?
@@ -174,7 +177,11 @@ impl<'m> Query<'m> {
     }
 
     pub(super) fn direction(&self, feature: Number) -> Option<&'m str> {
-        self.text(feature, Property::Direction)
+        match self.entry(feature) {
+            // Most inherited features are the library's, and this spares a look at the metamodel.
+            Some(entry) => entry.flags.literal(Property::Direction),
+            None => self.text(feature, Property::Direction),
+        }
     }
 
     pub(super) fn is_result(&mut self, feature: Number) -> Found<bool> {
@@ -288,7 +295,7 @@ impl<'m> Query<'m> {
                 return Ok(None);
             };
             for package in ["BaseFunctions", "DataFunctions", "ControlFunctions"] {
-                if let Some(function) = self.library_member(package, operator)? {
+                if let Some(function) = self.library_member(package, operator) {
                     return Ok(Some(function));
                 }
             }

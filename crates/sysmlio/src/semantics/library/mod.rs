@@ -25,12 +25,19 @@ static OUTLINE: OnceLock<Outline> = OnceLock::new();
 static NAME_TABLE: OnceLock<NameTable> = OnceLock::new();
 
 /// The outline, unless it is neither embedded nor installed.
+#[inline]
 pub(super) fn outline() -> Option<&'static Outline> {
     #[cfg(feature = "library")]
-    OUTLINE.get_or_init(|| {
+    return Some(OUTLINE.get_or_init(|| {
         Outline::new(include_str!("outline.txt")).expect("a test checks the embedded outline")
-    });
+    }));
+    #[cfg(not(feature = "library"))]
     OUTLINE.get()
+}
+
+/// Whether there is an outline. This does not open it.
+pub(super) fn has_outline() -> bool {
+    cfg!(feature = "library") || OUTLINE.get().is_some()
 }
 
 /// The library has only name-based UUIDs, so any other id is ruled out without opening it.

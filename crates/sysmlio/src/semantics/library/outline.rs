@@ -35,9 +35,15 @@ pub(super) const ID_DIGITS: usize = 6;
 /// The library nests less than half as deep. A limit bounds the recursion over a foreign outline.
 const MAX_DEPTH: usize = 64;
 
+/// How many elements one place of [`Outline::package_by_block`] stands for.
+const BLOCK: usize = 16;
+
 pub(crate) struct Outline {
     classes: Vec<Class>,
     pub(super) packages: Vec<Package>,
+    /// The position of the package that has the first element of each block. Rules look up millions of
+    /// elements, and a binary search for each was a third of their time.
+    package_by_block: Vec<u32>,
     /// How many elements all packages have.
     len: usize,
     pub(super) id_index: OnceLock<super::ids::IdIndex>,
@@ -130,6 +136,7 @@ impl Outline {
         let (mut all_digits, mut all_lines) = rest.split_at_checked(digits_length)?;
 
         let mut packages = Vec::new();
+        let mut package_by_block = Vec::new();
         let mut start = 0;
         for (path, len, bytes) in sizes {
             let (id_digits, lines);
@@ -146,10 +153,12 @@ impl Outline {
                 identities: OnceLock::new(),
             });
             start += len;
+            package_by_block.resize(start.div_ceil(BLOCK), packages.len() as u32 - 1);
         }
         Some(Self {
             classes: classes.collect::<Option<_>>()?,
             packages,
+            package_by_block,
             len: start,
             id_index: OnceLock::new(),
         })
@@ -217,6 +226,9 @@ impl Outline {
                 };
                 entry.position = *last_position;
                 entry.container = Some((package.start + *container) as u32);
+                if entries[*container].class.is_a(Class::OwningMembership) {
+                    entries[*container].target.get_or_insert(number);
+                }
             }
             open.push((entries.len(), 0));
             entries.push(entry);
@@ -225,11 +237,13 @@ impl Outline {
         (entries.len() == package.len && package.len >= 3).then_some(entries)
     }
 
+    #[inline]
     pub(super) fn package_of(&self, number: usize) -> &Package {
-        let after = self
-            .packages
-            .partition_point(|package| package.start <= number);
-        &self.packages[after - 1]
+        let mut position = self.package_by_block[number / BLOCK] as usize;
+        while self.packages[position].start + self.packages[position].len <= number {
+            position += 1;
+        }
+        &self.packages[position]
     }
 
     /// The name of the package that an element lies in.
@@ -238,6 +252,7 @@ impl Outline {
     }
 
     /// The element with this number, which must be below [`Outline::len`].
+    #[inline]
     pub(in crate::semantics) fn entry(&self, number: usize) -> &Entry {
         let package = self.package_of(number);
         let entries = package.entries.get_or_init(|| {

@@ -101,9 +101,8 @@ impl Query<'_> {
             (C::Type, P::Multiplicity) => self.first_member(element, C::Multiplicity)?.into(),
             (C::Type, P::InheritedMembership) => self.inherited(element, Through::All)?,
             (C::Type, P::InheritedFeature) => {
-                let memberships =
-                    self.elements_of(element, P::InheritedMembership, C::FeatureMembership)?;
-                self.targets(&memberships)?
+                let owned = self.owned_features(element)?;
+                self.features(element)?[owned.len()..].into()
             }
             (C::Type, P::FeatureMembership) => self.feature_memberships(element)?,
             (C::Type, P::Feature) => self.features(element)?,
@@ -203,9 +202,8 @@ impl Query<'_> {
     fn directed_features(&mut self, owner: Number, unwanted: &str) -> Found<List> {
         let features = self.features(owner)?;
         self.filter(&features, &|query, feature| {
-            Ok(query
-                .direction_in(owner, feature)?
-                .is_some_and(|direction| direction != unwanted))
+            Ok(query.direction(feature).is_some()
+                && (unwanted.is_empty() || query.direction_in(owner, feature)? != Some(unwanted)))
         })
     }
 
