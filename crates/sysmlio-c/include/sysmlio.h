@@ -5,7 +5,8 @@
 // - A function returns false when it fails, and `sysmlio_last_error` then says why.
 // - Loaders, streams, models and encoders are handles, which `sysmlio_free` releases. A handle is
 //   never given out twice, so a stale one is an error.
-// - An element is a model's handle and an index.
+// - An element is a model's handle and an index. An index may be as large as 2^31 - 1, so do not size
+//   an array by one.
 // - Text is UTF-8 with a length. Text that comes out also ends in a zero byte.
 // - What a value or an id points to belongs to the calling thread. It is valid until that thread gets
 //   its next value or id, so it may be an argument of the call that gives that.
@@ -33,7 +34,7 @@ enum SysmlioKind
  {
   // No value.
   SYSMLIO_KIND_NULL,
-  // A derived value that the input lacks, and that cannot be computed.
+  // A derived value that the input lacks, and that cannot be computed. `text` tells people why.
   SYSMLIO_KIND_NOT_AVAILABLE,
   // `integer` is 0 or 1.
   SYSMLIO_KIND_BOOLEAN,
@@ -120,7 +121,7 @@ typedef struct SysmlioUnresolved {
 
 // An element of the model, or something that the model refers to and lacks.
 typedef struct SysmlioReference {
-  // The element's index, or `SYSMLIO_NONE`.
+  // The element's index, which is below 2^31, or `SYSMLIO_NONE`.
   uint32_t index;
   // The key of the element's metaclass, or `SYSMLIO_NONE` if that is unknown.
   SysmlioKey class_key;
@@ -233,7 +234,12 @@ bool sysmlio_property_key(struct SysmlioText name, SysmlioKey *out);
 // How many elements it has.
 bool sysmlio_model_count(SysmlioHandle model, size_t *out);
 
-// A number that every element's index lies below. Not every smaller one is an index.
+// Whether it was loaded with `implied=true`, and so shows implied relationships and the standard
+// library's elements.
+bool sysmlio_model_implied(SysmlioHandle model, bool *out);
+
+// A number that the index of each of the model's own elements lies below. Not every smaller one is
+// an index. That of an implied element or one of the library is at least 2^29 and below 2^31.
 bool sysmlio_model_index_limit(SysmlioHandle model, size_t *out);
 
 // The elements of a metaclass and its subclasses, in the order of reading. `Element` gives all.
@@ -242,7 +248,7 @@ bool sysmlio_model_all(SysmlioHandle model, SysmlioKey class_key, struct Sysmlio
 // The element with this id, or null.
 bool sysmlio_model_get(SysmlioHandle model, struct SysmlioText id, struct SysmlioValue *out);
 
-// The element with this qualified name, or null.
+// The element with this qualified name, or null. It may be one of the standard library.
 bool sysmlio_model_find(SysmlioHandle model,
                         struct SysmlioText qualified_name,
                         struct SysmlioValue *out);
@@ -300,7 +306,7 @@ bool sysmlio_model_object_batch(SysmlioHandle model,
                                 struct SysmlioValue *out);
 
 // Makes a loader, which merges any number of inputs into one model. The options are
-// `skip-derived`, `max-depth`, `max-element-bytes` and `max-elements`.
+// `skip-derived`, `implied`, `max-depth`, `max-element-bytes` and `max-elements`.
 bool sysmlio_loader_new(struct SysmlioText options, SysmlioHandle *out);
 
 // Gives the next input a name for errors, and says how many bytes it has, which makes the load a

@@ -32,7 +32,18 @@ pub extern "C" fn sysmlio_model_count(model: Handle, out: Option<&mut MaybeUnini
     })
 }
 
-/// A number that every element's index lies below. Not every smaller one is an index.
+/// Whether it was loaded with `implied=true`, and so shows implied relationships and the standard
+/// library's elements.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_model_implied(
+    model: Handle,
+    out: Option<&mut MaybeUninit<bool>>,
+) -> bool {
+    call_for(out, || Ok(handles::get::<Model>(model)?.implied()))
+}
+
+/// A number that the index of each of the model's own elements lies below. Not every smaller one is
+/// an index. That of an implied element or one of the library is at least 2^29 and below 2^31.
 #[unsafe(no_mangle)]
 pub extern "C" fn sysmlio_model_index_limit(
     model: Handle,
@@ -71,7 +82,7 @@ pub extern "C" fn sysmlio_model_get(
     })
 }
 
-/// The element with this qualified name, or null.
+/// The element with this qualified name, or null. It may be one of the standard library.
 #[unsafe(no_mangle)]
 pub extern "C" fn sysmlio_model_find(
     model: Handle,

@@ -41,6 +41,7 @@ pub(crate) fn for_reading(text: &Text) -> Result<ReadOptions, Failure> {
     for setting in settings(text)? {
         match setting.name {
             "skip-derived" => options = options.skip_derived(setting.parse()?),
+            "implied" => options = options.implied(setting.parse()?),
             "max-depth" => limits = limits.max_depth(setting.parse()?),
             "max-element-bytes" => limits = limits.max_element_bytes(setting.parse()?),
             "max-elements" => limits = limits.max_elements(setting.parse()?),

@@ -16,7 +16,7 @@ pub const NONE: u32 = 0xFFFF_FFFF;
 pub enum Kind {
     /// No value.
     Null,
-    /// A derived value that the input lacks, and that cannot be computed.
+    /// A derived value that the input lacks, and that cannot be computed. `text` tells people why.
     NotAvailable,
     /// `integer` is 0 or 1.
     Boolean,
@@ -55,7 +55,7 @@ pub struct Value {
 /// An element of the model, or something that the model refers to and lacks.
 #[repr(C)]
 pub struct Reference {
-    /// The element's index, or `SYSMLIO_NONE`.
+    /// The element's index, which is below 2^31, or `SYSMLIO_NONE`.
     index: u32,
     /// The key of the element's metaclass, or `SYSMLIO_NONE` if that is unknown.
     class_key: Key,
@@ -190,7 +190,7 @@ impl Results {
     pub fn value(&mut self, value: Result<sysmlio::Value, NotAvailable>) -> Value {
         use sysmlio::Value as Given;
         match value {
-            Err(_) => Value::of_kind(Kind::NotAvailable),
+            Err(cause) => self.textual(Kind::NotAvailable, cause.reason()),
             Ok(Given::Null) => Value::of_kind(Kind::Null),
             Ok(Given::Boolean(boolean)) => Value::integer(Kind::Boolean, boolean.into()),
             Ok(Given::Integer(integer)) => Value::integer(Kind::Integer, integer),
@@ -240,7 +240,7 @@ impl Results {
 
 fn resolved(element: Element) -> Reference {
     Reference {
-        index: u32::try_from(element.index()).expect("the store numbers its rows in 32 bits"),
+        index: u32::try_from(element.index()).expect("an index is below 2^31"),
         class_key: element.class().map_or(NONE, keys::of_class),
         unresolved: ptr::null(),
     }

@@ -100,6 +100,47 @@ static void writes_an_equal_model(SysmlioHandle model) {
     CHECK(sysmlio_free(copy) && sysmlio_free(encoder));
 }
 
+static SysmlioHandle load_text(const char *options, const char *input) {
+    SysmlioHandle loader;
+    CHECK(sysmlio_loader_new(text(options), &loader));
+    CHECK(push_all(loader, input, strlen(input)));
+    return finish(loader);
+}
+
+static SysmlioValue value_of(SysmlioHandle model, const char *element, const char *property) {
+    SysmlioValue value;
+    CHECK(sysmlio_model_lookup(model, text(element), &value));
+    CHECK(sysmlio_element_get_by_name(model, value.references[0].index, text(property), &value));
+    return value;
+}
+
+static void shows_what_is_implied(void) {
+    const char *input = "[{\"@type\": \"PartUsage\", \"@id\": \"a\"}]";
+    SysmlioHandle plain = load_text("", input), implied = load_text("implied=true", input), encoder;
+    SysmlioValue value;
+    bool is_implied;
+    CHECK(sysmlio_model_implied(plain, &is_implied) && !is_implied);
+    CHECK(sysmlio_model_implied(implied, &is_implied) && is_implied);
+    CHECK(value_of(plain, "a", "type").count == 0 && value_of(plain, "a", "inheritedFeature").count > 0);
+    CHECK(is(value_of(plain, "ISQ::mass", "qualifiedName").text, "ISQBase::mass"));
+
+    value = value_of(implied, "a", "type");
+    CHECK(value.count == 1 && value.references[0].index >= 1u << 29 && value.references[0].index < 1u << 31);
+    CHECK(sysmlio_element_display_name(implied, value.references[0].index, &value) && is(value.text, "Parts::Part"));
+
+    CHECK(sysmlio_encoder_new(plain, text("properties=full"), &encoder));
+    CHECK(sysmlio_encoder_next(encoder, &value) && strstr(value.text.data, "\"isImplied\":true"));
+    CHECK(sysmlio_free(encoder) && sysmlio_free(implied) && sysmlio_free(plain));
+}
+
+static void says_why_a_value_is_not_available(void) {
+    const char *input = "{\"@type\": \"Package\", \"@id\": \"p\", \"ownedRelationship\": [{\"@id\": \"gone\"}]}";
+    SysmlioHandle model = load_text("", input);
+    SysmlioValue value = value_of(model, "p", "ownedMember");
+    CHECK(value.kind == SYSMLIO_KIND_NOT_AVAILABLE && strstr(value.text.data, "needs `gone`"));
+    CHECK(sysmlio_free(model));
+}
+
 static void reports_bad_input(void) {
     const char *input = "[\n{\"@type\": \"Package\", \"@id\": \"p\", \"x\": nul}]";
     SysmlioHandle loader, model;
@@ -132,6 +173,8 @@ int main(int count, char **arguments) {
     SysmlioHandle model = load_file(arguments[1]);
     reads_elements(model);
     writes_an_equal_model(model);
+    shows_what_is_implied();
+    says_why_a_value_is_not_available();
     reports_bad_input();
     refuses_bad_arguments(model);
 
