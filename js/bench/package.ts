@@ -147,7 +147,7 @@ export async function benchMemory(browser: Browser, stdlib: Buffer): Promise<voi
       ["Wasm memory after loading stdlib.json", `${megabytes(sizes[0] ?? NaN)} MB`],
       ["After twenty more loads, each disposed of", `${megabytes(sizes[20] ?? NaN)} MB`],
       ["sysmlio.wasm, gzipped", `${gzipped("sysmlio.wasm")} KB`],
-      ["The library's names, gzipped", `${gzipped("library.js")} KB`],
+      ["The library's outline, gzipped", `${gzipped("library.js")} KB`],
     ],
   );
 }

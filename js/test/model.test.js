@@ -119,7 +119,7 @@ test("navigation", () => {
   assert.throws(() => model.lookup("power"), failure("unknown-name", /2 elements/));
 });
 
-test("the library's names are optional, and reach models that are open", async () => {
+test("the library's outline is optional, and reaches models that are open", async () => {
   const real = () => model.lookup("voltage").type[0];
   assert.deepEqual([real().libraryName, real().displayName], [null, real().id]);
   assert.deepEqual([model.check().warnings, model.check().libraryReferences], [4, 0]);

@@ -10,9 +10,13 @@ import { test } from "node:test";
 import { load } from "sysmlio";
 import "sysmlio/library";
 
+import { drone, DRONE_PATH } from "./support.js";
+
 const { SYSMLIO_DATA: data, SYSMLIO_COMMAND: command } = process.env;
 const skip = !(data && command) && "SYSMLIO_DATA is not set";
 const COLUMNS = ["@id", "@type", "qualifiedName", "owner", "inheritedFeature"];
+// What all types of the standard library inherit is too much for a quick test.
+const TABLE_CLASS = "Definition";
 
 /** The command's output. Exit code 1 only means that it has findings, so that is not a failure. */
 function native(...words) {
@@ -33,8 +37,11 @@ async function writtenDigest(model, options) {
 }
 
 function asJsonLine(row) {
-  const owner = row.owner?.isResolved ? { "@id": row.owner.id } : row.owner;
-  return `${JSON.stringify({ ...row, owner })}\n`;
+  const asRead = (value) => {
+    if (Array.isArray(value)) return value.map(asRead);
+    return value?.isResolved ? { "@id": value.id } : value;
+  };
+  return `${JSON.stringify({ ...row, owner: asRead(row.owner), inheritedFeature: asRead(row.inheritedFeature) })}\n`;
 }
 
 test("the results equal the native build's", { skip }, async (context) => {
@@ -52,9 +59,23 @@ test("the results equal the native build's", { skip }, async (context) => {
         assert.equal(packageDigest, digest(nativeBytes), format);
       }
       assert.deepEqual(model.check(), JSON.parse(await native("check", path, "--json")));
-      const table = await native("table", path, "--class", "Type", "--columns", COLUMNS.join(), "--format", "jsonl");
-      assert.equal(digest(model.table("Type", COLUMNS).map(asJsonLine).join("")), digest(table));
+      const table = await native(
+        "table",
+        path,
+        "--class",
+        TABLE_CLASS,
+        "--columns",
+        COLUMNS.join(),
+        "--format",
+        "jsonl",
+      );
+      assert.equal(digest(model.table(TABLE_CLASS, COLUMNS).map(asJsonLine).join("")), digest(table));
       model.dispose();
     });
   }
+});
+
+test("a full export equals the native build's", { skip }, async () => {
+  const nativeBytes = await native("convert", DRONE_PATH, "--properties", "full", "--to", "json", "-o", "-");
+  assert.equal(await writtenDigest(await load(drone), { properties: "full" }), digest(nativeBytes));
 });

@@ -32,7 +32,7 @@ enum Task {
         /// First rebuild the facts from the OMG's SysML_xmi.uml
         #[arg(long, value_name = "FILE")]
         uml: Option<PathBuf>,
-        /// Also rebuild the table of library names from an export of the standard library
+        /// Also rebuild the outline of the standard library from an export of it
         #[arg(long, value_name = "FILE")]
         library: Option<PathBuf>,
     },

@@ -45,6 +45,12 @@ impl Model {
         Ok(encode::value(value).into())
     }
 
+    #[wasm_bindgen(js_name = whyNotAvailable)]
+    pub fn why_not_available(&self, index: usize, name: &str) -> Result<Option<String>, Failure> {
+        let value = self.element(index).get_by_name(name)?;
+        Ok(value.err().map(|cause| cause.reason()))
+    }
+
     /// Pairs of a name and a value: the properties of its metaclass, and then its unknown keys.
     pub fn properties(&self, index: usize) -> String {
         let properties = self.element(index).properties();

@@ -36,8 +36,8 @@ pub fn property_names() -> String {
 }
 
 #[wasm_bindgen(js_name = installLibrary)]
-pub fn install_library(names: &str) -> Result<(), Failure> {
-    Ok(library::install(names)?)
+pub fn install_library(outline: &str) -> Result<(), Failure> {
+    Ok(library::install(outline)?)
 }
 
 fn parse_class(name: &str) -> Result<Class, Failure> {

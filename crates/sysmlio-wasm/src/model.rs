@@ -28,6 +28,10 @@ impl Model {
         self.0.len()
     }
 
+    pub fn implied(&self) -> bool {
+        self.0.implied()
+    }
+
     pub fn has(&self, index: usize) -> bool {
         self.0.at(index).is_some()
     }

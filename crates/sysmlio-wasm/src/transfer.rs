@@ -22,6 +22,7 @@ impl Loader {
     pub fn new(
         seed: u64,
         skip_derived: bool,
+        implied: bool,
         max_depth: Option<f64>,
         max_element_bytes: Option<f64>,
         max_elements: Option<f64>,
@@ -39,6 +40,7 @@ impl Loader {
         let options = ReadOptions::default()
             .hash_seed(seed)
             .skip_derived(skip_derived)
+            .implied(implied)
             .limits(limits);
         Self {
             loader: sysmlio::Loader::with_options(options),

@@ -21,7 +21,8 @@ export function diff<T>(older: Connection, newer: Connection, compare: (older: w
 /** Copies a model into another instance, by writing it and loading the bytes there. */
 function copyInto(engine: Engine, original: Connection): Connection {
   const encoder = createEncoder(original, {});
-  const loader = engine.run(() => new engine.bindings.Loader(hashSeed(), false, Infinity, Infinity, Infinity));
+  const implied = original.ask((model) => model.implied());
+  const loader = engine.run(() => new engine.bindings.Loader(hashSeed(), false, implied, Infinity, Infinity, Infinity));
   try {
     for (;;) {
       const chunk = original.ask((model) => encoder.nextChunk(model));

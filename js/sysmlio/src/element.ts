@@ -6,14 +6,14 @@
 // Invariant: no member of `ElementBase` has the name of such a property, since the accessor would replace it.
 
 import type { Connection, Encoded } from "./connection.js";
-import { requireString } from "./engine.js";
+import { requireString, withLibraryHint } from "./engine.js";
 import { SysmlError } from "./error.js";
 import type { Classes, Element } from "./generated.js";
 import type { ElementJson, Json } from "./results.js";
 
 /**
- * Stands for a value that is neither in the input nor computable from it, because it needs inheritance, implied
- * relationships or elements outside the model. It is not known to be empty.
+ * Stands for a value that is neither in the input nor computable from it, mostly because it needs a missing element
+ * or `sysmlio/library`. It is not known to be empty. An element's `whyNotAvailable` gives the reason.
  */
 export const notAvailable: unique symbol = Symbol("not available");
 
@@ -86,8 +86,7 @@ export class ElementBase {
     if (json === undefined) return undefined;
     const value = this.#connection.decode(JSON.parse(json) as Encoded);
     if (value !== notAvailable) return value;
-    const reason = "the input lacks it, and it cannot be computed";
-    const message = `\`${property}\` of ${this.displayName} is not available: ${reason}`;
+    const message = `\`${property}\` of ${this.displayName} is not available: ${this.whyNotAvailable(property)}`;
     throw new SysmlError("not-available", message, { element: this.id ?? undefined, property });
   }
 
@@ -96,7 +95,10 @@ export class ElementBase {
     return true;
   }
 
-  /** A small number for `model.at`, which can cross to another thread. Numbers grow in the order of the elements. */
+  /**
+   * A number for `model.at`, which can cross to another thread. Those of the model's own elements are small and grow in
+   * their order. That of an implied element or one of the library is at least 2 ** 29 and below 2 ** 31.
+   */
   get index(): number {
     return this.#index;
   }
@@ -137,6 +139,13 @@ export class ElementBase {
   get(name: string): unknown {
     requireString(name, "a property's name");
     return this.#connection.askValue((model) => model.getByName(this.#index, name));
+  }
+
+  /** Why `get` gives `notAvailable` for this name, in words for people. It is undefined if there is a value. */
+  whyNotAvailable(name: string): string | undefined {
+    requireString(name, "a property's name");
+    const reason = this.#connection.ask((model) => model.whyNotAvailable(this.#index, name));
+    return reason && withLibraryHint(reason);
   }
 
   /** Every property of its metaclass, and then its unknown keys. */

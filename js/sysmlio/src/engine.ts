@@ -18,7 +18,7 @@ const UNGROWABLE_BYTES = 1 << 30;
 let moduleSupplier: (() => Promise<WebAssembly.Module>) | undefined;
 let compiledModule: Promise<WebAssembly.Module> | undefined;
 let currentEngine: Promise<Engine> | undefined;
-let libraryNames: string | undefined;
+let libraryOutline: string | undefined;
 
 /** Says where the module comes from. The supplier is called on first use. */
 export function supplyModule(supplier: () => Promise<WebAssembly.Module>): void {
@@ -27,14 +27,19 @@ export function supplyModule(supplier: () => Promise<WebAssembly.Module>): void 
   currentEngine = undefined;
 }
 
-export function supplyLibraryNames(names: string): void {
-  libraryNames = names;
+export function supplyLibraryOutline(outline: string): void {
+  libraryOutline = outline;
+}
+
+/** Adds the likely remedy to a message about something that cannot be worked out, if the outline is lacking. */
+export function withLibraryHint(message: string): string {
+  return libraryOutline === undefined ? `${message}; try \`import "sysmlio/library"\`` : message;
 }
 
 /** One instance of the module. */
 export class Engine {
   #isRetired = false;
-  #hasLibraryNames = false;
+  #hasLibraryOutline = false;
   /** The message of a panic, from when the module reports it until its trap is caught. */
   #panicMessage: string | undefined;
 
@@ -92,11 +97,11 @@ export class Engine {
     }
   }
 
-  /** Hashes the library's names, if they were imported, before the first question that may need them. */
+  /** Installs the library's outline, if it was imported, before the first question that may need it. */
   prepareQuery(): void {
-    if (libraryNames === undefined || this.#hasLibraryNames) return;
-    this.#hasLibraryNames = true;
-    this.bindings.installLibrary(libraryNames);
+    if (libraryOutline === undefined || this.#hasLibraryOutline) return;
+    this.#hasLibraryOutline = true;
+    this.bindings.installLibrary(libraryOutline);
   }
 
   /** Frees an object in the module's memory. */

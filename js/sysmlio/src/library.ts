@@ -1,6 +1,6 @@
-// Importing this gives every model the names of the standard library.
+// Importing this gives every model the outline of the standard library: its names, and what models inherit from it.
 
-import { supplyLibraryNames } from "./engine.js";
-import names from "./wasm/names.js";
+import { supplyLibraryOutline } from "./engine.js";
+import outline from "./wasm/outline.js";
 
-supplyLibraryNames(names);
+supplyLibraryOutline(outline);

@@ -26,6 +26,11 @@ export interface LoadOptions {
   signal?: AbortSignal;
   /** Drops the derived values of the input, but for those that may be the only trace of a stored one. */
   skipDerived?: boolean;
+  /**
+   * Shows implied relationships and the standard library's elements, so that an untyped part has the `type`
+   * `Parts::Part`. They never count for `size`, iteration, checks or diffs. It needs `sysmlio/library`.
+   */
+  implied?: boolean;
   /** Bounds on the input. By default they are 256 levels, 128 MiB and 50 million elements. */
   limits?: { maxDepth?: number; maxElementBytes?: number; maxElements?: number };
 }
@@ -73,13 +78,13 @@ async function cancelQuietly(input: Input, reason: unknown): Promise<void> {
   }
 }
 
-function createLoader(engine: Engine, { skipDerived, limits = {} }: LoadOptions): wasm.Loader {
+function createLoader(engine: Engine, { skipDerived, implied, limits = {} }: LoadOptions): wasm.Loader {
   const bounds = [limits.maxDepth, limits.maxElementBytes, limits.maxElements] as const;
   for (const bound of bounds) {
     const isValid = bound === undefined || (typeof bound === "number" && bound >= 0);
     if (!isValid) throw new TypeError("a limit must be a number that is not negative");
   }
-  return engine.run(() => new engine.bindings.Loader(hashSeed(), Boolean(skipDerived), ...bounds));
+  return engine.run(() => new engine.bindings.Loader(hashSeed(), Boolean(skipDerived), Boolean(implied), ...bounds));
 }
 
 async function feed(engine: Engine, loader: wasm.Loader, inputs: Input[], options: LoadOptions): Promise<void> {

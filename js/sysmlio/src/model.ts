@@ -31,12 +31,17 @@ export class Model implements Iterable<Element> {
     return this.#connection.live.model.size();
   }
 
+  /** Whether it was loaded with `implied`, and so shows implied relationships and the standard library's elements. */
+  get implied(): boolean {
+    return this.#connection.live.model.implied();
+  }
+
   /** Every element, in the order of reading. */
   [Symbol.iterator](): IterableIterator<Element> {
     return this.all("Element").values();
   }
 
-  /** The element with this id. */
+  /** The element with this id. If the model is `implied`, that may be an implied one or one of the library. */
   get(id: string): Element | undefined {
     requireString(id, "an id");
     return this.#connection.askElement((model) => model.get(id));
@@ -89,7 +94,10 @@ export class Model implements Iterable<Element> {
     return this.#connection.askElements((model) => model.outline());
   }
 
-  /** The element with this qualified name, such as `Drone::'flight controller'`. */
+  /**
+   * The element with this qualified name, such as `Drone::'flight controller'`. A name may lead through inheritance,
+   * imports and aliases, and into the standard library.
+   */
   find(qualifiedName: string): Element | undefined {
     requireString(qualifiedName, "a qualified name");
     return this.#connection.askElement((model) => model.find(qualifiedName));

@@ -3,15 +3,19 @@
 // Invariant: a stream frees its encoder once, whether it ends, fails or is cancelled.
 
 import type { Connection } from "./connection.js";
-import { requireString } from "./engine.js";
+import { requireString, withLibraryHint } from "./engine.js";
+import { SysmlError } from "./error.js";
 import { Pacer } from "./pacer.js";
 import type { wasm } from "./wasm/bindings.js";
 
 export interface WriteOptions {
   /** The default is `json`. `commit` is the body that a server takes for a new commit. */
   format?: "json" | "jsonl" | "msgpack" | "commit";
-  /** The keys that were read (the default), every stored property, or those that differ from their default. */
-  properties?: "as-read" | "stored" | "minimal";
+  /**
+   * The keys that were read (the default), every stored property, or those that differ from their default. `full` is
+   * every property, derived ones too, with the implied relationships. It needs `sysmlio/library`.
+   */
+  properties?: "as-read" | "stored" | "minimal" | "full";
   /** Indents a JSON array or commit. */
   pretty?: boolean;
   /** Orders elements by id and keys by name, so that equal models give equal bytes. */
@@ -60,6 +64,10 @@ export function toStream(connection: Connection, options: WriteOptions): Readabl
         }
       } catch (error) {
         release();
+        // The options were checked before, so the unknown name is one that a full export needs from the library.
+        if (error instanceof SysmlError && error.kind === "unknown-name") {
+          throw new SysmlError(error.kind, withLibraryHint(error.message));
+        }
         throw error;
       }
     },

@@ -12,6 +12,9 @@ export const counts = parts.map((part) => {
   const features = part.get("feature");
   return features === notAvailable ? -1 : features.length;
 });
+export const isImplied: boolean = (await load("[]", { implied: true })).implied;
+export const reasons: (string | undefined)[] = parts.map((part) => part.whyNotAvailable("feature"));
+export const full: Blob = await model.toBlob({ properties: "full" });
 
 // @ts-expect-error There is no such metaclass.
 model.all("PartUsge");

@@ -78,7 +78,7 @@ pub fn build(shell: &Shell, toolchain: &Toolchain) -> Result<()> {
         .arg(dist.join("sysmlio.wasm"))
         .arg(glue.join("bindings_bg.wasm"))
         .run()?;
-    write_library_names(&glue)?;
+    write_library_outline(&glue)?;
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         shell.copy_file(root().join(licence), &dist)?;
     }
@@ -102,21 +102,21 @@ fn compile_module(shell: &Shell, toolchain: &Toolchain, glue: &Path) -> Result<(
     Ok(())
 }
 
-/// Writes the names of the standard library as a JavaScript module that exports one string.
-fn write_library_names(glue: &Path) -> Result<()> {
-    let names =
+/// Writes the outline of the standard library as a JavaScript module that exports one string.
+fn write_library_outline(glue: &Path) -> Result<()> {
+    let outline =
         fs::read_to_string(root().join("crates/sysmlio/src/semantics/library/outline.txt"))?;
-    let names = names
+    let outline = outline
         .replace('\\', "\\\\")
         .replace('`', "\\`")
         .replace("${", "\\${");
     fs::write(
-        glue.join("names.js"),
-        format!("export default `{names}`;\n"),
+        glue.join("outline.js"),
+        format!("export default `{outline}`;\n"),
     )?;
     fs::write(
-        glue.join("names.d.ts"),
-        "declare const names: string;\nexport default names;\n",
+        glue.join("outline.d.ts"),
+        "declare const outline: string;\nexport default outline;\n",
     )?;
     Ok(())
 }
