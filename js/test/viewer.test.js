@@ -92,6 +92,24 @@ viewerTest("open, search, follow references, and go back and forward", async (pa
   assert.equal(await page.getByRole("rowheader", { name: "aliasIds" }).count(), 0);
   await page.getByRole("checkbox").check();
   await sees(page, "row", "aliasIds empty");
+});
+
+viewerTest("details list what is inherited, and a name leads into the library", async (page) => {
+  const broken = { "@type": "PartUsage", "@id": "b", declaredName: "broken", ownedRelationship: [{ "@id": "gone" }] };
+  await choose(page, file("whole.json", manyParts(1)));
+  await select(page, "part0", "part part0");
+  const inherited = page.getByRole("row", { name: "inheritedFeature" });
+  await inherited.getByText("Parts::Part::start standard library").waitFor();
+  assert.equal(await inherited.getByRole("listitem").count(), 6);
+
+  await select(page, "Parts::Part", "abstract part def Part :> Items::Item");
+  await click(page, "button", "Diagram");
+  await sees(page, "link", "abstract part def Part :> Items::Item");
+  await click(page, "button", "Details");
+
+  await choose(page, file("broken.json", JSON.stringify([broken])));
+  await click(page, "treeitem", "part broken");
+  await page.getByRole("checkbox").check();
   await sees(page, "row", "inheritedFeature not available");
 });
 

@@ -44,7 +44,9 @@ function documentation(element: Element): string[] {
   const candidates = [element, ...element.children().filter((child) => child.isA("Documentation"))];
   const bodies: string[] = [];
   for (const candidate of candidates) {
-    if (candidate.isA("Comment") && candidate.body) bodies.push(candidate.body.trim());
+    // The body of a comment in the standard library is not available.
+    const body = candidate.isA("Comment") ? candidate.get("body") : null;
+    if (typeof body === "string" && body) bodies.push(body.trim());
   }
   return bodies;
 }

@@ -12,6 +12,10 @@ const PROGRESS_INTERVAL_MS = 90;
 
 let loading = new AbortController();
 
+// Nearly every element inherits from the standard library, so its outline is fetched while a file is being chosen.
+// Without it, references into the library show as ids, and inherited values as not available.
+const library = import("sysmlio/library").catch(() => {});
+
 const opener = {
   /** Cancels any load that is under way. */
   async open(files: File[], report: (progress: Progress) => void): Promise<OpenModel & ProxyMarked> {
@@ -26,8 +30,7 @@ const opener = {
     };
     const model = await load(files, { signal: loading.signal, onProgress });
     const loadMs = performance.now() - start;
-    // Without the names, references into the library still show, as ids.
-    if (model.unresolved().length > 0) await import("sysmlio/library").catch(() => {});
+    await library;
     return proxy(new OpenModel(model, loadMs));
   },
 
