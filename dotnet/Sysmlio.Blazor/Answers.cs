@@ -16,6 +16,7 @@ public sealed record ElementInfo
     public required string DisplayName { get; init; }
 
     /// <summary>Its position in the model, unless the model lacks it.</summary>
+    /// <remarks>An implied element or one of the standard library has a number of at least 2²⁹.</remarks>
     public int? Index { get; init; }
 
     /// <summary>The name of its metaclass, unless the model lacks it.</summary>

@@ -17,16 +17,20 @@ public sealed class BrowserModel : IAsyncDisposable
 
     private readonly Session session;
 
-    private BrowserModel(Session session, int count) => (this.session, Count) = (session, count);
+    private BrowserModel(Session session, int count, bool implied) =>
+        (this.session, Count, Implied) = (session, count, implied);
 
     /// <summary>How many elements it has.</summary>
     public int Count { get; }
+
+    /// <summary>Whether it was loaded with <see cref="LoadOptions.Implied"/>.</summary>
+    public bool Implied { get; }
 
     /// <summary>Has the browser fetch a URL, and load it while it arrives.</summary>
     /// <param name="js">The page's runtime.</param>
     /// <param name="url">It may be relative to the page's base.</param>
     /// <param name="headers">Headers for the request, such as <c>Authorization</c>.</param>
-    /// <param name="options">Limits, and whether to skip derived values.</param>
+    /// <param name="options">Limits, whether to skip derived values, and whether to show what is implied.</param>
     /// <param name="progress">Is told how far the load has come, now and then and at its end.</param>
     /// <param name="cancellationToken">Ends the load, and frees its memory.</param>
     /// <exception cref="SysmlException">The URL cannot be fetched, or what it gives cannot be read.</exception>
@@ -197,8 +201,9 @@ public sealed class BrowserModel : IAsyncDisposable
         try
         {
             object?[] arguments = [.. source, ToJavaScript(options), listener];
-            var count = await session.CallAsync(method, arguments, cancellationToken);
-            return new BrowserModel(session, JsonSerializer.Deserialize(count.Span, AnswersJson.Default.Int32));
+            var reply = await session.CallAsync(method, arguments, cancellationToken);
+            var count = JsonSerializer.Deserialize(reply.Span, AnswersJson.Default.Int32);
+            return new BrowserModel(session, count, options?.Implied ?? false);
         }
         catch
         {
@@ -219,6 +224,7 @@ public sealed class BrowserModel : IAsyncDisposable
         return new()
         {
             ["skipDerived"] = options?.SkipDerived ?? false,
+            ["implied"] = options?.Implied ?? false,
             ["limits"] = limits.Where(limit => limit.Value is not null).ToDictionary(),
         };
     }

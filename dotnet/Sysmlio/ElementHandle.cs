@@ -117,7 +117,7 @@ internal class ElementHandle(Model model, uint index) : Element
         sysmlio_element_get(model.Handle.DangerousGetHandle(), index, property.Number, out var value).OrThrow();
         GC.KeepAlive(model);
         return value.Kind == ValueKind.NotAvailable
-            ? throw Fault("not-available", property, "is not available: the input lacks it, and it cannot be computed")
+            ? throw Fault("not-available", property, $"is not available: {value.Text}")
             : value;
     }
 

@@ -1,4 +1,5 @@
 using System.Collections;
+using System.Collections.Concurrent;
 using System.Diagnostics.CodeAnalysis;
 using System.Text.Json;
 using Sysmlio.Native;
@@ -24,6 +25,9 @@ public sealed partial class Model : IReadOnlyCollection<Element>, IDisposable
 
     /// <summary>By index, the elements that have been asked for. It is made when the first one is.</summary>
     private ElementHandle?[]? elements;
+
+    /// <summary>The same for implied and library elements, whose indexes are too large for an array.</summary>
+    private ConcurrentDictionary<uint, ElementHandle>? outerElements;
 
     /// <summary>The elements whose id is not a UUID, by the <see cref="Guid"/> that stands for it.</summary>
     private Dictionary<Guid, Element>? byNameBasedId;
@@ -53,6 +57,16 @@ public sealed partial class Model : IReadOnlyCollection<Element>, IDisposable
         }
     }
 
+    /// <summary>Whether it was loaded with <see cref="LoadOptions.Implied"/>.</summary>
+    public bool Implied
+    {
+        get
+        {
+            sysmlio_model_implied(Handle, out var implied).OrThrow();
+            return implied;
+        }
+    }
+
     /// <summary>Whether its input had a commit's changes, a <c>DataVersion</c> or a deletion.</summary>
     internal bool IsOutcomeOfChanges { get; init; }
 
@@ -78,6 +92,7 @@ public sealed partial class Model : IReadOnlyCollection<Element>, IDisposable
     public Element? Get(string id) => Ask(sysmlio_model_get, id).ToElement(this);
 
     /// <summary>The element with this qualified name, such as <c>Drone::'flight controller'</c>.</summary>
+    /// <remarks>A name may lead through inheritance, imports and aliases, and into the standard library.</remarks>
     public Element? Find(string qualifiedName) => Ask(sysmlio_model_find, qualifiedName).ToElement(this);
 
     /// <summary>The element with this id, qualified name or unique name.</summary>
@@ -162,6 +177,14 @@ public sealed partial class Model : IReadOnlyCollection<Element>, IDisposable
 
     internal ElementHandle ElementOf(in NativeReference reference)
     {
+        if (reference.Index >= indexLimit)
+        {
+            return LazyInitializer.EnsureInitialized(ref outerElements, () => new()).GetOrAdd(
+                reference.Index,
+                static (index, known) => Metaclasses.CreateHandle(known.ClassKey, known.Model, index),
+                (reference.ClassKey, Model: this));
+        }
+
         var all = elements
             ?? Interlocked.CompareExchange(ref elements, new ElementHandle?[indexLimit], null)
             ?? elements!;

@@ -8,6 +8,15 @@ public sealed record LoadOptions
     /// <summary>Drops the input's derived values that can be computed again, which saves memory.</summary>
     public bool SkipDerived { get; init; }
 
+    /// <summary>
+    /// Shows implied relationships and the standard library's elements, so that an untyped part has the type
+    /// <c>Parts::Part</c>.
+    /// </summary>
+    /// <remarks>
+    /// They never count for <see cref="Model.Count"/>, iteration, checks or diffs. It has no effect on a stream.
+    /// </remarks>
+    public bool Implied { get; init; }
+
     /// <summary>How deeply arrays and objects may nest. The default is 256.</summary>
     public int? MaxDepth { get; init; }
 
@@ -21,6 +30,7 @@ public sealed record LoadOptions
     {
         static string Setting(string name, long? value) => value is null ? "" : Invariant($" {name}={value}");
         return (options?.SkipDerived == true ? "skip-derived=true" : "")
+            + (options?.Implied == true ? " implied=true" : "")
             + Setting("max-depth", options?.MaxDepth)
             + Setting("max-element-bytes", options?.MaxElementBytes)
             + Setting("max-elements", options?.MaxElements);
@@ -54,6 +64,9 @@ public enum PropertySet
 
     /// <summary>The stored properties that differ from their default.</summary>
     Minimal,
+
+    /// <summary>Every property, derived ones too, with the implied relationships.</summary>
+    Full,
 }
 
 /// <summary>How <see cref="Model.Diff"/> pairs the elements of two models.</summary>
@@ -101,6 +114,7 @@ public sealed record WriteOptions
             PropertySet.AsRead => " properties=as-read",
             PropertySet.Stored => " properties=stored",
             PropertySet.Minimal => " properties=minimal",
+            PropertySet.Full => " properties=full",
             _ => throw new ArgumentOutOfRangeException(nameof(options), options.Properties, "there is no such set"),
         };
         static string Flag(string name, bool isSet) => isSet ? $" {name}=true" : "";

@@ -103,7 +103,9 @@ public sealed class UnknownNameException : SysmlException
     }
 }
 
-/// <summary>The input lacks a derived value, and it cannot be computed. It is not known to be empty.</summary>
+/// <summary>
+/// The input lacks a derived value, and it cannot be computed. It is not known to be empty. The message says why.
+/// </summary>
 public sealed class NotAvailableException : SysmlException
 {
     internal NotAvailableException(ErrorDetails details)

@@ -72,7 +72,8 @@ internal static class ReadingTests
     {
         using var model = FromJson("""
             [{"@type": "LiteralInteger", "@id": "null", "value": null},
-             {"@type": "LiteralInteger", "@id": "huge", "value": 99999999999999999999},
+             {"@type": "LiteralInteger", "@id": "huge", "value": 99999999999999999999,
+              "ownedRelationship": [{"@id": "gone"}]},
              {"@type": "LiteralRational", "@id": "real", "value": 0.62},
              {"@type": "Gadget", "@id": "new", "declaredName": "a\u0000б😀", "extra": {"k": [1]}},
              {"@type": "Package"}]
@@ -84,6 +85,7 @@ internal static class ReadingTests
         Check.Equal<object?>(BigInteger.Parse("99999999999999999999", provider: null), huge.Get("value"));
         var missing = Check.Throws<NotAvailableException>(() => huge.InheritedFeature);
         Check.Equal(("huge", "inheritedFeature"), (missing.Element, missing.Property));
+        Check.True(missing.Message.Contains("it needs `gone`") && huge.Get("inheritedFeature") is NotAvailable);
 
         var gadget = model.Lookup("a\0б😀");
         Check.Equal(("Gadget", "a\0б😀"), (gadget.ClassName, gadget.Name));
@@ -106,9 +108,9 @@ internal static class ReadingTests
     {
         using var model = Model.Load(Drone);
         Check.True(model.Search("ROTORS").Contains(model.Lookup("rotors")));
-        var table = model.Table("PartUsage", ["name", "owner", "inheritedFeature"], start: 1, count: 1);
-        Check.Sequence(["name", "owner", "inheritedFeature"], table.Columns);
-        Check.Equal("propeller|SurveyDrone::Components::Rotor|(not available)", string.Join("|", table.Rows.Single()));
+        var table = model.Table("PartUsage", ["name", "owner", "isUnique"], start: 1, count: 1);
+        Check.Sequence(["name", "owner", "isUnique"], table.Columns);
+        Check.Equal("propeller|SurveyDrone::Components::Rotor|True", string.Join("|", table.Rows.Single()));
         Check.Equal(model.Count, model.Table().Rows.Count);
     }
 

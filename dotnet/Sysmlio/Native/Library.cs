@@ -89,6 +89,10 @@ internal static partial class Library
     public static partial Status sysmlio_model_count(NativeHandle model, out nuint count);
 
     [LibraryImport(Name)]
+    public static partial Status sysmlio_model_implied(
+        NativeHandle model, [MarshalAs(UnmanagedType.U1)] out bool implied);
+
+    [LibraryImport(Name)]
     public static partial Status sysmlio_model_index_limit(NativeHandle model, out nuint limit);
 
     [LibraryImport(Name)]

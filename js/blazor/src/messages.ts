@@ -2,7 +2,7 @@
 
 import type { LoadOptions, Progress } from "sysmlio";
 
-export type Options = Pick<LoadOptions, "skipDerived" | "limits">;
+export type Options = Pick<LoadOptions, "skipDerived" | "implied" | "limits">;
 
 export type Source = { files: File[] } | { url: string; headers: Record<string, string> };
 

@@ -1,7 +1,6 @@
 // The Worker that holds one model of Sysmlio.Blazor. Its first request loads that, and the others are questions.
 
 import { load, type Progress, type SysmlError } from "sysmlio";
-import "sysmlio/library";
 
 import type { Options, Reply, Request, Source, WorkerMessage } from "./messages.js";
 import { questionsAbout, type Questions } from "./questions.js";
@@ -28,6 +27,15 @@ async function open(source: Source): Promise<File[] | Response> {
   }
 }
 
+async function importLibrary(): Promise<void> {
+  try {
+    await import("sysmlio/library");
+  } catch (cause) {
+    const message = `the outline of the standard library cannot be fetched (${String(cause)})`;
+    throw Object.assign(new Error(message), { kind: "io" });
+  }
+}
+
 async function loadModel(source: Source, options: Options): Promise<number> {
   let latest: Progress | undefined;
   let nextReportTime = 0;
@@ -37,7 +45,9 @@ async function loadModel(source: Source, options: Options): Promise<number> {
     send({ progress });
     nextReportTime = performance.now() + PROGRESS_INTERVAL_MS;
   };
-  const model = await load(await open(source), { ...options, onProgress });
+  // The library's outline is as large as the rest of the package, so it arrives while the model loads.
+  const loading = open(source).then((opened) => load(opened, { ...options, onProgress }));
+  const [model] = await Promise.all([loading, importLibrary()]);
   if (latest) send({ progress: latest });
   questions = questionsAbout(model);
   return model.size;

@@ -133,7 +133,7 @@ test("C# gets typed answers and typed errors, and nothing stays behind", async (
     "type: ScalarValues::Real",
     "properties: voltage",
     "wrong property: UnknownNameException UnknownName",
-    "table: motor|True|(not available)",
+    "table: motor|True|SurveyDrone::Components::Rotor",
     "check: (0, 0, 0)",
     "wrong name: UnknownNameException UnknownName",
     "cancelled: OperationCanceledException",
@@ -144,6 +144,8 @@ test("C# gets typed answers and typed errors, and nothing stays behind", async (
     "refused: SysmlException Server 401",
     "limit: ReadException Limit 7",
     "broken: ReadException Syntax 2 p",
+    "implied: (True, Real)",
+    "library: ISQBase",
     "huge: ReadException Limit",
   ]);
   await until(() => page.workers().length === 0);
