@@ -7,7 +7,7 @@
 
 use pyo3::exceptions::PyAttributeError;
 use pyo3::prelude::*;
-use sysmlio::Property;
+use sysmlio::{NotAvailable, Property};
 
 use crate::element::Element;
 use crate::error::{NotAvailableError, safe};
@@ -45,7 +45,9 @@ impl Accessor {
             .get()
             .read(py, |model, element| match element.get(property) {
                 Ok(value) => to_python(model, value),
-                Err(_) if element.has(property) => Err(not_available_error(py, element, property)?),
+                Err(cause) if element.has(property) => {
+                    Err(not_available_error(py, element, property, &cause)?)
+                }
                 // Python calls `Element.__getattr__` next, which raises an error with a message.
                 Err(_) => Err(PyAttributeError::new_err(())),
             })
@@ -56,14 +58,17 @@ fn not_available_error(
     py: Python<'_>,
     element: sysmlio::Element<'_>,
     property: Property,
+    cause: &NotAvailable,
 ) -> PyResult<PyErr> {
     let error = NotAvailableError::new_err(safe(format!(
-        "`{}` of {} is not available: it is neither in the input nor computable from it",
+        "`{}` of {} is not available: {}",
         snake_case(property.name()),
         element.display_name(),
+        cause.reason(),
     )));
     let exception = error.value(py);
     exception.setattr("element", element.id().map(|id| id.to_string()))?;
     exception.setattr("property", property.name())?;
+    exception.setattr("missing", cause.missing().map(|id| id.to_string()))?;
     Ok(error)
 }

@@ -9,7 +9,7 @@ use pyo3::types::{PyBool, PyDict, PyList, PyString, PyTuple};
 use sysmlio::metamodel::ValueType;
 use sysmlio::{Class, Error, ErrorKind, NewValue, Property, Transaction};
 
-use crate::element::Element;
+use crate::element::{Element, is_own};
 use crate::error::{EditError, OrRaise, UnknownNameError, safe, to_exception};
 use crate::exit::run_python;
 use crate::id::OwnedId;
@@ -35,11 +35,19 @@ impl<'py> FromPyObject<'_, 'py> for ElementOrId<'py> {
 }
 
 impl ElementOrId<'_> {
-    /// The id to edit in `model`. An element of another model is refused.
+    /// The id to edit in `model`. An element that is not that model's own is refused.
     pub fn id_in(self, model: &Bound<'_, Model>) -> PyResult<OwnedId> {
         match self {
-            Self::Id(id) => Ok(id),
+            Self::Id(id) => {
+                if let Some(element) = model.get().state().get(id.borrowed()) {
+                    require_own(element)?;
+                }
+                Ok(id)
+            }
             Self::Element(element) if element.get().model.is(model) => {
+                element
+                    .get()
+                    .read(model.py(), |_, current| require_own(current))?;
                 required_id(model.py(), element.get())
             }
             Self::Element(element) => Err(EditError::new_err(format!(
@@ -48,6 +56,26 @@ impl ElementOrId<'_> {
             ))),
         }
     }
+}
+
+fn is_of_library(element: sysmlio::Element<'_>) -> bool {
+    element.id().and_then(sysmlio::library::name).is_some()
+}
+
+/// Fails for an implied element and for one of the standard library.
+fn require_own(element: sysmlio::Element<'_>) -> PyResult<()> {
+    if is_own(element) {
+        return Ok(());
+    }
+    let reason = if is_of_library(element) {
+        "belongs to the standard library, and cannot be edited"
+    } else {
+        "is implied, and cannot take part in an edit"
+    };
+    Err(EditError::new_err(safe(format!(
+        "{} {reason}",
+        element.display_name()
+    ))))
 }
 
 /// Fails if the element has no id, or was removed.
@@ -73,6 +101,15 @@ impl OwnedValue {
         value: &Bound<'_, PyAny>,
     ) -> PyResult<Self> {
         if let Ok(element) = value.cast::<Element>() {
+            // A model may refer to the library. An implied element is not saved, so a reference to it
+            // would lead nowhere.
+            element.get().read(value.py(), |_, target| {
+                if is_own(target) || is_of_library(target) {
+                    Ok(())
+                } else {
+                    require_own(target)
+                }
+            })?;
             return required_id(value.py(), element.get()).map(Self::Reference);
         }
         if let Ok(UnresolvedReference {
@@ -163,7 +200,10 @@ fn editable(py: Python<'_>, element: &Element) -> PyResult<(OwnedId, Class)> {
             "the elements of a stream are read-only; load the model to edit it",
         ));
     }
-    let class = element.read(py, |_, current| Ok(current.class()))?;
+    let class = element.read(py, |_, current| {
+        require_own(current)?;
+        Ok(current.class())
+    })?;
     // An unknown metaclass has the properties of a `Relationship`.
     Ok((
         required_id(py, element)?,

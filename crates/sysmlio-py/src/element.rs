@@ -18,6 +18,12 @@ use crate::model::Model;
 use crate::names::{self, Metaclass};
 use crate::value::{from_json, not_available, references, to_python};
 
+/// Whether it is one of its model's own elements, and neither implied nor of the standard library.
+pub fn is_own(element: sysmlio::Element<'_>) -> bool {
+    // `Element::index` promises this bound.
+    element.index() < 1 << 29
+}
+
 /// An element of a model. The properties of its metaclass are attributes in snake case.
 #[pyclass(frozen, module = "sysmlio")]
 pub struct Element {
@@ -55,8 +61,11 @@ impl Element {
         self.model.get().is_streamed
     }
 
-    pub fn is_removed(&self) -> bool {
-        self.handle.get(&self.model.get().state()).is_none()
+    /// Whether a loop over its model would meet it.
+    pub fn is_in_model(&self) -> bool {
+        self.handle
+            .get(&self.model.get().state())
+            .is_some_and(is_own)
     }
 
     /// Calls `reader` with the element as it is now.
@@ -254,7 +263,8 @@ impl Element {
         })
     }
 
-    /// The keys and values that it was read with, in their JSON form.
+    /// The keys and values that it was read with, in their JSON form. An implied element or one of
+    /// the library gives the stored properties that differ from their default.
     fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         self.read(py, |_, element| from_json(py, &element.to_json()))
     }

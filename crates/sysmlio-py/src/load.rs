@@ -115,13 +115,16 @@ impl Loader {
     #[new]
     fn new(
         skip_derived: bool,
+        implied: bool,
         threads: Option<NonZeroUsize>,
         max_depth: Option<usize>,
         max_element_bytes: Option<usize>,
         max_elements: Option<u64>,
     ) -> Self {
         let options = read_options(skip_derived, max_depth, max_element_bytes, max_elements);
-        let options = options.threads(threads.map_or(0, usize::from));
+        let options = options
+            .implied(implied)
+            .threads(threads.map_or(0, usize::from));
         Self(sysmlio::Loader::with_options(options))
     }
 

@@ -15,7 +15,7 @@ use pyo3::types::{IntoPyDict, PyBytes, PyDict};
 use sysmlio::{Class, Format, Id, WriteOptions};
 
 use crate::edit::{self, ElementOrId};
-use crate::element::Element;
+use crate::element::{Element, is_own};
 use crate::error::{OrRaise, UnknownNameError, safe};
 use crate::exit::run_python;
 use crate::id::{OwnedId, id_text};
@@ -97,12 +97,12 @@ impl Model {
     fn __contains__(slf: &Bound<'_, Self>, item: &Bound<'_, PyAny>) -> bool {
         if let Ok(element) = item.cast::<Element>() {
             let element = element.get();
-            return element.model.is(slf) && !element.is_removed();
+            return element.model.is(slf) && element.is_in_model();
         }
         let Ok(id) = item.extract::<OwnedId>() else {
             return false;
         };
-        slf.get().state().get(id.borrowed()).is_some()
+        slf.get().state().get(id.borrowed()).is_some_and(is_own)
     }
 
     pub fn __getitem__(slf: &Bound<'_, Self>, id: OwnedId) -> PyResult<Element> {
@@ -121,6 +121,13 @@ impl Model {
         format!("<Model of {count} element{ending}>")
     }
 
+    /// Whether it was loaded with `implied=True`, and so shows implied relationships and the
+    /// standard library's elements.
+    #[getter]
+    fn implied(&self) -> bool {
+        self.state().implied()
+    }
+
     /// The element with this id, or None.
     fn get(slf: &Bound<'_, Self>, id: OwnedId) -> Option<Element> {
         slf.get()
@@ -129,7 +136,8 @@ impl Model {
             .map(|element| Element::new(slf, element))
     }
 
-    /// The element with this qualified name, such as `Drone::'flight controller'`, or None.
+    /// The element with this qualified name, such as `Drone::'flight controller'`, or None. A name
+    /// may lead through inheritance, imports and aliases, and into the standard library.
     fn find(slf: &Bound<'_, Self>, qualified_name: &str) -> Option<Element> {
         slf.get()
             .state()
@@ -280,7 +288,16 @@ impl Model {
         let mut packed = Vec::new();
         py.detach(|| self.state().write(&mut packed, &options))
             .or_raise()?;
-        let load = run_python(py, || py.import("sysmlio")?.getattr("load"))?;
+        let implied = self.implied();
+        let load = run_python(py, || {
+            let load = py.import("sysmlio")?.getattr("load")?;
+            if !implied {
+                return Ok(load);
+            }
+            let keywords = [("implied", true)].into_py_dict(py)?;
+            py.import("functools")?
+                .call_method("partial", (load,), Some(&keywords))
+        })?;
         Ok((load, (PyBytes::new(py, &packed),)))
     }
 
@@ -400,8 +417,8 @@ impl Elements {
             };
             // After an edit the element is looked up again. One without an id cannot be, and is
             // returned as it was.
-            let current_element = if is_edited && let Some(id) = element.id() {
-                current_state.get(id)
+            let current_element = if is_edited && element.id().is_some() {
+                element.handle().get(&current_state)
             } else {
                 Some(element)
             };

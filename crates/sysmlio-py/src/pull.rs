@@ -19,11 +19,12 @@ use crate::model::Model;
 
 /// Fetches a whole commit from a model server: by default the head of the project's default branch.
 /// `url` is the part before `/projects`. Without a `token`, the one in `SYSMLIO_TOKEN` is sent.
-/// `exclude_used` leaves out the elements of the projects that this one uses.
+/// `exclude_used` leaves out the elements of the projects that this one uses. `implied` is as
+/// in `load`.
 #[pyfunction]
 #[pyo3(signature = (
     url, project, *, branch=None, tag=None, commit=None, token=None, page_size=None, timeout=None, retries=None,
-    skip_derived=false, exclude_used=false,
+    skip_derived=false, implied=false, exclude_used=false,
 ))]
 #[allow(clippy::too_many_arguments)]
 pub fn pull(
@@ -38,6 +39,7 @@ pub fn pull(
     timeout: Option<f64>,
     retries: Option<u32>,
     skip_derived: bool,
+    implied: bool,
     exclude_used: bool,
 ) -> PyResult<Model> {
     if [&branch, &tag, &commit].into_iter().flatten().count() > 1 {
@@ -51,7 +53,9 @@ pub fn pull(
         ));
     }
 
-    let read_options = ReadOptions::default().skip_derived(skip_derived);
+    let read_options = ReadOptions::default()
+        .skip_derived(skip_derived)
+        .implied(implied);
     let mut options = ClientOptions::default()
         .read_options(read_options)
         .exclude_used(exclude_used)

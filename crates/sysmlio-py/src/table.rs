@@ -100,7 +100,7 @@ fn is_too_large_for_float(cell: &Cell<'_>) -> bool {
 
 fn convert<'py>(py: Python<'py>, cell: Cell<'_>, kind: Kind) -> PyResult<Bound<'py, PyAny>> {
     match (cell, kind) {
-        (Err(not_available), _) => format!("({not_available})").into_bound_py_any(py),
+        (Err(_), _) => "(not available)".into_bound_py_any(py),
         (Ok(value @ (Value::Null | Value::Text(_))), _) => plain(py, value),
         (Ok(value), Kind::Text) => value.to_string().into_bound_py_any(py),
         (Ok(Value::Integer(integer)), Kind::Real) => (integer as f64).into_bound_py_any(py),

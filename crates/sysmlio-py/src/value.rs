@@ -141,8 +141,12 @@ impl UnresolvedReference {
     }
 
     fn __getattr__(&self, name: &str) -> PyResult<()> {
+        let remedy = match self.library_name() {
+            Some(_) => "load the model with `implied=True`",
+            None => "also load the file that holds it",
+        };
         Err(PyAttributeError::new_err(safe(format!(
-            "{} is not in the model, so it has no `{name}`; use `display_name`, or also load the file that holds it",
+            "{} is not in the model, so it has no `{name}`; use `display_name`, or {remedy}",
             self.display_name()
         ))))
     }

@@ -107,7 +107,7 @@ def test_loading_without_a_source_is_refused():
 def test_derived_values_can_be_skipped():
     data = b'{"@id": "a", "@type": "PartUsage", "inheritedFeature": [{"@id": "b"}]}'
     assert sysmlio.load(data)["a"].inherited_feature[0].id == "b"
-    assert sysmlio.load(data, skip_derived=True)["a"].get("inherited_feature") is sysmlio.NOT_AVAILABLE
+    assert "inheritedFeature" not in sysmlio.load(data, skip_derived=True)["a"].to_dict()
 
 
 def test_a_stream_reads_only_as_far_as_it_is_asked():
@@ -143,8 +143,9 @@ def test_streamed_elements_stand_alone(drone_path):
     assert (package.declared_name, package.model) == ("SurveyDrone", None)
     assert not package.owning_relationship.is_resolved
     for name in ("owner", "qualified_name", "parent", "children", "incoming", "supertypes"):
-        with pytest.raises(sysmlio.NotAvailableError):
+        with pytest.raises(sysmlio.NotAvailableError, match="stream") as caught:
             getattr(package, name)
+        assert caught.value.missing is None
     with pytest.raises(sysmlio.EditError, match="read-only"):
         package.declared_name = "Other"
 

@@ -70,11 +70,12 @@ def test_a_reference_may_lead_out_of_the_model(drone):
         _ = real.name
 
 
-def test_what_is_not_available_never_reads_as_empty(battery):
-    with pytest.raises(sysmlio.NotAvailableError, match="`inherited_feature` of SurveyDrone::Drone::battery") as caught:
-        getattr(battery, "inherited_feature", [])
-    assert (caught.value.element, caught.value.property) == (battery.id, "inheritedFeature")
-    assert battery.get("inheritedFeature") is sysmlio.NOT_AVAILABLE
+def test_what_is_not_available_never_reads_as_empty(model_of):
+    part = model_of({"@type": "PartUsage", "@id": "a", "declaredName": "p", "ownedRelationship": [{"@id": "b"}]})["a"]
+    with pytest.raises(sysmlio.NotAvailableError, match=r"`inherited_feature` of p .*: it needs `b`") as caught:
+        getattr(part, "inherited_feature", [])
+    assert (caught.value.element, caught.value.property, caught.value.missing) == ("a", "inheritedFeature", "b")
+    assert part.get("inheritedFeature") is sysmlio.NOT_AVAILABLE
     assert sysmlio.NOT_AVAILABLE
 
 

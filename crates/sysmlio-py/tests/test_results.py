@@ -80,7 +80,8 @@ def test_a_column_has_one_type(model_of):
     assert column("value", whole, {"@type": "LiteralBoolean", "value": True}) == ["'1'", "'true'"]
     supplied = {"@type": "PartUsage", "inheritedFeature": [{"@id": "x"}]}
     assert column("inheritedFeature", supplied) == ["['x']"]
-    assert column("inherited_feature", supplied, {"@type": "PartUsage"}) == ["'x'", "'(not available)'"]
+    broken = {"@type": "PartUsage", "ownedRelationship": [{"@id": "gone"}]}
+    assert column("inherited_feature", supplied, broken) == ["'x'", "'(not available)'"]
 
 
 def test_a_misspelt_column_gets_a_suggestion(drone):

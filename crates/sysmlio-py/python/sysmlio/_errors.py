@@ -48,16 +48,18 @@ class UnknownNameError(SysmlError, KeyError, ValueError):
 
 
 class NotAvailableError(SysmlError, LookupError):
-    """A value is neither in the input nor computable from it.
+    """A value is neither in the input nor computable from it. The message says why.
 
     It is not an AttributeError, so `getattr` with a default cannot turn an unknown value into an empty one.
     """
 
     kind = "not-available"
+    missing: str | None = None
+    """The id of an element that the value needs and the model lacks, if that is the reason."""
 
 
 class EditError(SysmlError, ValueError):
-    """The metamodel does not allow this edit. The model is unchanged."""
+    """The metamodel does not allow this edit, or the element is read-only. The model is unchanged."""
 
     kind = "invalid-edit"
 

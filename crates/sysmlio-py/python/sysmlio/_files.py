@@ -64,6 +64,7 @@ def _read_chunk(file: _Readable) -> bytes:
 def load(
     *sources: _Source | Sequence[_Source],
     skip_derived: bool = False,
+    implied: bool = False,
     threads: int | None = None,
     max_depth: int | None = None,
     max_element_bytes: int | None = None,
@@ -71,14 +72,15 @@ def load(
 ) -> Model:
     """Loads one model from paths, bytes or binary files, or lists of them.
 
-    Each may be JSON or MessagePack, gzipped or not. Other threads run meanwhile.
+    Each may be JSON or MessagePack, gzipped or not. Other threads run meanwhile. With `implied`, the model shows
+    implied relationships and the standard library's elements, so that an untyped part has the `type` `Parts::Part`.
     """
     inputs: list[_Input] = []
     for source in sources:
         inputs += map(_classify, source if isinstance(source, list | tuple) else [source])
     if not inputs:
         raise ValueError("there is no source to load; Model() makes an empty model")
-    loader = _native._Loader(skip_derived, threads, max_depth, max_element_bytes, max_elements)
+    loader = _native._Loader(skip_derived, implied, threads, max_depth, max_element_bytes, max_elements)
     for name, path_or_bytes, file in inputs:
         if path_or_bytes is not None:
             loader.read(path_or_bytes, name)

@@ -23,7 +23,7 @@ _Source: TypeAlias = _Path | bytes | bytearray | memoryview | _Readable  # noqa:
 _Id: TypeAlias = str | UUID
 _Class: TypeAlias = str | type[Element]
 _Format: TypeAlias = Literal["json", "jsonl", "msgpack", "commit"]
-_PropertySet: TypeAlias = Literal["as-read", "stored", "minimal"]
+_PropertySet: TypeAlias = Literal["as-read", "stored", "minimal", "full"]
 _E = TypeVar("_E", bound=Element)
 
 __version__: str
@@ -40,6 +40,7 @@ def pull(
     timeout: float | None = None,
     retries: int | None = None,
     skip_derived: bool = False,
+    implied: bool = False,
     exclude_used: bool = False,
 ) -> Model: ...
 def diff(old: Model, new: Model, *, match: Literal["id", "name"] = "id") -> Diff: ...
@@ -70,6 +71,8 @@ class Model(_ModelViews):
     def records(self) -> list[dict[str, Any]]: ...
     @property
     def commit(self) -> str | None: ...
+    @property
+    def implied(self) -> bool: ...
     def check(self) -> Report: ...
     def table(self, metaclass: _Class | None = None, columns: Sequence[str] | None = None) -> dict[str, list[Any]]: ...
     def save(
@@ -160,6 +163,7 @@ class _Loader:
     def __new__(
         cls,
         skip_derived: bool,
+        implied: bool,
         threads: int | None,
         max_depth: int | None,
         max_element_bytes: int | None,
