@@ -36,7 +36,7 @@ const COMPILER_FLAGS: [&str; 3] = [
 ];
 /// The flags of wasm-opt. To keep functions short for the first load, none is inlined into its only
 /// caller.
-const OPTIMIZER_FLAGS: [&str; 10] = [
+const OPTIMIZER_FLAGS: [&str; 9] = [
     // Rebuilding the control flow makes the download smaller. The code then needs two rounds of
     // optimisation.
     "--flatten",
@@ -47,8 +47,14 @@ const OPTIMIZER_FLAGS: [&str; 10] = [
     "--low-memory-unused",
     "--skip-pass=merge-similar-functions",
     "--skip-pass=memory-packing",
-    "--reorder-functions-by-name",
     "--strip-producers",
+];
+/// The flags of wasm-opt's second run. The levels add no pass, but without them it would write the
+/// same code less compactly.
+const REORDERING_FLAGS: [&str; 3] = [
+    "--reorder-functions-by-name",
+    "--optimize-level=2",
+    "--shrink-level=1",
 ];
 /// The WebAssembly features that rustc uses by default, and SIMD.
 const FEATURES: [&str; 7] = [
@@ -71,13 +77,8 @@ pub fn build(shell: &Shell, toolchain: &Toolchain) -> Result<()> {
     compile_module(shell, toolchain, &glue)?;
     shell.remove_path(&dist)?;
     shell.create_dir(&dist)?;
-    tool(shell, "wasm-opt")
-        .args(FEATURES)
-        .args(OPTIMIZER_FLAGS)
-        .arg("-o")
-        .arg(dist.join("sysmlio.wasm"))
-        .arg(glue.join("bindings_bg.wasm"))
-        .run()?;
+    let module = dist.join("sysmlio.wasm");
+    optimize(shell, &glue.join("bindings_bg.wasm"), &module)?;
     write_library_outline(&glue)?;
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         shell.copy_file(root().join(licence), &dist)?;
@@ -92,14 +93,30 @@ pub fn build(shell: &Shell, toolchain: &Toolchain) -> Result<()> {
 fn compile_module(shell: &Shell, toolchain: &Toolchain, glue: &Path) -> Result<()> {
     let _in_root = shell.push_dir(root());
     cargo_for_module(shell, toolchain, "build")?.run()?;
-    cargo(
-        shell,
-        &format!("run --quiet {BINDGEN_MANIFEST} {BINDGEN_BUILD_FOLDER}"),
-    )
-    .arg(format!("{BUILD_FOLDER}/{TARGET}/release/sysmlio_wasm.wasm"))
-    .arg(glue)
-    .run()?;
+    bindgen_program(shell, "sysmlio-bindgen")
+        .arg(format!("{BUILD_FOLDER}/{TARGET}/release/sysmlio_wasm.wasm"))
+        .arg(glue)
+        .run()?;
     Ok(())
+}
+
+/// Shrinks the compiled module into `module`, and puts functions that resemble each other together.
+fn optimize(shell: &Shell, compiled: &Path, module: &Path) -> Result<()> {
+    let _in_root = shell.push_dir(root());
+    let wasm_opt = |input: &Path, flags: &[&str]| {
+        let command = tool(shell, "wasm-opt").args(FEATURES).args(flags);
+        command.arg(input).arg("-o").arg(module).run()
+    };
+    wasm_opt(compiled, &OPTIMIZER_FLAGS)?;
+    bindgen_program(shell, "rank-functions").arg(module).run()?;
+    wasm_opt(module, &REORDERING_FLAGS)?;
+    Ok(())
+}
+
+/// A program of the crate that generates the glue. The shell must be in the repository's root.
+fn bindgen_program<'a>(shell: &'a Shell, name: &str) -> Cmd<'a> {
+    let arguments = format!("run --quiet {BINDGEN_MANIFEST} {BINDGEN_BUILD_FOLDER} --bin {name}");
+    cargo(shell, &arguments)
 }
 
 /// Writes the outline of the standard library as a JavaScript module that exports one string.
