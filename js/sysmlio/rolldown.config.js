@@ -2,6 +2,8 @@
 export default {
   input: ["src/index.ts", "src/node.ts", "src/slim.ts", "src/library.ts"],
   external: [/^node:/],
+  // The rules of inference are embedded in library.js, so that bundlers have no second file to find.
+  moduleTypes: { ".wasm": "base64" },
   output: {
     dir: "dist",
     comments: false,

@@ -36,3 +36,10 @@ pub fn report_panics_to(listener: PanicListener) {
         });
     }));
 }
+
+/// A call to code that comes with `sysmlio/library` ends here until that is installed: see
+/// `bindgen/src/bin/split-module.rs`. It is exported so that the build can find it.
+#[wasm_bindgen(js_name = rulesAreAbsent)]
+pub fn rules_are_absent() {
+    panic!("code that comes with `sysmlio/library` was called without it");
+}

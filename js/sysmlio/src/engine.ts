@@ -15,10 +15,17 @@ const MAX_REUSED_BYTES = 256 << 20;
 /** A buffer of this size cannot double in 32 bits. Rust then panics, and does not report a failed allocation. */
 const UNGROWABLE_BYTES = 1 << 30;
 
+/** What `sysmlio/library` brings. */
+interface Library {
+  outline: string;
+  /** Adds the code of the rules of inference to the instance that has these exports. */
+  linkRules(exports: WebAssembly.Exports): void;
+}
+
 let moduleSupplier: (() => Promise<WebAssembly.Module>) | undefined;
 let compiledModule: Promise<WebAssembly.Module> | undefined;
 let currentEngine: Promise<Engine> | undefined;
-let libraryOutline: string | undefined;
+let library: Library | undefined;
 
 /** Says where the module comes from. The supplier is called on first use. */
 export function supplyModule(supplier: () => Promise<WebAssembly.Module>): void {
@@ -27,25 +34,26 @@ export function supplyModule(supplier: () => Promise<WebAssembly.Module>): void 
   currentEngine = undefined;
 }
 
-export function supplyLibraryOutline(outline: string): void {
-  libraryOutline = outline;
+export function supplyLibrary(supplied: Library): void {
+  library = supplied;
 }
 
 /** Adds the likely remedy to a message about something that cannot be worked out, if the outline is lacking. */
 export function withLibraryHint(message: string): string {
-  return libraryOutline === undefined ? `${message}; try \`import "sysmlio/library"\`` : message;
+  return library === undefined ? `${message}; try \`import "sysmlio/library"\`` : message;
 }
 
 /** One instance of the module. */
 export class Engine {
   #isRetired = false;
-  #hasLibraryOutline = false;
+  #hasLibrary = false;
   /** The message of a panic, from when the module reports it until its trap is caught. */
   #panicMessage: string | undefined;
 
   private constructor(
     readonly bindings: ReturnType<typeof createBindings>,
     readonly memory: WebAssembly.Memory,
+    private readonly exports: WebAssembly.Exports,
   ) {
     bindings.reportPanicsTo({
       panicked: (message) => {
@@ -78,10 +86,10 @@ export class Engine {
     try {
       const bindings = createBindings();
       compiledModule ??= moduleSupplier();
-      const { memory } = await bindings({ module_or_path: await compiledModule });
+      const exports = await bindings({ module_or_path: await compiledModule });
       // Starting the instance and the first step of a load both compile code. Together they would make a long task.
       await nextTask();
-      return new Engine(bindings, memory);
+      return new Engine(bindings, exports.memory, { ...exports });
     } catch (cause) {
       const kind = cause instanceof RangeError ? "out-of-memory" : "io";
       throw new SysmlError(kind, `cannot start sysmlio.wasm: ${messageOf(cause)}`, { cause });
@@ -97,11 +105,12 @@ export class Engine {
     }
   }
 
-  /** Installs the library's outline, if it was imported, before the first question that may need it. */
+  /** Installs the library's rules and outline, if they were imported, before the first question that may need them. */
   prepareQuery(): void {
-    if (libraryOutline === undefined || this.#hasLibraryOutline) return;
-    this.#hasLibraryOutline = true;
-    this.bindings.installLibrary(libraryOutline);
+    if (library === undefined || this.#hasLibrary) return;
+    library.linkRules(this.exports);
+    this.#hasLibrary = true;
+    this.bindings.installLibrary(library.outline);
   }
 
   /** Frees an object in the module's memory. */

@@ -29,14 +29,16 @@ const PROFILE: [&str; 5] = [
 ];
 /// The flags of rustc. Inlining less than is usual at level `s` makes the download a tenth smaller
 /// at the same speed. Below these thresholds, `Vec::push` becomes a call in the hot loops.
-const COMPILER_FLAGS: [&str; 3] = [
+const COMPILER_FLAGS: [&str; 4] = [
+    // `split-module` goes by the names of functions, and only these say whose method or closure each is.
+    "-Csymbol-mangling-version=v0",
     "-Ctarget-feature=+simd128",
     "-Cllvm-args=-inline-threshold=25",
     "-Cllvm-args=-inlinehint-threshold=55",
 ];
 /// The flags of wasm-opt. To keep functions short for the first load, none is inlined into its only
 /// caller.
-const OPTIMIZER_FLAGS: [&str; 9] = [
+const OPTIMIZER_FLAGS: [&str; 10] = [
     // Rebuilding the control flow makes the download smaller. The code then needs two rounds of
     // optimisation.
     "--flatten",
@@ -48,8 +50,10 @@ const OPTIMIZER_FLAGS: [&str; 9] = [
     "--skip-pass=merge-similar-functions",
     "--skip-pass=memory-packing",
     "--strip-producers",
+    // This keeps the names of functions for `split-module`, which drops them.
+    "--debuginfo",
 ];
-/// The flags of wasm-opt's second run. The levels add no pass, but without them it would write the
+/// The flags of wasm-opt's run on each part. The levels add no pass, but without them it would write the
 /// same code less compactly.
 const REORDERING_FLAGS: [&str; 3] = [
     "--reorder-functions-by-name",
@@ -77,8 +81,7 @@ pub fn build(shell: &Shell, toolchain: &Toolchain) -> Result<()> {
     compile_module(shell, toolchain, &glue)?;
     shell.remove_path(&dist)?;
     shell.create_dir(&dist)?;
-    let module = dist.join("sysmlio.wasm");
-    optimize(shell, &glue.join("bindings_bg.wasm"), &module)?;
+    optimize_and_split(shell, &glue, &dist.join("sysmlio.wasm"))?;
     write_library_outline(&glue)?;
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         shell.copy_file(root().join(licence), &dist)?;
@@ -100,16 +103,30 @@ fn compile_module(shell: &Shell, toolchain: &Toolchain, glue: &Path) -> Result<(
     Ok(())
 }
 
-/// Shrinks the compiled module into `module`, and puts functions that resemble each other together.
-fn optimize(shell: &Shell, compiled: &Path, module: &Path) -> Result<()> {
+/// Shrinks the compiled module and splits it. The rules of inference go into the folder `glue`, from
+/// where `library.js` embeds them, and all else into `primary`.
+fn optimize_and_split(shell: &Shell, glue: &Path, primary: &Path) -> Result<()> {
     let _in_root = shell.push_dir(root());
-    let wasm_opt = |input: &Path, flags: &[&str]| {
+    let wasm_opt = |input: &Path, flags: &[&str], output: &Path| {
         let command = tool(shell, "wasm-opt").args(FEATURES).args(flags);
-        command.arg(input).arg("-o").arg(module).run()
+        command.arg(input).arg("-o").arg(output).run()
     };
-    wasm_opt(compiled, &OPTIMIZER_FLAGS)?;
-    bindgen_program(shell, "rank-functions").arg(module).run()?;
-    wasm_opt(module, &REORDERING_FLAGS)?;
+    // Optimising comes first, since it could not inline or drop arguments across the split.
+    let whole = glue.join("whole.wasm");
+    wasm_opt(&glue.join("bindings_bg.wasm"), &OPTIMIZER_FLAGS, &whole)?;
+    let rules = glue.join("rules.wasm");
+    bindgen_program(shell, "split-module")
+        .args([&whole, primary, &rules])
+        .run()?;
+    // Functions that resemble each other compress better side by side.
+    for part in [primary, &rules] {
+        bindgen_program(shell, "rank-functions").arg(part).run()?;
+        wasm_opt(part, &REORDERING_FLAGS, part)?;
+    }
+    fs::write(
+        glue.join("rules.d.wasm.ts"),
+        "declare const base64: string;\nexport default base64;\n",
+    )?;
     Ok(())
 }
 

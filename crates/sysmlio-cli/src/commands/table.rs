@@ -86,9 +86,9 @@ fn csv_error(error: csv::Error) -> anyhow::Error {
 }
 
 fn csv_field(cell: Result<Value, NotAvailable>) -> String {
-    let value = match cell {
-        Ok(value) => value,
-        Err(not_available) => return format!("({not_available})"),
+    // Programs read this text, so it does not give the reason.
+    let Ok(value) = cell else {
+        return "(not available)".into();
     };
     // A negative number begins like a formula, but must stay a number.
     if matches!(value, Value::Integer(_) | Value::Real(_) | Value::Digits(_)) {

@@ -1,8 +1,8 @@
 //! Finding one's way from an [`Element`], and showing it to people.
 
 use crate::base::metamodel::Declaration;
-use crate::operations::query::{keyword, label, outer, outline};
-use crate::semantics::{incoming, tree};
+use crate::operations::query::{keyword, label, naming, outer, outline};
+use crate::semantics::{incoming, supertypes, tree};
 use crate::{Element, References};
 
 impl<'m> Element<'m> {
@@ -11,10 +11,7 @@ impl<'m> Element<'m> {
         let model = self.model();
         match self.stored() {
             Some(node) => tree::parent(node).map(|parent| model.element(parent)),
-            None => model
-                .query()
-                .parent(self.number())
-                .map(|parent| model.numbered(parent)),
+            None => outer::parent(self),
         }
     }
 
@@ -23,7 +20,10 @@ impl<'m> Element<'m> {
     pub fn children(self) -> impl Iterator<Item = Self> {
         let stored = self.stored().into_iter().flat_map(tree::children);
         let stored = stored.map(move |child| self.model().element(child));
-        stored.chain(outer::children(self))
+        stored.chain(match self.has_inferred_neighbours() {
+            true => outer::children(self),
+            false => Vec::new(),
+        })
     }
 
     /// What an engineer would list inside it: its members, imports and aliases, but not the
@@ -31,7 +31,10 @@ impl<'m> Element<'m> {
     pub fn outline(self) -> impl Iterator<Item = Self> {
         let stored = self.stored().into_iter().flat_map(outline::inside);
         let stored = stored.map(move |entry| self.model().element(entry));
-        stored.chain(outer::outline(self))
+        stored.chain(match self.stored() {
+            Some(_) => Vec::new(),
+            None => outer::outline(self),
+        })
     }
 
     /// The elements that refer to it, each with the name of its property. Purely derived properties
@@ -52,12 +55,12 @@ impl<'m> Element<'m> {
     /// superclassifiers, and for a usage its types and the features that it subsets or redefines.
     /// In an [`implied`](crate::Model::implied) model, implied relationships count too.
     pub fn supertypes(self) -> References<'m> {
-        outer::supertypes(self, false)
+        self.find_supertypes(false)
     }
 
     /// Its [`supertypes`](Self::supertypes), theirs and so on, each once and nearest first.
     pub fn all_supertypes(self) -> References<'m> {
-        outer::supertypes(self, true)
+        self.find_supertypes(true)
     }
 
     /// One line in the style of the textual notation, such as `part engine : Engine [1]`. It is
@@ -81,7 +84,26 @@ impl<'m> Element<'m> {
 
     /// Its qualified name, or else its name, or else its metaclass and id.
     pub fn display_name(self) -> String {
-        outer::display_name(self)
+        self.stored()
+            .map_or_else(|| outer::display_name(self), naming::display_name)
+    }
+
+    /// Whether its children and supertypes come from inference, and not only from what is stored.
+    fn has_inferred_neighbours(self) -> bool {
+        self.stored().is_none() || self.model().shows_implied()
+    }
+
+    fn find_supertypes(self, is_transitive: bool) -> References<'m> {
+        if self.has_inferred_neighbours()
+            && let Some(inferred) = outer::supertypes(self, is_transitive)
+        {
+            return inferred;
+        }
+        let declared = self.stored().map(|node| match is_transitive {
+            true => supertypes::all(node),
+            false => supertypes::direct(node).collect(),
+        });
+        References::new(self.model(), declared.unwrap_or_default())
     }
 }
 

@@ -16,4 +16,6 @@ mod model;
 mod results;
 #[cfg(feature = "serde")]
 mod serialize;
+#[cfg(feature = "test-hooks")]
+mod test_hooks;
 mod value;

@@ -2,14 +2,17 @@
 
 use std::fmt;
 
-use crate::operations::query::outer;
+use crate::operations::query::{naming, outer};
 use crate::{Reference, Value};
 
 impl<T> Reference<'_, T> {
     /// The target's [`display_name`](crate::Element::display_name), or else its name in the
     /// standard library, or else its id. An unnamed multiplicity shows as its bounds.
     pub fn name(self) -> String {
-        outer::target_name(self.retyped())
+        match self.link() {
+            Some(link) => naming::target_name(self.model.context(), link),
+            None => outer::target_name(self.retyped()),
+        }
     }
 }
 

@@ -91,9 +91,13 @@ pub(super) fn holds_types(node: Node, effective: &Declaration) -> bool {
     holds_classifiers && node.is_a(Class::Feature) && is_within_type(effective)
 }
 
-/// The types that it supplies, unless its tool is one that derives them from relationships.
+/// The types that it supplies, unless its tool derived them from relationships.
 pub(super) fn types_as_only_source(feature: Node<'_>) -> Links<'_> {
-    if !feature.context().may_have_supplied_values() || supplied::shows_inheritance(feature) {
+    let is_source = |slot| supplied::standing(feature, slot) == supplied::Standing::Source;
+    if !feature.context().may_have_supplied_values()
+        || (supplied::shows_inheritance(feature)
+            && !feature.slot(Property::Type).is_some_and(is_source))
+    {
         return Links::default();
     }
     supplied_types(feature, true).into_iter().collect()

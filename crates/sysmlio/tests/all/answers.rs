@@ -16,9 +16,24 @@ pub struct Difference<'m> {
     pub right: Option<String>,
 }
 
+/// Gives the value of a property, unless that is not available.
+type Getter = for<'m> fn(Element<'m>, Property) -> Option<Value<'m>>;
+
 pub fn differences<'m>(left: &'m Model, right: &Model) -> Vec<Difference<'m>> {
+    differences_by(left, right, |element, property| element.get(property).ok())
+}
+
+/// Leaves out what only inference answers. Tools differ widely in what they supply for that, and
+/// `agreement.rs` judges it.
+pub fn uninferred_differences<'m>(left: &'m Model, right: &Model) -> Vec<Difference<'m>> {
+    differences_by(left, right, |element, property| {
+        element.get_uninferred(property)
+    })
+}
+
+fn differences_by<'m>(left: &'m Model, right: &Model, getter: Getter) -> Vec<Difference<'m>> {
     assert_eq!(left.len(), right.len());
-    let (left_answers, right_answers) = (Answers::new(left), Answers::new(right));
+    let (left_answers, right_answers) = (Answers::new(left, getter), Answers::new(right, getter));
     let mut found = Vec::new();
     for (element, partner) in left.elements().zip(right.elements()) {
         assert_eq!(element.class_name(), partner.class_name());
@@ -45,16 +60,18 @@ pub fn differences<'m>(left: &'m Model, right: &Model) -> Vec<Difference<'m>> {
 /// Gives a model's answers as text, with its own ids replaced by positions.
 struct Answers {
     positions: HashMap<String, usize>,
+    getter: Getter,
 }
 
 impl Answers {
-    fn new(model: &Model) -> Self {
+    fn new(model: &Model, getter: Getter) -> Self {
         let ids = model.elements().map(|element| element.id());
         let positions = ids
             .enumerate()
             .filter_map(|(position, id)| Some((id?.to_string().to_lowercase(), position)));
         Self {
             positions: positions.collect(),
+            getter,
         }
     }
 
@@ -63,7 +80,7 @@ impl Answers {
             Some(position) => format!("#{position}"),
             None => text.to_owned(),
         };
-        let value = element.get(property).ok()?;
+        let value = (self.getter)(element, property)?;
         Some(match &value {
             _ if value.is_empty() => String::new(),
             Value::Text(text) => position_or_text(text),

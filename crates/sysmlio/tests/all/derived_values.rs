@@ -131,15 +131,16 @@ fn a_usage_does_not_keep_the_old_features_of_its_definition() {
         .unwrap();
     assert!(!usage.get(Property::Feature).unwrap().is_empty());
     let [definition, usage] = [definition, usage].map(|element| element.id().unwrap().to_string());
-    model
+    let added = model
         .add_member(&*definition, Class::AttributeUsage)
         .unwrap();
+    model.set(added, Property::DeclaredName, "added").unwrap();
     for property in [
         Property::Feature,
         Property::InheritedFeature,
         Property::Member,
     ] {
-        assert_eq!(value(&model, &usage, property), "?");
+        assert!(value(&model, &usage, property).contains("::added"));
         assert_eq!(model.get(&*usage).unwrap().entry(property.name()), None);
     }
 }

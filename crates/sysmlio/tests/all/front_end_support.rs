@@ -16,7 +16,7 @@ fn a_name_gives_a_property_or_else_an_unknown_key() {
     let part = model.get("a").unwrap();
     let get = |name| part.get_by_name(name).unwrap();
     assert_eq!(get("name"), Ok(Value::Text("rotor".into())));
-    assert!(get("inheritedFeature").is_err());
+    assert!(get("inheritedFeature").is_ok());
     assert_eq!(get("body"), Ok(Value::Text("b".into())));
     assert_eq!(get("größe"), Ok(Value::Integer(2)));
 

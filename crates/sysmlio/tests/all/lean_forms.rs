@@ -5,15 +5,20 @@
 
 use std::collections::BTreeMap;
 
-use crate::answers::{Difference, differences};
+use sysmlio::Property;
+
+use crate::answers::{Difference, uninferred_differences};
 use crate::support::*;
 
 const KNOWN_DIFFERENCES: &str = include_str!("lean_forms.tsv");
 
-/// A property without a rule, such as `inheritedFeature`, is dropped and then not available.
+/// A property that needs inference, such as `inheritedFeature`, has no other answer once it is dropped.
 fn has_rule(difference: &Difference) -> bool {
     let class = difference.element.class().unwrap();
-    class.effective(difference.property).unwrap().is_computed()
+    class
+        .effective(difference.property)
+        .unwrap()
+        .has_uninferred_rule()
 }
 
 #[test]
@@ -32,7 +37,7 @@ fn no_property_mode_changes_an_answer_but_for_the_known_differences() {
         let full = load(&bytes);
         let expected = known.remove(&*name).unwrap_or_default();
         for lean in lean_forms(&bytes) {
-            let mut found = differences(&full, &lean);
+            let mut found = uninferred_differences(&full, &lean);
             found.retain(|difference| difference.right.is_some() || has_rule(difference));
             let mut counts = BTreeMap::new();
             for difference in &found {
@@ -55,8 +60,9 @@ fn the_rules_give_again_what_real_tools_supplied() {
         for (given, stripped) in full.elements().zip(lean.elements()) {
             let filled = given.entries().filter(|(_, value)| !value.is_empty());
             let dropped = filled.filter(|(key, _)| stripped.entry(key).is_none());
-            let answers = dropped.map(|(key, _)| stripped.get_by_name(key).unwrap());
-            computed_again += answers.filter(Result::is_ok).count();
+            let properties = dropped.map(|(key, _)| Property::from_name(key).unwrap());
+            let answers = properties.filter_map(|property| stripped.get_uninferred(property));
+            computed_again += answers.count();
         }
     }
     assert_eq!(computed_again, 29_171);

@@ -1,5 +1,6 @@
 //! The library's tests, as one program so that they link once.
 
+mod agreement;
 mod answers;
 mod checking;
 mod commit_bodies;
@@ -26,6 +27,7 @@ mod reading;
 mod records;
 #[cfg(unix)]
 mod saving;
+mod schema;
 mod support;
 mod threads;
 mod transactions;

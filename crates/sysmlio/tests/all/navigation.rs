@@ -42,13 +42,11 @@ fn derived_properties_follow_from_a_lean_file() {
         ),
         ("Drone::battery", IsLibraryElement, "false"),
         ("Drone::camera", Multiplicity, "[0..1]"),
-        ("Drone::battery", InheritedFeature, "?"),
         (
             "Components::Rotor",
             OwnedPart,
             "SurveyDrone::Components::Rotor::motor, SurveyDrone::Components::Rotor::propeller",
         ),
-        ("Components::Rotor", Feature, "?"),
         ("Components::Motor::mass", Type, "ScalarValues::Real"),
         (
             "Requirements::R2",
@@ -144,7 +142,7 @@ fn a_supplied_value_wins_unless_it_is_empty() {
     );
     let unnamed = part(Json::Null);
     assert_eq!(shown(unnamed.at(0).unwrap(), Property::Name), "own");
-    assert_eq!(shown(unnamed.at(0).unwrap(), Property::Feature), "?");
+    assert!(shown(unnamed.at(0).unwrap(), Property::Feature).contains("Parts::Part::ownedPorts"));
 }
 
 #[test]
@@ -210,44 +208,12 @@ fn the_librarys_qualified_names_hash_to_their_ids_and_fill_the_table() {
 }
 
 #[test]
-fn the_docs_list_what_is_computed() {
-    let mut list = String::new();
-    for &class in Class::ALL {
-        let mut computed = Vec::new();
-        let mut not_computed = Vec::new();
-        for declaration in class.properties() {
-            if declaration.owner() != class || !declaration.is_derived() {
-                continue;
-            }
-            if declaration.is_computed() {
-                computed.push(declaration.property().name());
-            } else {
-                not_computed.push(declaration.property().name());
-            }
-        }
-        if !computed.is_empty() || !not_computed.is_empty() {
-            list += &format!(
-                "| {class} | {} | {} |\n",
-                computed.join(", "),
-                not_computed.join(", ")
-            );
-        }
-    }
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/derived.md");
-    assert!(
-        std::fs::read_to_string(path).unwrap().ends_with(&list),
-        "docs/derived.md should end with:\n{list}"
-    );
-}
-
-#[test]
-fn no_derived_property_is_computed_from_itself() {
+fn every_property_of_a_lone_element_has_a_value() {
     for class in Class::ALL {
-        let model = model(json!({"@type": class.name(), "@id": "e"}));
-        let element = model.at(0).unwrap();
-        for declaration in class.properties() {
-            if element.get(declaration.property()).is_ok() {
-                assert!(declaration.is_computed() || !declaration.is_derived());
+        let lone = json!({"@type": class.name(), "@id": "e"}).to_string();
+        for model in [load(&lone), load_implied(&lone)] {
+            for (name, value) in model.at(0).unwrap().properties() {
+                assert!(value.is_ok(), "{class}.{name}: {value:?}");
             }
         }
     }

@@ -5,7 +5,7 @@ use proptest::sample::Index;
 use proptest::test_runner::TestRunner;
 use sysmlio::{Class, Element, Error, ErrorKind, Id, Model, Property};
 
-use crate::answers::{Difference, differences};
+use crate::answers::{Difference, differences, uninferred_differences};
 use crate::support::*;
 
 const SEQUENCES_PER_FILE: u32 = 12;
@@ -155,7 +155,9 @@ fn edited(mut model: Model, edits: &[Edit]) -> Model {
     for edit in edits {
         for element in model.elements().step_by(7) {
             model.find(&shown(element, Property::QualifiedName));
-            shown(element, Property::Name);
+            for property in [Property::Name, Property::Feature, Property::FeaturingType] {
+                shown(element, property);
+            }
         }
         if let Err(error) = apply(&mut model, edit) {
             assert!(matches!(
@@ -168,13 +170,13 @@ fn edited(mut model: Model, edits: &[Edit]) -> Model {
 }
 
 /// Describes the first few differences that `matters`. The lack of an answer in `reference`
-/// contradicts nothing, since no rule computes some of the values that tools supply.
+/// contradicts nothing, since some of the values that tools supply need inference.
 fn contradictions(
     model: &Model,
     reference: &Model,
     matters: impl Fn(&Difference) -> bool,
 ) -> Vec<String> {
-    let mut found = differences(model, reference);
+    let mut found = uninferred_differences(model, reference);
     found.retain(|difference| difference.right.is_some() && matters(difference));
     found
         .iter()

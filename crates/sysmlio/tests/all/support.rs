@@ -52,10 +52,18 @@ pub fn load(input: impl AsRef<[u8]>) -> Model {
     Model::from_slice(input.as_ref()).unwrap()
 }
 
-pub fn load_without_derived(input: impl AsRef<[u8]>) -> Model {
-    let mut loader = Loader::with_options(ReadOptions::default().skip_derived(true));
+fn load_with(input: impl AsRef<[u8]>, options: ReadOptions) -> Model {
+    let mut loader = Loader::with_options(options);
     loader.read_slice(input.as_ref()).unwrap();
     loader.finish().unwrap()
+}
+
+pub fn load_without_derived(input: impl AsRef<[u8]>) -> Model {
+    load_with(input, ReadOptions::default().skip_derived(true))
+}
+
+pub fn load_implied(input: impl AsRef<[u8]>) -> Model {
+    load_with(input, ReadOptions::default().implied(true))
 }
 
 /// The model after each way of dropping derived values.
@@ -91,6 +99,11 @@ pub fn written(model: &Model, options: WriteOptions) -> Vec<u8> {
     let mut out = Vec::new();
     model.write(&mut out, &options).unwrap();
     out
+}
+
+/// The model written as JSON with every property and implied relationship.
+pub fn full(model: &Model) -> Vec<u8> {
+    written(model, WriteOptions::default().properties(PropertySet::Full))
 }
 
 /// The model written as compact JSON.

@@ -33,6 +33,8 @@ impl FullWriter {
     }
 
     /// Appends the next bytes to `out`, and returns whether more are to come.
+    // It is not inlined, so that a browser can fetch it with the library's outline.
+    #[inline(never)]
     pub fn write_chunk(&mut self, context: &Context, out: &mut Vec<u8>) -> Result<bool, Error> {
         let needs_all = self.options.sort || self.options.format == Format::MessagePack;
         if self.needs_batch {

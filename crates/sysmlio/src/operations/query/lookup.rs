@@ -33,6 +33,13 @@ fn all_found(context: &Context, qualified_name: &str) -> Vec<ElementNumber> {
     if context.dataset().is_stream || !inference::is_available() {
         return Vec::new();
     }
+    all_inferred(context, qualified_name)
+}
+
+/// The part of [`all_found`] that needs inference. It is not inlined, so that a browser can fetch it with
+/// the library's outline.
+#[inline(never)]
+fn all_inferred(context: &Context, qualified_name: &str) -> Vec<ElementNumber> {
     let names = split_qualified_name(qualified_name);
     let (first, rest) = (&names[0], &names[1..]);
     let at_top = named(&name_index::candidates(context, None, first), first);

@@ -1,10 +1,14 @@
 //! Labels, names and neighbours for what a model does not store: the library's elements, and implied ones.
+//!
+//! Invariant: nothing here is called without the library's outline, which is there if an element is not
+//! stored or the model shows what is implied. A browser fetches this code with the outline, and
+//! `#[inline(never)]` keeps it out of the callers.
 
 use super::keyword::{Declared, keyword_of};
 use super::label::SPECIALIZATIONS;
 use super::naming;
+use crate::semantics::library;
 use crate::semantics::notation::write_name;
-use crate::semantics::{library, supertypes};
 use crate::{Class, Element, Property, Reference, References, Value};
 
 fn text(element: Element, property: Property) -> Option<String> {
@@ -24,6 +28,7 @@ fn elements(element: Element<'_>, property: Property) -> Vec<Element<'_>> {
         .collect()
 }
 
+#[inline(never)]
 pub(crate) fn keyword(element: Element) -> String {
     let membership = elements(element, Property::OwningMembership).pop();
     keyword_of(&Declared {
@@ -38,6 +43,7 @@ pub(crate) fn keyword(element: Element) -> String {
 
 /// What to call an element of any layer. One of the library goes by its path, and an implied one by what
 /// it stands for, or else by its metaclass and id.
+#[inline(never)]
 pub(crate) fn display_name(element: Element) -> String {
     if let Some(node) = element.stored() {
         return naming::display_name(node);
@@ -62,6 +68,7 @@ pub(crate) fn display_name(element: Element) -> String {
 }
 
 /// What to call the target of a reference.
+#[inline(never)]
 pub(crate) fn target_name(reference: Reference) -> String {
     match (reference.link(), reference.element_in_any_layer()) {
         (Some(link), _) => naming::target_name(reference.model.context(), link),
@@ -74,6 +81,7 @@ fn target_names(element: Element, property: Property) -> Vec<String> {
     value.references().map(target_name).collect()
 }
 
+#[inline(never)]
 pub(crate) fn label(element: Element) -> String {
     let mut label = keyword(element);
     if let Some(name) =
@@ -100,6 +108,7 @@ pub(crate) fn label(element: Element) -> String {
 }
 
 /// Appends an element's implied specializations, as in ` (implied :> Parts::parts)`.
+#[inline(never)]
 pub(crate) fn write_implied(element: Element, label: &mut String) {
     let mut implied = String::new();
     write_specializations(element, true, &mut implied);
@@ -123,12 +132,18 @@ fn write_specializations(element: Element, wants_implied: bool, label: &mut Stri
     }
 }
 
+/// The owner of an element that the model does not store.
+#[inline(never)]
+pub(crate) fn parent(element: Element<'_>) -> Option<Element<'_>> {
+    let model = element.model();
+    let parent = model.query().parent(element.number())?;
+    Some(model.numbered(parent))
+}
+
 /// The children that the model does not store.
+#[inline(never)]
 pub(crate) fn children(element: Element<'_>) -> Vec<Element<'_>> {
     let model = element.model();
-    if element.stored().is_some() && !model.shows_implied() {
-        return Vec::new();
-    }
     let children = model.query().children(element.number(), model.view());
     let outer = children
         .into_iter()
@@ -136,29 +151,20 @@ pub(crate) fn children(element: Element<'_>) -> Vec<Element<'_>> {
     outer.map(|child| model.numbered(child)).collect()
 }
 
-/// What an element of any layer specializes: directly, or if `is_transitive` is set at all.
-pub(crate) fn supertypes(element: Element<'_>, is_transitive: bool) -> References<'_> {
+/// What an element of any layer specializes: directly, or if `is_transitive` is set at all. It is `None`
+/// where that cannot be worked out.
+#[inline(never)]
+pub(crate) fn supertypes(element: Element<'_>, is_transitive: bool) -> Option<References<'_>> {
     let model = element.model();
-    if element.stored().is_none() || model.shows_implied() {
-        let inferred = model
-            .query()
-            .supertypes_of(element.number(), is_transitive, model.view());
-        if let Ok(targets) = inferred {
-            return References::from_targets(model, targets);
-        }
-    }
-    let declared = element.stored().map(|node| match is_transitive {
-        true => supertypes::all(node),
-        false => supertypes::direct(node).collect(),
-    });
-    References::new(model, declared.unwrap_or_default())
+    let targets = model
+        .query()
+        .supertypes_of(element.number(), is_transitive, model.view());
+    Some(References::from_targets(model, targets.ok()?))
 }
 
 /// For an element that the model does not store, the members that have a name.
+#[inline(never)]
 pub(crate) fn outline(element: Element<'_>) -> Vec<Element<'_>> {
-    if element.stored().is_some() {
-        return Vec::new();
-    }
     let mut members = elements(element, Property::OwnedMember);
     members.retain(|&member| text(member, Property::Name).is_some());
     members

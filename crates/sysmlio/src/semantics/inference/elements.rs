@@ -183,13 +183,19 @@ impl<'m> Query<'m> {
     }
 
     /// For an element that a file gives an owner and nothing between: itself if it is a relationship,
-    /// and otherwise its stand-in membership.
+    /// and otherwise its membership. That is a stand-in, unless the file names one that it lacks.
     fn as_owned_relationship(&mut self, node: Node) -> Number {
         let member = node.number();
         let class = self.class(member);
         let Some((owner, _)) = node.container().filter(|_| !is_plain_relationship(class)) else {
             return member;
         };
+        let named = [Property::OwningRelationship, Property::OwningMembership]
+            .into_iter()
+            .find_map(|property| node.supplied_link(property));
+        if let Some(named) = named.filter(|&named| self.context.resolve(named).is_none()) {
+            return self.follow(named);
+        }
         if let Some(Ok(List::One(known))) = self.recall(Question::StandInMembership, member) {
             return known;
         }
@@ -213,6 +219,7 @@ impl<'m> Query<'m> {
         let relationships: List = match self.node(element) {
             Some(node) => {
                 let mut listed = self.held_by(node, OwnedAs::Relationship);
+                let stored_count = listed.len();
                 for content in node.contents() {
                     if content.owned_as() == Some(OwnedAs::DirectElement) {
                         listed.push(self.as_owned_relationship(content));
@@ -223,6 +230,10 @@ impl<'m> Query<'m> {
                     let members =
                         self.follow_all(node.supplied_links(Property::OwnedElement).into());
                     listed.extend(members.iter().filter(|member| member.is_missing()));
+                }
+                // A missing membership may be named both by its owner and by its member.
+                if stored_count > 0 && listed.len() > stored_count {
+                    listed = self.distinct(listed);
                 }
                 listed.into()
             }

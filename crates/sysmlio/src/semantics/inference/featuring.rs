@@ -26,6 +26,10 @@ impl Query<'_> {
             {
                 return query.featuring_types(bound);
             }
+            // Before 2024 a file could have all implied relationships, and this was none of them.
+            if types.is_empty() {
+                return Ok(query.owning_type(feature)?.into());
+            }
             Ok(query.distinct(types.to_vec()).into())
         })
     }

@@ -193,11 +193,7 @@ impl Closure for Through {
     fn step(&self, query: &mut Query, owner: Number) -> Found<List> {
         match self {
             Self::All => query.generals(owner),
-            Self::Declared => {
-                let mut generals = query.declared_generals(owner)?.to_vec();
-                generals.retain(|&general| general != owner);
-                Ok(generals.into())
-            }
+            Self::Declared => query.declared_generals(owner),
         }
     }
 

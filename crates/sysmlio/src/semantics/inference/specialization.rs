@@ -11,6 +11,12 @@ use crate::{Class, Property};
 impl Query<'_> {
     /// What it specializes by its own relationships, without implied ones.
     pub(super) fn declared_generals(&mut self, element: Number) -> Found<List> {
+        self.generals_with(element, &[])
+    }
+
+    /// The targets of its own specializations and of the `implied` ones, and then the last feature of
+    /// its chain. In that order, a file that has the implied ones gives the same list.
+    fn generals_with(&mut self, element: Number, implied: &[Number]) -> Found<List> {
         let mut generals = Vec::new();
         let mut last_in_chain = None;
         for relationship in self.relationships(element).iter() {
@@ -18,18 +24,23 @@ impl Query<'_> {
             if relationship.is_missing() {
                 generals.push(relationship);
             } else if class.is_a(Class::Conjugation) {
-                return Ok(self.target(relationship).into());
+                let original = self.target(relationship);
+                return Ok(original.filter(|&original| original != element).into());
             } else if class.is_a(Class::Specialization) {
                 generals.extend(self.target(relationship));
             } else if class == Class::FeatureChaining {
                 last_in_chain = self.target(relationship);
             }
         }
-        if generals.is_empty() {
+        if generals.is_empty() && implied.is_empty() {
             generals = self.types_without_typing(element);
         }
+        for &relationship in implied {
+            generals.push(self.target(relationship).unwrap_or(relationship));
+        }
         generals.extend(last_in_chain);
-        Ok(generals.into())
+        generals.retain(|&general| general != element);
+        Ok(self.distinct(generals).into())
     }
 
     /// Tools that write no relationships give a feature only its `type`, or a narrower property.
@@ -40,15 +51,6 @@ impl Query<'_> {
         let links = types::types_as_only_source(node);
         let types = self.follow_all(links);
         self.distinct(types)
-    }
-
-    fn generals_with(&mut self, element: Number, implied: &[Number]) -> Found<List> {
-        let mut generals = self.declared_generals(element)?.to_vec();
-        for &relationship in implied {
-            generals.push(self.target(relationship).unwrap_or(relationship));
-        }
-        generals.retain(|&general| general != element);
-        Ok(self.distinct(generals).into())
     }
 
     /// All that it directly specializes, with every implied general, redundant or not.

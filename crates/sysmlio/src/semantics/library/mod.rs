@@ -89,6 +89,8 @@ pub fn name<'a>(id: impl Into<Id<'a>>) -> Option<&'static str> {
 
 /// Supplies the outline from the text of this crate's `src/semantics/library/outline.txt`. It has no
 /// effect once there is one.
+// It is not inlined, so that a browser can fetch it with the outline.
+#[inline(never)]
 pub fn install(outline: &str) -> Result<(), Error> {
     if let Some(table) = NameTable::parse(outline) {
         NAME_TABLE.get_or_init(|| table);

@@ -35,6 +35,7 @@ impl<'m> Query<'m> {
         let rules: &[Rule<'m>] = match self.is_a(element, Class::Feature) {
             true => &[
                 Self::imply_redefinitions,
+                Self::imply_by_supplied_types,
                 Self::imply_by_metadata,
                 Self::imply_by_variation,
                 Self::imply_by_expression,
@@ -188,6 +189,20 @@ impl<'m> Query<'m> {
     fn imply_redefinitions(&mut self, feature: Number, generals: &mut Vec<General>) -> Found<()> {
         for redefined in self.redefined_by_role(feature)?.iter() {
             generals.push((Class::Redefinition, List::One(redefined)));
+        }
+        Ok(())
+    }
+
+    /// A type that a file gives only as a derived value stands for a typing.
+    fn imply_by_supplied_types(
+        &mut self,
+        feature: Number,
+        generals: &mut Vec<General>,
+    ) -> Found<()> {
+        if self.owned(feature, Class::Specialization)?.is_empty() {
+            for supplied in self.types_without_typing(feature) {
+                generals.push((Class::FeatureTyping, List::One(supplied)));
+            }
         }
         Ok(())
     }

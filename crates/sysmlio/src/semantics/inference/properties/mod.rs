@@ -210,7 +210,8 @@ impl<'m> Query<'m> {
             ),
             P::MayTimeVary => Answer::boolean(self.is_variable(element)?),
             P::IsModelLevelEvaluable => Answer::boolean(self.is_evaluable(element)?),
-            P::IsImpliedIncluded => {
+            // Only a type can have implied relationships.
+            P::IsImpliedIncluded if self.is_a(element, Class::Type) => {
                 let relationships = self.all_relationships(element)?;
                 Answer::boolean(
                     !relationships.iter().any(Number::is_missing)
