@@ -43,3 +43,10 @@ pub fn report_panics_to(listener: PanicListener) {
 pub fn rules_are_absent() {
     panic!("code that comes with `sysmlio/library` was called without it");
 }
+
+/// The build makes every failed bounds check end here: see `bindgen/src/bounds_checks.rs`. It is
+/// exported so that the build can find it.
+#[wasm_bindgen(js_name = outOfBounds)]
+pub fn out_of_bounds() {
+    panic!("an index or a range is out of bounds");
+}

@@ -3,6 +3,8 @@
 //! `sysmlio-bindgen MODULE FOLDER` writes `bindings_bg.wasm`, `bindings.js` and `bindings.d.ts`
 //! into the folder.
 
+mod bounds_checks;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -14,12 +16,14 @@ fn main() -> Result<()> {
     let [module, folder] = &arguments[..] else {
         bail!("usage: sysmlio-bindgen MODULE FOLDER")
     };
-    Bindgen::new()
+    let mut output = Bindgen::new()
         .input_path(module)
         .out_name("bindings")
         .no_modules(true)?
         .typescript(true)
-        .generate(folder)?;
+        .generate_output()?;
+    bounds_checks::share_one_panic(output.wasm_mut())?;
+    output.emit(folder)?;
     wrap_in_factory(folder)
 }
 
