@@ -154,8 +154,7 @@ impl Job {
             Self::InfoBaseline => std::env::var_os("SYSMLIO_BASELINE")
                 .context("SYSMLIO_BASELINE is not set")?
                 .into(),
-            _ => std::env::current_exe()?
-                .with_file_name(format!("sysmlio{}", std::env::consts::EXE_SUFFIX)),
+            _ => sysmlio_command()?,
         };
         let flags = if self == Self::InfoOneThread {
             &["--threads", "1"][..]
@@ -200,6 +199,12 @@ pub fn run_once(name: &str, file: &Path) -> Result<()> {
     let Sample { seconds, resident } = job.run(&std::fs::read(file)?)?;
     println!("{seconds} {resident}");
     Ok(())
+}
+
+/// The `sysmlio` command that was built beside this program.
+pub fn sysmlio_command() -> Result<std::path::PathBuf> {
+    let name = format!("sysmlio{}", std::env::consts::EXE_SUFFIX);
+    Ok(std::env::current_exe()?.with_file_name(name))
 }
 
 /// A full load on one thread, which includes knowing which references are unresolved.

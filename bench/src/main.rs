@@ -3,6 +3,7 @@
 mod growth;
 mod job;
 mod race;
+mod semantics;
 mod shapes;
 mod simdjson;
 mod suite;
@@ -54,6 +55,9 @@ struct Arguments {
     /// Judge how the time for the types of all features grows with the model, and nothing else
     #[arg(long, conflicts_with_all = ["files", "suite"])]
     growth: bool,
+    /// Judge the targets for inference, on the reference data in this folder
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["files", "suite", "growth"])]
+    semantics: Option<PathBuf>,
     /// How often each job is timed
     #[arg(long, default_value_t = 11, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     rounds: usize,
@@ -70,6 +74,9 @@ fn main() -> Result<()> {
     }
     if arguments.growth {
         return growth::run(arguments.rounds);
+    }
+    if let Some(data) = &arguments.semantics {
+        return semantics::run(data, arguments.rounds);
     }
     let mut race = Race::new()?;
     match &arguments.suite {

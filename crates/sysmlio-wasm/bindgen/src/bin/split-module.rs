@@ -26,11 +26,15 @@ use walrus::{
 /// A function that LLVM inlines into an ungated caller stays in the primary, so a large one needs
 /// `#[inline(never)]`. Drop glue and other generic code is named after `core` or `alloc`, so it moves
 /// only if no ungated function calls it.
-const GATES: [&str; 6] = [
+const GATES: [&str; 9] = [
     // There is no value of these types without the outline.
     "sysmlio::semantics::inference::query::Query>",
+    "sysmlio::semantics::inference::query::Search as",
     "sysmlio::semantics::library::outline::Outline>",
     "sysmlio::io::write::full::FullWriter>::write_chunk",
+    // All that these modules have are rules, some of them behind a trait.
+    "sysmlio::semantics::inference::inheritance::",
+    "sysmlio::semantics::inference::specialization::",
     // The callers of these have checked that there is an outline.
     "sysmlio::operations::query::outer::",
     "sysmlio::operations::query::lookup::all_inferred",
@@ -52,7 +56,7 @@ fn main() -> Result<()> {
     };
     let whole = fs::read(whole)?;
     let mut config = ModuleConfig::new();
-    config.generate_name_section(std::env::var_os("NAMES").is_some());
+    config.generate_name_section(false);
     config.generate_producers_section(false);
 
     // Each part is cut from its own copy. A plan holds ids of one copy, so each has its own plan.

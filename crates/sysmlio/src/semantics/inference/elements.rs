@@ -35,12 +35,20 @@ impl<'m> Query<'m> {
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn class(&self, element: Number) -> Class {
-        match element.layer() {
+        let known = self.memory.classes.borrow().get(element, 0);
+        known.unwrap_or_else(|| self.look_up_class(element))
+    }
+
+    #[cold]
+    fn look_up_class(&self, element: Number) -> Class {
+        let class = match element.layer() {
             Layer::Model(row_id) => self.context.node(row_id).class(),
             Layer::Library(position) => Some(outline().entry(position).class),
             _ => self.added(element).map(|added| added.class),
-        }
-        .unwrap_or(Class::Element)
+        };
+        let class = class.unwrap_or(Class::Element);
+        (self.memory.classes.borrow_mut()).set(element, 0, Some(class));
+        class
     }
 
     #[inline]
@@ -196,7 +204,7 @@ impl<'m> Query<'m> {
         if let Some(named) = named.filter(|&named| self.context.resolve(named).is_none()) {
             return self.follow(named);
         }
-        if let Some(Ok(List::One(known))) = self.recall(Question::StandInMembership, member) {
+        if let Some(Ok(List::One(known))) = self.recall(Question::StandInMembership.into(), member) {
             return known;
         }
         let membership_class = match owner.is_a(Class::Type) && class.is_featured() {
@@ -205,15 +213,15 @@ impl<'m> Query<'m> {
         };
         let membership = self.add(owner.number(), membership_class, Place::Above(member));
         self.added_mut(membership).contents = List::One(member);
-        let answer = Some(Ok(List::One(membership)));
-        self.note(Question::StandInMembership, member, answer);
+        let answer = Ok(List::One(membership));
+        self.note(Question::StandInMembership.into(), member, answer);
         membership
     }
 
     /// Its owned relationships, without those that rules imply. Some may be missing.
     #[inline(never)]
     pub(super) fn relationships(&mut self, element: Number) -> List {
-        if let Some(Ok(known)) = self.recall(Question::Relationships, element) {
+        if let Some(Ok(known)) = self.recall(Question::Relationships.into(), element) {
             return known;
         }
         let relationships: List = match self.node(element) {
@@ -239,8 +247,8 @@ impl<'m> Query<'m> {
             }
             None => self.outer_contents(element, true),
         };
-        let answer = Some(Ok(relationships.clone()));
-        self.note(Question::Relationships, element, answer);
+        let answer = Ok(relationships.clone());
+        self.note(Question::Relationships.into(), element, answer);
         relationships
     }
 
@@ -276,8 +284,19 @@ impl<'m> Query<'m> {
     }
 
     /// The first target of a relationship that is no connector or association. It may be missing.
-    #[inline(never)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn target(&mut self, relationship: Number) -> Option<Number> {
+        let known = self.memory.targets.get(relationship, 0);
+        known.or_else(|| {
+            let target = self.look_up_target(relationship);
+            self.memory.targets.set(relationship, 0, target);
+            target
+        })
+    }
+
+    #[cold]
+    fn look_up_target(&mut self, relationship: Number) -> Option<Number> {
         match relationship.layer() {
             Layer::Model(row_id) => {
                 let node = self.context.node(row_id);

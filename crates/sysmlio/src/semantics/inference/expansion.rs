@@ -7,9 +7,9 @@
 
 use super::face::{has_value_of_its_own, is_extended};
 use super::inheritance::Through;
+use super::number_table::NumberTable;
 use super::properties::Value;
 use super::{Number, Obstacle, Query, Target, is_available};
-use crate::base::Map;
 use crate::base::metamodel::{Declaration, Slot};
 use crate::semantics::{Answer, Context, tree};
 use crate::store::{Cell, Code, Dataset, Draft, Link, Mark, RowId, Store, Stored, TypeTag, Word};
@@ -104,7 +104,7 @@ impl Expansion {
             batch: Context::new(dataset),
             rows: RowMaker {
                 draft: Draft::default(),
-                links: Map::with_hasher(source.hasher()),
+                links: NumberTable::default(),
                 names_by_class: vec![Vec::new(); Class::ALL.len()],
                 words: Vec::new(),
             },
@@ -128,6 +128,8 @@ impl Expansion {
         dataset.store.rows.clear();
         dataset.store.rewind(self.start);
         let mut query = Query::new(context);
+        // Most properties select from another of the same element.
+        query.latest_values.resize(Property::ALL.len(), None);
         for &element in &self.elements[self.done..end] {
             self.rows.push(&mut query, element, &mut dataset.store)?;
         }
@@ -144,7 +146,7 @@ impl Expansion {
 struct RowMaker {
     draft: Draft,
     /// The batch's link to each element that was mentioned.
-    links: Map<Number, Link>,
+    links: NumberTable<Option<Link>>,
     /// For a metaclass that was met, every name that its properties have, in order and with its slot.
     names_by_class: Vec<Vec<(&'static Declaration, Slot)>>,
     /// A buffer for the links of one list.
@@ -209,11 +211,14 @@ impl RowMaker {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn link(&mut self, query: &mut Query, element: Number, store: &mut Store) -> Link {
-        if let Some(&link) = self.links.get(&element) {
-            return link;
-        }
+        let known = self.links.get(element, 0);
+        known.unwrap_or_else(|| self.new_link(query, element, store))
+    }
+
+    #[inline(never)]
+    fn new_link(&mut self, query: &mut Query, element: Number, store: &mut Store) -> Link {
         let source = &query.context.store().ids;
         let link = match query.target_for(element) {
             // It may have more keys than `@id`, which a store forgets with its batch.
@@ -221,7 +226,7 @@ impl RowMaker {
             Target::Link(link) => store.ids.adopt(source, link),
             Target::Outer(outer) => store.ids.intern_uuid(query.outer_id(outer).as_bytes()),
         };
-        self.links.insert(element, link);
+        self.links.set(element, 0, Some(link));
         link
     }
 

@@ -4,6 +4,7 @@
 //! A type that adds nothing shares its supertype's list, so many usages of one definition cost no more
 //! than one.
 
+use super::notes::Heading;
 use super::query::Closure;
 use super::{Found, List, Number, Query, Question};
 use crate::base::Map;
@@ -183,10 +184,10 @@ impl Query<'_> {
 
 /// The answer is what a type passes on to those that specialize it.
 impl Closure for Through {
-    fn question(&self) -> Question {
+    fn heading(&self) -> Heading {
         match self {
-            Self::All => Question::Inheritable,
-            Self::Declared => Question::InheritableAsDeclared,
+            Self::All => Question::Inheritable.into(),
+            Self::Declared => Question::InheritableAsDeclared.into(),
         }
     }
 

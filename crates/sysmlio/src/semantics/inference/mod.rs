@@ -6,7 +6,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | [`query`] | Remembers answers, and keeps cycles and long chains from overflowing the stack |
+//! | [`query`], [`notes`] | Remembers answers, and keeps cycles and long chains from overflowing the stack |
 //! | [`elements`], [`added`], [`standard`] | Reading an element of any layer, making an implied one, and finding one in the library |
 //! | [`structure`], [`successions`] | Steps that need no inference, such as from a type to its own parameters |
 //! | [`implied`] | The relationships that the metamodel's `check…` rules imply |
@@ -30,6 +30,8 @@ mod imports;
 mod inheritance;
 mod list;
 mod naming;
+mod notes;
+mod number_table;
 mod properties;
 mod query;
 mod resolution;
@@ -42,7 +44,8 @@ pub(crate) use self::face::{Inferred, Obstacle, Target, View, is_extended};
 use self::list::List;
 pub(super) use self::query::Memory;
 pub(crate) use self::query::Query;
-use self::query::{Found, Question, Stop};
+use self::notes::Question;
+use self::query::{Found, Stop};
 use super::ElementNumber as Number;
 
 /// Whether a [`Query`] may begin. Nearly every rule needs the library's outline, so none runs without

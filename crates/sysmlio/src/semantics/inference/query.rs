@@ -12,13 +12,16 @@
 //! - **Size.** Remembered work is counted, and ends with [`Stop::Limit`] past an allowance that grows
 //!   with the model.
 
+use std::cell::RefCell;
 use std::sync::{MutexGuard, PoisonError};
 
 use foldhash::fast::FixedState;
 
-use super::added::Added;
+use super::notes::{Heading, Notes};
+use super::number_table::NumberTable;
 use super::standard::Standard;
-use super::{List, Number};
+use super::{List, Number, Question};
+use crate::Class;
 use crate::base::{Map, Set};
 use crate::semantics::Context;
 use crate::semantics::components::{self, Visit};
@@ -44,52 +47,12 @@ pub(super) enum Stop {
 
 pub(super) type Found<T> = Result<T, Stop>;
 
-/// What is remembered about an element. Each is explained at the method that asks it.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Question {
-    Relationships,
-    AllRelationships,
-    StandInMembership,
-    OwnedFeatures,
-    OwnedEnds,
-    OwnedParameters,
-    RedefinedByRole,
-    Redefined,
-    RedefinitionRoots,
-    Candidates,
-    ImpliedSpecializations,
-    ImpliedFeaturings,
-    ImpliedBindings,
-    Supertypes,
-    Generals,
-    Ancestry,
-    Specializes(Number),
-    Conjugations,
-    Types,
-    Ends,
-    Parameters,
-    Result,
-    Inheritable,
-    InheritableAsDeclared,
-    Inherited,
-    InheritedAsDeclared,
-    Exposed,
-    Imported,
-    PassedOnImports,
-    FeaturingTypes,
-    NameSource,
-    Shadowed,
-    Evaluable,
-    DefaultFeaturingType,
-    InLibrary,
-}
-
 /// Works out one answer.
 pub(super) type Work<'m> = fn(&mut Query<'m>, Number) -> Found<List>;
 
 /// A question whose answer for an element follows from those for the elements that it leads to.
 pub(super) trait Closure {
-    fn question(&self) -> Question;
+    fn heading(&self) -> Heading;
 
     /// The elements that one leads to.
     fn step(&self, query: &mut Query, element: Number) -> Found<List>;
@@ -97,24 +60,6 @@ pub(super) trait Closure {
     /// The answer for one element, or for all of a cycle. `beyond` is what they lead to besides each
     /// other, and has been answered.
     fn combine(&self, query: &mut Query, elements: &[Number], beyond: &[Number]) -> Found<List>;
-}
-
-/// What has been worked out, either about the library or about the model.
-pub(super) struct Notes {
-    /// `None` while the question is open.
-    answers: Map<(Question, Number), Option<Found<List>>>,
-    pub heights: Map<Number, usize>,
-    pub added: Vec<Added>,
-}
-
-impl Notes {
-    fn new(hasher: FixedState) -> Self {
-        Self {
-            answers: Map::with_hasher(hasher.clone()),
-            heights: Map::with_hasher(hasher),
-            added: Vec::new(),
-        }
-    }
 }
 
 /// What a context keeps from one query to the next.
@@ -128,6 +73,9 @@ pub(in crate::semantics) struct Memory {
     pub(super) missing_by_id: Map<IdNumber, Number>,
     /// Every added element by its id, once one was looked for.
     pub(super) added_by_id: Option<Map<uuid::Uuid, Number>>,
+    /// Rules go through long lists that mix the layers, and these two spare a branch for each item.
+    pub(super) classes: RefCell<NumberTable<Option<Class>>>,
+    pub(super) targets: NumberTable<Option<Number>>,
     work_done: usize,
     hasher: FixedState,
 }
@@ -141,6 +89,8 @@ impl Memory {
             missing: Vec::new(),
             missing_by_id: Map::with_hasher(hasher.clone()),
             added_by_id: None,
+            classes: RefCell::default(),
+            targets: NumberTable::default(),
             work_done: 0,
             hasher,
         }
@@ -171,6 +121,8 @@ pub(crate) struct Query<'m> {
     deferred: Vec<(Question, Number, Work<'m>)>,
     /// A type and its `feature`. A dozen properties select from that, and are mostly asked for together.
     pub(super) latest_features: Option<(Number, List)>,
+    /// For each property, its latest element and value. Only a full export makes room here.
+    pub(super) latest_values: Vec<Option<(Number, List)>>,
 }
 
 impl Drop for Query<'_> {
@@ -203,6 +155,7 @@ impl<'m> Query<'m> {
             depth: 0,
             deferred: Vec::new(),
             latest_features: None,
+            latest_values: Vec::new(),
         }
     }
 
@@ -224,7 +177,7 @@ impl<'m> Query<'m> {
             let Some((question, element, work)) = waiting.pop() else {
                 return;
             };
-            self.answers(question, element).remove(&(question, element));
+            self.notes(element).set(question.into(), element, None);
             // The answer is remembered for the question that waits for it.
             _ = self.remember(question, element, work);
         }
@@ -237,40 +190,28 @@ impl<'m> Query<'m> {
         }
     }
 
-    fn answers(
-        &mut self,
-        question: Question,
-        element: Number,
-    ) -> &mut Map<(Question, Number), Option<Found<List>>> {
-        match question {
-            Question::Specializes(other) if !other.is_of_library() => {
-                &mut self.notes(other).answers
-            }
-            _ => &mut self.notes(element).answers,
+    /// An answer that involves an element of the model is forgotten with the model's.
+    #[inline(always)]
+    fn notes_for(&mut self, heading: Heading, element: Number) -> &mut Notes {
+        match heading {
+            Heading::Specializes(other) if !other.is_of_library() => self.notes(other),
+            _ => self.notes(element),
         }
     }
 
     /// The answer, if the question has been asked.
-    #[inline(never)]
-    pub(super) fn recall(&mut self, question: Question, element: Number) -> Option<Found<List>> {
-        let answer = self.answers(question, element).get(&(question, element))?;
-        Some(answer.clone().unwrap_or(Ok(List::Empty)))
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(super) fn recall(&mut self, heading: Heading, element: Number) -> Option<Found<List>> {
+        self.notes_for(heading, element).get(heading, element)
     }
 
     #[inline(never)]
-    pub(super) fn note(
-        &mut self,
-        question: Question,
-        element: Number,
-        answer: Option<Found<List>>,
-    ) {
+    pub(super) fn note(&mut self, heading: Heading, element: Number, answer: Found<List>) {
         // The allowance begins anew after an edit, and what is known about the library is kept.
-        if element.is_of_library() && matches!(answer, Some(Err(Stop::Limit))) {
-            self.answers(question, element).remove(&(question, element));
-            return;
-        }
-        self.answers(question, element)
-            .insert((question, element), answer);
+        let is_lasting = !(element.is_of_library() && matches!(answer, Err(Stop::Limit)));
+        let answer = is_lasting.then_some(answer);
+        self.notes_for(heading, element).set(heading, element, answer);
     }
 
     /// The answer that `work` gives, which it works out only once.
@@ -281,10 +222,11 @@ impl<'m> Query<'m> {
         element: Number,
         work: Work<'m>,
     ) -> Found<List> {
-        if let Some(answer) = self.recall(question, element) {
+        if let Some(answer) = self.recall(question.into(), element) {
             return answer;
         }
-        self.note(question, element, None);
+        // This is the answer while the question is open.
+        self.note(question.into(), element, Ok(List::Empty));
         let mut answer = Err(Stop::Deferred);
         if self.depth < MAX_DEPTH {
             self.depth += 1;
@@ -293,7 +235,7 @@ impl<'m> Query<'m> {
         }
         match answer {
             Err(Stop::Deferred) => self.deferred.push((question, element, work)),
-            _ => self.note(question, element, Some(answer.clone())),
+            _ => self.note(question.into(), element, answer.clone()),
         }
         answer
     }
@@ -301,8 +243,8 @@ impl<'m> Query<'m> {
     /// The answer for `element`, after those for all that it leads to.
     #[inline(never)]
     pub(super) fn close(&mut self, closure: &dyn Closure, element: Number) -> Found<List> {
-        let question = closure.question();
-        if let Some(answer) = self.recall(question, element) {
+        let heading = closure.heading();
+        if let Some(answer) = self.recall(heading, element) {
             return answer;
         }
         let hasher = self.memory.hasher.clone();
@@ -315,7 +257,7 @@ impl<'m> Query<'m> {
         let outcome = components::answer_from(element, &mut search, hasher).ok_or(search.stop);
         self.depth -= 1;
         outcome?;
-        self.recall(question, element).unwrap_or(Err(Stop::Limit))
+        self.recall(heading, element).unwrap_or(Err(Stop::Limit))
     }
 
     /// Whether a question is being worked on. An answer may then lack what that would add.
@@ -386,8 +328,8 @@ struct Search<'a, 'm> {
 
 impl components::Question for Search<'_, '_> {
     fn is_answered(&mut self, element: Number) -> bool {
-        let question = self.closure.question();
-        self.query.recall(question, element).is_some()
+        let heading = self.closure.heading();
+        self.query.recall(heading, element).is_some()
     }
 
     fn successors(&mut self, element: Number) -> Option<Vec<Number>> {
@@ -420,9 +362,9 @@ impl components::Question for Search<'_, '_> {
             self.stop = stop;
             return None;
         }
-        let question = self.closure.question();
+        let heading = self.closure.heading();
         for element in elements {
-            self.query.note(question, element, Some(answer.clone()));
+            self.query.note(heading, element, answer.clone());
         }
         let is_noted = self.is_answered(component[0].element);
         is_noted.then_some(())

@@ -3,6 +3,7 @@
 //!
 //! A list of supertypes may hold a missing element. It then stands for all that is not known.
 
+use super::notes::Heading;
 use super::query::Closure;
 use super::{Found, List, Number, Query, Question, Stop};
 use crate::semantics::{scattered, types};
@@ -72,12 +73,7 @@ impl Query<'_> {
     /// The length of the longest chain of supertypes above it. The types of a cycle count as one.
     pub(super) fn height(&mut self, element: Number) -> Found<usize> {
         self.close(&Ancestry, element)?;
-        Ok(self
-            .notes(element)
-            .heights
-            .get(&element)
-            .copied()
-            .unwrap_or(0))
+        Ok(self.notes(element).heights.get(element, 0) as usize)
     }
 
     /// Whether it is known to be `general` or to specialize that, directly or not.
@@ -253,8 +249,8 @@ impl Query<'_> {
 struct Ancestry;
 
 impl Closure for Ancestry {
-    fn question(&self) -> Question {
-        Question::Ancestry
+    fn heading(&self) -> Heading {
+        Question::Ancestry.into()
     }
 
     fn step(&self, query: &mut Query, element: Number) -> Found<List> {
@@ -269,7 +265,7 @@ impl Closure for Ancestry {
             missing = missing.or(query.close(self, supertype)?.first());
         }
         for &element in elements {
-            query.notes(element).heights.insert(element, height);
+            query.notes(element).heights.set(element, 0, height as u32);
         }
         Ok(missing.into())
     }
@@ -293,8 +289,8 @@ struct Specializes {
 }
 
 impl Closure for Specializes {
-    fn question(&self) -> Question {
-        Question::Specializes(self.general)
+    fn heading(&self) -> Heading {
+        Heading::Specializes(self.general)
     }
 
     fn step(&self, query: &mut Query, element: Number) -> Found<List> {
@@ -319,8 +315,8 @@ impl Closure for Specializes {
 struct Conjugations;
 
 impl Closure for Conjugations {
-    fn question(&self) -> Question {
-        Question::Conjugations
+    fn heading(&self) -> Heading {
+        Question::Conjugations.into()
     }
 
     fn step(&self, query: &mut Query, element: Number) -> Found<List> {
@@ -341,8 +337,8 @@ impl Closure for Conjugations {
 struct Types;
 
 impl Closure for Types {
-    fn question(&self) -> Question {
-        Question::Types
+    fn heading(&self) -> Heading {
+        Question::Types.into()
     }
 
     fn step(&self, query: &mut Query, feature: Number) -> Found<List> {
@@ -395,8 +391,8 @@ impl Closure for Types {
 struct RedefinitionRoots;
 
 impl Closure for RedefinitionRoots {
-    fn question(&self) -> Question {
-        Question::RedefinitionRoots
+    fn heading(&self) -> Heading {
+        Question::RedefinitionRoots.into()
     }
 
     fn step(&self, query: &mut Query, feature: Number) -> Found<List> {
@@ -420,8 +416,8 @@ impl Closure for RedefinitionRoots {
 struct ByPosition(Question);
 
 impl Closure for ByPosition {
-    fn question(&self) -> Question {
-        self.0
+    fn heading(&self) -> Heading {
+        self.0.into()
     }
 
     fn step(&self, query: &mut Query, owner: Number) -> Found<List> {

@@ -27,54 +27,53 @@ pub(super) struct Identity {
     path: String,
 }
 
-/// A hash table from the first digits of an id to the numbers of elements, with linear probing.
-pub(super) struct IdIndex(Vec<Bucket>);
+/// How many of an id's digits choose its chain in the [`IdIndex`].
+const CHAIN_DIGITS: usize = 4;
 
-#[derive(Clone, Copy, Default)]
-struct Bucket {
-    id_start: u32,
-    /// An element's number plus one, or 0 for an empty bucket.
-    number_plus_one: u32,
+/// Chains together the elements whose ids begin alike. Each entry is an element's number plus one, or 0
+/// at the end of a chain.
+pub(super) struct IdIndex {
+    firsts: Vec<u32>,
+    /// By element.
+    nexts: Vec<u32>,
+}
+
+/// The value of lower-case hexadecimal digits. They are random, so this has no branch.
+fn value_of(digits: &[u8]) -> usize {
+    digits.iter().fold(0, |value, &digit| {
+        value << 4 | usize::from(((digit & 15) + 9 * (digit >> 6)) & 15)
+    })
 }
 
 impl IdIndex {
     fn new(outline: &Outline) -> Self {
-        // There is always an empty bucket, so a search ends.
-        let size = (outline.len() + outline.len() / 4 + 1).next_power_of_two();
-        let mut buckets = vec![Bucket::default(); size];
+        let mut firsts = vec![0; 1 << (4 * CHAIN_DIGITS)];
+        let mut nexts = Vec::with_capacity(outline.len());
         for package in &outline.packages {
-            let ids = package.id_digits.as_bytes().chunks_exact(ID_DIGITS);
-            for (digits, number) in ids.zip(package.start as u32..) {
-                let id_start = digits.iter().fold(0, |value, &digit| {
-                    value << 4 | char::from(digit).to_digit(16).unwrap_or(0)
-                });
-                let mut place = id_start as usize & (size - 1);
-                while buckets[place].number_plus_one != 0 {
-                    place = (place + 1) & (size - 1);
-                }
-                buckets[place] = Bucket {
-                    id_start,
-                    number_plus_one: number + 1,
-                };
+            for digits in package.id_digits.as_bytes().chunks_exact(ID_DIGITS) {
+                let first = &mut firsts[value_of(&digits[..CHAIN_DIGITS])];
+                nexts.push(*first);
+                *first = nexts.len() as u32;
             }
         }
-        Self(buckets)
+        Self { firsts, nexts }
     }
 }
 
 impl Outline {
     /// The number of the element with this id.
     pub(in crate::semantics) fn find(&self, id: Uuid) -> Option<usize> {
-        let IdIndex(buckets) = self.id_index.get_or_init(|| IdIndex::new(self));
-        let id_start = (id.as_u128() >> (128 - 4 * ID_DIGITS)) as u32;
-        let mut place = id_start as usize;
+        let index = self.id_index.get_or_init(|| IdIndex::new(self));
+        let start_of_id = |digits: usize| (id.as_u128() >> (128 - 4 * digits)) as usize;
+        let mut next = index.firsts[start_of_id(CHAIN_DIGITS)];
         loop {
-            let bucket = buckets[place & (buckets.len() - 1)];
-            let number = bucket.number_plus_one.checked_sub(1)? as usize;
-            if bucket.id_start == id_start && self.id(number) == id {
+            let number = next.checked_sub(1)? as usize;
+            let package = self.package_of(number);
+            let digits = &package.id_digits.as_bytes()[(number - package.start) * ID_DIGITS..];
+            if value_of(&digits[..ID_DIGITS]) == start_of_id(ID_DIGITS) && self.id(number) == id {
                 return Some(number);
             }
-            place += 1;
+            next = index.nexts[number];
         }
     }
 

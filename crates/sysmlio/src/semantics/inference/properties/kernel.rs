@@ -107,7 +107,12 @@ impl Query<'_> {
             (C::Type, P::FeatureMembership) => self.feature_memberships(element)?,
             (C::Type, P::Feature) => self.features(element)?,
             (C::Type, P::EndFeature) => self.all_ends(element)?,
-            (C::Type, P::DirectedFeature) => self.directed_features(element, "")?,
+            (C::Type, P::DirectedFeature) => {
+                let features = self.features(element)?;
+                self.filter(&features, &|query, feature| {
+                    Ok(query.direction(feature).is_some())
+                })?
+            }
             (C::Type, P::Input) => self.directed_features(element, "out")?,
             (C::Type, P::Output) => self.directed_features(element, "in")?,
 
@@ -200,10 +205,9 @@ impl Query<'_> {
 
     /// Its features that have a direction other than `unwanted`.
     fn directed_features(&mut self, owner: Number, unwanted: &str) -> Found<List> {
-        let features = self.features(owner)?;
+        let features = self.elements(owner, Property::DirectedFeature)?;
         self.filter(&features, &|query, feature| {
-            Ok(query.direction(feature).is_some()
-                && (unwanted.is_empty() || query.direction_in(owner, feature)? != Some(unwanted)))
+            Ok(query.direction_in(owner, feature)? != Some(unwanted))
         })
     }
 

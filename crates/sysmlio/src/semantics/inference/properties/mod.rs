@@ -35,20 +35,32 @@ impl<'m> Query<'m> {
                 .stored_elements(element, effective)
                 .map(Value::Elements);
         }
+        let place = effective.property() as usize;
+        if let Some(Some((latest, elements))) = self.latest_values.get(place)
+            && *latest == element
+        {
+            return Ok(Value::Elements(elements.clone()));
+        }
         let mut elements = self.derived_elements(element, effective)?;
+        // These have the longest lists, and their rules give nothing else.
+        let is_sure = matches!(class, Class::Element | Class::Membership);
         // A missing element is named as it is. A rule that must know its metaclass has stopped already.
-        if elements
-            .iter()
-            .any(|element| !element.is_missing() && !self.is_a(element, class))
+        if !is_sure
+            && (elements.iter()).any(|element| !self.is_a(element, class) && !element.is_missing())
         {
             let mut of_class = elements.to_vec();
             of_class.retain(|&element| element.is_missing() || self.is_a(element, class));
             elements = of_class.into();
         }
-        Ok(Value::Elements(match effective.is_many() {
-            true => elements,
-            false => elements.first().into(),
-        }))
+        if !effective.is_many() {
+            elements = elements.first().into();
+        }
+        if !self.is_nested()
+            && let Some(latest) = self.latest_values.get_mut(place)
+        {
+            *latest = Some((element, elements.clone()));
+        }
+        Ok(Value::Elements(elements))
     }
 
     /// The elements of a property, or none if the element has no such property.
