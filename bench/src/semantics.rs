@@ -6,10 +6,9 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use uuid::Uuid;
-use wait4::Wait4;
 
 use crate::targets::Bound::AtMost;
 use crate::targets::{print_heading, print_row};
@@ -18,8 +17,9 @@ use crate::{job, workload};
 const PART: &str =
     "SimpleVehicleModel::VehicleConfigurations::VehicleConfiguration_b::PartsTree::vehicle_b";
 
-/// The medians of one command.
+/// What one command takes.
 struct Cost {
+    /// The median of all rounds.
     milliseconds: f64,
     peak_megabytes: f64,
 }
@@ -39,27 +39,38 @@ pub fn run(data: &Path, rounds: usize) -> Result<()> {
     let mut samples = commands.map(|_| Vec::new());
     for _ in 0..rounds {
         for (command, samples) in commands.iter().zip(&mut samples) {
-            samples.push(measure(command, folder.path())?);
+            samples.push(milliseconds(command, folder.path())?);
         }
     }
-    let costs = samples.map(|samples| Cost {
-        milliseconds: median(samples.iter().map(|cost| cost.milliseconds)),
-        peak_megabytes: median(samples.iter().map(|cost| cost.peak_megabytes)),
-    });
+    let mut costs = Vec::new();
+    for (command, samples) in commands.iter().zip(samples) {
+        costs.push(Cost {
+            milliseconds: median(samples),
+            peak_megabytes: peak_megabytes(command, folder.path())?,
+        });
+    }
     println!("| Command | ms | Peak RSS, MB |\n|---|--:|--:|");
     for (command, cost) in commands.iter().zip(&costs) {
         let (time, memory) = (cost.milliseconds, cost.peak_megabytes);
         println!("| `{command}` | {time:.1} | {memory:.1} |");
     }
 
-    let [to_full, plain, ten, show, info] = costs;
+    let [to_full, plain, ten, show, info] = [0, 1, 2, 3, 4].map(|index| &costs[index]);
     let time_ratio = |left: &Cost, right: &Cost| Some(left.milliseconds / right.milliseconds);
     let memory_ratio = Some(ten.peak_megabytes / to_full.peak_megabytes);
     print_heading();
     for (title, measured, most) in [
-        ("lean to full ÷ full to full", time_ratio(&to_full, &plain), 3.0),
-        ("`show` of a part ÷ `info` of stdlib.json", time_ratio(&show, &info), 0.5),
-        ("time for ten copies ÷ one", time_ratio(&ten, &to_full), 12.0),
+        (
+            "lean to full ÷ full to full",
+            time_ratio(to_full, plain),
+            3.0,
+        ),
+        (
+            "`show` of a part ÷ `info` of stdlib.json",
+            time_ratio(show, info),
+            0.5,
+        ),
+        ("time for ten copies ÷ one", time_ratio(ten, to_full), 12.0),
         ("memory for ten copies ÷ one", memory_ratio, 12.0),
     ] {
         print_row(title, measured, AtMost(most));
@@ -68,7 +79,6 @@ pub fn run(data: &Path, rounds: usize) -> Result<()> {
 }
 
 fn write_inputs(data: &Path, folder: &Path) -> Result<()> {
-    // A new process's peak counts the memory of the one that started it, so large files are streamed.
     let full = File::open(data.join("examples/SimpleVehicleModel.full.json.xz"))?;
     std::io::copy(
         &mut liblzma::read::XzDecoder::new(full),
@@ -104,7 +114,10 @@ fn copies(array: &[u8], count: u8) -> Result<Vec<u8>> {
     let mut all = Vec::new();
     for copy in 0..count {
         let mut new_ids = HashMap::new();
-        for id in elements.iter().filter_map(|element| element["@id"].as_str()) {
+        for id in elements
+            .iter()
+            .filter_map(|element| element["@id"].as_str())
+        {
             let new_id = Uuid::new_v5(&id.parse()?, &[copy]);
             new_ids.insert(id.to_owned(), new_id.to_string());
         }
@@ -116,24 +129,35 @@ fn copies(array: &[u8], count: u8) -> Result<Vec<u8>> {
     Ok(serde_json::to_vec(&all)?)
 }
 
-fn measure(arguments: &str, folder: &Path) -> Result<Cost> {
+fn milliseconds(arguments: &str, folder: &Path) -> Result<f64> {
     let mut command = Command::new(job::sysmlio_command()?);
     command.args(arguments.split(' ')).current_dir(folder);
     command.stdout(Stdio::null()).stderr(Stdio::null());
     let start = Instant::now();
-    let usage = command.spawn()?.wait4()?;
-    let milliseconds = start.elapsed().as_secs_f64() * 1e3;
-    ensure!(usage.status.success(), "`sysmlio {arguments}` failed");
+    let status = command.status()?;
+    let elapsed = start.elapsed();
+    ensure!(status.success(), "`sysmlio {arguments}` failed");
     // Otherwise the next command would pay for removing a large file.
     _ = fs::remove_file(folder.join("out.json"));
-    Ok(Cost {
-        milliseconds,
-        peak_megabytes: usage.rusage.maxrss as f64 / 1e6,
-    })
+    Ok(elapsed.as_secs_f64() * 1e3)
 }
 
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<_> = values.collect();
+/// GNU time starts the command, because a process's peak counts the memory of the one that started it.
+fn peak_megabytes(arguments: &str, folder: &Path) -> Result<f64> {
+    let mut command = Command::new("/usr/bin/time");
+    command.args(["--format=%M", "--output=peak.txt"]);
+    command.arg(job::sysmlio_command()?);
+    command.args(arguments.split(' ')).current_dir(folder);
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    let status = command.status().context("this needs GNU time")?;
+    ensure!(status.success(), "`sysmlio {arguments}` failed");
+    let kibibytes: f64 = fs::read_to_string(folder.join("peak.txt"))?
+        .trim()
+        .parse()?;
+    Ok(kibibytes * 1024.0 / 1e6)
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
 }

@@ -291,11 +291,8 @@ fn tree_begins_at_a_root_and_stops_at_a_depth() {
 fn show_names_references_in_both_directions() {
     let folder = Folder::new();
     let text = folder.run("show drone.json --element voltage").stdout;
-    assert!(
-        text.contains("ScalarValues::Real")
-            && text.contains("Referred to by")
-            && text.contains("Not available")
-    );
+    assert!(text.contains("ScalarValues::Real") && text.contains("Referred to by"));
+    assert!(!text.contains("Not available"), "{text}");
     let shown = folder
         .run("show drone.json --element SurveyDrone::Components::Camera --json")
         .json();
@@ -316,10 +313,10 @@ fn show_names_references_in_both_directions() {
 fn table_gives_names_in_csv_and_references_in_json_lines() {
     let folder = Folder::new();
     let csv = folder
-        .run("table drone.json --class RequirementUsage --columns reqId,owner,feature")
+        .run("table drone.json --class RequirementUsage --columns reqId,owner")
         .stdout;
     assert!(
-        csv.starts_with("reqId,owner,feature\nR1,SurveyDrone::Requirements,(not available)\n"),
+        csv.starts_with("reqId,owner\nR1,SurveyDrone::Requirements\n"),
         "{csv}"
     );
     let lines = folder
@@ -329,8 +326,48 @@ fn table_gives_names_in_csv_and_references_in_json_lines() {
     assert!(
         row["name"] == "PowerPort"
             && row["owner"]["@id"].is_string()
-            && row.get("feature").is_none()
+            && row["feature"][0]["@id"].is_string()
     );
+}
+
+#[test]
+fn a_value_that_needs_a_missing_element_names_it() {
+    let folder = Folder::new();
+    folder.write(
+        "a.json",
+        json!({"@type": "PartDefinition", "@id": "p", "ownedRelationship": [{"@id": "gone"}]}),
+    );
+    let text = folder.run("show a.json --element p").stdout;
+    assert!(text.contains("because it needs `gone`"), "{text}");
+    let shown = folder.run("show a.json --element p --json").json();
+    assert_eq!(shown["missing"]["feature"], "gone");
+    assert_eq!(
+        folder.run("table a.json --columns @id,feature").stdout,
+        "@id,feature\np,(not available)\n"
+    );
+    let row = folder.run("table a.json --columns @id,feature --format jsonl");
+    assert_eq!(row.json(), json!({"@id": "p"}));
+    let export = folder.run("convert a.json -o full.json --properties full");
+    assert!(export.stderr.contains("such as gone"), "{}", export.stderr);
+}
+
+#[test]
+fn implied_relationships_show_on_request_and_in_a_full_export() {
+    let folder = Folder::new();
+    let supertypes = |arguments: &str| {
+        let command =
+            format!("show {arguments} --element SurveyDrone::Components::Component --json");
+        folder.run(&command).json()["properties"]["ownedSubclassification"].clone()
+    };
+    assert_eq!(supertypes("drone.json"), json!([]));
+    let implied = supertypes("drone.json --implied");
+    folder.run("convert drone.json -o full.json --properties full");
+    assert!(implied[0]["@id"].is_string());
+    assert_eq!(supertypes("full.json")[0]["@id"], implied[0]["@id"]);
+    let mass = folder
+        .run("show drone.json --element ISQ::mass --json")
+        .json();
+    assert_eq!(mass["properties"]["qualifiedName"], "ISQBase::mass");
 }
 
 #[test]

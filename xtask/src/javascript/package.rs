@@ -27,14 +27,24 @@ const PROFILE: [&str; 5] = [
     "profile.release.opt-level='s'",
     "profile.release.package.sysmlio-wasm.opt-level='z'",
 ];
-/// The flags of rustc. Inlining less than is usual at level `s` makes the download a tenth smaller
-/// at the same speed. Below these thresholds, `Vec::push` becomes a call in the hot loops.
-const COMPILER_FLAGS: [&str; 4] = [
+/// The flags of rustc.
+const COMPILER_FLAGS: [&str; 9] = [
     // `split-module` goes by the names of functions, and only these say whose method or closure each is.
     "-Csymbol-mangling-version=v0",
     "-Ctarget-feature=+simd128",
-    "-Cllvm-args=-inline-threshold=25",
-    "-Cllvm-args=-inlinehint-threshold=55",
+    // Inlining less than is usual at level `s` makes the download a tenth smaller at the same speed.
+    // Below these thresholds, `Vec::push` and `extend_from_slice` become calls in the hot loops.
+    "-Cllvm-args=-inline-threshold=2500",
+    "-Cllvm-args=-inlinehint-threshold=5500",
+    "-Cllvm-args=-inlinecold-threshold=2500",
+    "-Cllvm-args=-inline-cold-callsite-threshold=2500",
+    // These costs are a hundred times LLVM's own, and the thresholds are on that scale. It shrinks
+    // the fixed bonus for inlining a function into its only caller, which no flag sets. Separate
+    // functions compress better.
+    "-Cllvm-args=-inline-instr-cost=500",
+    "-Cllvm-args=-inline-call-penalty=2500",
+    // Strength reduction gives loops more variables, which lengthens them and gains no speed here.
+    "-Cllvm-args=-disable-lsr",
 ];
 /// The flags of wasm-opt. To keep functions short for the first load, none is inlined into its only
 /// caller.

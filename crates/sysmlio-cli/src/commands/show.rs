@@ -82,9 +82,10 @@ impl<'m> Details<'m> {
         let rows = self.rows();
         let longest_name = rows.iter().map(|(name, _)| name.chars().count()).max();
         let width = longest_name.unwrap_or(0).min(MAX_NAME_WIDTH);
+        let blank = " ".repeat(width);
         for (name, lines) in rows {
             for (index, text) in lines.iter().enumerate() {
-                let title = if index == 0 { name } else { "" };
+                let title = if index == 0 { name } else { &blank };
                 line(out, format_args!("  {title:width$}  {text}"))?;
             }
         }

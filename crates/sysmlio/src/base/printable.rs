@@ -9,6 +9,9 @@ use std::fmt::{self, Write};
 /// ```
 pub fn printable(text: &str) -> impl fmt::Display + '_ {
     fmt::from_fn(move |formatter| {
+        if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+            return formatter.write_str(text);
+        }
         text.chars().try_for_each(|character| match character {
             '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
                 write!(formatter, "{}", character.escape_unicode())

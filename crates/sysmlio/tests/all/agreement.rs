@@ -46,12 +46,19 @@ fn full_exports_fit_the_schema_and_differ_from_the_pilot_only_where_known() {
     let known = known_differences();
     let new: Vec<_> = found.difference(&known).collect();
     let gone: Vec<_> = known.difference(&found).collect();
-    assert!(new.is_empty() && gone.is_empty(), "new: {new:?}\ngone: {gone:?}");
+    assert!(
+        new.is_empty() && gone.is_empty(),
+        "new: {new:?}\ngone: {gone:?}"
+    );
 }
 
 #[test]
 fn each_cause_is_both_explained_and_used() {
-    let causes = |table| columns(table).map(|columns| columns[0]).collect::<BTreeSet<_>>();
+    let causes = |table| {
+        columns(table)
+            .map(|columns| columns[0])
+            .collect::<BTreeSet<_>>()
+    };
     assert_eq!(causes(KNOWN_DIFFERENCES), causes(CAUSES));
 }
 
@@ -73,7 +80,7 @@ fn known_differences() -> BTreeSet<Difference> {
     known
 }
 
-fn read_xz(path: &Path) -> Vec<u8> {
+pub fn read_xz(path: &Path) -> Vec<u8> {
     let packed = std::fs::read(path).unwrap();
     let mut plain = Vec::new();
     liblzma::read::XzDecoder::new(&packed[..])

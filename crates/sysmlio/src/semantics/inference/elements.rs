@@ -204,7 +204,8 @@ impl<'m> Query<'m> {
         if let Some(named) = named.filter(|&named| self.context.resolve(named).is_none()) {
             return self.follow(named);
         }
-        if let Some(Ok(List::One(known))) = self.recall(Question::StandInMembership.into(), member) {
+        if let Some(Ok(List::One(known))) = self.recall(Question::StandInMembership.into(), member)
+        {
             return known;
         }
         let membership_class = match owner.is_a(Class::Type) && class.is_featured() {

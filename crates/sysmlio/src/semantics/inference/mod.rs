@@ -42,9 +42,9 @@ mod successions;
 
 pub(crate) use self::face::{Inferred, Obstacle, Target, View, is_extended};
 use self::list::List;
+use self::notes::Question;
 pub(super) use self::query::Memory;
 pub(crate) use self::query::Query;
-use self::notes::Question;
 use self::query::{Found, Stop};
 use super::ElementNumber as Number;
 

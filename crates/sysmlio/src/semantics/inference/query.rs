@@ -211,7 +211,8 @@ impl<'m> Query<'m> {
         // The allowance begins anew after an edit, and what is known about the library is kept.
         let is_lasting = !(element.is_of_library() && matches!(answer, Err(Stop::Limit)));
         let answer = is_lasting.then_some(answer);
-        self.notes_for(heading, element).set(heading, element, answer);
+        self.notes_for(heading, element)
+            .set(heading, element, answer);
     }
 
     /// The answer that `work` gives, which it works out only once.
