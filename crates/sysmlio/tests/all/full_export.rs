@@ -1,6 +1,6 @@
 //! `PropertySet::Full`: repeatable, the same in every format, and with no relationship twice.
 
-use sysmlio::{Diff, Format, Matching, Model, Property, PropertySet, Value, WriteOptions};
+use sysmlio::{Diff, Format, Id, Matching, Model, Property, PropertySet, Value, WriteOptions};
 
 use crate::sketch::Sketch;
 use crate::support::*;
@@ -68,7 +68,15 @@ fn a_tools_own_implied_relationships_are_not_added_again() {
     let path = data.join("examples/SimpleVehicleModel.full.json.xz");
     let theirs = load(crate::agreement::read_xz(&path));
     let export = load(full(&theirs));
-    assert_eq!(export.len(), theirs.len());
+    let relationships = |model: &Model, id: Id| {
+        let owned = model.get(id).unwrap().entry("ownedRelationship");
+        owned.unwrap().references().count()
+    };
+    // The Pilot leaves some relationships out inside the elements that it adds, so those may gain one.
+    let lean = load(read(data.join("examples/SimpleVehicleModel.lean.json.gz")));
+    for id in lean.elements().filter_map(|element| element.id()) {
+        assert_eq!(relationships(&export, id), relationships(&theirs, id));
+    }
 }
 
 #[test]

@@ -252,7 +252,7 @@ fn owned_metadata_is_listed() {
     sketch.add("MetadataUsage", "Car::feature");
     assert_eq!(
         own_ids(&sketch.load(), "Car", Property::OwnedMetadata),
-        ["Car::feature"]
+        ["Car::tag", "Car::feature"]
     );
 }
 

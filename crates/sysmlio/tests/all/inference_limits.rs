@@ -67,6 +67,22 @@ fn all_of_a_cycle_have_its_members() {
 }
 
 #[test]
+fn an_answer_in_a_cycle_does_not_depend_on_what_was_asked_before() {
+    let mut sketch = chain("PartDefinition", "Subclassification", 3);
+    sketch.relate("n0", "Subclassification", "n3");
+    sketch.add("PartUsage", "n1::second");
+    sketch.add("PartUsage", "n2::third");
+    let after_asking = |first: &str| {
+        let model = sketch.load();
+        own_ids(&model, first, Property::Feature);
+        ["n0", "n1", "n2", "n3"].map(|id| own_ids(&model, id, Property::Feature))
+    };
+    for first in ["n1", "n2", "n3"] {
+        assert_eq!(after_asking(first), after_asking("n0"));
+    }
+}
+
+#[test]
 fn a_ladder_of_diamonds_passes_a_feature_on_once() {
     let mut sketch = Sketch::new();
     sketch

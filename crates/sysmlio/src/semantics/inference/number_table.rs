@@ -15,7 +15,7 @@ const REGION: usize = 1 << 27;
 pub(super) struct NumberTable<T, const COLUMNS: usize = 1> {
     /// For each region, by page and column, the position in `pages` plus one, or 0.
     directories: [Vec<u32>; 16],
-    pages: Vec<[T; PAGE]>,
+    pages: Vec<Box<[T; PAGE]>>,
 }
 
 impl<T: Copy + Default, const COLUMNS: usize> NumberTable<T, COLUMNS> {
@@ -42,7 +42,7 @@ impl<T: Copy + Default, const COLUMNS: usize> NumberTable<T, COLUMNS> {
             directory.resize(entry + 1, 0);
         }
         if directory[entry] == 0 {
-            self.pages.push([T::default(); PAGE]);
+            self.pages.push(Box::new([T::default(); PAGE]));
             directory[entry] = self.pages.len() as u32;
         }
         self.pages[directory[entry] as usize - 1][place] = value;

@@ -342,14 +342,17 @@ impl components::Question for Search<'_, '_> {
     }
 
     fn answer(&mut self, component: &[Visit]) -> Option<()> {
+        // The order of an answer must not depend on where the search entered a cycle.
+        let mut component: Vec<_> = component.iter().collect();
+        component.sort_unstable_by_key(|visit| visit.element);
         let elements: Vec<_> = component.iter().map(|visit| visit.element).collect();
         let mut beyond = Vec::new();
-        if let [only] = component {
+        if let [only] = component[..] {
             beyond.extend(only.successors.iter().filter(|&&next| next != only.element));
         } else {
             let mut inside = self.query.new_set();
             inside.extend(&elements);
-            for visit in component {
+            for visit in &component {
                 beyond.extend(
                     visit
                         .successors
