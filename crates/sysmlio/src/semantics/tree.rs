@@ -5,6 +5,8 @@
 //! for any input.
 
 use super::{Context, Node, OwnedAs};
+use crate::Property;
+use crate::store::Stored;
 
 /// The elements whose owner is not in the model, and one of each ownership cycle. A membership
 /// whose own owner is missing is not among them, since its member is.
@@ -71,4 +73,20 @@ pub(crate) fn is_deeper_than(context: &Context, depth: usize) -> bool {
         level = level.into_iter().flat_map(Node::contents).collect();
     }
     !level.is_empty()
+}
+
+/// The sum over all elements of the declared names from the top down to each, in bytes.
+pub(crate) fn total_path_bytes(context: &Context) -> u64 {
+    let tops = context.nodes().filter(|node| node.container().is_none());
+    let mut waiting: Vec<_> = tops.map(|top| (top, 0)).collect();
+    let mut total: u64 = 0;
+    while let Some((node, bytes_above)) = waiting.pop() {
+        let name = node.supplied_text(Property::DeclaredName);
+        let bytes = bytes_above + name.map_or(0, str::len) as u64;
+        if name.is_some() {
+            total = total.saturating_add(bytes);
+        }
+        waiting.extend(node.contents().map(|content| (content, bytes)));
+    }
+    total
 }

@@ -125,6 +125,37 @@ fn a_quadratic_answer_is_refused_with_the_limit() {
 }
 
 #[test]
+fn many_usages_of_a_wide_definition_share_what_they_inherit() {
+    // Worked out for each usage, these 50 million memberships would be past the limit.
+    let mut sketch = Sketch::new();
+    sketch.add("PartDefinition", "Wide");
+    for number in 0..20_000 {
+        let usage = format!("usage{number}");
+        sketch.add("PartUsage", &format!("Wide::part{number}"));
+        sketch.add("PartUsage", &usage);
+        sketch.relate(&usage, "FeatureTyping", "Wide");
+    }
+    let model = sketch.load();
+    for number in 0..2_500 {
+        let usage = model.get(&*format!("usage{number}")).unwrap();
+        assert!(usage.get(Property::InheritedMembership).is_ok());
+    }
+}
+
+#[test]
+fn a_full_export_refuses_qualified_names_of_many_gigabytes() {
+    let mut sketch = Sketch::new();
+    sketch.add("Package", "top");
+    sketch.with(serde_json::json!({"declaredName": "x".repeat(1_000_000)}));
+    for number in 0..5_000 {
+        sketch.add("Package", &format!("top::n{number}"));
+    }
+    let options = WriteOptions::default().properties(PropertySet::Full);
+    let error = sketch.load().write(&mut std::io::sink(), &options);
+    assert_eq!(error.unwrap_err().kind(), ErrorKind::Limit);
+}
+
+#[test]
 fn parts_nested_100_000_deep_have_their_features() {
     let mut sketch = Sketch::new();
     sketch.add("PartUsage", "n0");

@@ -19,6 +19,9 @@ use crate::{Class, Error, ErrorKind, Property};
 /// the depth.
 pub(crate) const MAX_DEPTH: usize = 10_000;
 
+/// How many bytes all qualified names may have together. A long name is repeated in every name below it.
+const MAX_NAME_BYTES: u64 = 4_000_000_000;
+
 impl Obstacle {
     fn into_error(self) -> Error {
         match self {
@@ -82,6 +85,10 @@ impl Expansion {
             let message = format!(
                 "ownership nests more than {MAX_DEPTH} deep, so the qualified names are too long to list"
             );
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        if tree::total_path_bytes(context) > MAX_NAME_BYTES {
+            let message = "the qualified names are too long to list: the limit is 4 GB in all";
             return Err(Error::new(ErrorKind::Limit, message));
         }
         check_size(context, &mut rows.iter().map(|&row_id| row_id.into()))?;

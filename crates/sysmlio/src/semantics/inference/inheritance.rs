@@ -1,8 +1,8 @@
 //! The memberships that a type inherits: all that its supertypes pass on, without the features that
 //! are redefined on the way.
 //!
-//! A type that adds nothing shares its supertype's list, so many usages of one definition cost no more
-//! than one.
+//! Types that redefine nothing and have the same supertypes share one list, so many usages of one
+//! definition cost no more than one.
 
 use super::notes::Heading;
 use super::query::Closure;
@@ -11,7 +11,7 @@ use crate::base::Map;
 use crate::{Class, Property};
 
 /// Which specializations pass memberships on.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Through {
     All,
     /// A recursive import leaves out implied ones, or every element would bring in the library.
@@ -35,11 +35,7 @@ impl Query<'_> {
 
     fn work_out_inherited(&mut self, owner: Number, through: Through) -> Found<List> {
         let generals = through.step(self, owner)?;
-        let mut memberships =
-            self.gather(&generals, &|query, general| query.close(&through, general))?;
-        if generals.len() > 1 {
-            memberships = self.without_those_redefined(memberships.to_vec())?;
-        }
+        let mut memberships = self.passed_on_by(&generals, through)?;
         // In a cycle of specializations, its own memberships come back to it.
         let height = self.height(owner)?;
         let as_high = self.filter(&generals, &|query, general| {
@@ -52,6 +48,24 @@ impl Query<'_> {
             })?;
         }
         self.without_those_replaced_in(owner, memberships)
+    }
+
+    /// The memberships that these supertypes pass on together.
+    fn passed_on_by(&mut self, generals: &[Number], through: Through) -> Found<List> {
+        let gather = |query: &mut Self| {
+            query.gather(generals, &|query, general| query.close(&through, general))
+        };
+        if generals.len() <= 1 {
+            return gather(self);
+        }
+        let key = (generals.to_vec(), through);
+        if let Some(known) = self.memory.merged.get(&key) {
+            return Ok(known.clone());
+        }
+        let all = gather(self)?;
+        let merged = self.without_those_redefined(all.to_vec())?;
+        self.memory.merged.insert(key, merged.clone());
+        Ok(merged)
     }
 
     /// The feature of a membership, with its [`redefinition_roots`](Self::redefinition_roots).

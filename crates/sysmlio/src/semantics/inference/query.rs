@@ -17,6 +17,7 @@ use std::sync::{MutexGuard, PoisonError};
 
 use foldhash::fast::FixedState;
 
+use super::inheritance::Through;
 use super::notes::{Heading, Notes};
 use super::number_table::NumberTable;
 use super::standard::Standard;
@@ -76,6 +77,10 @@ pub(in crate::semantics) struct Memory {
     /// Rules go through long lists that mix the layers, and these two spare a branch for each item.
     pub(super) classes: RefCell<NumberTable<Option<Class>>>,
     pub(super) targets: NumberTable<Option<Number>>,
+    /// For an element with many relationships, those of one metaclass. Each of its members asks for some.
+    pub(super) owned_by_class: Map<(Number, Class), Found<List>>,
+    /// What several supertypes pass on together. Most usages of one definition have the same ones.
+    pub(super) merged: Map<(Vec<Number>, Through), List>,
     work_done: usize,
     hasher: FixedState,
 }
@@ -91,6 +96,8 @@ impl Memory {
             added_by_id: None,
             classes: RefCell::default(),
             targets: NumberTable::default(),
+            owned_by_class: Map::with_hasher(hasher.clone()),
+            merged: Map::with_hasher(hasher.clone()),
             work_done: 0,
             hasher,
         }

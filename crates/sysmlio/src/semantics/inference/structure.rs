@@ -74,8 +74,20 @@ impl<'m> Query<'m> {
     /// Its declared relationships of `class`.
     #[inline(never)]
     pub(super) fn owned(&mut self, element: Number, class: Class) -> Found<List> {
+        /// Up to this many, looking through them again is faster than remembering.
+        const FEW: usize = 32;
+
         let relationships = self.relationships(self.present(element)?);
-        self.select(relationships, class)
+        if relationships.len() <= FEW {
+            return self.select(relationships, class);
+        }
+        if let Some(known) = self.memory.owned_by_class.get(&(element, class)) {
+            return known.clone();
+        }
+        let selected = self.select(relationships, class);
+        let remembered = &mut self.memory.owned_by_class;
+        remembered.insert((element, class), selected.clone());
+        selected
     }
 
     /// The targets of those.
