@@ -1,8 +1,9 @@
 //! The semantics layer: what the stored values mean together.
 //!
-//! It works out ownership, names, supertypes and the derived properties, and knows the names of the
+//! It works out ownership, names, supertypes and the derived properties, and has an outline of the
 //! standard library. A [`Context`] is a dataset with the answers that are worth remembering, and a
-//! [`Node`] is one element in it. The rules are plain functions of a node, grouped by topic.
+//! [`Node`] is one element in it. The [`rules`] that read only what is declared are plain functions of a
+//! node. [`inference`] has those that need inheritance, implied relationships or the library.
 //!
 //! Invariants:
 //! - Nothing is computed until it is asked for, so a load never pays for this layer.

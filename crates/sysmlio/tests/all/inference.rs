@@ -325,8 +325,7 @@ fn the_payload_of_a_transition_has_the_name_of_its_triggers() {
 }
 
 #[test]
-fn what_inference_adds_does_not_change_a_lean_form() {
-    // The file's `feature` follows from the rest by the specification, and was dropped before too.
+fn a_lean_form_keeps_a_supplied_value_that_only_inference_would_give_again() {
     let mut sketch = vehicles();
     let minimal = WriteOptions::default().properties(PropertySet::Minimal);
     let before = written(&sketch.load(), minimal.clone());
