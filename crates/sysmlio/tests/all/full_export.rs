@@ -1,6 +1,8 @@
 //! `PropertySet::Full`: repeatable, the same in every format, and with no relationship twice.
 
-use sysmlio::{Diff, Format, Id, Matching, Model, Property, PropertySet, Value, WriteOptions};
+use sysmlio::{
+    Diff, Element, Format, Id, Matching, Model, Property, PropertySet, Value, WriteOptions,
+};
 
 use crate::sketch::Sketch;
 use crate::support::*;
@@ -60,6 +62,35 @@ fn a_type_that_only_a_supplied_value_gives_becomes_a_typing() {
     let engine = export.get("engine").unwrap();
     assert_eq!(shown(engine, Property::Type), "Engine");
     assert!(shown(engine, Property::Feature).contains("Engine::piston"));
+    assert_eq!(engine.label(), "part engine : Engine");
+}
+
+#[test]
+fn an_export_has_the_outline_of_its_model() {
+    fn labels(element: Element, all: &mut Vec<String>) {
+        all.push(element.keyword());
+        element.outline().for_each(|inner| labels(inner, all));
+    }
+    let [lean, export] = [load(EXAMPLE), load(full(&load(EXAMPLE)))].map(|model| {
+        let mut all = Vec::new();
+        model.roots().for_each(|root| labels(root, &mut all));
+        all
+    });
+    assert_eq!(export, lean);
+}
+
+#[test]
+fn a_recursive_import_leaves_out_the_implied_relationships_of_a_file_too() {
+    let mut sketch = Sketch::new();
+    sketch
+        .add("Package", "All")
+        .add("PartDefinition", "All::Engine")
+        .add("Package", "Importer")
+        .relate("Importer", "NamespaceImport", "All")
+        .with(serde_json::json!({"isRecursive": true}));
+    let export = load_without_derived(full(&sketch.load()));
+    let members = shown(export.get("Importer").unwrap(), Property::Member);
+    assert_eq!(members, "All::Engine");
 }
 
 #[test]
@@ -90,6 +121,7 @@ fn every_file_of_the_corpus_has_a_full_export_that_is_its_own() {
         let export = load(full(&original));
         let again = load(full(&export));
         assert!(export.len() >= original.len());
-        assert_eq!(again.len(), export.len(), "{}", path.display());
+        let diff = Diff::new(&export, &again, Matching::Id);
+        assert!(diff.is_empty(), "{}", path.display());
     }
 }

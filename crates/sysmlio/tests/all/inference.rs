@@ -214,6 +214,9 @@ fn a_value_that_needs_a_missing_element_names_it() {
         .get(Property::Feature)
         .unwrap_err();
     assert_eq!(error.missing(), Some("gone".into()));
+    let error = model.lookup("car::engine").unwrap_err().to_string();
+    assert!(error.contains("it needs `gone`"), "{error}");
+    assert_eq!(found(&model, "Car::wheel").unwrap(), "Car::_wheel");
     assert_eq!(
         own_ids(&model, "Engine", Property::Feature),
         ["Engine::mass"]
@@ -243,6 +246,27 @@ fn unnamed_members_of_the_library_are_no_unresolved_references() {
     assert!(unresolved.len() > 50);
     assert!(unresolved.into_iter().all(|id| library::name(id).is_some()));
     assert_eq!(total_count(export.check().findings()), 0);
+}
+
+#[test]
+fn a_reference_to_nothing_is_self_only_in_a_classification_test() {
+    let mut sketch = Sketch::new();
+    sketch
+        .add("FeatureReferenceExpression", "_lone")
+        .add("OperatorExpression", "_test")
+        .with(json!({"operator": "@"}))
+        .add_through("ParameterMembership", "Feature", "_test::_left")
+        .add_through(
+            "FeatureValue",
+            "FeatureReferenceExpression",
+            "_test::_left::_it",
+        );
+    let model = sketch.load_implied();
+    assert_eq!(value(&model, "_lone", Property::Referent), "");
+    assert_eq!(
+        value(&model, "_test::_left::_it", Property::Referent),
+        "Base::Anything::self"
+    );
 }
 
 #[test]

@@ -26,11 +26,12 @@ use walrus::{
 /// A function that LLVM inlines into an ungated caller stays in the primary, so a large one needs
 /// `#[inline(never)]`. Drop glue and other generic code is named after `core` or `alloc`, so it moves
 /// only if no ungated function calls it.
-const GATES: [&str; 9] = [
+const GATES: [&str; 10] = [
     // There is no value of these types without the outline.
     "sysmlio::semantics::inference::query::Query>",
     "sysmlio::semantics::inference::query::Search as",
     "sysmlio::semantics::library::outline::Outline>",
+    "sysmlio::operations::query::lookup::Descent>",
     "sysmlio::io::write::full::FullWriter>::write_chunk",
     // All that these modules have are rules, some of them behind a trait.
     "sysmlio::semantics::inference::inheritance::",

@@ -4,12 +4,12 @@ use super::naming::display_name;
 use super::outer;
 use crate::base::Set;
 use crate::base::spelling::did_you_mean;
-use crate::semantics::inference::{self, Query};
+use crate::semantics::inference::{self, Obstacle, Query};
 use crate::semantics::name_index::{self, Scope};
 use crate::semantics::notation::split_qualified_name;
 use crate::semantics::{Context, ElementNumber, Node, library, names};
 use crate::store::Stored;
-use crate::{Class, Error, ErrorKind, Model, Property};
+use crate::{Class, Error, ErrorKind, Model, NotAvailable, Property};
 
 /// How many elements the message about an ambiguous name lists.
 const CANDIDATES_SHOWN: usize = 8;
@@ -18,20 +18,20 @@ const SHORTEST_ID_PREFIX: usize = 4;
 
 /// The element with this qualified name, in any layer.
 pub(crate) fn find(context: &Context, qualified_name: &str) -> Option<ElementNumber> {
-    match all_found(context, qualified_name)[..] {
+    match all_found(context, qualified_name).ok()?[..] {
         [only] => Some(only),
         _ => None,
     }
 }
 
 /// The one element with this name from the top of the model or the library. If there is none, all that
-/// the name leads to from any element further down.
-fn all_found(context: &Context, qualified_name: &str) -> Vec<ElementNumber> {
+/// the name leads to from any element further down. It fails if a missing element or a limit may hide one.
+fn all_found(context: &Context, qualified_name: &str) -> Result<Vec<ElementNumber>, Error> {
     if let Some(owned) = find_owned(context, qualified_name) {
-        return vec![owned.number()];
+        return Ok(vec![owned.number()]);
     }
     if context.dataset().is_stream || !inference::is_available() {
-        return Vec::new();
+        return Ok(Vec::new());
     }
     all_inferred(context, qualified_name)
 }
@@ -39,43 +39,69 @@ fn all_found(context: &Context, qualified_name: &str) -> Vec<ElementNumber> {
 /// The part of [`all_found`] that needs inference. It is not inlined, so that a browser can fetch it with
 /// the library's outline.
 #[inline(never)]
-fn all_inferred(context: &Context, qualified_name: &str) -> Vec<ElementNumber> {
-    let names = split_qualified_name(qualified_name);
-    let (first, rest) = (&names[0], &names[1..]);
-    let at_top = named(&name_index::candidates(context, None, first), first);
-    let mut query = Query::new(context);
-    let mut found = descend_from_each(&mut query, &at_top, rest);
-    // All of the library's packages begin with a capital, which spares opening it for most misses.
-    if found.is_empty() && first.starts_with(|letter: char| letter.is_ascii_uppercase()) {
-        let package = query.library_package(first);
-        found.extend(package.and_then(|package| descend(&mut query, package, rest)));
-    }
-    if !found.is_empty() || !at_top.is_empty() || rest.is_empty() {
-        found.truncate(1);
-        return found;
-    }
-    let all: Vec<_> = context.nodes().collect();
-    // A root namespace may have the first name through an import or an alias.
-    let mut roots = all.clone();
-    roots.retain(|&node| node.is_a(Class::Namespace) && names::is_root_namespace(node));
-    match descend_from_each(&mut query, &roots, &names).first() {
-        Some(&from_root) => vec![from_root],
-        None => descend_from_each(&mut query, &named(&all, first), rest),
+fn all_inferred(context: &Context, qualified_name: &str) -> Result<Vec<ElementNumber>, Error> {
+    let mut descent = Descent {
+        query: Query::new(context),
+        obstacle: None,
+    };
+    let found = descent.search(context, &split_qualified_name(qualified_name));
+    match descent.obstacle.filter(|_| found.is_empty()) {
+        None => Ok(found),
+        Some(obstacle) => {
+            let reason = NotAvailable::from_obstacle(context, obstacle).reason();
+            let message = format!("`{qualified_name}` cannot be looked up, because {reason}");
+            Err(Error::new(ErrorKind::UnknownName, message))
+        }
     }
 }
 
-/// The different elements that a path of names leads to from any of `starts`.
-fn descend_from_each(query: &mut Query, starts: &[Node], names: &[String]) -> Vec<ElementNumber> {
-    let found = starts
-        .iter()
-        .filter_map(|start| descend(query, start.number(), names));
-    let found = found.collect();
-    query.distinct(found)
+/// Follows a path of names through owned, imported and inherited members.
+struct Descent<'m> {
+    query: Query<'m>,
+    /// The first thing that may have hidden a member.
+    obstacle: Option<Obstacle>,
 }
 
-fn descend(query: &mut Query, start: ElementNumber, names: &[String]) -> Option<ElementNumber> {
-    let mut names = names.iter();
-    names.try_fold(start, |namespace, name| query.member_named(namespace, name))
+impl Descent<'_> {
+    fn search(&mut self, context: &Context, names: &[String]) -> Vec<ElementNumber> {
+        let (first, rest) = (&names[0], &names[1..]);
+        let at_top = named(&name_index::candidates(context, None, first), first);
+        let mut found = self.descend_from_each(&at_top, rest);
+        // All of the library's packages begin with a capital, which spares opening it for most misses.
+        if found.is_empty() && first.starts_with(|letter: char| letter.is_ascii_uppercase()) {
+            let package = self.query.library_package(first);
+            found.extend(package.and_then(|package| self.descend(package, rest)));
+        }
+        if !found.is_empty() || !at_top.is_empty() || rest.is_empty() {
+            found.truncate(1);
+            return found;
+        }
+        let all: Vec<_> = context.nodes().collect();
+        // A root namespace may have the first name through an import or an alias.
+        let mut roots = all.clone();
+        roots.retain(|&node| node.is_a(Class::Namespace) && names::is_root_namespace(node));
+        match self.descend_from_each(&roots, names).first() {
+            Some(&from_root) => vec![from_root],
+            None => self.descend_from_each(&named(&all, first), rest),
+        }
+    }
+
+    /// The different elements that a path of names leads to from any of `starts`.
+    fn descend_from_each(&mut self, starts: &[Node], names: &[String]) -> Vec<ElementNumber> {
+        let found = starts
+            .iter()
+            .filter_map(|start| self.descend(start.number(), names));
+        let found = found.collect();
+        self.query.distinct(found)
+    }
+
+    fn descend(&mut self, start: ElementNumber, names: &[String]) -> Option<ElementNumber> {
+        names.iter().try_fold(start, |namespace, name| {
+            let member = self.query.member_named(namespace, name);
+            self.obstacle = self.obstacle.or(member.err());
+            member.ok()?
+        })
+    }
 }
 
 /// The element that this qualified name leads to through owned members alone.
@@ -122,7 +148,7 @@ pub(crate) fn lookup(model: &Model, id_or_name: &str) -> Result<ElementNumber, E
     let is_qualified = id_or_name.contains("::");
     // A plain name means an element of the model before a package of the library.
     let found = match is_qualified {
-        true => all_found(context, id_or_name),
+        true => all_found(context, id_or_name)?,
         false => find_owned(context, id_or_name)
             .map(Node::number)
             .into_iter()

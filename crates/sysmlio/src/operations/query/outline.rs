@@ -1,6 +1,6 @@
 //! The outline: the containment tree as the textual notation would show it.
 //!
-//! It adds imports and aliases to the tree, and leaves out what an element's label shows already.
+//! It adds imports and aliases to the tree, and leaves out what is implied or an element's label shows already.
 
 use crate::semantics::{Context, Node, OwnedAs, names, tree};
 use crate::store::Stored;
@@ -48,11 +48,13 @@ fn is_import_or_alias(content: Node) -> bool {
     content.owned_as() == Some(OwnedAs::Relationship) && (content.is_a(Class::Import) || is_alias)
 }
 
-/// Whether it is a relationship that owns only parts of a declaration: a value, a feature chain or
-/// an import's filter.
+/// Whether it is a relationship that owns only parts of a declaration: a value, a feature chain, an
+/// import's filter or something implied.
 fn holds_only_details(content: Node) -> bool {
     let classes = [Class::FeatureValue, Class::Specialization, Class::Import];
-    content.is_owned_relationship() && classes.into_iter().any(|class| content.is_a(class))
+    content.is_owned_relationship()
+        && (content.is_true(Property::IsImplied)
+            || classes.into_iter().any(|class| content.is_a(class)))
 }
 
 /// Whether the declaration of `owner` stands for `member` too.
@@ -63,5 +65,8 @@ fn is_in_label_of(owner: Node, member: Node) -> bool {
             && member.is_true(Property::IsEnd)
             && member.supplied(Property::DeclaredName).is_none()
     };
-    is_multiplicity || member.is_a(Class::ConjugatedPortDefinition) || is_unnamed_end()
+    is_multiplicity
+        || member.is_a(Class::ConjugatedPortDefinition)
+        || member.is_true(Property::IsImplied)
+        || is_unnamed_end()
 }

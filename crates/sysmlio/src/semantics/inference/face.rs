@@ -48,10 +48,12 @@ pub(crate) enum Obstacle {
 
 /// Whether the input's value for a derived property may say something that no rule can know.
 pub(super) fn has_value_of_its_own(node: Node, slot: u8) -> bool {
-    matches!(
-        standing(node, slot),
-        Standing::Source | Standing::Unconfirmed
-    )
+    match standing(node, slot) {
+        Standing::Source | Standing::Unconfirmed => true,
+        // The element has all its implied relationships, so inference would not find more behind the value.
+        Standing::Implied => node.is_true(Property::IsImpliedIncluded),
+        Standing::Redundant => false,
+    }
 }
 
 /// Whether inference adds to what the input gives for a stored property: the implied relationships, and

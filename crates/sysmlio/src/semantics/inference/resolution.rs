@@ -1,7 +1,7 @@
 //! Finds the members that a namespace has by inheritance, by import or under an alias.
 
 use super::inheritance::Through;
-use super::{Found, List, Number, Query, Stop};
+use super::{Found, List, Number, Obstacle, Query, Stop};
 use crate::{Class, Property};
 
 impl Query<'_> {
@@ -12,35 +12,46 @@ impl Query<'_> {
 
     /// The first member of `namespace` that has this name or short name. Its own come first, then the
     /// imported ones, and then the inherited ones. Visibility hides only what is not passed on to it.
-    pub fn member_named(&mut self, namespace: Number, name: &str) -> Option<Number> {
-        let kinds: [fn(&mut Self, Number) -> Found<List>; 3] = [
-            |query, namespace| query.owned(namespace, Class::Membership),
+    ///
+    /// A missing element may hide some members, and others are still found. It is an error only if it may
+    /// have hidden this one.
+    pub fn member_named(
+        &mut self,
+        namespace: Number,
+        name: &str,
+    ) -> Result<Option<Number>, Obstacle> {
+        let kinds: [fn(&mut Self, Number) -> Found<List>; 4] = [
+            |query, namespace| query.owned(namespace, Class::Element),
             Self::imported,
-            Self::inherited_as_far_as_known,
+            |query, namespace| query.inherited(namespace, Through::All),
+            // Where an implied specialization needs a missing element, declared ones still pass members on.
+            |query, namespace| match query.inherited(namespace, Through::All) {
+                Err(Stop::Missing(_)) => query.inherited(namespace, Through::Declared),
+                _ => Ok(List::Empty),
+            },
         ];
+        let mut first_obstacle = None;
         for kind in kinds {
-            // A missing element may hide some members, and others are still found.
-            let memberships = self.ask(|query| kind(query, namespace)).unwrap_or_default();
-            for membership in memberships.iter() {
-                if self
-                    .ask(|query| query.gives_name(membership, name))
-                    .unwrap_or(false)
-                {
-                    return self
-                        .target(membership)
-                        .filter(|member| !member.is_missing());
+            let memberships = self.ask(|query| kind(query, namespace));
+            first_obstacle = first_obstacle.or(memberships.as_ref().err().copied());
+            for membership in memberships.unwrap_or_default().iter() {
+                match self.ask(|query| query.member_if_named(membership, name)) {
+                    Ok(None) => {}
+                    Ok(member) => return Ok(member),
+                    Err(obstacle) => first_obstacle = first_obstacle.or(Some(obstacle)),
                 }
             }
         }
-        None
+        first_obstacle.map_or(Ok(None), Err)
     }
 
-    /// Where an implied specialization needs a missing element, declared ones still pass members on.
-    fn inherited_as_far_as_known(&mut self, namespace: Number) -> Found<List> {
-        match self.inherited(namespace, Through::All) {
-            Err(Stop::Missing(_)) => self.inherited(namespace, Through::Declared),
-            inherited => inherited,
+    fn member_if_named(&mut self, relationship: Number, name: &str) -> Found<Option<Number>> {
+        let is_membership = self.is_a(self.present(relationship)?, Class::Membership);
+        if !is_membership || !self.gives_name(relationship, name)? {
+            return Ok(None);
         }
+        let member = self.target(relationship);
+        member.map(|member| self.present(member)).transpose()
     }
 
     fn gives_name(&mut self, membership: Number, name: &str) -> Found<bool> {

@@ -10,17 +10,29 @@ use crate::semantics::{scattered, types};
 use crate::{Class, Property};
 
 impl Query<'_> {
-    /// What it specializes by its own relationships, without implied ones.
+    /// What it specializes by its own relationships, without implied ones, even those that a file has.
     pub(super) fn declared_generals(&mut self, element: Number) -> Found<List> {
-        self.generals_with(element, &[])
+        let mut relationships = self.relationships(element).to_vec();
+        relationships.retain(|&relationship| !self.is_implied(relationship));
+        self.generals_through(element, &relationships, &[])
     }
 
     /// The targets of its own specializations and of the `implied` ones, and then the last feature of
     /// its chain. In that order, a file that has the implied ones gives the same list.
     fn generals_with(&mut self, element: Number, implied: &[Number]) -> Found<List> {
+        let relationships = self.relationships(element);
+        self.generals_through(element, &relationships, implied)
+    }
+
+    fn generals_through(
+        &mut self,
+        element: Number,
+        relationships: &[Number],
+        implied: &[Number],
+    ) -> Found<List> {
         let mut generals = Vec::new();
         let mut last_in_chain = None;
-        for relationship in self.relationships(element).iter() {
+        for &relationship in relationships {
             let class = self.class(relationship);
             if relationship.is_missing() {
                 generals.push(relationship);

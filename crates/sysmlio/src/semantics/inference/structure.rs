@@ -281,6 +281,19 @@ impl<'m> Query<'m> {
         }
     }
 
+    /// Whether a reference expression stands for the left-out operand of a test or cast, as in `@Safety`.
+    pub(super) fn is_omitted_operand(&mut self, expression: Number) -> Found<bool> {
+        if self.referent(expression)?.is_some() {
+            return Ok(false);
+        }
+        let Some(parameter) = self.owner_through(expression, Class::FeatureValue)? else {
+            return Ok(false);
+        };
+        let test = self.owning(parameter, Class::OperatorExpression)?;
+        let operator = test.and_then(|test| self.text(test, Property::Operator));
+        Ok(matches!(operator, Some("@" | "istype" | "hastype" | "as")))
+    }
+
     /// The feature that an assignment changes.
     pub(super) fn assigned_feature(&mut self, assignment: Number) -> Found<Option<Number>> {
         let members = self.members_beside(assignment, Class::FeatureMembership)?;

@@ -3,6 +3,7 @@
 //! The rules first give *candidates*. One is then left out if another general already specializes its
 //! target, as KerML 8.4.2 asks. A redefinition says more than that, and so stays.
 
+use crate::semantics::flags::Flags;
 use crate::semantics::inference::{Found, List, Number, Query, Question, Stop};
 use crate::{Class, Property};
 
@@ -62,6 +63,12 @@ impl<'m> Query<'m> {
                 .any(|(_, earlier)| earlier[..] == chain[..]);
             if !is_repeated && chain[..] != [element] && !self.declares(element, *class, chain)? {
                 let relationship = self.add_implied(element, *class, index);
+                if *class == Class::FeatureTyping
+                    && self.types_without_typing(element).contains(&chain[0])
+                {
+                    // The user declared this type, and only the file's tool wrote no typing for it.
+                    self.added_mut(relationship).flags = Flags::default();
+                }
                 self.aim(relationship, chain);
                 candidates.push(relationship);
             }

@@ -160,7 +160,10 @@ impl Query<'_> {
             },
             (C::MultiplicityRange, P::UpperBound) => self.bounds(element)?.last().copied().into(),
             (C::FeatureReferenceExpression, P::Referent) => {
-                List::One(self.referent_or_self(element)?)
+                match self.is_omitted_operand(element)? {
+                    true => List::One(self.referent_or_self(element)?),
+                    false => self.referent(element)?.into(),
+                }
             }
             (C::FeatureChainExpression, P::TargetFeature) => self.referent(element)?.into(),
             (C::MetadataAccessExpression, P::ReferencedElement) => {
