@@ -38,11 +38,11 @@ impl<'m> Element<'m> {
     }
 
     /// The elements that refer to it, each with the name of its property. Purely derived properties
-    /// are left out. The first call builds an index.
+    /// are left out. The first two calls take a pass over the model, and later ones use an index.
     pub fn incoming(self) -> impl ExactSizeIterator<Item = (Element<'m>, &'m str)> {
         let model = self.model();
         let references = match (self.stored(), self.id()) {
-            (Some(node), _) => incoming::references_to(node).collect(),
+            (Some(node), _) => incoming::references_to(node),
             (None, Some(id)) => incoming::references_to_id(model.context(), id),
             (None, None) => Vec::new(),
         };

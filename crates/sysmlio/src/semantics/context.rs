@@ -5,6 +5,7 @@
 //! exceptions are those that take long to build: whoever uses [`Context::rewriter`] brings the
 //! forest and the indexes up to date, and [`Reach`] is about the model as it was read.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, OnceLock};
 
 use super::incoming::Incoming;
@@ -37,13 +38,14 @@ pub(super) struct Cache {
     pub reach: Option<Reach>,
     pub scattered: OnceLock<Scattered>,
     /// An edit forgets what this holds about the model, and keeps what it holds about the library.
-    pub inferred: Mutex<Option<Box<Memory>>>,
+    pub inferred: OnceLock<Box<Mutex<Memory>>>,
     may_have_supplied_values: OnceLock<bool>,
     /// Whether there has been an edit, so that more are likely.
     pub is_being_edited: bool,
 
     // Every edit forgets the rest.
     pub incoming: OnceLock<Incoming>,
+    pub has_searched_incoming: AtomicBool,
     pub types: RememberedTypes,
     pub heights: Memo<Height>,
     pub height_search: Mutex<()>,
@@ -167,7 +169,8 @@ impl Context {
         let cache = &mut self.cache;
         cache.is_being_edited = true;
         cache.incoming.take();
-        if let Ok(Some(memory)) = cache.inferred.get_mut() {
+        *cache.has_searched_incoming.get_mut() = false;
+        if let Some(Ok(memory)) = cache.inferred.get_mut().map(|lock| lock.get_mut()) {
             memory.forget_model();
         }
         cache.types = RememberedTypes::default();

@@ -237,3 +237,21 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_search_for_incoming_references_agrees_with_their_index() {
+    let incoming = |model: &sysmlio::Model, position: usize| {
+        let references = model.elements().nth(position).unwrap().incoming();
+        let described = references.map(|(source, name)| format!("{source:?} {name}"));
+        described.collect::<Vec<_>>()
+    };
+    let indexed = load(EXAMPLE);
+    incoming(&indexed, 0);
+    for position in 0..indexed.len() {
+        // The first question to a model is answered by a search.
+        assert_eq!(
+            incoming(&load(EXAMPLE), position),
+            incoming(&indexed, position)
+        );
+    }
+}

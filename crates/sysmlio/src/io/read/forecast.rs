@@ -32,20 +32,19 @@ impl Forecast {
         }
     }
 
-    /// Whether more bytes are expected.
-    pub fn has_more(&self) -> bool {
-        self.parsed_bytes < self.total_bytes
+    /// How many more bytes are expected.
+    pub fn remaining_bytes(&self) -> u64 {
+        self.total_bytes.saturating_sub(self.parsed_bytes)
     }
 
     /// Notes that `length` more bytes have been parsed.
     pub fn advance(&mut self, destination: &mut Destination, length: usize) {
         self.parsed_bytes += length as u64;
-        if self.parsed_bytes <= self.due_at || !self.has_more() {
+        if self.parsed_bytes <= self.due_at || self.remaining_bytes() == 0 {
             return;
         }
         self.due_at = self.parsed_bytes * GROWTH_BETWEEN_FORECASTS;
-        let still_to_come =
-            (self.total_bytes - self.parsed_bytes) as f64 / self.parsed_bytes as f64;
+        let still_to_come = self.remaining_bytes() as f64 / self.parsed_bytes as f64;
         let elements = (destination.intake.count() - self.elements_at_start) as usize;
         let store = &mut destination.intake.dataset.store;
         store.forecast(

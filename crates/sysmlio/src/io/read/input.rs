@@ -105,12 +105,21 @@ impl Input {
     #[cfg(all(feature = "gzip", not(target_family = "wasm")))]
     pub fn split_off_gzip(&mut self) -> (Option<&mut Inflater>, &mut Input) {
         // The borrow checker does not let one `match` return either `self` or a part of it.
-        if !matches!(self.stage.as_deref(), Some(Stage::Gzip { .. })) {
+        if !self.is_gzip() {
             return (None, self);
         }
         match self.stage.as_deref_mut() {
             Some(Stage::Gzip { inflater, content }) => (Some(inflater), content),
             _ => unreachable!("the stage was just seen to be gzip"),
+        }
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    pub fn is_gzip(&self) -> bool {
+        match self.stage.as_deref() {
+            #[cfg(feature = "gzip")]
+            Some(Stage::Gzip { .. }) => true,
+            _ => false,
         }
     }
 

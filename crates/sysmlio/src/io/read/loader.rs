@@ -211,10 +211,17 @@ impl Loader {
         static CORES: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| {
             std::thread::available_parallelism().map_or(1, usize::from)
         });
+        /// Starting the thread and filling its buffers takes a millisecond or two. Reading alone wins that
+        /// back only over this many bytes, and inflating does at once.
+        const WORTH_A_THREAD: u64 = 16 << 20;
+
+        let remaining = self.forecast.as_ref().map_or(0, Forecast::remaining_bytes);
+        let is_gzip = self.input.as_ref().is_some_and(Input::is_gzip);
         let threads = match self.threads {
             // An input of unknown size may stall, and would hold back an error that the parser has
             // found.
-            0 if !self.forecast.as_ref().is_some_and(Forecast::has_more) => 1,
+            0 if remaining == 0 => 1,
+            0 if remaining < WORTH_A_THREAD && !is_gzip => 1,
             0 => *CORES,
             threads => threads,
         };

@@ -13,7 +13,7 @@
 //!   with the model.
 
 use std::cell::RefCell;
-use std::sync::{MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use foldhash::fast::FixedState;
 
@@ -120,9 +120,7 @@ impl Memory {
 /// The right to ask questions about one model. Other threads wait until it is dropped.
 pub(crate) struct Query<'m> {
     pub(super) context: &'m Context,
-    guard: MutexGuard<'m, Option<Box<Memory>>>,
-    /// This is taken out of `guard` and put back at the end, so a panic leaves no open question.
-    pub(super) memory: Box<Memory>,
+    pub(super) memory: MutexGuard<'m, Memory>,
     depth: usize,
     /// The questions that were put off just now, innermost first.
     deferred: Vec<(Question, Number, Work<'m>)>,
@@ -132,22 +130,19 @@ pub(crate) struct Query<'m> {
     pub(super) latest_values: Vec<Option<(Number, List)>>,
 }
 
-impl Drop for Query<'_> {
-    fn drop(&mut self) {
-        if !std::thread::panicking() {
-            let blank = Box::new(Memory::new(self.memory.hasher.clone()));
-            *self.guard = Some(std::mem::replace(&mut self.memory, blank));
-        }
-    }
-}
-
 impl<'m> Query<'m> {
     /// Only where inference [is available](super::is_available).
     pub fn new(context: &'m Context) -> Self {
-        let lock = context.cache.inferred.lock();
-        let mut guard = lock.unwrap_or_else(PoisonError::into_inner);
-        let blank = || Box::new(Memory::new(context.store().hasher()));
-        let mut memory = guard.take().unwrap_or_else(blank);
+        let blank = || Memory::new(context.store().hasher());
+        let inferred = &context.cache.inferred;
+        let lock = inferred.get_or_init(|| Box::new(Mutex::new(blank())));
+        let mut memory = lock.lock().unwrap_or_else(|poisoned| {
+            // A panic may have left a question open, with its answer noted as empty.
+            lock.clear_poison();
+            let mut memory = poisoned.into_inner();
+            *memory = blank();
+            memory
+        });
         if memory.standard.is_none() {
             let standard = Standard::new(context);
             if !standard.is_only_outline() {
@@ -157,7 +152,6 @@ impl<'m> Query<'m> {
         }
         Self {
             context,
-            guard,
             memory,
             depth: 0,
             deferred: Vec::new(),
