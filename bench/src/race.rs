@@ -138,9 +138,7 @@ impl Race {
 
     /// The median time of a job on the workload with this name.
     pub fn seconds(&self, name: &str, job: Job) -> Option<f64> {
-        let mut rounds = result_of(&self.workload(name)?.timings, job)?.clone();
-        rounds.sort_by(f64::total_cmp);
-        rounds.get(rounds.len() / 2).copied()
+        median(result_of(&self.workload(name)?.timings, job)?.clone())
     }
 
     /// How many times as long as sysmlio's load a job takes.
@@ -236,4 +234,9 @@ fn time(job: Job, bytes: &[u8], file: &Path, simdjson: Option<&mut Simdjson>) ->
         }
         _ => Ok(job.run(bytes)?.seconds),
     }
+}
+
+pub fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied()
 }

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use uuid::Uuid;
 
+use crate::race::median;
 use crate::targets::Bound::AtMost;
 use crate::targets::{print_heading, print_row};
 use crate::{job, workload};
@@ -45,7 +46,7 @@ pub fn run(data: &Path, rounds: usize) -> Result<()> {
     let mut costs = Vec::new();
     for (command, samples) in commands.iter().zip(samples) {
         costs.push(Cost {
-            milliseconds: median(samples),
+            milliseconds: median(samples).context("there was no round")?,
             peak_megabytes: peak_megabytes(command, folder.path())?,
         });
     }
@@ -84,18 +85,16 @@ fn write_inputs(data: &Path, folder: &Path) -> Result<()> {
         &mut liblzma::read::XzDecoder::new(full),
         &mut File::create(folder.join("full.json"))?,
     )?;
-    let library = File::open(data.join("models/stdlib.json.gz"))?;
-    std::io::copy(
-        &mut flate2::read::GzDecoder::new(library),
-        &mut File::create(folder.join("stdlib.json"))?,
-    )?;
+    let library = workload::read(&data.join("models/stdlib.json.gz"))?;
+    fs::write(folder.join("stdlib.json"), library)?;
     let lean = workload::read(&data.join("examples/SimpleVehicleModel.lean.json.gz"))?;
     fs::write(folder.join("lean.json"), &lean)?;
     fs::write(folder.join("ten.json"), copies(&lean, 10)?)?;
     Ok(())
 }
 
-/// Each copy has new ids for its own elements, and refers to the same library.
+/// Each copy has new ids for its own elements, and refers to the same library. [`workload::repeat`] would
+/// renew the library's ids too.
 fn copies(array: &[u8], count: u8) -> Result<Vec<u8>> {
     fn renew(value: &mut Value, new_ids: &HashMap<String, String>) {
         match value {
@@ -155,9 +154,4 @@ fn peak_megabytes(arguments: &str, folder: &Path) -> Result<f64> {
         .trim()
         .parse()?;
     Ok(kibibytes * 1024.0 / 1e6)
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
 }

@@ -82,6 +82,7 @@ impl<'m> Details<'m> {
         let rows = self.rows();
         let longest_name = rows.iter().map(|(name, _)| name.chars().count()).max();
         let width = longest_name.unwrap_or(0).min(MAX_NAME_WIDTH);
+        // The formatter would pad an empty title one space at a time, on each of a thousand lines.
         let blank = " ".repeat(width);
         for (name, lines) in rows {
             for (index, text) in lines.iter().enumerate() {

@@ -9,6 +9,7 @@ use std::fmt::{self, Write};
 /// ```
 pub fn printable(text: &str) -> impl fmt::Display + '_ {
     fmt::from_fn(move |formatter| {
+        // Nearly all text is plain ASCII, and one write is much quicker than one for each character.
         if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
             return formatter.write_str(text);
         }

@@ -212,7 +212,7 @@ impl Loader {
             std::thread::available_parallelism().map_or(1, usize::from)
         });
         /// Starting the thread and filling its buffers takes a millisecond or two. Reading alone wins that
-        /// back only over this many bytes, and inflating does at once.
+        /// back only over this many bytes. Inflating takes longer, so it wins that back much sooner.
         const WORTH_A_THREAD: u64 = 16 << 20;
 
         let remaining = self.forecast.as_ref().map_or(0, Forecast::remaining_bytes);

@@ -22,7 +22,7 @@ pub(crate) fn top_level(context: &Context) -> Vec<Node<'_>> {
     top
 }
 
-/// The members, imports and aliases of `owner`, without those that its label shows.
+/// The members, imports and aliases of `owner`, without implied ones and those that its label shows.
 pub(crate) fn inside(owner: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     // The label of an expression shows all of it. A calculation is an expression too, but has
     // members.
@@ -33,7 +33,8 @@ pub(crate) fn inside(owner: Node<'_>) -> impl Iterator<Item = Node<'_>> {
         .flat_map(move |content| {
             let holds_only_details = holds_only_details(content);
             let members = tree::children_through(owner, content)
-                .filter(move |&member| !holds_only_details && !is_in_label_of(owner, member));
+                .filter(move |&member| !holds_only_details && !is_in_label_of(owner, member))
+                .filter(|member| !member.is_true(Property::IsImplied));
             is_import_or_alias(content)
                 .then_some(content)
                 .into_iter()
@@ -65,8 +66,5 @@ fn is_in_label_of(owner: Node, member: Node) -> bool {
             && member.is_true(Property::IsEnd)
             && member.supplied(Property::DeclaredName).is_none()
     };
-    is_multiplicity
-        || member.is_a(Class::ConjugatedPortDefinition)
-        || member.is_true(Property::IsImplied)
-        || is_unnamed_end()
+    is_multiplicity || member.is_a(Class::ConjugatedPortDefinition) || is_unnamed_end()
 }

@@ -281,11 +281,8 @@ impl<'m> Query<'m> {
         }
     }
 
-    /// Whether a reference expression stands for the left-out operand of a test or cast, as in `@Safety`.
-    pub(super) fn is_omitted_operand(&mut self, expression: Number) -> Found<bool> {
-        if self.referent(expression)?.is_some() {
-            return Ok(false);
-        }
+    /// Whether a reference expression is the operand of a test or cast, which `@Safety` leaves out.
+    pub(super) fn may_omit_referent(&mut self, expression: Number) -> Found<bool> {
         let Some(parameter) = self.owner_through(expression, Class::FeatureValue)? else {
             return Ok(false);
         };

@@ -159,12 +159,12 @@ impl Query<'_> {
                 _ => List::Empty,
             },
             (C::MultiplicityRange, P::UpperBound) => self.bounds(element)?.last().copied().into(),
-            (C::FeatureReferenceExpression, P::Referent) => {
-                match self.is_omitted_operand(element)? {
-                    true => List::One(self.referent_or_self(element)?),
-                    false => self.referent(element)?.into(),
+            (C::FeatureReferenceExpression, P::Referent) => match self.referent(element)? {
+                None if self.may_omit_referent(element)? => {
+                    List::One(self.referent_or_self(element)?)
                 }
-            }
+                referent => referent.into(),
+            },
             (C::FeatureChainExpression, P::TargetFeature) => self.referent(element)?.into(),
             (C::MetadataAccessExpression, P::ReferencedElement) => {
                 self.members_beside(element, C::FeatureMembership)?
