@@ -94,6 +94,10 @@ impl Reading {
 }
 
 fn read(loader: &mut Loader, path: &Path, name: &str) -> Result<(), Error> {
+    if !is_standard_stream(path) && path.is_dir() {
+        return loader.read_path(path);
+    }
+    loader.name_input(name);
     if is_standard_stream(path) {
         return loader.read(Progress::of_bytes(name, None).watch(io::stdin().lock()));
     }

@@ -40,6 +40,9 @@ mod operations;
 
 mod format;
 
+#[cfg_attr(not(feature = "text"), allow(dead_code))]
+mod notation;
+
 pub mod views;
 
 mod model;
@@ -53,7 +56,7 @@ mod base;
 pub use uuid::Uuid;
 
 pub use self::base::error::{Error, ErrorKind};
-pub use self::base::finding::{Finding, FindingKind, Severity};
+pub use self::base::finding::{Finding, FindingKind, Place, Severity};
 pub use self::base::id::Id;
 pub use self::base::json_text::JsonText;
 pub use self::base::metamodel::{self, Class, Property};

@@ -51,7 +51,9 @@ impl ErrorKind {
     }
 }
 
-/// An error with its cause and, where known, its place. It displays without raw control characters.
+/// An error with its cause and, where known, its place. It displays on one line, without raw control
+/// characters. A syntax error in SysML or KerML text takes more lines: it shows its line of the text, and
+/// then the [further](Error::further) errors.
 pub struct Error(Box<Details>);
 
 #[derive(Debug)]
@@ -65,6 +67,9 @@ struct Details {
     element: Option<String>,
     property: Option<String>,
     io: Option<io::Error>,
+    /// Where in the excerpt the fault is, in bytes, if the excerpt is a line of SysML or KerML.
+    pointer: Option<usize>,
+    further: Vec<Error>,
 }
 
 impl Error {
@@ -80,6 +85,8 @@ impl Error {
             element: None,
             property: None,
             io: None,
+            pointer: None,
+            further: Vec::new(),
         }))
     }
 
@@ -103,17 +110,17 @@ impl Error {
         self.0.offset
     }
 
-    /// The line from 1, in JSON.
+    /// The line from 1, in JSON and in text.
     pub fn line(&self) -> Option<u64> {
         self.0.line_and_column.map(|(line, _)| line)
     }
 
-    /// The column from 1, in bytes, in JSON.
+    /// The column from 1. It counts bytes in JSON, and characters in text.
     pub fn column(&self) -> Option<u64> {
         self.0.line_and_column.map(|(_, column)| column)
     }
 
-    /// The text that leads up to the fault, ending with it.
+    /// In JSON, what leads up to the fault, ending with it. In text, the line of the fault.
     pub fn excerpt(&self) -> Option<&str> {
         self.0.excerpt.as_deref()
     }
@@ -131,6 +138,11 @@ impl Error {
     /// The system's error behind [`ErrorKind::Io`].
     pub fn io_error(&self) -> Option<&io::Error> {
         self.0.io.as_ref()
+    }
+
+    /// The other syntax errors that the same load found in text, in their order.
+    pub fn further(&self) -> &[Error] {
+        &self.0.further
     }
 
     /// Names the input, unless it has a name already.
@@ -164,6 +176,39 @@ impl Error {
         self
     }
 
+    /// Says that the excerpt is a line of text, with the fault at this byte.
+    #[cfg(feature = "text")]
+    pub(crate) fn pointing_at(mut self, offset_in_excerpt: usize) -> Self {
+        self.0.pointer = Some(offset_in_excerpt);
+        self
+    }
+
+    #[cfg(feature = "text")]
+    pub(crate) fn followed_by(mut self, further: Vec<Error>) -> Self {
+        self.0.further = further;
+        self
+    }
+
+    /// Displays an error in text as compilers do, which editors can follow.
+    fn fmt_in_text(&self, pointer: usize, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(input) = self.input() {
+            write!(formatter, "{}:", printable(input))?;
+        }
+        let (line, column) = self.0.line_and_column.unwrap_or_default();
+        write!(formatter, "{line}:{column}: {}", printable(self.message()))?;
+        if let Some(excerpt) = self.excerpt() {
+            let excerpt = excerpt.replace('\t', " ");
+            let indent = printable(&excerpt[..pointer]).to_string().chars().count();
+            write!(
+                formatter,
+                "\n    {}\n    {:indent$}^",
+                printable(&excerpt),
+                ""
+            )?;
+        }
+        (self.further().iter()).try_for_each(|error| write!(formatter, "\n{error}"))
+    }
+
     /// Names the element and the property concerned.
     pub(crate) fn about(mut self, element: Option<String>, property: Option<String>) -> Self {
         self.0.element = element;
@@ -174,6 +219,9 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(pointer) = self.0.pointer {
+            return self.fmt_in_text(pointer, formatter);
+        }
         if let Some(input) = self.input() {
             write!(formatter, "{}: ", printable(input))?;
         }

@@ -105,6 +105,86 @@ finding_kinds! {
     IdNotUuid Warning "id-not-uuid" "an id is not a UUID",
     ElementIdMismatch Warning "element-id-mismatch" "elementId differs from @id",
     ReferenceWithoutId Warning "reference-without-id" "a reference has no @id; it is kept",
+    UnresolvedName Error "unresolved-name" "a name leads to no element; it is kept as written",
+    ImportWithoutVisibility Warning "import-without-visibility" "an import does not say `public` or `private`; it was read as public",
+    LostNotes Warning "lost-notes" "`//` notes are no part of a model, and are not written",
+    LostId Warning "lost-id" "text holds no ids; reading it gives new ones",
+    LostElement Warning "lost-element" "the notation cannot say this element here; it is left out",
+    LostValue Warning "lost-value" "the notation cannot say this value here; it is left out or changed",
+    LostTarget Warning "lost-target" "no name leads to a target; its best name or its id is written",
+}
+
+/// Where in a text something was found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    input: Option<String>,
+    line: u64,
+    column: u64,
+    text: String,
+    suggestion: Option<String>,
+}
+
+impl Place {
+    #[cfg(feature = "text")]
+    pub(crate) fn new(
+        input: Option<String>,
+        (line, column): (u64, u64),
+        text: String,
+        suggestion: Option<String>,
+    ) -> Self {
+        Self {
+            input,
+            line,
+            column,
+            text,
+            suggestion,
+        }
+    }
+
+    /// The name of the file, if it has one.
+    pub fn input(&self) -> Option<&str> {
+        self.input.as_deref()
+    }
+
+    /// The line, from 1.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// The column, from 1, in characters.
+    pub fn column(&self) -> u64 {
+        self.column
+    }
+
+    /// What is written there, such as a name.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// What may have been meant instead.
+    pub fn suggestion(&self) -> Option<&str> {
+        self.suggestion.as_deref()
+    }
+}
+
+/// One line, without raw control characters.
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(input) = self.input() {
+            write!(formatter, "{}:", printable(input))?;
+        }
+        write!(
+            formatter,
+            "{}:{}: `{}`",
+            self.line,
+            self.column,
+            printable(&self.text)
+        )?;
+        match self.suggestion() {
+            Some(suggestion) => write!(formatter, "; did you mean `{}`?", printable(suggestion)),
+            None => Ok(()),
+        }
+    }
 }
 
 /// All occurrences of one kind of trouble, for one metaclass and property.
@@ -115,6 +195,7 @@ pub struct Finding {
     property: Option<String>,
     count: u64,
     elements: Vec<String>,
+    places: Vec<Place>,
 }
 
 impl Finding {
@@ -141,6 +222,11 @@ impl Finding {
     /// The ids of the first few elements.
     pub fn elements(&self) -> &[String] {
         &self.elements
+    }
+
+    /// For a finding about text, where it occurs. This stops at a few hundred places.
+    pub fn places(&self) -> &[Place] {
+        &self.places
     }
 
     /// What tells it from other findings.
@@ -223,6 +309,7 @@ impl Findings {
             property: property.map(String::from),
             count: 0,
             elements: Vec::new(),
+            places: Vec::new(),
         });
         Group(index as u32)
     }
@@ -240,10 +327,27 @@ impl Findings {
         }
     }
 
+    /// Says where an occurrence is. `place` is called only while the group still lists places.
+    #[cfg(feature = "text")]
+    pub fn add_place(&mut self, group: Group, place: impl FnOnce() -> Place) {
+        const MAX_PLACES: usize = 200;
+
+        let places = &mut self.groups[group.0 as usize].places;
+        if places.len() < MAX_PLACES {
+            places.push(place());
+        }
+    }
+
     /// The findings, errors first.
     pub fn into_sorted(mut self) -> Vec<Finding> {
         sorting::sort_by(&mut self.groups, |left, right| {
-            left.description().cmp(&right.description())
+            let key = |finding| {
+                (
+                    Finding::kind(finding).severity(),
+                    Finding::description(finding),
+                )
+            };
+            key(left).cmp(&key(right))
         });
         self.groups
     }

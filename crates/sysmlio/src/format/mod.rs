@@ -14,6 +14,8 @@ pub(crate) mod msgpack;
 pub(crate) mod object_batch;
 mod options;
 mod selection;
+#[cfg(feature = "text")]
+pub(crate) mod text;
 
 pub use self::options::{Format, PropertySet, WriteOptions};
 pub(crate) use self::selection::Selection;

@@ -1,13 +1,14 @@
 //! The list of formats. A new format is added to each type here.
 //!
-//! Two other files of this layer assume that text is JSON: `read/utf16.rs` tells UTF-16 without a
-//! BOM by an opening bracket, and `read/carry.rs` tries a cut-off item again early when it sees a
-//! `}`.
+//! Two other files of this layer know of JSON: `read/utf16.rs` tells UTF-16 without a BOM by an opening
+//! bracket, and `read/carry.rs` tries a cut-off item again early when it sees a `}`.
 
 use crate::base::simd;
 use crate::format::Selection;
 use crate::format::json::{self, JsonDecoder, JsonEncoder, JsonMemory};
 use crate::format::msgpack::{MessagePackDecoder, MessagePackEncoder, RowShapes};
+#[cfg(feature = "text")]
+use crate::format::text::{TextDecoder, TextInputs, recognition};
 use crate::semantics::Context;
 use crate::store::{Intake, RowId};
 use crate::{Error, Format, WriteOptions};
@@ -16,6 +17,11 @@ use crate::{Error, Format, WriteOptions};
 pub(super) enum FormatReader {
     Json(JsonDecoder),
     MessagePack(MessagePackDecoder),
+    /// JSON or text, which may both begin with any amount of white space.
+    #[cfg(feature = "text")]
+    Undecided,
+    #[cfg(feature = "text")]
+    Text(TextDecoder),
 }
 
 impl FormatReader {
@@ -25,13 +31,16 @@ impl FormatReader {
         match start {
             // The headers of an array with more than 15 items.
             [0xdc | 0xdd, ..] => Self::MessagePack(MessagePackDecoder::default()),
-            // The JSON reader also explains what is wrong with any other file.
-            _ => Self::for_text(),
+            _ => Self::for_characters(),
         }
     }
 
-    /// The reader for an input that is known to be text.
-    pub fn for_text() -> Self {
+    /// The reader for an input that is not binary. The JSON reader also explains what is wrong with a file
+    /// of no known format.
+    pub fn for_characters() -> Self {
+        #[cfg(feature = "text")]
+        return Self::Undecided;
+        #[cfg(not(feature = "text"))]
         Self::Json(JsonDecoder::default())
     }
 
@@ -53,6 +62,22 @@ impl FormatReader {
             Self::MessagePack(decoder) => {
                 decoder.parse(intake, &mut memory.message_pack, bytes, is_last)
             }
+            #[cfg(feature = "text")]
+            Self::Text(decoder) => decoder.parse(intake, &mut memory.text, bytes, is_last),
+            #[cfg(feature = "text")]
+            Self::Undecided => {
+                let is_too_long = bytes.len() > intake.options.limits.element_bytes;
+                *self = match recognition::is_text(
+                    bytes,
+                    memory.text.expects_text(),
+                    is_last || is_too_long,
+                ) {
+                    Some(true) => Self::Text(TextDecoder::default()),
+                    Some(false) => Self::Json(JsonDecoder::default()),
+                    None => return Ok(0),
+                };
+                self.parse(intake, memory, bytes, is_last)
+            }
         }
     }
 }
@@ -61,6 +86,9 @@ impl FormatReader {
 pub(super) struct FormatMemory {
     pub json: JsonMemory,
     message_pack: RowShapes,
+    /// Text becomes rows only once all inputs are there.
+    #[cfg(feature = "text")]
+    pub text: TextInputs,
 }
 
 impl FormatMemory {
@@ -68,6 +96,8 @@ impl FormatMemory {
         Self {
             json: JsonMemory::new(learning),
             message_pack: RowShapes::default(),
+            #[cfg(feature = "text")]
+            text: TextInputs::default(),
         }
     }
 

@@ -82,18 +82,26 @@ impl Flags {
         flags.position(|flag| (flag.1, flag.2) == (property, literal))
     }
 
+    /// The flags of both.
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// The property and the literal of each flag.
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = (Property, &'static str)> {
+        let mut bits = self.0;
+        std::iter::from_fn(move || {
+            let &(_, property, literal) = FLAGS.get(bits.trailing_zeros() as usize)?;
+            bits &= bits - 1;
+            Some((property, literal))
+        })
+    }
+
     /// The literal of the flag that it has for a property, if it has one.
     #[inline]
     pub fn literal(self, wanted: Property) -> Option<&'static str> {
-        let mut bits = self.0;
-        while bits != 0 {
-            let (_, property, literal) = FLAGS[bits.trailing_zeros() as usize];
-            if property == wanted {
-                return Some(literal);
-            }
-            bits &= bits - 1;
-        }
-        None
+        (self.iter()).find_map(|(property, literal)| (property == wanted).then_some(literal))
     }
 
     /// The value of a stored boolean or enumeration. Any other property reads as its default.

@@ -29,6 +29,8 @@ mod node;
 pub(crate) mod notation;
 mod number;
 pub(crate) mod ownership;
+#[cfg_attr(not(feature = "text"), expect(dead_code))]
+pub(crate) mod parsed;
 pub(crate) mod rules;
 mod scattered;
 pub(crate) mod supertypes;

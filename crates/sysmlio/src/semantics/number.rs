@@ -22,6 +22,8 @@ pub(crate) enum Layer {
     Missing(usize),
     /// A rule implies it for an element of the model.
     AddedToModel(usize),
+    /// It was parsed from text, and has no row yet. Only a load meets such an element.
+    Parsed(usize),
 }
 
 // Where each layer's numbers begin.
@@ -29,6 +31,7 @@ const LIBRARY: usize = Link::LIMIT + 1;
 const ADDED_TO_LIBRARY: usize = LIBRARY + (1 << 27);
 const MISSING: usize = LIBRARY + (1 << 28);
 const ADDED_TO_MODEL: usize = 1 << 30;
+const PARSED: usize = (1 << 31) - (1 << 28);
 
 impl ElementNumber {
     #[inline(always)]
@@ -39,6 +42,7 @@ impl ElementNumber {
             Layer::AddedToLibrary(position) => ADDED_TO_LIBRARY + position,
             Layer::Missing(position) => MISSING + position,
             Layer::AddedToModel(position) => ADDED_TO_MODEL + position,
+            Layer::Parsed(position) => PARSED + position,
         } as u32)
     }
 
@@ -60,7 +64,8 @@ impl ElementNumber {
             index @ LIBRARY..ADDED_TO_LIBRARY => Layer::Library(index - LIBRARY),
             index @ ADDED_TO_LIBRARY..MISSING => Layer::AddedToLibrary(index - ADDED_TO_LIBRARY),
             index @ MISSING..ADDED_TO_MODEL => Layer::Missing(index - MISSING),
-            index => Layer::AddedToModel(index - ADDED_TO_MODEL),
+            index @ ADDED_TO_MODEL..PARSED => Layer::AddedToModel(index - ADDED_TO_MODEL),
+            index => Layer::Parsed(index - PARSED),
         }
     }
 

@@ -15,6 +15,10 @@ pub(crate) struct Dataset {
     pub log: Findings,
     /// Whether it holds just the latest elements of a stream.
     pub is_stream: bool,
+    /// How many elements were read from text, and so have ids that follow from their names.
+    pub elements_from_text: usize,
+    /// How many `//` notes that text had. They are no part of the model.
+    pub notes_in_text: u64,
     /// How many rows a later copy has replaced. Their values still take room.
     pub(super) superseded_rows: usize,
     removed_rows: usize,
@@ -37,6 +41,8 @@ impl Dataset {
             store,
             log: Findings::default(),
             is_stream: false,
+            elements_from_text: 0,
+            notes_in_text: 0,
             superseded_rows: 0,
             removed_rows: 0,
             compact_size: 0,

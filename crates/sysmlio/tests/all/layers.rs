@@ -12,12 +12,13 @@ use std::path::Path;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// The folders of `src`, from the top down. Each may import those after it.
-const LAYERS: [&str; 10] = [
+const LAYERS: [&str; 11] = [
     "api",
     "client",
     "io",
     "operations",
     "format",
+    "notation",
     "views",
     "model",
     "semantics",

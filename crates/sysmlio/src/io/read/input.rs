@@ -151,7 +151,7 @@ impl Stage {
             Some(decoder) => Self::Utf16 {
                 decoder,
                 utf8: Vec::new(),
-                carry: Carry::new(FormatReader::for_text()),
+                carry: Carry::new(FormatReader::for_characters()),
             },
             None => Self::Plain(Carry::new(FormatReader::detect(start))),
         })

@@ -25,6 +25,9 @@ const PIPELINE_AFTER: u64 = 1 << 20;
 /// sets, which apply to what was read before them. Among themselves, commits are put in order by
 /// their `previousCommit`. After an error the loader gives no model.
 ///
+/// The names in SysML or KerML text may lead into any other input, so text becomes elements only in
+/// [`Loader::finish`]. That also gives the syntax errors of all texts together.
+///
 /// ```
 /// let mut loader = sysmlio::Loader::new();
 /// loader.push(br#"[{"@type": "Package", "@id": "p", "decl"#)?;
@@ -110,6 +113,17 @@ impl Loader {
         self.forecast = Some(Forecast::new(&self.destination, bytes));
     }
 
+    /// Names the present input, before its first chunk. Errors and findings in text then have that name,
+    /// and `.sysml` or `.kerml` at its end tells the notation. Text without either is read as whichever fits.
+    pub fn name_input(&mut self, name: &str) {
+        #[cfg(feature = "text")]
+        {
+            self.destination.memory.text.present_name = Some(name.into());
+        }
+        #[cfg(not(feature = "text"))]
+        let _ = name;
+    }
+
     /// Takes the next chunk of the present input.
     pub fn push(&mut self, mut chunk: &[u8]) -> Result<(), Error> {
         loop {
@@ -137,6 +151,8 @@ impl Loader {
         self.attempt(Input::end)?;
         self.input = None;
         self.forecast = None;
+        #[cfg(feature = "text")]
+        self.destination.memory.text.present_name.take();
         self.destination.intake.begin_change_set();
         #[cfg(feature = "client")]
         {
@@ -241,10 +257,24 @@ impl Loader {
         Ok(())
     }
 
-    /// Reads a whole file. An error names it.
+    /// Reads a whole file, or all model files in a folder. An error names the file.
+    ///
+    /// In a folder, it takes these at any depth: `.sysml` and `.kerml` files, and those `.json`, `.jsonl` and
+    /// `.msgpack` files that hold elements, each also with `.gz`. It passes over names that begin with a dot.
     #[cfg(feature = "fs")]
     pub fn read_path(&mut self, path: impl AsRef<std::path::Path>) -> Result<(), Error> {
         let path = path.as_ref();
+        if !path.is_dir() {
+            return self.read_file(path);
+        }
+        let files = self.attempt(|_, _| super::folder::model_files(path));
+        let files = files.map_err(|error| error.in_input(path.display()))?;
+        files.iter().try_for_each(|file| self.read_file(file))
+    }
+
+    #[cfg(feature = "fs")]
+    fn read_file(&mut self, path: &std::path::Path) -> Result<(), Error> {
+        self.name_input(&path.to_string_lossy());
         let result = self
             .attempt(|_, _| Ok(std::fs::File::open(path)?))
             .and_then(|file| {
@@ -271,12 +301,16 @@ impl Loader {
         if self.input.is_some() || self.failure.is_some() {
             self.end_input()?;
         }
-        let skips_derived = self.destination.intake.options.skip_derived;
+        let options = self.destination.intake.options;
         let (dataset, timeline) = self.destination.intake.finish();
         let mut context = Context::new(dataset);
         change_sets::apply(&mut context, timeline)?;
-        if skips_derived {
+        if options.skip_derived {
             essential::drop_redundant(&mut context)?;
+        }
+        #[cfg(feature = "text")]
+        if !self.destination.memory.text.is_empty() {
+            context = Context::new(self.destination.memory.text.finish(context, options)?);
         }
         let mut dataset = context.into_dataset();
         dataset.end_load()?;

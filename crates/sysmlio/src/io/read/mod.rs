@@ -13,6 +13,8 @@
 pub(crate) mod buffer;
 mod carry;
 mod destination;
+#[cfg(feature = "fs")]
+mod folder;
 mod forecast;
 #[cfg(feature = "gzip")]
 mod gzip;

@@ -24,7 +24,8 @@ const MAX_SHAPE_BYTES: usize = 2 << 20;
 ///
 /// Its elements stand alone: references give ids and resolve to nothing, so derived values that the
 /// input does not supply are not available. Repeated ids are not merged, and deletions count as
-/// warnings. So does a commit that does not follow the one before it.
+/// warnings. So does a commit that does not follow the one before it. SysML or KerML text is kept whole, and
+/// gives all its elements at its end.
 ///
 /// ```
 /// let mut names = Vec::new();
@@ -145,10 +146,25 @@ impl Decoder {
             Some(chunk) => self
                 .input
                 .feed(&mut self.destination, &chunk[..chunk.len().min(READ_SIZE)]),
-            None => self.input.end(&mut self.destination).map(|()| 0),
+            None => self.end_input().map(|()| 0),
         };
         self.is_closed = chunk.is_none() || result.is_err();
         result
+    }
+
+    fn end_input(&mut self) -> Result<(), Error> {
+        self.input.end(&mut self.destination)?;
+        #[cfg(feature = "text")]
+        if !self.destination.memory.text.is_empty() {
+            let intake = &mut self.destination.intake;
+            let context = crate::semantics::Context::new(intake.dataset.clone());
+            intake.dataset = self
+                .destination
+                .memory
+                .text
+                .finish(context, intake.options)?;
+        }
+        Ok(())
     }
 }
 

@@ -6,6 +6,7 @@
 
 use super::added::Place;
 use super::standard::outline;
+use super::unlinked::{parsed_cell, parsed_contents};
 use super::{Found, List, Number, Query, Question, Stop};
 use crate::semantics::library::{self, Entry};
 use crate::semantics::ownership::{owned_links, owning_link};
@@ -44,6 +45,9 @@ impl<'m> Query<'m> {
         let class = match element.layer() {
             Layer::Model(row_id) => self.context.node(row_id).class(),
             Layer::Library(position) => Some(outline().entry(position).class),
+            Layer::Parsed(_) => {
+                (self.parsed(element)).map(|(parsed, position)| parsed.class(position))
+            }
             _ => self.added(element).map(|added| added.class),
         };
         let class = class.unwrap_or(Class::Element);
@@ -70,6 +74,9 @@ impl<'m> Query<'m> {
         if let Some(node) = self.node(element) {
             let slot = node.slot(property);
             return slot.map_or(Cell::Null, |slot| node.stored_cell(slot));
+        }
+        if let Some((parsed, position)) = self.parsed(element) {
+            return parsed_cell(parsed, position, property);
         }
         let Some(declaration) = self.class(element).effective(property) else {
             return Cell::Null;
@@ -152,6 +159,9 @@ impl<'m> Query<'m> {
     /// What directly holds it: a relationship's owner, or any other element's owning relationship.
     #[inline(never)]
     pub fn container(&mut self, element: Number) -> Option<Number> {
+        if let Some((parsed, position)) = self.parsed(element) {
+            return Some(parsed.container(position)?.number());
+        }
         let Some(node) = self.node(element) else {
             return match self.entry(element) {
                 Some(entry) => Some(Number::new(Layer::Library(entry.container? as usize))),
@@ -179,6 +189,9 @@ impl<'m> Query<'m> {
 
     /// Whether its container has it as an `ownedRelationship`.
     pub(super) fn is_owned_relationship(&mut self, element: Number) -> bool {
+        if let Some((parsed, position)) = self.parsed(element) {
+            return parsed.is_owned_relationship(position);
+        }
         match self.node(element).and_then(Node::owned_as) {
             Some(OwnedAs::Relationship) => true,
             Some(OwnedAs::RelatedElement) => false,
@@ -267,6 +280,9 @@ impl<'m> Query<'m> {
     }
 
     fn outer_contents(&mut self, container: Number, wants_relationships: bool) -> List {
+        if let Some((parsed, position)) = self.parsed(container) {
+            return parsed_contents(parsed, position, wants_relationships);
+        }
         let mut contents: Vec<Number> = match (container.layer(), self.added(container)) {
             (Layer::Library(position), _) => {
                 let positions = outline().contents(position);
@@ -310,6 +326,10 @@ impl<'m> Query<'m> {
             Layer::Library(position) => {
                 let target = outline().entry(position).target?;
                 Some(self.outline_element(target as usize))
+            }
+            Layer::Parsed(_) => {
+                let (parsed, position) = self.parsed(relationship)?;
+                self.parsed_target(parsed, position)
             }
             _ => {
                 let added = self.added(relationship)?;

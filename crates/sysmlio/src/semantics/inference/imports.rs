@@ -114,7 +114,7 @@ impl Query<'_> {
         Ok(self.distinct(memberships).into())
     }
 
-    fn filter_conditions(&mut self, namespace: Number) -> Found<List> {
+    pub(super) fn filter_conditions(&mut self, namespace: Number) -> Found<List> {
         match self.is_a(namespace, Class::Package) {
             true => self.targets_of(namespace, Class::ElementFilterMembership),
             false => Ok(List::Empty),

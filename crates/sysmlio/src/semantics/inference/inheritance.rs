@@ -64,7 +64,9 @@ impl Query<'_> {
         }
         let all = gather(self)?;
         let merged = self.without_those_redefined(all.to_vec())?;
-        self.memory.merged.insert(key, merged.clone());
+        if !self.is_tentative() {
+            self.memory.merged.insert(key, merged.clone());
+        }
         Ok(merged)
     }
 

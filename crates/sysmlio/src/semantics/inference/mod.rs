@@ -12,6 +12,7 @@
 //! | [`implied`] | The relationships that the metamodel's `check…` rules imply |
 //! | [`specialization`], [`inheritance`], [`imports`], [`featuring`], [`naming`] | What follows from relationships, declared and implied |
 //! | [`evaluation`] | The values of filter conditions and of semantic metadata |
+//! | `scoping`, [`unlinked`] | What a name in text means, and reading elements whose names are not resolved yet |
 //! | [`properties`] | The rule for each derived property |
 //! | [`face`], [`resolution`], [`expansion`] | What the layers above call: values, name lookup, and rows for a full export |
 //!
@@ -35,10 +36,14 @@ mod number_table;
 mod properties;
 mod query;
 mod resolution;
+#[cfg(feature = "text")]
+pub(crate) mod scoping;
 mod specialization;
 mod standard;
 mod structure;
 mod successions;
+#[cfg_attr(not(feature = "text"), expect(dead_code))]
+mod unlinked;
 
 pub(crate) use self::face::{Inferred, Obstacle, Target, View, is_extended};
 use self::list::List;
@@ -52,4 +57,12 @@ use super::ElementNumber as Number;
 /// it. That lets a browser fetch the rules together with the outline.
 pub(crate) fn is_available() -> bool {
     super::library::has_outline()
+}
+
+/// The error for a task that needs inference where that is not available. The npm package knows its
+/// words, and then fetches the outline.
+#[cfg(feature = "text")]
+pub(crate) fn outline_is_needed(task: &str) -> crate::Error {
+    let message = format!("{task} needs the outline of the standard library");
+    crate::Error::new(crate::ErrorKind::NotAModel, message)
 }

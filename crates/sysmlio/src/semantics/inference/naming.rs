@@ -19,6 +19,9 @@ impl<'m> Query<'m> {
             let declared = node.supplied_text(names::declared_twin(property));
             return declared.or_else(|| node.supplied_text(property));
         }
+        if let Some((parsed, position)) = self.parsed(element) {
+            return parsed.string(position, names::declared_twin(property));
+        }
         let entry = self.entry(element)?;
         match property {
             _ if entry.class.is_a(Class::Membership) => None,
@@ -67,7 +70,7 @@ impl<'m> Query<'m> {
     }
 
     /// The feature whose name it takes if it has none.
-    fn naming_feature(&mut self, feature: Number) -> Found<Option<Number>> {
+    pub(super) fn naming_feature(&mut self, feature: Number) -> Found<Option<Number>> {
         let class = self.class(self.present(feature)?);
         if let Some([_, payload]) = self.trigger_payload(feature)? {
             return Ok(Some(payload));

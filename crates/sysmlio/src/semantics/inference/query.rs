@@ -21,6 +21,7 @@ use super::inheritance::Through;
 use super::notes::{Heading, Notes};
 use super::number_table::NumberTable;
 use super::standard::Standard;
+use super::unlinked::Unlinked;
 use super::{List, Number, Question};
 use crate::Class;
 use crate::base::{Map, Set};
@@ -128,6 +129,8 @@ pub(crate) struct Query<'m> {
     pub(super) latest_features: Option<(Number, List)>,
     /// For each property, its latest element and value. Only a full export makes room here.
     pub(super) latest_values: Vec<Option<(Number, List)>>,
+    /// The text whose names are being resolved, if a load is doing that.
+    pub(super) unlinked: Option<Box<Unlinked<'m>>>,
 }
 
 impl<'m> Query<'m> {
@@ -157,7 +160,31 @@ impl<'m> Query<'m> {
             deferred: Vec::new(),
             latest_features: None,
             latest_values: Vec::new(),
+            unlinked: None,
         }
+    }
+
+    /// A query that also sees parsed elements. The context must be dropped after it, since its memory
+    /// will have their numbers.
+    #[cfg(feature = "text")]
+    pub(super) fn with_unlinked(context: &'m Context, unlinked: Unlinked<'m>) -> Self {
+        let mut query = Self::new(context);
+        query.unlinked = Some(Box::new(unlinked));
+        query.forget_answers();
+        query
+    }
+
+    /// Forgets what depends on the meaning of parsed names.
+    #[cfg(feature = "text")]
+    pub(super) fn forget_answers(&mut self) {
+        let mut standard = Standard::new(self.context);
+        if let Some(unlinked) = &self.unlinked {
+            standard.add_parsed(unlinked.parsed);
+        }
+        self.memory.standard = Some(standard.clone());
+        self.memory.forget_model();
+        self.memory.standard = Some(standard);
+        self.latest_features = None;
     }
 
     /// Asks `ask` until nothing that it needs has been put off. Every query begins here.
@@ -193,7 +220,7 @@ impl<'m> Query<'m> {
 
     /// An answer that involves an element of the model is forgotten with the model's.
     #[inline(always)]
-    fn notes_for(&mut self, heading: Heading, element: Number) -> &mut Notes {
+    pub(super) fn notes_for(&mut self, heading: Heading, element: Number) -> &mut Notes {
         match heading {
             Heading::Specializes(other) if !other.is_of_library() => self.notes(other),
             _ => self.notes(element),
@@ -212,6 +239,9 @@ impl<'m> Query<'m> {
         // The allowance begins anew after an edit, and what is known about the library is kept.
         let is_lasting = !(element.is_of_library() && matches!(answer, Err(Stop::Limit)));
         let answer = is_lasting.then_some(answer);
+        if let Some(unlinked) = self.unlinked.as_mut().filter(|it| it.is_tentative) {
+            unlinked.tentative_notes.push((heading, element));
+        }
         self.notes_for(heading, element)
             .set(heading, element, answer);
     }
@@ -269,7 +299,8 @@ impl<'m> Query<'m> {
 
     /// How many inherited and imported memberships the model's elements may have in all.
     pub(super) fn size_limit(&self) -> usize {
-        let elements = self.context.dataset().len();
+        let parsed = self.unlinked.as_ref().map_or(0, |it| it.parsed.len());
+        let elements = self.context.dataset().len() + parsed;
         elements.saturating_mul(300).saturating_add(10_000_000)
     }
 

@@ -138,7 +138,12 @@ impl Query<'_> {
     pub(super) fn unowned_relationships(&self, source: Number) -> Vec<Number> {
         let relationships = self.node(source).map(scattered::unowned_relationships);
         let relationships = relationships.unwrap_or_default().into_iter();
-        relationships.map(|node| node.number()).collect()
+        let parsed = self.unlinked.as_ref();
+        let parsed = parsed.and_then(|unlinked| unlinked.unowned.get(&source));
+        let stored = relationships.map(|node| node.number());
+        stored
+            .chain(parsed.into_iter().flatten().copied())
+            .collect()
     }
 
     /// A feature's `type`: its own and those of what it subsets, without any that another specializes.

@@ -8,6 +8,7 @@ use crate::store::Stored;
 use crate::{Class, Property};
 
 /// Which library a model has.
+#[derive(Clone)]
 pub(super) struct Standard {
     /// The standard packages that the model has itself, by name.
     loaded: Map<String, Number>,
@@ -26,6 +27,21 @@ impl Standard {
         Self {
             loaded,
             found: Map::default(),
+        }
+    }
+
+    /// Takes the standard packages at the top of some text as loaded too.
+    #[cfg(feature = "text")]
+    pub fn add_parsed(&mut self, parsed: &crate::semantics::parsed::Parsed) {
+        let memberships = parsed.roots.iter().flat_map(|&root| parsed.contents(root));
+        for package in memberships.filter_map(|membership| parsed.first_content(membership)) {
+            if parsed.has_flag(package, Property::IsStandard)
+                && let Some(name) = parsed.string(package, Property::DeclaredName)
+            {
+                self.loaded
+                    .entry(name.to_owned())
+                    .or_insert(package.number());
+            }
         }
     }
 
@@ -68,8 +84,17 @@ impl Query<'_> {
         {
             return Some(element);
         }
-        let position = outline().package_named(package)?;
-        self.descend(Number::new(Layer::Library(position)), path)
+        self.descend(self.outline_package(package)?, path)
+    }
+
+    /// The outline's package with this name, even if the model has one of its own.
+    pub(super) fn outline_package(&self, name: &str) -> Option<Number> {
+        Some(Number::new(Layer::Library(outline().package_named(name)?)))
+    }
+
+    #[cfg(feature = "text")]
+    pub(super) fn outline_package_names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        outline().package_names()
     }
 
     /// Follows a path through owned members. Rules for implied relationships come here, so it must

@@ -69,7 +69,7 @@ impl Query<'_> {
 
     /// The nearest feature before it that can be left: no parameter, transition or connector, unless
     /// that is a message.
-    fn previous_step(&mut self, member: Number) -> Found<Option<Number>> {
+    pub(super) fn previous_step(&mut self, member: Number) -> Found<Option<Number>> {
         let Some((relationships, position)) = self.place_among_members(member)? else {
             return Ok(None);
         };

@@ -57,6 +57,19 @@ pub(crate) fn number(id: Id<'_>) -> Option<ElementNumber> {
     Some(ElementNumber::new(Layer::Library(find(id)?.1)))
 }
 
+/// The id of the outline's element with this number.
+#[cfg(feature = "text")]
+pub(crate) fn id_at(position: usize) -> Option<Uuid> {
+    Some(outline()?.id(position))
+}
+
+/// Whether the outline has a package of this name, and has it from the specification of KerML.
+#[cfg(feature = "text")]
+pub(crate) fn is_package_of_kerml(name: &str) -> bool {
+    let mut packages = outline().into_iter().flat_map(|outline| &outline.packages);
+    packages.any(|package| package.path.strip_prefix("KerML/") == Some(name))
+}
+
 fn in_name_table(id: Id<'_>) -> Option<&'static name_table::Entry> {
     NAME_TABLE.get()?.get(name_based_uuid(id)?)
 }

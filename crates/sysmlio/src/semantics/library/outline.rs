@@ -278,6 +278,11 @@ impl Outline {
         Some(package.start + 2)
     }
 
+    #[cfg(feature = "text")]
+    pub(in crate::semantics) fn package_names(&self) -> impl Iterator<Item = &'static str> {
+        self.packages.iter().map(|package| package.name)
+    }
+
     /// How many packages have been read so far.
     #[cfg(feature = "test-hooks")]
     pub(super) fn open_packages(&self) -> usize {
