@@ -10,12 +10,16 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use sysmlio::{Error, Finding, FindingKind, Limits, Loader, Model, ReadOptions};
 
+use crate::findings;
 use crate::progress::Progress;
 use crate::terminal::{counted, note};
 
+/// Any command shows this many of the names that lead nowhere. `check` shows the others.
+const NAMES_SHOWN: usize = 5;
+
 #[derive(clap::Args)]
 pub struct Inputs {
-    /// JSON or MessagePack, gzipped or not; `-` is standard input. Several merge into one model
+    /// Text, JSON or MessagePack, gzipped or not, or a folder of those; `-` is standard input. Several merge into one model
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -120,7 +124,7 @@ pub fn warning_count(warnings: &[Finding]) -> u64 {
 /// Notes on standard error how many warnings there are. Those which mean that the model may not be
 /// the one that the user expects are spelled out.
 pub fn mention_warnings(warnings: &[Finding]) {
-    use FindingKind::{ReplacedElement, SkippedElement, UnorderedCommits};
+    use FindingKind::{ReplacedElement, SkippedElement, UnorderedCommits, UnresolvedName};
 
     for finding in warnings {
         if matches!(
@@ -132,6 +136,12 @@ pub fn mention_warnings(warnings: &[Finding]) {
                 ids => note(format_args!("{finding}, such as {}", ids.join(", "))),
             }
         }
+    }
+    let unresolved = warnings
+        .iter()
+        .filter(|finding| finding.kind() == UnresolvedName);
+    for place in findings::in_order(unresolved).into_iter().take(NAMES_SHOWN) {
+        note(format_args!("unresolved name: {place}"));
     }
     let count = warning_count(warnings);
     if count > 0 {

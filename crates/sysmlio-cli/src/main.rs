@@ -4,7 +4,7 @@
 //! error. Only this module chooses it.
 
 mod commands;
-mod commit;
+mod findings;
 mod input;
 mod output;
 mod progress;
@@ -19,13 +19,14 @@ use self::commands::{Outcome, check, convert, diff, info, server, show, table, t
 
 /// Inspect, check, convert and compare SysML v2 models
 ///
-/// Inputs are JSON or MessagePack, gzipped or not, and `-` is standard input. The exit code is 0
+/// Inputs are SysML or KerML text, JSON or MessagePack, gzipped or not, or folders of those. `-` is standard
+/// input. The exit code is 0
 /// when all is fine, 1 for findings or differences, and 2 when the command could not run or read.
 #[derive(Parser)]
 #[command(
     name = "sysmlio",
     version,
-    after_help = "Example:\n  sysmlio tree model.json"
+    after_help = "Example:\n  sysmlio tree model.sysml"
 )]
 enum Command {
     Info(info::Arguments),
@@ -67,7 +68,7 @@ fn main() -> ExitCode {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),
         Err(error) => {
-            terminal::note(format_args!("error: {}", with_causes(&error)));
+            report(&error);
             ExitCode::from(2)
         }
     }
@@ -78,6 +79,21 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<Outcome> {
     clap_complete::generate(shell, &mut Command::command(), "sysmlio", &mut script);
     terminal::print(|out| Ok(out.write_all(&script)?))?;
     Ok(Outcome::Fine)
+}
+
+/// Prints an error. A syntax error in text takes three lines, and may have further ones after it.
+fn report(error: &anyhow::Error) {
+    let message = with_causes(error);
+    if !error.is::<sysmlio::Error>() {
+        return terminal::note(format_args!("error: {message}"));
+    }
+    // The library has escaped all line ends but its own.
+    for line in message.lines() {
+        match line.starts_with("    ") {
+            true => terminal::continue_note(line),
+            false => terminal::note(format_args!("error: {line}")),
+        }
+    }
 }
 
 /// An error and its causes, on one line. The chain stops at an error of the library, whose message

@@ -11,16 +11,17 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sysmlio::{Error, Format, Model, PropertySet, WriteOptions, library};
 
 use crate::input::is_standard_stream;
-use crate::{commit, terminal};
+use crate::{findings, terminal};
 
 #[derive(clap::Args)]
 pub struct Output {
-    /// A file ending in .json, .jsonl or .msgpack, each also with .gz; `-` is standard output
+    /// A file ending in .json, .jsonl, .msgpack, .sysml or .kerml, each also with .gz; a folder, for one text
+    /// file to each root; or `-` for standard output
     #[arg(short = 'o', long = "output", value_name = "OUT")]
     pub path: PathBuf,
     /// The format, if the name does not tell it; `commit` is the body that a server takes for a new
     /// commit
-    #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>(&["json", "jsonl", "msgpack", "commit"]))]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>(&["json", "jsonl", "msgpack", "commit", "sysml", "kerml"]))]
     to: Option<Format>,
     /// The keys each element was read with, every stored property, those that differ from their
     /// default, or every property with the implied relationships
@@ -47,8 +48,19 @@ impl Output {
     /// Fails if the flags do not describe a valid output. Call it before any long work, so that a
     /// mistyped name fails at once.
     pub fn validate(&self) -> Result<()> {
-        let _options = self.options()?;
+        if !self.is_folder() {
+            let _options = self.options()?;
+        }
         Ok(())
+    }
+
+    /// Whether the path is a folder, or ends like one.
+    fn is_folder(&self) -> bool {
+        let ends_like_one = self
+            .path
+            .to_string_lossy()
+            .ends_with(std::path::is_separator);
+        ends_like_one || (!is_standard_stream(&self.path) && self.path.is_dir())
     }
 
     fn options(&self) -> Result<WriteOptions> {
@@ -69,17 +81,22 @@ impl Output {
     }
 
     pub fn write(&self, model: &Model) -> Result<()> {
+        if self.is_folder() {
+            findings::mention_losses(&model.save_folder(&self.path, self.to)?);
+            return Ok(());
+        }
         let options = self.options()?;
         if is_standard_stream(&self.path) {
             print_model(|out| model.write(out, &options))?;
         } else {
             model.save(&self.path, &options)?;
         }
+        findings::mention_losses(&model.losses(&options)?);
         if self.properties == PropertySet::Full {
             mention_missing_elements(model);
         }
         if self.to == Some(Format::Commit) {
-            commit::warn(&model.commit_warnings(&options));
+            findings::warn_about_commit(&model.commit_warnings(&options));
         }
         Ok(())
     }
@@ -105,9 +122,9 @@ pub fn print_model(write: impl FnOnce(&mut dyn Write) -> Result<(), Error>) -> R
         if !io::stdout().is_terminal() {
             return Ok(write(out)?);
         }
-        let mut json = Vec::new();
-        write(&mut json)?;
-        let escaped = terminal::escape_json(&String::from_utf8_lossy(&json));
+        let mut written = Vec::new();
+        write(&mut written)?;
+        let escaped = terminal::escape_json(&String::from_utf8_lossy(&written));
         Ok(out.write_all(escaped.as_bytes())?)
     })
 }

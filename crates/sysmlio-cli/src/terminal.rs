@@ -49,12 +49,16 @@ pub fn json_line(out: &mut impl Write, json: &str) -> io::Result<()> {
 }
 
 /// Escapes the delete character, the C1 controls and the direction overrides. JSON allows them
-/// unescaped in a string, but terminals act on them.
+/// unescaped in a string, but terminals act on them. SysML text may also have the other controls.
 pub fn escape_json(json: &str) -> String {
     let mut escaped = String::with_capacity(json.len());
     for character in json.chars() {
         match character {
-            '\u{7f}'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+            '\0'..='\u{8}'
+            | '\u{b}'..='\u{1f}'
+            | '\u{7f}'..='\u{9f}'
+            | '\u{202a}'..='\u{202e}'
+            | '\u{2066}'..='\u{2069}' => {
                 escaped.push_str(&format!("\\u{:04x}", u32::from(character)))
             }
             _ => escaped.push(character),
@@ -67,6 +71,11 @@ pub fn escape_json(json: &str) -> String {
 pub fn note(text: impl Display) {
     // There is nowhere left to report that this failed.
     line(&mut io::stderr(), format_args!("sysmlio: {text}")).ok();
+}
+
+/// Writes a further line of a note to standard error.
+pub fn continue_note(text: impl Display) {
+    line(&mut io::stderr(), text).ok();
 }
 
 /// A count with its noun, such as `1 element` or `2 elements`.

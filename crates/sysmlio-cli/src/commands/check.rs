@@ -43,7 +43,14 @@ fn print_report(out: &mut Out, model: &Model, report: &Report) -> Result<()> {
         let severity = finding.kind().severity().name();
         let code = finding.kind().code();
         line(out, format_args!("{severity}[{code}] {finding}"))?;
-        for id in finding.elements() {
+        for place in finding.places() {
+            line(out, format_args!("    {place}"))?;
+        }
+        for id in finding
+            .elements()
+            .iter()
+            .filter(|_| finding.places().is_empty())
+        {
             let label = model.get(id).map(Element::label).unwrap_or_default();
             line(out, format_args!("    {id}  {label}"))?;
         }

@@ -1,6 +1,7 @@
 //! `sysmlio convert`: loads the inputs into one model and writes it out.
 //!
-//! Invariant: all inputs are read before the output is touched, so the output may be one of them.
+//! Invariant: all inputs are read before the output is touched, so the output may be one of them. The
+//! library refuses that for text, which has notes and a layout to lose.
 
 use anyhow::Result;
 
@@ -11,7 +12,8 @@ use crate::output::Output;
 /// Write a model in another form, merge inputs, or apply change sets
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  sysmlio convert model.json -o model.msgpack
+  sysmlio convert model.sysml -o model.json
+  sysmlio convert model.json -o text/
   sysmlio convert base.json changes.json -o new.json --properties minimal --sort --pretty")]
 pub struct Arguments {
     #[command(flatten)]

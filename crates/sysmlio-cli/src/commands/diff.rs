@@ -8,7 +8,7 @@ use anyhow::Result;
 use sysmlio::{Diff, Element, Format, Matching, Reference, Value, WriteOptions};
 
 use super::Outcome;
-use crate::commit;
+use crate::findings;
 use crate::input::{Reading, mention_warnings};
 use crate::output::{one_of, print_model};
 use crate::terminal::{Out, json_line, line, print};
@@ -55,7 +55,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         Some(format) => {
             let options = WriteOptions::new(format);
             print_model(|out| diff.write_commit(out, &options))?;
-            commit::warn(&diff.commit_warnings(&options)?);
+            findings::warn_about_commit(&diff.commit_warnings(&options)?);
         }
         None if arguments.json => print(|out| Ok(json_line(out, &diff.to_json())?))?,
         None => print(|out| print_changes(out, &diff))?,

@@ -7,6 +7,7 @@ use sysmlio::{Element, JsonText, NotAvailable, Property, Reference, Value};
 
 use super::Outcome;
 use crate::input::Inputs;
+use crate::output::print_model;
 use crate::terminal::{Out, json_line, line, print};
 
 /// The column of property names is at most this wide. A longer name pushes its value to the right.
@@ -22,13 +23,22 @@ pub struct Arguments {
     /// Print one JSON object, with the empty properties too
     #[arg(long)]
     json: bool,
+    /// Print it in the textual notation, with all that is inside it
+    #[arg(long, conflicts_with = "json")]
+    text: bool,
     #[command(flatten)]
     inputs: Inputs,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let model = arguments.inputs.load()?;
-    let details = Details::of(model.lookup(&arguments.element)?);
+    let element = model.lookup(&arguments.element)?;
+    if arguments.text {
+        let text = element.to_text()?;
+        print_model(|out| Ok(out.write_all(text.as_bytes())?))?;
+        return Ok(Outcome::Fine);
+    }
+    let details = Details::of(element);
     if arguments.json {
         print(|out| Ok(json_line(out, details.to_json().as_str())?))?;
     } else {

@@ -1,7 +1,7 @@
 //! Finding one's way from an [`Element`], and showing it to people.
 
 use crate::base::metamodel::Declaration;
-use crate::operations::query::{keyword, label, naming, outer, outline};
+use crate::operations::query::{label, naming, outer, outline};
 use crate::semantics::{incoming, supertypes, tree};
 use crate::{Element, References};
 
@@ -27,7 +27,7 @@ impl<'m> Element<'m> {
     }
 
     /// What an engineer would list inside it: its members, imports and aliases, but not the
-    /// multiplicities, values and connector ends that its [`label`](Self::label) shows.
+    /// multiplicities, values, ends, triggers and guards that its [`label`](Self::label) shows.
     pub fn outline(self) -> impl Iterator<Item = Self> {
         let stored = self.stored().into_iter().flat_map(outline::inside);
         let stored = stored.map(move |entry| self.model().element(entry));
@@ -63,7 +63,7 @@ impl<'m> Element<'m> {
         self.find_supertypes(true)
     }
 
-    /// One line in the style of the textual notation, such as `part engine : Engine [1]`. It is
+    /// Its declaration in the textual notation without the body, such as `part engine : Engine [1]`. It is
     /// meant for people, and its wording may improve.
     pub fn label(self) -> String {
         let mut label = self
@@ -76,10 +76,10 @@ impl<'m> Element<'m> {
     }
 
     /// The words with which its [`label`](Self::label) begins, such as `part` or
-    /// `abstract part def`.
+    /// `abstract part def`. An expression has none.
     pub fn keyword(self) -> String {
         self.stored()
-            .map_or_else(|| outer::keyword(self), keyword::keyword)
+            .map_or_else(|| outer::keyword(self), label::keyword)
     }
 
     /// Its qualified name, or else its name, or else its metaclass and id.

@@ -18,4 +18,6 @@ mod results;
 mod serialize;
 #[cfg(feature = "test-hooks")]
 mod test_hooks;
+#[cfg(feature = "text")]
+mod text;
 mod value;

@@ -25,7 +25,7 @@ impl Model {
         loader.finish()
     }
 
-    /// Loads one file.
+    /// Loads one file, or the model files in a folder. See [`Loader::read_path`].
     #[cfg(feature = "fs")]
     pub fn open(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
         let mut loader = Loader::new();
@@ -48,13 +48,15 @@ impl Model {
     }
 
     /// Replaces the file at `path` in one step, or leaves it as it was. See
-    /// [`WriteOptions::for_path`].
+    /// [`WriteOptions::for_path`]. It refuses to replace a text that the model was read from.
     #[cfg(feature = "fs")]
     pub fn save(
         &self,
         path: impl AsRef<std::path::Path>,
         options: &WriteOptions,
     ) -> Result<(), Error> {
+        #[cfg(feature = "text")]
+        crate::io::write::text_files::refuse_own_text(self.context().dataset(), path.as_ref())?;
         crate::save_atomically(path.as_ref(), |file| self.write(file, options))
     }
 

@@ -4,7 +4,8 @@
 
 use crate::format::json::element_as_read;
 use crate::{
-    Change, Diff, Element, Error, Finding, Id, JsonText, PropertyChange, Record, Reference, Report,
+    Change, Diff, Element, Error, Finding, Id, JsonText, Place, PropertyChange, Record, Reference,
+    Report,
 };
 use crate::{Severity, Value};
 
@@ -69,11 +70,14 @@ impl From<&Record> for JsonText {
     }
 }
 
-/// An object with `code`, `severity`, `message`, `class`, `property`, `count` and `elements`.
+/// An object with `code`, `severity`, `message`, `class`, `property`, `count` and `elements`. A finding about
+/// text also has `places`.
 impl From<&Finding> for JsonText {
     fn from(finding: &Finding) -> Self {
         let kind = finding.kind();
-        Self::object([
+        let places = Some(finding.places()).filter(|places| !places.is_empty());
+        let places = places.map(|places| ("places", Self::array(places.iter().map(place_json))));
+        let members = [
             ("code", kind.code().into()),
             ("severity", kind.severity().name().into()),
             ("message", kind.message().into()),
@@ -84,8 +88,19 @@ impl From<&Finding> for JsonText {
                 "elements",
                 Self::array(finding.elements().iter().map(|id| id.as_str().into())),
             ),
-        ])
+        ];
+        Self::object(members.into_iter().chain(places))
     }
+}
+
+fn place_json(place: &Place) -> JsonText {
+    JsonText::object([
+        ("input", place.input().into()),
+        ("line", place.line().into()),
+        ("column", place.column().into()),
+        ("text", place.text().into()),
+        ("suggestion", place.suggestion().into()),
+    ])
 }
 
 /// An object with `kind` and `message`, and those of `input`, `offset`, `line`, `column`,

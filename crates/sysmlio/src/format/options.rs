@@ -4,6 +4,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use crate::base::spelling::choose;
+use crate::notation::Dialect;
 use crate::{Error, ErrorKind};
 
 /// The form of an output.
@@ -21,6 +22,22 @@ pub enum Format {
     /// references, and every key of a reference but `@id`.
     /// [`Model::commit_warnings`](crate::Model::commit_warnings) tells what a server may refuse.
     Commit,
+    /// `sysml`: the textual notation of SysML. It has no ids, so the other options make no difference to it.
+    /// `Model::losses` tells what it leaves out. It needs the `text` feature.
+    SysML,
+    /// `kerml`: likewise that of KerML.
+    KerML,
+}
+
+impl Format {
+    /// The notation, if this is text.
+    pub(crate) fn dialect(self) -> Option<Dialect> {
+        match self {
+            Self::SysML => Some(Dialect::SysML),
+            Self::KerML => Some(Dialect::KerML),
+            _ => None,
+        }
+    }
 }
 
 /// Which properties are written.
@@ -54,6 +71,8 @@ impl FromStr for Format {
             ("jsonl", Self::JsonLines),
             ("msgpack", Self::MessagePack),
             ("commit", Self::Commit),
+            ("sysml", Self::SysML),
+            ("kerml", Self::KerML),
         ];
         choose(name, "format", &formats)
     }
@@ -97,7 +116,7 @@ impl WriteOptions {
     }
 
     /// Options for a file. It is compressed if its name ends in `.gz`. Unless `format` is given,
-    /// the extension before that must be `.json`, `.jsonl` or `.msgpack`.
+    /// the extension before that must be `.json`, `.jsonl`, `.msgpack`, `.sysml` or `.kerml`.
     pub fn for_path(path: impl AsRef<Path>, format: Option<Format>) -> Result<Self, Error> {
         let name = path.as_ref().to_string_lossy().to_ascii_lowercase();
         let without_gz = name.strip_suffix(".gz").unwrap_or(&name);
@@ -110,7 +129,7 @@ impl WriteOptions {
             // `commit` is the name of a format, but no file ends in it.
             (None, Ok(by_extension)) if by_extension != Format::Commit => by_extension,
             (None, _) => {
-                let message = "cannot tell the format from this name; end it in .json, .jsonl or .msgpack, or name a format";
+                let message = "cannot tell the format from this name; end it in .json, .jsonl, .msgpack, .sysml or .kerml, or name a format";
                 return Err(
                     Error::new(ErrorKind::UnknownName, message).in_input(path.as_ref().display())
                 );

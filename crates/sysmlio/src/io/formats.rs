@@ -8,7 +8,8 @@ use crate::format::Selection;
 use crate::format::json::{self, JsonDecoder, JsonEncoder, JsonMemory};
 use crate::format::msgpack::{MessagePackDecoder, MessagePackEncoder, RowShapes};
 #[cfg(feature = "text")]
-use crate::format::text::{TextDecoder, TextInputs, recognition};
+use crate::format::text::{TextDecoder, TextInputs, recognition, writer};
+use crate::notation::Dialect;
 use crate::semantics::Context;
 use crate::store::{Intake, RowId};
 use crate::{Error, Format, WriteOptions};
@@ -139,6 +140,7 @@ impl FormatWriter {
             Format::MessagePack => {
                 Self::MessagePack(Box::new(MessagePackEncoder::new(context, selection)))
             }
+            Format::SysML | Format::KerML => unreachable!("text is written whole, and not by rows"),
         }
     }
 
@@ -167,4 +169,22 @@ impl FormatWriter {
             Self::MessagePack(encoder) => simd::dispatch(scalar, encoder.chunk(context, out)),
         }
     }
+}
+
+/// A whole model in the textual notation.
+#[cfg(feature = "text")]
+pub(super) fn whole_text(context: &Context, dialect: Dialect) -> Result<String, Error> {
+    writer::check_availability()?;
+    let mut written = writer::write(context, writer::Scope::Model, Some(dialect), false)?;
+    Ok(written
+        .files
+        .pop()
+        .map(|file| file.text)
+        .unwrap_or_default())
+}
+
+#[cfg(not(feature = "text"))]
+pub(super) fn whole_text(_: &Context, _: Dialect) -> Result<String, Error> {
+    let message = "writing text needs the `text` feature";
+    Err(Error::new(crate::ErrorKind::Io, message))
 }

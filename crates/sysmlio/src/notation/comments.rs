@@ -26,3 +26,29 @@ pub(crate) fn read_body(comment: &str, body: &mut String) {
         });
     }
 }
+
+/// A comment with this body, whose later lines begin with `indent`. Not every body can be written so that
+/// [`read_body`] gives it again.
+#[cfg(feature = "text")]
+pub(crate) fn write_body(body: &str, indent: &str, out: &mut String) {
+    let body = body.replace("*/", "* /");
+    let is_block =
+        body.contains('\n') && (body.ends_with('\n') || body.starts_with([' ', '\t', '*', '\n']));
+    out.push_str("/*");
+    let mut lines = body.split('\n').peekable();
+    let mut begins_line = is_block;
+    while let Some(line) = lines.next() {
+        if begins_line {
+            out.extend(["\n", indent, " "]);
+            if line.is_empty() && lines.peek().is_none() {
+                break;
+            }
+            out.push('*');
+        }
+        if !line.is_empty() || !begins_line {
+            out.extend([" ", line]);
+        }
+        begins_line = true;
+    }
+    out.push_str("*/");
+}

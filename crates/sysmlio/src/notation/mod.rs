@@ -7,6 +7,7 @@
 
 pub(crate) mod comments;
 mod places;
+pub(crate) mod printer;
 pub(crate) mod words;
 
 pub(crate) use self::places::{Body, is_composite_by_default};

@@ -120,6 +120,12 @@ impl<'m> Checker<'m> {
                     self.library_references += 1;
                     continue;
                 }
+                // Reading has reported a name in text that leads nowhere, with its place.
+                None if self.context.dataset().elements_from_text > 0
+                    && source.store().ids.is_without_id(link) =>
+                {
+                    continue;
+                }
                 None => FindingKind::UnresolvedReference,
             };
             self.note(kind, source, Some(source.effective_key(field)));

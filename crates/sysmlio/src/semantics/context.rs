@@ -19,9 +19,9 @@ use super::supertypes::Height;
 use super::supplied::Reach;
 use super::types::RememberedTypes;
 use super::{ElementNumber, Node};
-use crate::Id;
 use crate::base::Map;
-use crate::store::{Dataset, Journal, Link, Rewriter, RowId, Store, redundancy};
+use crate::store::{Dataset, Field, Journal, Link, Rewriter, RowId, Store, redundancy};
+use crate::{Id, Property};
 
 pub(crate) struct Context {
     dataset: Dataset,
@@ -46,6 +46,7 @@ pub(super) struct Cache {
     // Every edit forgets the rest.
     pub incoming: OnceLock<Incoming>,
     pub has_searched_incoming: AtomicBool,
+    tells_composition: OnceLock<bool>,
     pub types: RememberedTypes,
     pub heights: Memo<Height>,
     pub height_search: Mutex<()>,
@@ -169,6 +170,7 @@ impl Context {
         let cache = &mut self.cache;
         cache.is_being_edited = true;
         cache.incoming.take();
+        cache.tells_composition.take();
         *cache.has_searched_incoming.get_mut() = false;
         if let Some(Ok(memory)) = cache.inferred.get_mut().map(|lock| lock.get_mut()) {
             memory.forget_model();
@@ -186,6 +188,14 @@ impl Context {
         let is_derived = |tag, field| redundancy::derived_property(tag, field).is_some();
         let answer = &self.cache.may_have_supplied_values;
         *answer.get_or_init(|| self.store().shapes.any_field(is_derived))
+    }
+
+    /// Whether its tool says of any usage whether that is composite.
+    pub fn tells_composition(&self) -> bool {
+        let is_about_it = |_, field: Field| field.key() == Property::IsComposite.into();
+        let answer = &self.cache.tells_composition;
+        self.dataset.elements_from_text > 0
+            || *answer.get_or_init(|| self.store().shapes.any_field(is_about_it))
     }
 
     /// Compacts the store if edits have left much garbage. That renumbers the rows.

@@ -1,14 +1,16 @@
 //! Names as the textual notation writes them: quoted where needed, and joined by `::`.
 
+use crate::base::json_text::Tape;
+use crate::store::{Link, Store};
+
 /// The characters that have an escape in a quoted name, each with the letter that follows the
 /// backslash.
-const ESCAPES: [(char, char); 7] = [
+const ESCAPES: [(char, char); 6] = [
     ('\u{8}', 'b'),
     ('\t', 't'),
     ('\n', 'n'),
     ('\u{c}', 'f'),
     ('\r', 'r'),
-    ('\'', '\''),
     ('\\', '\\'),
 ];
 
@@ -26,14 +28,35 @@ pub(crate) fn write_name(name: &str, out: &mut String) {
         out.push_str(name);
         return;
     }
-    out.push('\'');
-    for character in name.chars() {
+    write_quoted(name, '\'', out);
+}
+
+/// Appends a name or a string between these quotes.
+pub(crate) fn write_quoted(text: &str, quote: char, out: &mut String) {
+    out.push(quote);
+    for character in text.chars() {
         match ESCAPES.iter().find(|(special, _)| *special == character) {
             Some(&(_, letter)) => out.extend(['\\', letter]),
+            None if character == quote => out.extend(['\\', quote]),
             None => out.push(character),
         }
     }
-    out.push('\'');
+    out.push(quote);
+}
+
+/// The name in a reference that has only that, as `{"@ref": "Vehicles::Car"}` does.
+pub(crate) fn name_in_reference(store: &Store, link: Link) -> Option<String> {
+    let json = store
+        .ids
+        .json(link)
+        .filter(|_| store.ids.target_id(link).is_none())?;
+    let mut tape = Tape::default();
+    Some(
+        tape.compact(json.as_bytes())?
+            .member("@ref")?
+            .text()?
+            .into_owned(),
+    )
 }
 
 /// The names in a qualified name, without their quotes and escapes. There is always at least one.

@@ -19,6 +19,9 @@ pub(crate) struct Dataset {
     pub elements_from_text: usize,
     /// How many `//` notes that text had. They are no part of the model.
     pub notes_in_text: u64,
+    /// The files that had that text, by their canonical paths.
+    #[cfg(feature = "fs")]
+    pub text_files: Vec<std::path::PathBuf>,
     /// How many rows a later copy has replaced. Their values still take room.
     pub(super) superseded_rows: usize,
     removed_rows: usize,
@@ -43,6 +46,8 @@ impl Dataset {
             is_stream: false,
             elements_from_text: 0,
             notes_in_text: 0,
+            #[cfg(feature = "fs")]
+            text_files: Vec::new(),
             superseded_rows: 0,
             removed_rows: 0,
             compact_size: 0,

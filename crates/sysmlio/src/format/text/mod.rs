@@ -9,13 +9,17 @@
 //! | Resolving the names | `semantics::inference::scoping` |
 //! | Giving each element an id | [`ids`] |
 //! | Making rows | [`rows`] |
+//!
+//! [`writer`] goes the other way, and [`losses`] finds what its text does not hold.
 
 mod ids;
 mod lexer;
+mod losses;
 mod parser;
 mod reader;
 pub(crate) mod recognition;
 mod rows;
 mod sources;
+pub(crate) mod writer;
 
 pub(crate) use self::reader::{TextDecoder, TextInputs};

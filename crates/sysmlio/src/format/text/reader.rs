@@ -78,6 +78,14 @@ impl TextInputs {
             .is_some()
     }
 
+    /// The names of the texts so far.
+    #[cfg(feature = "fs")]
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.sources
+            .iter()
+            .filter_map(|(_, source)| source.name.as_deref())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.sources.is_empty() && self.errors.is_empty()
     }

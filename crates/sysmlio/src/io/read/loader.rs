@@ -310,7 +310,14 @@ impl Loader {
         }
         #[cfg(feature = "text")]
         if !self.destination.memory.text.is_empty() {
-            context = Context::new(self.destination.memory.text.finish(context, options)?);
+            let inputs = &mut self.destination.memory.text;
+            #[cfg(feature = "fs")]
+            (context.dataset_mut().text_files).extend(
+                inputs
+                    .names()
+                    .filter_map(|name| std::fs::canonicalize(name).ok()),
+            );
+            context = Context::new(inputs.finish(context, options)?);
         }
         let mut dataset = context.into_dataset();
         dataset.end_load()?;

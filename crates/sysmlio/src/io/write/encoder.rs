@@ -5,6 +5,7 @@ use std::io::Write;
 
 use super::full::FullWriter;
 use crate::io::formats::FormatWriter;
+use crate::notation::Dialect;
 use crate::store::RowId;
 use crate::{Error, ErrorKind, Model, PropertySet, WriteOptions};
 
@@ -30,6 +31,8 @@ enum Stage {
     /// A full export can be refused, which only [`Encoder::next_chunk`] can report. So it begins there.
     BeforeFull(Vec<RowId>, WriteOptions),
     WritingFull(Box<FullWriter>),
+    /// Text can be refused too. It is one chunk.
+    BeforeText(Dialect),
     Done,
 }
 
@@ -52,8 +55,9 @@ impl Encoder {
         options: &WriteOptions,
     ) -> Self {
         Self {
-            stage: match options.properties {
-                PropertySet::Full => Stage::BeforeFull(rows, options.clone()),
+            stage: match (options.format.dialect(), options.properties) {
+                (Some(dialect), _) => Stage::BeforeText(dialect),
+                (_, PropertySet::Full) => Stage::BeforeFull(rows, options.clone()),
                 _ => Stage::Writing(FormatWriter::new(
                     model.context(),
                     rows,
@@ -82,6 +86,12 @@ impl Encoder {
                 return self.next_chunk(model, out);
             }
             Stage::WritingFull(writer) => writer.write_chunk(context, out)?,
+            Stage::BeforeText(dialect) => {
+                out.extend_from_slice(
+                    crate::io::formats::whole_text(context, *dialect)?.as_bytes(),
+                );
+                false
+            }
             Stage::Done => false,
         };
         if !has_more {

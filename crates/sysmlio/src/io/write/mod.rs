@@ -7,6 +7,8 @@ mod file;
 mod full;
 #[cfg(feature = "fs")]
 mod target;
+#[cfg(all(feature = "fs", feature = "text"))]
+pub(crate) mod text_files;
 #[cfg(all(feature = "fs", target_os = "linux"))]
 mod unnamed;
 

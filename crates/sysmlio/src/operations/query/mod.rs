@@ -5,8 +5,6 @@
 //! what a person would want to see, and the wording of labels may improve.
 
 pub(crate) mod counts;
-mod expression;
-pub(crate) mod keyword;
 pub(crate) mod label;
 pub(crate) mod lookup;
 pub(crate) mod naming;
@@ -15,13 +13,3 @@ pub(crate) mod outline;
 mod table;
 
 pub use self::table::Table;
-use crate::Property;
-use crate::semantics::{Answer, Links, Node};
-
-/// The references of a property. One that is not available shows as none, which suits text for
-/// people.
-fn known_links(node: Node<'_>, property: Property) -> Links<'_> {
-    node.get(property)
-        .map(Answer::into_links)
-        .unwrap_or_default()
-}

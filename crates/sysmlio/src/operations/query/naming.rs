@@ -1,11 +1,11 @@
 //! What to call an element, or the target of a reference, in text for people. Unlike its `name`,
 //! this always exists.
 
-use super::{expression, known_links};
-use crate::Property;
-use crate::semantics::notation::write_name;
+use crate::notation::printer::known_links;
+use crate::semantics::notation::{name_in_reference, write_name};
 use crate::semantics::{Answer, Context, Node, library, names, tree};
 use crate::store::{Link, Stored};
+use crate::{Class, Property};
 
 /// Deeper than this, a qualified name is no help, and a list of them would grow with the square of
 /// the depth.
@@ -43,15 +43,20 @@ fn quoted_name(node: Node) -> Option<String> {
 /// id. An unnamed multiplicity shows as its bounds.
 pub(crate) fn target_name(context: &Context, link: Link) -> String {
     if let Some(target) = context.resolve(link) {
-        return match expression::bounds(target) {
-            Some(bounds) if quoted_name(target).is_none() => bounds,
-            _ => display_name(target),
-        };
+        if target.is_a(Class::MultiplicityRange)
+            && quoted_name(target).is_none()
+            && let Some(bounds) = super::label::label(target).strip_prefix("multiplicity ")
+        {
+            return bounds.to_owned();
+        }
+        return display_name(target);
     }
     let ids = &context.store().ids;
     match ids.target_id(link) {
         Some(id) => library::name(id).map_or_else(|| id.to_string(), str::to_owned),
-        None => ids.json(link).unwrap_or_default(),
+        None => name_in_reference(context.store(), link)
+            .or(ids.json(link))
+            .unwrap_or_default(),
     }
 }
 
@@ -62,6 +67,7 @@ pub(super) fn short_target_name(context: &Context, link: Link) -> String {
         context
             .resolve(link)
             .and_then(quoted_name)
+            .or_else(|| context.resolve(link).map(display_name))
             .unwrap_or_else(|| target_name(context, link))
     };
     if let Some(target) = context.resolve(link)

@@ -4,9 +4,11 @@
 //! stored or the model shows what is implied. A browser fetches this code with the outline, and
 //! `#[inline(never)]` keeps it out of the callers.
 
-use super::keyword::{Declared, keyword_of};
-use super::label::SPECIALIZATIONS;
+use super::label::lower_case_words;
 use super::naming;
+use crate::notation::words::{
+    CONTROL_NODES, FEATURE_SPECIALIZATIONS, KERML_KINDS, REFERRING_USAGES, ROLES, SYSML_KINDS,
+};
 use crate::semantics::library;
 use crate::semantics::notation::write_name;
 use crate::{Class, Element, Property, Reference, References, Value};
@@ -30,15 +32,77 @@ fn elements(element: Element<'_>, property: Property) -> Vec<Element<'_>> {
 
 #[inline(never)]
 pub(crate) fn keyword(element: Element) -> String {
-    let membership = elements(element, Property::OwningMembership).pop();
-    keyword_of(&Declared {
-        class: element.class(),
-        class_name: element.class_name(),
-        membership: membership.and_then(Element::class),
-        direction: text(element, Property::Direction).as_deref(),
-        is_abstract: is_true(element, Property::IsAbstract),
-        is_end: is_true(element, Property::IsEnd),
-    })
+    let membership = elements(element, Property::OwningMembership)
+        .pop()
+        .and_then(Element::class);
+    if let Some(role) = ROLES
+        .iter()
+        .find(|role| Some(role.membership) == membership && role.keyword.is_empty())
+    {
+        return role.word.to_owned();
+    }
+    let mut words = Vec::new();
+    let direction = text(element, Property::Direction);
+    words.extend(match membership {
+        Some(Class::ReturnParameterMembership) => Some("return"),
+        _ => direction.as_deref(),
+    });
+    words.extend(is_true(element, Property::IsAbstract).then_some("abstract"));
+    words.extend(is_true(element, Property::IsEnd).then_some("end"));
+    let kind = element.class().map(keyword_of_class).unwrap_or_default();
+    words.push(&kind);
+    words.join(" ")
+}
+
+fn keyword_of_class(class: Class) -> String {
+    let sysml = SYSML_KINDS.iter().map(|&(word, _, usage)| (word, usage));
+    let referring = REFERRING_USAGES
+        .iter()
+        .map(|&(word, _, usage)| (word, usage));
+    let others = [
+        ("ref", Class::ReferenceUsage),
+        ("binding", Class::BindingConnectorAsUsage),
+        ("succession", Class::SuccessionAsUsage),
+        ("alias", Class::Membership),
+        ("import", Class::MembershipImport),
+        ("import", Class::NamespaceImport),
+        ("multiplicity", Class::MultiplicityRange),
+    ];
+    let mut kinds = sysml
+        .chain(referring)
+        .chain(KERML_KINDS)
+        .chain(CONTROL_NODES)
+        .chain(others);
+    match SYSML_KINDS.iter().find(|kind| kind.1 == class) {
+        Some(&(word, ..)) => format!("{word} def"),
+        None => (kinds.find(|kind| kind.1 == class))
+            .map_or_else(|| lower_case_words(class.name()), |kind| kind.0.to_owned()),
+    }
+}
+
+/// Appends `[0..*]`, if the element has such bounds.
+fn write_bounds(element: Element, label: &mut String) {
+    let own = elements(element, Property::OwnedMember).into_iter();
+    let range = std::iter::once(element)
+        .chain(own)
+        .find(|it| it.is_a(Class::MultiplicityRange));
+    let bounds = range
+        .map(|range| elements(range, Property::Bound))
+        .unwrap_or_default();
+    for (position, &bound) in bounds.iter().enumerate() {
+        label.push_str(if position == 0 { " [" } else { ".." });
+        match bound.class() {
+            Some(Class::LiteralInfinity) => label.push('*'),
+            Some(Class::LiteralInteger) => label.push_str(
+                &bound
+                    .get(Property::Value)
+                    .map(|it| it.to_string())
+                    .unwrap_or_default(),
+            ),
+            _ => label.push_str(&target_names(bound, Property::Referent).concat()),
+        }
+    }
+    label.push_str(if bounds.is_empty() { "" } else { "]" });
 }
 
 /// What to call an element of any layer. One of the library goes by its path, and an implied one by what
@@ -91,6 +155,7 @@ pub(crate) fn label(element: Element) -> String {
         write_name(&name, &mut label);
     }
     write_specializations(element, false, &mut label);
+    write_bounds(element, &mut label);
     if element.is_a(Class::Connector) {
         let ends = target_names(element, Property::RelatedFeature);
         if !ends.is_empty() {
@@ -121,7 +186,13 @@ fn write_specializations(element: Element, wants_implied: bool, label: &mut Stri
     let mut specializations = elements(element, Property::OwnedSpecialization);
     specializations
         .retain(|&relationship| is_true(relationship, Property::IsImplied) == wants_implied);
-    for (class, symbol) in SPECIALIZATIONS {
+    for (symbol, _, class) in FEATURE_SPECIALIZATIONS {
+        // What is no kind of its own has the symbol of a subsetting.
+        let class = if symbol == ":>" {
+            Class::Specialization
+        } else {
+            class
+        };
         let of_class = specializations.extract_if(.., |relationship| relationship.is_a(class));
         let names: Vec<_> = of_class
             .flat_map(|relationship| target_names(relationship, Property::Target))

@@ -90,10 +90,23 @@ pub(in crate::semantics) struct Marks {
     pub is_evaluable: bool,
 }
 
+/// Takes what stands before the next `separator`, and drops that too. The fields are a few bytes long, and
+/// this is three times as fast for them as `str::split`.
+#[inline]
+fn take_until(rest: &mut &'static str, separator: u8) -> &'static str {
+    let length = rest.bytes().position(|byte| byte == separator);
+    let (taken, after) = rest.split_at(length.unwrap_or(rest.len()));
+    *rest = after.get(1..).unwrap_or_default();
+    taken
+}
+
 impl Entry {
     fn text_field(&self, index: usize) -> Option<&'static str> {
-        let field = self.texts.split('\t').nth(index);
-        field.filter(|text| !text.is_empty())
+        let mut rest = self.texts;
+        for _ in 0..index {
+            take_until(&mut rest, b'\t');
+        }
+        Some(take_until(&mut rest, b'\t')).filter(|text| !text.is_empty())
     }
 
     pub fn name(&self) -> Option<&'static str> {
@@ -181,20 +194,26 @@ impl Outline {
         // thing in it.
         let mut open: Vec<(usize, u32)> = Vec::new();
         let end = (package.start + package.len) as u32;
-        for line in package.lines.lines() {
+        let mut lines = package.lines;
+        while !lines.is_empty() {
             let number = (package.start + entries.len()) as u32;
-            let mut fields = line.splitn(5, '\t');
-            let depth: usize = fields.next()?.parse().ok()?;
+            let mut line = take_until(&mut lines, b'\n');
+            let mut next_field = || take_until(&mut line, b'\t');
+            let depth: usize = next_field().parse().ok()?;
             if depth > open.len().min(MAX_DEPTH) || (depth == 0) != entries.is_empty() {
                 return None;
             }
             for (closed, _) in open.drain(depth..) {
                 entries[closed].end = number;
             }
-            let class = *self.classes.get(fields.next()?.parse::<usize>().ok()?)?;
-            let letters = fields.next().unwrap_or_default();
-            let (marks, flags) = letters.split_once(':').unwrap_or(("", letters));
-            let target = match fields.next().unwrap_or_default() {
+            let class = *self.classes.get(next_field().parse::<usize>().ok()?)?;
+            let mut flags = next_field();
+            let marks = match flags.bytes().any(|byte| byte == b':') {
+                true => take_until(&mut flags, b':'),
+                false => "",
+            };
+            let has_mark = |mark| marks.bytes().any(|byte| byte == mark);
+            let target = match next_field() {
                 "" => None,
                 digits => Some(digits.parse().ok().filter(|&n| n < self.len as u32)?),
             };
@@ -202,16 +221,16 @@ impl Outline {
                 class,
                 flags: Flags::from_letters(flags)?,
                 marks: Marks {
-                    borrows_name: marks.contains('i'),
-                    has_qualified_name: marks.contains('q'),
-                    lacks_arguments: marks.contains('x'),
-                    is_evaluable: marks.contains('v'),
+                    borrows_name: has_mark(b'i'),
+                    has_qualified_name: has_mark(b'q'),
+                    lacks_arguments: has_mark(b'x'),
+                    is_evaluable: has_mark(b'v'),
                 },
                 container: None,
                 end,
                 target,
                 position: 0,
-                texts: fields.next().unwrap_or_default(),
+                texts: line,
             };
             if entry
                 .source()

@@ -154,8 +154,7 @@ impl<'m> Linker<'m> {
             let (target, _) = self.attempt(mention)?;
             let needed = std::mem::take(&mut self.unlinked().needed);
             self.resolver.step(needed.len())?;
-            // Each import of a namespace could wait for all the others.
-            if needed.is_empty() || (target.is_some() && self.is_import(mention)) {
+            if needed.is_empty() {
                 self.settle(mention, target);
             } else {
                 stack.extend(needed.into_iter().rev());
@@ -204,7 +203,8 @@ impl<'m> Linker<'m> {
 
         let mut site = resolver.site(relationship, mention.end)?;
         // In `import A::*; import A::b;` the first may bring another `A`, which has no `b`. So an import
-        // gets a second try without the others. A guess begins with that try, which needs no other name.
+        // gets a second try without the others. A guess begins with that try, so that the
+        // imports of a namespace do not all wait for each other.
         site.ignores_imports = site.import.is_some() && resolver.is_guessing;
         let mut outcome = resolver.resolve(&site, path, first_text)?;
         if site.import.is_some() && matches!(outcome, Outcome::Stuck(..)) {

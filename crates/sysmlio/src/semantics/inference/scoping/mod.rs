@@ -30,7 +30,7 @@ mod unsaid;
 use std::borrow::Cow;
 
 pub(crate) use self::linking::{Linked, link};
-pub(crate) use self::shortest::{Preference, Spelled};
+pub(crate) use self::shortest::Preference;
 use self::sites::Site;
 use super::number_table::NumberTable;
 use super::{Found, List, Number, Query, Stop};
@@ -277,6 +277,10 @@ impl<'m> Resolver<'m> {
 
     /// Follows the segments after the first, which has led to `binding`.
     fn descend(&mut self, site: &Site, path: Path, mut binding: Number) -> Found<Outcome> {
+        let site = &Site {
+            ignores_imports: false,
+            ..*site
+        };
         for position in 1..path.segments.len() {
             let Some(namespace) = self.member(binding) else {
                 return Ok(Outcome::Stuck(position, None));

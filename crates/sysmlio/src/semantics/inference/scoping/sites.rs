@@ -20,6 +20,7 @@ pub(super) struct Site {
     pub declarer: Option<Number>,
     /// The import that has the name, and so cannot supply it.
     pub import: Option<Number>,
+    /// Whether the first segment is looked for without any imports.
     pub ignores_imports: bool,
     /// What the segments after the first may see.
     pub qualified_access: Access,
@@ -189,6 +190,8 @@ fn expected_class(relationship: Class, end: End) -> Class {
         End::Target => Property::Target,
     };
     match relationship.effective(property).map(|end| end.value_type()) {
+        // A file without relationships gives a connector's type and ends in the same way.
+        _ if relationship.is_a(Class::Type) => Class::Element,
         // `~Port` names the original, and an import takes the membership of any element.
         Some(ValueType::Reference(Class::ConjugatedPortDefinition)) => Class::PortDefinition,
         Some(ValueType::Reference(class)) if class != Class::Membership => class,
