@@ -56,7 +56,7 @@ pub(super) fn declared_twin(property: Property) -> Property {
     }
 }
 
-fn has_declared_name(node: Node) -> bool {
+pub(crate) fn has_declared_name(node: Node) -> bool {
     node.supplied(Property::DeclaredName).is_some()
         || node.supplied(Property::DeclaredShortName).is_some()
 }

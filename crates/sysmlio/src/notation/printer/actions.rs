@@ -3,12 +3,12 @@
 use super::connectors::{Connected, is_end, is_said_as_payload, reference_of};
 use super::declarations::is_bounds;
 use super::members::{Ending, Head};
-use super::parts::{has_name, known_links, target_of};
+use super::parts::{has_name, is_public, known_links, target_of};
 use super::{Part, Parts, Printer, Purpose};
 use crate::notation::words::CONTROL_NODES;
 use crate::notation::{Body, Precedence};
-use crate::semantics::Node;
-use crate::store::Stored;
+use crate::semantics::{Node, names};
+use crate::store::{Link, Stored};
 use crate::{Class, Property};
 
 /// The value of a parameter, or the parameter itself if that is an expression.
@@ -29,6 +29,20 @@ fn is_plain_parameter(part: Part) -> bool {
                 .is_none()
     };
     part.is_parameter() && part.member.is_some_and(is_plain)
+}
+
+/// Whether a member can have `then` before it.
+fn may_follow_then(part: Part) -> bool {
+    let class = part.member_class();
+    part.via_class() == Class::FeatureMembership
+        && class.is_a(Class::OccurrenceUsage)
+        && class != Class::TransitionUsage
+}
+
+/// Whether a link of `source` leads to an element that a name can stand for, or out of the model.
+fn is_named(source: Node, link: Option<Link>) -> bool {
+    let has_name = |target| !matches!(names::name_or_short_name(target), Ok(None));
+    link.is_some_and(|link| source.context().resolve(link).is_none_or(has_name))
 }
 
 impl<'m> Printer<'_, 'm> {
@@ -55,9 +69,14 @@ impl<'m> Printer<'_, 'm> {
         let (Class::SuccessionAsUsage, &[source, target]) = (head.class, &ends[..]) else {
             return Some(false);
         };
-        if reference_of(source).is_some()
-            || !known_links(head.element, Property::RelatedFeature).is_empty()
-        {
+        // A tool may give the ends only as the connector's related features. A full export has those too, and
+        // then has an implied reference in the end.
+        let has_bare_source = source
+            .member
+            .is_some_and(|end| !end.contents().any(|it| it.is_a(Class::ReferenceSubsetting)));
+        let has_related_features =
+            || !known_links(head.element, Property::RelatedFeature).is_empty();
+        if reference_of(source).is_some() || (has_bare_source && has_related_features()) {
             return Some(false);
         }
         head.parts.take_all(&is_end);
@@ -65,35 +84,35 @@ impl<'m> Printer<'_, 'm> {
         self.said_part(target);
         let place = head.place;
         let names_target = reference_of(target).is_some();
-        let next = place
-            .next
-            .filter(|next| next.member_class().is_a(Class::OccurrenceUsage));
-        let leads_to_next = next.is_some_and(|it| {
-            it.via_class() == Class::FeatureMembership
-                && it.member_class() != Class::TransitionUsage
-        });
-        let may_continue =
-            place.may_continue && (place.body.has_action_nodes() || place.follows_entry);
-        let is_short = self.is_file()
-            && !self.has_declaration(head)
-            && head.part.via_class() == Class::FeatureMembership;
+        let next = place.next.and_then(|next| next.member);
+        let is_short = !self.has_declaration(head)
+            && match (self.is_file(), names_target) {
+                (true, _) if head.part.via_class() != Class::FeatureMembership => false,
+                (true, true) => {
+                    place.may_continue && (place.body.has_action_nodes() || place.follows_entry)
+                }
+                (true, false) => {
+                    head.parts.0.is_empty()
+                        && is_public(head.part)
+                        && place.next.is_some_and(may_follow_then)
+                }
+                // A label has the neighbours, if they have names.
+                (false, _) => {
+                    !is_named(head.element, place.previous)
+                        || !(names_target || is_named(head.element, next.map(Node::as_link)))
+                }
+            };
         let source_bounds = source
             .member
             .and_then(|end| Parts::of(end).take(&is_bounds));
-        if is_short && names_target && may_continue {
+        if is_short && names_target {
             source_bounds
                 .into_iter()
                 .for_each(|bounds| self.bounds(bounds));
             self.keyword("then");
             self.connected(Connected::Part(target));
             head.place.previous = None;
-        } else if is_short
-            && !names_target
-            && leads_to_next
-            && head.parts.0.is_empty()
-            && !self.out.ends_with("private")
-            && !self.out.ends_with("protected")
-        {
+        } else if is_short {
             self.keyword("then");
             source_bounds
                 .into_iter()
@@ -105,10 +124,7 @@ impl<'m> Printer<'_, 'm> {
                 self.identification(head);
                 self.specializations(head);
             }
-            let next = Connected::Feature(
-                head.element,
-                place.next.and_then(|it| Some(it.member?.as_link())),
-            );
+            let next = Connected::Feature(head.element, next.map(Node::as_link));
             let target = if names_target {
                 Connected::Part(target)
             } else {
@@ -141,11 +157,17 @@ impl<'m> Printer<'_, 'm> {
         } else {
             is_in_action
         };
-        let is_short = self.is_file()
-            && may_be_short
-            && place.may_continue
-            && is_after_source
-            && !has_declaration;
+        let is_short = !has_declaration
+            && match self.is_file() {
+                true => may_be_short && place.may_continue && is_after_source,
+                // A label has the source if that has a name, but `else` says more.
+                false => {
+                    (is_in_action && !has_guard)
+                        || (place.follows_entry
+                            && is_after_source
+                            && !is_named(head.element, place.previous))
+                }
+            };
         let is_allowed = is_short || place.body == Body::State || (is_in_action && has_guard);
         if self.is_file()
             && (!is_allowed

@@ -1,7 +1,7 @@
 //! The members that are no types: packages, comments, metadata, and relationships that stand alone.
 
 use super::members::{Ending, Head, Place};
-use super::parts::{has_name, known_links, target_of};
+use super::parts::{has_name, is_public, known_links, target_of};
 use super::{Part, Parts, Printer};
 use crate::notation::words::KERML_RELATIONSHIPS;
 use crate::notation::{Body, Dialect, Precedence};
@@ -90,13 +90,9 @@ impl<'m> Printer<'_, 'm> {
     pub(super) fn prefix_metadata(&mut self, head: &mut Head<'m>) -> bool {
         let mut count = 0;
         for &part in &head.parts.0 {
-            let is_public = part.via.is_none_or(|via| {
-                via.supplied_text(Property::Visibility)
-                    .is_none_or(|it| it == "public")
-            });
             let metadata = part
                 .member
-                .filter(|it| it.is_a(Class::MetadataFeature) && !has_name(*it) && is_public);
+                .filter(|it| it.is_a(Class::MetadataFeature) && !has_name(*it) && is_public(part));
             let parts = metadata
                 .map(|metadata| Parts::of(metadata).0)
                 .unwrap_or_default();
@@ -152,8 +148,13 @@ impl<'m> Printer<'_, 'm> {
         } else if class == Class::Membership && head.part.member.is_none() {
             let is_initial_node = !head.part.is_alias()
                 && head.place.body.has_action_nodes()
+                && !head.place.owner.is_a(Class::TransitionUsage)
+                && !relationship
+                    .container()
+                    .is_some_and(|it| super::is_inline(it.0))
                 && self.dialect == Dialect::SysML;
-            if !is_initial_node && !head.part.is_alias() && !self.is_file() {
+            // Without a name, an alias is a part of an expression whose owner the model lacks.
+            if !is_initial_node && !head.part.is_alias() {
                 return None;
             }
             self.keyword(if is_initial_node { "first" } else { "alias" });

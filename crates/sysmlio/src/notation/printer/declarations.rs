@@ -435,6 +435,13 @@ impl<'m> Printer<'_, 'm> {
                 member: range.context().resolve(link),
             }));
         }
+        // Some tools have one bound, with the operator `..`.
+        if let [only] = bounds[..]
+            && let Some(ends) = only.member.and_then(|it| self.ends_of_range(it))
+        {
+            self.said_part(only);
+            bounds = ends.map(|member| Part { via: None, member }).into();
+        }
         self.word("[");
         for position in 0..bounds.len().clamp(1, 2) {
             self.text(if position > 0 { ".." } else { "" });

@@ -88,6 +88,12 @@ impl<'m> Printer<'_, 'm> {
         self.pieces(&before_dot(operand));
     }
 
+    /// The operands of an expression, if it is `a..b`.
+    pub(super) fn ends_of_range(&mut self, expression: Node<'m>) -> Option<[Option<Node<'m>>; 2]> {
+        let range = (operator_of(expression) == "..").then(|| self.take_apart(expression))?;
+        Some([range.operand(0), range.operand(1)])
+    }
+
     /// Writes `at time`, `after duration` or `when condition`.
     pub(super) fn trigger(&mut self, trigger: Option<Node<'m>>) {
         if let Some(trigger) = trigger {

@@ -157,9 +157,17 @@ impl<'m> Printer<'_, 'm> {
 
     /// Writes `;`, or the parts in braces.
     pub(super) fn body(&mut self, owner: Class, body: Body, parts: &mut Parts<'m>) {
-        match parts.0.is_empty() {
-            true => self.text(";"),
-            false => self.braces(owner, body, parts),
+        let start = self.out.len();
+        if !parts.0.is_empty() {
+            self.braces(owner, body, parts);
+        }
+        // There may have been only parts that the notation cannot say.
+        let is_empty = self.out[start..]
+            .bytes()
+            .all(|byte| b"{} \n".contains(&byte));
+        if is_empty && !self.out[..start].ends_with("parallel") {
+            self.out.truncate(start);
+            self.text(";");
         }
     }
 
@@ -173,7 +181,11 @@ impl<'m> Printer<'_, 'm> {
                 .first()
                 .filter(|_| self.allows(body, Class::ResultExpressionMembership)),
         );
-        self.word("{");
+        // That is the body of `a.{…}` or `a.?{…}`.
+        match self.out.ends_with(['.', '?']) {
+            true => self.text("{"),
+            false => self.word("{"),
+        }
         self.indent.push_str(INDENT);
         self.nested(&mut |printer| printer.members(owner, body, &parts.0));
         self.indent.truncate(self.indent.len() - INDENT.len());

@@ -1,5 +1,6 @@
 //! What an element owns, as far as text would show it.
 
+pub(super) use crate::semantics::names::has_declared_name as has_name;
 use crate::semantics::{Answer, Links, Node, OwnedAs};
 use crate::store::{Link, Stored};
 use crate::{Class, Property};
@@ -155,12 +156,11 @@ fn is_relationship_of_owner(element: Node) -> bool {
     }
 }
 
-#[inline(never)]
-pub(super) fn has_name(element: Node) -> bool {
-    let names = [Property::DeclaredName, Property::DeclaredShortName];
-    names
-        .into_iter()
-        .any(|name| element.supplied(name).is_some())
+pub(super) fn is_public(part: Part) -> bool {
+    let visibility = part
+        .via
+        .and_then(|via| via.supplied_text(Property::Visibility));
+    visibility.is_none_or(|visibility| visibility == "public")
 }
 
 /// Whether it is a feature that only stands for `a.b`.

@@ -122,8 +122,12 @@ impl<'m> Medium<'m> for LabelMedium {
         if relationship.is_a(Class::ConjugatedPortTyping) {
             // The `~` has been written, and goes before the name of the original.
             link = target.and_then(tree::parent).map_or(link, Node::as_link);
-            let name = short_target_name(context, link);
-            return out.push_str(name.split("::'~").next().unwrap_or_default());
+            let of_library =
+                target.map_or_else(|| library::name(context.store().ids.id(link)), |_| None);
+            return match of_library.and_then(|name| name.split_once("::'~")) {
+                Some((original, _)) => out.push_str(original),
+                None => out.push_str(&short_target_name(context, link)),
+            };
         }
         if !relationship.is_a(Class::Import) {
             return out.push_str(&short_target_name(context, link));

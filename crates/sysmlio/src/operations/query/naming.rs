@@ -63,12 +63,26 @@ pub(crate) fn target_name(context: &Context, link: Link) -> String {
 /// Like [`target_name`], but without the names of owners, and with a feature chain spelled out as
 /// `a.b`.
 pub(super) fn short_target_name(context: &Context, link: Link) -> String {
-    let unqualified = |link| {
-        context
-            .resolve(link)
-            .and_then(quoted_name)
-            .or_else(|| context.resolve(link).map(display_name))
-            .unwrap_or_else(|| target_name(context, link))
+    let unqualified = |link| match context.resolve(link) {
+        Some(target) => quoted_name(target).unwrap_or_else(|| display_name(target)),
+        None => {
+            // A package of the library says where a name is from. Anything inside that has mostly been
+            // inherited, as `start` has.
+            let name = target_name(context, link);
+            let is_of_library = context
+                .store()
+                .ids
+                .target_id(link)
+                .and_then(library::name)
+                .is_some();
+            match name
+                .rsplit_once("::")
+                .filter(|(owner, _)| is_of_library && owner.contains("::"))
+            {
+                Some((_, last)) => last.to_owned(),
+                None => name,
+            }
+        }
     };
     if let Some(target) = context.resolve(link)
         && target.supplied(Property::DeclaredName).is_none()

@@ -110,7 +110,7 @@ impl Resolver<'_> {
         Ok(None)
     }
 
-    fn imports_of(&mut self, namespace: Number) -> Found<List> {
+    pub(super) fn imports_of(&mut self, namespace: Number) -> Found<List> {
         match self.has_imports.get(namespace, 0) {
             Some(false) => Ok(List::Empty),
             _ => {

@@ -8,12 +8,18 @@ use std::borrow::Cow;
 
 use super::{Access, Found, Key, List, NameId, Number, Resolver, Site, Wish};
 use crate::base::sorting;
+use crate::semantics::{Node, names};
+use crate::store::Stored;
 use crate::{Class, Property};
 
 /// A valid namespace has one member of each name. This bounds the work for one that has thousands.
 const MAX_NAMESAKES: usize = 16;
 /// A borrowed name that has come this far is taken as it is.
 const MAX_LENDERS: usize = 32;
+
+/// See [`Resolver::answer_upwards`].
+type Answer<'a, 'm> =
+    dyn Fn(&mut Resolver<'m>, Number, Option<&[Number]>) -> Found<Option<Number>> + 'a;
 
 impl<'m> Resolver<'m> {
     /// The name and the short name that a binding has without a look at any other declaration.
@@ -72,25 +78,102 @@ impl<'m> Resolver<'m> {
 
     /// The memberships with this name that a namespace owns.
     pub(super) fn own(&mut self, namespace: Number, name: NameId) -> Found<List> {
-        if !self.is_indexed.get(namespace, 0) {
-            self.is_indexed.set(namespace, 0, true);
-            self.for_each_own(namespace, &mut |resolver, name, membership| {
-                let namesakes = resolver.own.entry((namespace, name)).or_default();
-                if namesakes.is_empty() {
-                    *namesakes = List::One(membership);
-                } else if namesakes.len() < MAX_NAMESAKES {
-                    *namesakes = namesakes.clone().followed_by(&[membership]);
-                }
-            })?;
-        }
+        self.index(namespace)?;
         let found = self.own.get(&(namespace, name));
         Ok(found.cloned().unwrap_or_default())
+    }
+
+    fn index(&mut self, namespace: Number) -> Found<()> {
+        if self.is_indexed.get(namespace, 0) {
+            return Ok(());
+        }
+        self.is_indexed.set(namespace, 0, true);
+        let is_type = self.query.is_a(namespace, Class::Type);
+        self.for_each_own(namespace, &mut |resolver, name, membership| {
+            let namesakes = resolver.own.entry((namespace, name)).or_default();
+            if namesakes.is_empty() {
+                *namesakes = List::One(membership);
+            } else if namesakes.len() < MAX_NAMESAKES {
+                *namesakes = namesakes.clone().followed_by(&[membership]);
+            }
+            if is_type {
+                resolver.is_in_a_type.resize(resolver.name_ids.len(), false);
+                resolver.is_in_a_type[name.0 as usize] = true;
+            }
+        })
+    }
+
+    /// Whether a type may inherit anything of this name. This spares most searches of its supertypes.
+    fn may_inherit(&mut self, heir: Number, name: NameId) -> Found<bool> {
+        let is_in_a_type =
+            |resolver: &Self| resolver.is_in_a_type.get(name.0 as usize) == Some(&true);
+        if is_in_a_type(self) {
+            return Ok(true);
+        }
+        self.answer_upwards(heir, &Key::Importer, &|resolver, general, supertypes| {
+            let Some(supertypes) = supertypes else {
+                resolver.index(general)?;
+                return Ok(None);
+            };
+            let own = (!resolver.imports_of(general)?.is_empty()).then_some(general);
+            let mut inherited = supertypes
+                .iter()
+                .map(|&it| resolver.answers.get(&Key::Importer(it))?.first());
+            Ok(own.or_else(|| inherited.find_map(|importer| importer)))
+        })
+        .map(|importer| importer.is_some() || is_in_a_type(self))
+    }
+
+    /// The answer to a question about a type that may depend on the answers for its supertypes. It walks
+    /// those without recursion, and remembers each.
+    ///
+    /// `answer` is first called without the supertypes. If it gives nothing, it is called again with them,
+    /// once they have their answers. In a cycle, one that is still waiting has none.
+    fn answer_upwards(
+        &mut self,
+        top: Number,
+        key_for: &dyn Fn(Number) -> Key,
+        answer: &Answer<'_, 'm>,
+    ) -> Found<Option<Number>> {
+        if let Some(known) = self.answers.get(&key_for(top)) {
+            return Ok(known.first());
+        }
+        let mut waiting: Vec<(Number, Option<List>)> = vec![(top, None)];
+        while let Some((general, supertypes)) = waiting.pop() {
+            self.step(1)?;
+            let key = key_for(general);
+            if supertypes.is_none() && self.answers.contains_key(&key) {
+                continue;
+            }
+            let found = answer(self, general, supertypes.as_deref())?;
+            if found.is_some() || supertypes.is_some() || general.is_missing() {
+                self.remember(key, found.into());
+                continue;
+            }
+            self.answers.insert(key, List::Empty);
+            let supertypes = self.ask(|query| query.supertypes(general))?;
+            waiting.push((general, Some(supertypes.clone())));
+            waiting.extend(supertypes.iter().map(|supertype| (supertype, None)));
+        }
+        Ok(self.answers[&key_for(top)].first())
     }
 
     /// Whether a binding that has the name can be what it means at this site. A borrowed name cannot if
     /// it comes from the very declaration that is being resolved, as in `perform start;`.
     pub(super) fn suits(&mut self, site: &Site, binding: Number, wish: Wish) -> Found<bool> {
         if !self.fits(binding, wish.class) {
+            return Ok(false);
+        }
+        // A full export gives a borrowed name as if it were the feature's own.
+        let is_unnamed = |node: Node| {
+            !names::has_declared_name(node) && node.contents().any(|it| it.is_a(Class::Subsetting))
+        };
+        if self.member(binding) == site.declarer
+            && site
+                .declarer
+                .and_then(|it| self.query.node(it))
+                .is_some_and(is_unnamed)
+        {
             return Ok(false);
         }
         if site.declarer.is_none() || self.declared_names(binding) != [None; 2] {
@@ -119,7 +202,7 @@ impl<'m> Resolver<'m> {
         wish: Wish,
         inner: Option<Number>,
     ) -> Found<Option<Number>> {
-        if !self.query.is_a(namespace, Class::Type) {
+        if !self.query.is_a(namespace, Class::Type) || !self.may_inherit(namespace, wish.name)? {
             return Ok(None);
         }
         let mut offers = Vec::new();
@@ -134,33 +217,17 @@ impl<'m> Resolver<'m> {
         self.most_specific(&offers)
     }
 
-    /// The binding that a type passes on. This walks its supertypes without recursion.
-    fn offered(&mut self, top: Number, wish: Wish) -> Found<Option<Number>> {
-        if let Some(known) = self.answers.get(&Key::Offered(top, wish)) {
-            return Ok(known.first());
-        }
-        // Each type comes up twice: before its supertypes are answered, and after.
-        let mut waiting = vec![(top, false)];
-        while let Some((general, is_open)) = waiting.pop() {
-            self.step(1)?;
-            let key = Key::Offered(general, wish);
-            if is_open {
-                let offer = self.offered_from_elsewhere(general, wish)?;
-                self.remember(key, offer.into());
-            } else if !self.answers.contains_key(&key) {
-                let own = self.first_own(general, wish, Access::NotPrivate)?;
-                // While it is open, a cycle of specializations finds nothing here.
-                self.answers.insert(key, own.into());
-                if own.is_some() || general.is_missing() {
-                    self.remember(key, own.into());
-                    continue;
-                }
-                waiting.push((general, true));
-                let supertypes = self.ask(|query| query.supertypes(general))?;
-                waiting.extend(supertypes.iter().map(|supertype| (supertype, false)));
-            }
-        }
-        Ok(self.answers[&Key::Offered(top, wish)].first())
+    /// The binding that a type passes on.
+    fn offered(&mut self, general: Number, wish: Wish) -> Found<Option<Number>> {
+        let key_for = |general| Key::Offered(general, wish);
+        self.answer_upwards(
+            general,
+            &key_for,
+            &|resolver, general, supertypes| match supertypes {
+                None => resolver.first_own(general, wish, Access::NotPrivate),
+                Some(_) => resolver.offered_from_elsewhere(general, wish),
+            },
+        )
     }
 
     /// What a type inherits or imports and passes on, once its supertypes have been answered.

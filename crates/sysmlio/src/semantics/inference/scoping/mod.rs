@@ -63,6 +63,8 @@ enum Key {
     /// The binding that a type passes on to those that specialize it.
     Offered(Number, Wish),
     Imported(Number, Wish, Access),
+    /// A type among its supertypes, or itself, that has imports. Once this is known, they are all indexed.
+    Importer(Number),
     /// The features that a type's own redefine, each followed by the one that does.
     Replaced(Number),
 }
@@ -91,6 +93,8 @@ pub(crate) struct Resolver<'m> {
     /// The own memberships of each namespace that is marked in `is_indexed`, by name.
     own: Map<(Number, NameId), List>,
     is_indexed: NumberTable<bool>,
+    /// By name, whether any of those namespaces that is a type has it. Most names are of no type's member.
+    is_in_a_type: Vec<bool>,
     /// For a namespace inside an expression, the nearest one outside.
     outside_expression: NumberTable<Option<Number>>,
     /// Whether a namespace has imports, once that is known.
@@ -121,6 +125,7 @@ impl<'m> Resolver<'m> {
             globals: Map::with_hasher(hasher.clone()),
             own: Map::with_hasher(hasher.clone()),
             is_indexed: NumberTable::default(),
+            is_in_a_type: Vec::new(),
             outside_expression: NumberTable::default(),
             has_imports: NumberTable::default(),
             import_indexes: imports::Indexes::default(),

@@ -94,7 +94,11 @@ impl<'m> Resolver<'m> {
                 Some(name) if spelled.segments.len() < MAX_SEGMENTS => {
                     spelled.segments.insert(0, name)
                 }
-                _ => break,
+                // No qualified name leads through an owner without a name.
+                _ => {
+                    spelled.segments.drain(..spelled.segments.len() - 1);
+                    break;
+                }
             }
             named = owner;
         }
@@ -133,9 +137,18 @@ impl<'m> Resolver<'m> {
             segments: &segments,
             is_global: spelled.is_global,
         };
-        Ok(match self.resolve(site, path, &spelled.segments[0])? {
-            Outcome::Bound(binding) => self.target_through(relationship, binding) == Some(target),
-            Outcome::Stuck(..) => false,
-        })
+        // An import does without the others, since tools differ in which of those it can use.
+        let without_imports = site.import.map(|_| Site {
+            ignores_imports: true,
+            ..*site
+        });
+        for site in without_imports.iter().chain([site]) {
+            match self.resolve(site, path, &spelled.segments[0])? {
+                Outcome::Bound(binding)
+                    if self.target_through(relationship, binding) == Some(target) => {}
+                _ => return Ok(false),
+            }
+        }
+        Ok(true)
     }
 }
