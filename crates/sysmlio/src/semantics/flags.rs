@@ -57,10 +57,20 @@ pub(super) struct Flags(u64);
 
 impl Flags {
     /// The flags that these letters stand for, unless one is unknown.
-    pub fn from_letters(letters: &str) -> Option<Self> {
+    pub fn from_letters(letters: &[u8]) -> Option<Self> {
+        /// By letter, its position in `FLAGS`, or one past all bits.
+        const POSITIONS: [u8; 128] = {
+            let mut positions = [u64::BITS as u8; 128];
+            let mut position = 0;
+            while position < FLAGS.len() {
+                positions[FLAGS[position].0 as usize] = position as u8;
+                position += 1;
+            }
+            positions
+        };
         let mut bits = 0;
-        for letter in letters.bytes() {
-            bits |= 1 << FLAGS.iter().position(|flag| flag.0 == letter)?;
+        for &letter in letters {
+            bits |= 1u64.checked_shl((*POSITIONS.get(usize::from(letter))?).into())?;
         }
         Some(Self(bits))
     }

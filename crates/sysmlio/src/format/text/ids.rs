@@ -26,6 +26,9 @@ use crate::{Class, Property};
 
 /// What stands for the owner of a top-level member. It was chosen at random, and must never change.
 const TOP: Uuid = Uuid::from_u128(0x6f1c_0b52_93d4_4c7e_a1f8_52e7_0d39_b6a4);
+/// A membership's id is its member's with these bits changed, which spares half of all hashing. They leave
+/// the version and the variant alone, and must never change either.
+const MEMBERSHIP_BITS: u128 = 0x9e37_79b9_7f4a_0c15_339c_c060_5ced_c834;
 /// The standard ids hash a whole path each, so below this length they give way to ours.
 const LONGEST_STANDARD_PATH: usize = 4096;
 
@@ -164,7 +167,7 @@ impl<'a> Assigner<'a> {
             self.ids[declared.index()] = id;
             self.waiting.push(declared);
             if member.is_some() {
-                self.ids[content.index()] = hash(id, "/owningMembership");
+                self.ids[content.index()] = Uuid::from_u128(id.as_u128() ^ MEMBERSHIP_BITS);
             }
         }
     }

@@ -91,13 +91,37 @@ pub(in crate::semantics) struct Marks {
 }
 
 /// Takes what stands before the next `separator`, and drops that too. The fields are a few bytes long, and
-/// this is three times as fast for them as `str::split`.
-#[inline]
+/// this is much faster for them than `str::split`.
+#[inline(always)]
 fn take_until(rest: &mut &'static str, separator: u8) -> &'static str {
     let length = rest.bytes().position(|byte| byte == separator);
     let (taken, after) = rest.split_at(length.unwrap_or(rest.len()));
     *rest = after.get(1..).unwrap_or_default();
     taken
+}
+
+/// The fields of one line that come before its texts.
+struct Fields<'a>(&'a [u8]);
+
+impl<'a> Fields<'a> {
+    /// The next field, if that is a number. The outer `None` is for one that is neither that nor empty.
+    #[inline(always)]
+    fn number(&mut self) -> Option<Option<u32>> {
+        let digits = self.take();
+        let mut number = 0;
+        for digit in digits.iter().map(|digit| digit.wrapping_sub(b'0')) {
+            number = (digit < 10 && digits.len() < 10).then(|| number * 10 + u32::from(digit))?;
+        }
+        Some((!digits.is_empty()).then_some(number))
+    }
+
+    #[inline(always)]
+    fn take(&mut self) -> &'a [u8] {
+        let length = self.0.iter().position(|&byte| byte == b'\t');
+        let (field, after) = self.0.split_at(length.unwrap_or(self.0.len()));
+        self.0 = after.get(1..).unwrap_or_default();
+        field
+    }
 }
 
 impl Entry {
@@ -197,26 +221,26 @@ impl Outline {
         let mut lines = package.lines;
         while !lines.is_empty() {
             let number = (package.start + entries.len()) as u32;
-            let mut line = take_until(&mut lines, b'\n');
-            let mut next_field = || take_until(&mut line, b'\t');
-            let depth: usize = next_field().parse().ok()?;
+            let line = take_until(&mut lines, b'\n');
+            let mut fields = Fields(line.as_bytes());
+            let depth = fields.number()?? as usize;
             if depth > open.len().min(MAX_DEPTH) || (depth == 0) != entries.is_empty() {
                 return None;
             }
             for (closed, _) in open.drain(depth..) {
                 entries[closed].end = number;
             }
-            let class = *self.classes.get(next_field().parse::<usize>().ok()?)?;
-            let mut flags = next_field();
-            let marks = match flags.bytes().any(|byte| byte == b':') {
-                true => take_until(&mut flags, b':'),
-                false => "",
+            let class = *self.classes.get(fields.number()?? as usize)?;
+            let letters = fields.take();
+            let (marks, flags) = match letters.iter().position(|&letter| letter == b':') {
+                Some(colon) => (&letters[..colon], &letters[colon + 1..]),
+                None => (&[][..], letters),
             };
-            let has_mark = |mark| marks.bytes().any(|byte| byte == mark);
-            let target = match next_field() {
-                "" => None,
-                digits => Some(digits.parse().ok().filter(|&n| n < self.len as u32)?),
-            };
+            let has_mark = |mark| marks.iter().any(|&letter| letter == mark);
+            let target = fields.number()?;
+            if target.is_some_and(|target| target >= self.len as u32) {
+                return None;
+            }
             let mut entry = Entry {
                 class,
                 flags: Flags::from_letters(flags)?,
@@ -230,16 +254,19 @@ impl Outline {
                 end,
                 target,
                 position: 0,
-                texts: line,
+                texts: &line[line.len() - fields.0.len()..],
             };
-            if entry
-                .source()
-                .is_some_and(|source| source >= self.len as u32)
+            // Few lines have the last two fields, and most have no texts at all.
+            let has_last_fields = fields.0.iter().filter(|&&byte| byte == b'\t').count() >= 3;
+            if has_last_fields
+                && entry
+                    .source()
+                    .is_some_and(|source| source >= self.len as u32)
             {
                 return None;
             }
             if let Some((container, last_position)) = open.last_mut() {
-                *last_position = match entry.text_field(3) {
+                *last_position = match has_last_fields.then(|| entry.text_field(3)).flatten() {
                     Some(position) => position.parse().ok()?,
                     None => last_position.checked_add(1)?,
                 };

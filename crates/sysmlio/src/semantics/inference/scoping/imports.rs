@@ -70,8 +70,10 @@ impl Resolver<'_> {
             return Ok(None);
         }
         let key = Key::Imported(namespace, wish, access);
-        if let Some(known) = self.answers.get(&key).filter(|_| excluded.is_none()) {
-            return Ok(known.first());
+        if excluded.is_none()
+            && let Some(known) = self.recall(key)
+        {
+            return Ok(known);
         }
         if self.import_depth >= MAX_IMPORT_DEPTH {
             return Err(Stop::Limit);
@@ -148,6 +150,7 @@ impl Resolver<'_> {
                     self.enter_namespace(search, namespace, access, filter)?;
                 }
                 Step::Nested(namespace, access) if enter(namespace, access, true) => {
+                    self.is_unsure |= self.is_guessing;
                     let steps = self
                         .nested_index(namespace, access)?
                         .steps(search.wish.name);
@@ -193,10 +196,13 @@ impl Resolver<'_> {
 
     /// The filter conditions of a package. A guess does without them.
     fn conditions(&mut self, namespace: Number) -> Found<List> {
-        match self.is_guessing {
-            true => Ok(List::Empty),
-            false => self.ask(|query| query.filter_conditions(namespace)),
-        }
+        let conditions = self.ask(|query| query.filter_conditions(namespace))?;
+        self.is_unsure |= self.is_guessing && !conditions.is_empty();
+        Ok(if self.is_guessing {
+            List::Empty
+        } else {
+            conditions
+        })
     }
 
     /// Whether a membership's member meets the conditions of every filter on the way.
@@ -257,7 +263,7 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    fn name_ids_of(&mut self, binding: Number) -> Found<[Option<NameId>; 2]> {
+    pub(super) fn name_ids_of(&mut self, binding: Number) -> Found<[Option<NameId>; 2]> {
         Ok((self.names(binding)?).map(|name| Some(self.name_id(name?))))
     }
 
@@ -274,7 +280,12 @@ impl Resolver<'_> {
         if candidates.is_empty()
             && let Some(inherited) = self.inherited(namespace, search.wish, None)?
         {
-            candidates.extend(self.unless_replaced(namespace, inherited, None)?);
+            candidates.extend(self.unless_replaced(
+                namespace,
+                inherited,
+                search.wish.name,
+                None,
+            )?);
         }
         for membership in candidates.into_iter().rev() {
             if self.may_see(membership, access) {

@@ -6,13 +6,13 @@
 //! 1. The first *guesses*. A name that needs another waits for it, on a stack of its own, and one that
 //!    is waiting itself counts as absent. A feature without a name is taken to have the one that it
 //!    seems to borrow, and imports are not filtered.
-//! 2. Each later round resolves every name again by the full rules, given what the others mean so far.
-//!    It is the last if it changes nothing, which is nearly always so for the second.
+//! 2. The guesses that took a shortcut are checked by the full rules. Nearly always they were right.
+//! 3. If not, every name is resolved again, given what the others mean so far, until that changes nothing.
 
 use super::super::unlinked::{Progress, Unlinked};
 use super::unsaid::{self, Unsaid};
 use super::{Found, NameId, Number, Outcome, Path, Query, Resolver, Site};
-use crate::base::Map;
+use crate::base::{Map, Set};
 use crate::semantics::Context;
 use crate::semantics::parsed::{Aim, End, Parsed, WrittenName};
 use crate::{Class, Error, ErrorKind};
@@ -60,6 +60,8 @@ pub(crate) fn link(context: &Context, parsed: &Parsed) -> Result<Linked, Error> 
     let mut linker = Linker {
         resolver: Resolver::with_query(Query::with_unlinked(context, unlinked)),
         parsed,
+        unsure: Vec::new(),
+        written: Set::with_hasher(context.store().hasher()),
         segments: Vec::new(),
     };
     linker.run().map_err(|_| {
@@ -69,9 +71,21 @@ pub(crate) fn link(context: &Context, parsed: &Parsed) -> Result<Linked, Error> 
     })
 }
 
+/// How one search for a mention's target went.
+struct Attempt {
+    target: Option<Number>,
+    site: Site,
+    outcome: Outcome,
+    is_unsure: bool,
+}
+
 struct Linker<'m> {
     resolver: Resolver<'m>,
     parsed: &'m Parsed,
+    /// The mentions whose guess may be wrong.
+    unsure: Vec<usize>,
+    /// Each segment of any name.
+    written: Set<NameId>,
     /// A buffer for the name at hand.
     segments: Vec<NameId>,
 }
@@ -89,19 +103,14 @@ impl<'m> Linker<'m> {
             self.guess(mention)?;
         }
         self.resolver.is_guessing = false;
-        self.forget_names();
-        for _ in 1..MAX_ROUNDS {
-            self.index_unowned_relationships();
-            let mut has_changed = false;
-            for &mention in &order {
-                let (target, _) = self.attempt(mention)?;
-                has_changed |= self.settle(mention, target);
-            }
-            if !has_changed {
+        let mut is_settled = self.check_guesses()?;
+        for _ in 0..MAX_ROUNDS {
+            if is_settled {
                 break;
             }
             self.forget_names();
             self.resolver.query.forget_answers();
+            is_settled = self.resolve_again(&order)?;
         }
 
         let progress = self.unlinked().progress.iter();
@@ -116,6 +125,36 @@ impl<'m> Linker<'m> {
         self.explain_failures(&mut linked)?;
         linked.unsaid = unsaid::find(&mut self.resolver, self.parsed)?;
         Ok(linked)
+    }
+
+    /// Returns whether every guess was right.
+    fn check_guesses(&mut self) -> Found<bool> {
+        let resolver = &mut self.resolver;
+        for (membership, name) in std::mem::take(&mut resolver.guessed_names) {
+            // It may have a second name, which matters only if the text has that anywhere.
+            let names = resolver.name_ids_of(membership)?;
+            let is_missed = |&other: &NameId| other != name && self.written.contains(&other);
+            if !names.contains(&Some(name)) || names.iter().flatten().any(is_missed) {
+                return Ok(false);
+            }
+        }
+        resolver.import_indexes = Default::default();
+        for key in resolver.unsure.drain() {
+            resolver.answers.remove(&key);
+        }
+        let unsure = std::mem::take(&mut self.unsure);
+        self.resolve_again(&unsure)
+    }
+
+    /// Returns whether these mentions all keep their targets.
+    fn resolve_again(&mut self, mentions: &[usize]) -> Found<bool> {
+        self.index_unowned_relationships();
+        let mut has_changed = false;
+        for &mention in mentions {
+            let target = self.attempt(mention)?.target;
+            has_changed |= self.settle(mention, target);
+        }
+        Ok(!has_changed)
     }
 
     /// The mentions that are names. Imports come first, since nearly all others need them.
@@ -151,11 +190,16 @@ impl<'m> Linker<'m> {
                 continue;
             }
             *progress = Progress::Waiting;
-            let (target, _) = self.attempt(mention)?;
+            let Attempt {
+                target, is_unsure, ..
+            } = self.attempt(mention)?;
             let needed = std::mem::take(&mut self.unlinked().needed);
             self.resolver.step(needed.len())?;
             if needed.is_empty() {
                 self.settle(mention, target);
+                if is_unsure || target.is_none() || self.is_import(mention) {
+                    self.unsure.push(mention);
+                }
             } else {
                 stack.extend(needed.into_iter().rev());
             }
@@ -183,14 +227,15 @@ impl<'m> Linker<'m> {
         }
     }
 
-    /// What a mention leads to as things stand, with the site and the outcome of the search.
-    fn attempt(&mut self, index: usize) -> Found<(Option<Number>, (Site, Outcome))> {
+    /// What a mention leads to as things stand.
+    fn attempt(&mut self, index: usize) -> Found<Attempt> {
         let mention = &self.parsed.mentions[index];
         let (relationship, name) = (mention.relationship.number(), self.name_of(index));
         let resolver = &mut self.resolver;
         self.segments.clear();
         let texts = self.parsed.segments(name);
         (self.segments).extend(texts.map(|(text, _)| resolver.name_id(text.into())));
+        self.written.extend(&self.segments);
         let path = Path {
             segments: &self.segments,
             is_global: name.is_global,
@@ -217,8 +262,12 @@ impl<'m> Linker<'m> {
             Outcome::Bound(binding) => resolver.target_through(relationship, binding),
             Outcome::Stuck(..) => None,
         };
-        resolver.end_attempt();
-        Ok((target, (site, outcome)))
+        Ok(Attempt {
+            target,
+            site,
+            outcome,
+            is_unsure: resolver.end_attempt(),
+        })
     }
 
     fn index_unowned_relationships(&mut self) {
@@ -245,7 +294,12 @@ impl<'m> Linker<'m> {
                 continue;
             }
             // The other outcome is an alias whose own name has failed.
-            let (_, (site, Outcome::Stuck(segment, namespace))) = self.attempt(mention)? else {
+            let Attempt {
+                site,
+                outcome: Outcome::Stuck(segment, namespace),
+                ..
+            } = self.attempt(mention)?
+            else {
                 continue;
             };
             if self.follows_unresolved_name(&site, segment, namespace)? {

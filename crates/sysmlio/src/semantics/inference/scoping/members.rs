@@ -49,7 +49,12 @@ impl<'m> Resolver<'m> {
             && self.is_guessing
             && parsed.class(position).is_a(Class::Feature)
         {
-            return Ok([parsed.apparent_name(position).map(Cow::from), None]);
+            let name = parsed.apparent_name(position);
+            if let Some(name) = name {
+                let name = self.name_id(name.into());
+                self.guessed_names.push((binding, name));
+            }
+            return Ok([name.map(Cow::from), None]);
         }
         Ok([
             self.ask(|query| query.name(member, Property::Name))?,
@@ -135,14 +140,14 @@ impl<'m> Resolver<'m> {
         key_for: &dyn Fn(Number) -> Key,
         answer: &Answer<'_, 'm>,
     ) -> Found<Option<Number>> {
-        if let Some(known) = self.answers.get(&key_for(top)) {
-            return Ok(known.first());
+        if let Some(known) = self.recall(key_for(top)) {
+            return Ok(known);
         }
         let mut waiting: Vec<(Number, Option<List>)> = vec![(top, None)];
         while let Some((general, supertypes)) = waiting.pop() {
             self.step(1)?;
             let key = key_for(general);
-            if supertypes.is_none() && self.answers.contains_key(&key) {
+            if supertypes.is_none() && self.recall(key).is_some() {
                 continue;
             }
             let found = answer(self, general, supertypes.as_deref())?;
@@ -233,7 +238,7 @@ impl<'m> Resolver<'m> {
     /// What a type inherits or imports and passes on, once its supertypes have been answered.
     fn offered_from_elsewhere(&mut self, general: Number, wish: Wish) -> Found<Option<Number>> {
         if let Some(inherited) = self.inherited(general, wish, None)?
-            && let Some(kept) = self.unless_replaced(general, inherited, None)?
+            && let Some(kept) = self.unless_replaced(general, inherited, wish.name, None)?
         {
             return Ok(Some(kept));
         }
@@ -269,11 +274,12 @@ impl<'m> Resolver<'m> {
     }
 
     /// An inherited binding, unless a feature of `owner` other than `declarer` redefines its member. If
-    /// that feature has no name of its own, it has taken this one.
+    /// that feature has no name of its own, it has mostly taken this one.
     pub(super) fn unless_replaced(
         &mut self,
         owner: Number,
         inherited: Number,
+        name: NameId,
         declarer: Option<Number>,
     ) -> Found<Option<Number>> {
         let Some(member) = self.member(inherited) else {
@@ -287,17 +293,22 @@ impl<'m> Resolver<'m> {
         let start = pairs.partition_point(|&[redefined, _]| redefined < member);
         let redefining = pairs[start..].iter();
         let mut redefining = redefining.take_while(|&&[redefined, _]| redefined == member);
-        Ok(
-            match redefining.find(|&&[_, feature]| Some(feature) != declarer) {
-                None => Some(inherited),
-                Some(&[_, feature])
-                    if self.is_guessing && self.declared_names(feature) == [None; 2] =>
-                {
-                    self.query.container(feature)
-                }
-                Some(_) => None,
-            },
-        )
+        let Some(&[_, feature]) = redefining.find(|&&[_, feature]| Some(feature) != declarer)
+        else {
+            return Ok(Some(inherited));
+        };
+        let Some(membership) = self
+            .query
+            .container(feature)
+            .filter(|_| self.declared_names(feature) == [None; 2])
+        else {
+            return Ok(None);
+        };
+        if self.is_guessing {
+            self.guessed_names.push((membership, name));
+            return Ok(Some(membership));
+        }
+        Ok((self.name_ids_of(membership)?.contains(&Some(name))).then_some(membership))
     }
 
     /// See [`Key::Replaced`]. The pairs are sorted.

@@ -34,7 +34,7 @@ pub(crate) use self::shortest::Preference;
 use self::sites::Site;
 use super::number_table::NumberTable;
 use super::{Found, List, Number, Query, Stop};
-use crate::base::Map;
+use crate::base::{Map, Set};
 use crate::semantics::{Context, names, tree};
 use crate::{Class, Property};
 
@@ -105,6 +105,11 @@ pub(crate) struct Resolver<'m> {
     tentative: Vec<Key>,
     /// Whether it takes shortcuts that do not depend on other names. See [`linking`].
     is_guessing: bool,
+    /// Whether the present attempt has taken a shortcut through imports, and the answers that have.
+    is_unsure: bool,
+    unsure: Set<Key>,
+    /// The memberships whose members were guessed to have a name, each with that.
+    guessed_names: Vec<(Number, NameId)>,
     /// How many searches of imports are under way. Each may need an inherited member, and that another.
     import_depth: usize,
     steps_left: usize,
@@ -129,7 +134,10 @@ impl<'m> Resolver<'m> {
             outside_expression: NumberTable::default(),
             has_imports: NumberTable::default(),
             import_indexes: imports::Indexes::default(),
-            answers: Map::with_hasher(hasher),
+            answers: Map::with_hasher(hasher.clone()),
+            is_unsure: false,
+            unsure: Set::with_hasher(hasher),
+            guessed_names: Vec::new(),
             tentative: Vec::new(),
             is_guessing: false,
             import_depth: 0,
@@ -180,18 +188,30 @@ impl<'m> Resolver<'m> {
         }
     }
 
+    fn recall(&mut self, key: Key) -> Option<Option<Number>> {
+        let answer = self.answers.get(&key)?.first();
+        self.is_unsure |= !self.unsure.is_empty() && self.unsure.contains(&key);
+        Some(answer)
+    }
+
     fn remember(&mut self, key: Key, answer: List) {
+        if self.is_unsure {
+            self.unsure.insert(key);
+        }
         if self.query.is_tentative() {
             self.tentative.push(key);
         }
         self.answers.insert(key, answer);
     }
 
-    fn end_attempt(&mut self) {
+    /// Returns whether the attempt's result may be wrong.
+    fn end_attempt(&mut self) -> bool {
+        let is_unsure = std::mem::take(&mut self.is_unsure) || self.query.is_tentative();
         self.query.end_attempt();
         for key in self.tentative.drain(..) {
             self.answers.remove(&key);
         }
+        is_unsure
     }
 
     /// The element that a binding names.
@@ -339,6 +359,7 @@ impl<'m> Resolver<'m> {
             && let Some(kept) = self.unless_replaced(
                 namespace,
                 inherited,
+                wish.name,
                 site.declarer.filter(|_| site.is_redefinition),
             )?
             && self.suits(site, kept, wish)?

@@ -50,7 +50,19 @@ pub(super) fn find(resolver: &mut Resolver, parsed: &Parsed) -> Found<Unsaid> {
         {
             unsaid.transition_sources.push((position, source));
         }
+        // Only a member of something that has a name can have a qualified one.
+        let has_name = |owner: Position| {
+            let names = [Property::DeclaredName, Property::DeclaredShortName];
+            names
+                .into_iter()
+                .any(|name| parsed.string(owner, name).is_some())
+                || unsaid.borrowed_names.contains_key(&owner)
+        };
+        let owner = parsed
+            .container(position)
+            .and_then(|membership| parsed.container(membership));
         if is_standard
+            && owner.is_some_and(has_name)
             && resolver.declared_names(element) == [None; 2]
             && let Some(name) = resolver.any_name(element)?
         {
