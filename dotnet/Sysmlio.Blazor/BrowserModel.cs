@@ -119,6 +119,12 @@ public sealed class BrowserModel : IAsyncDisposable
         (await AskForArrayAsync("properties", [AddressOf(element)], cancellationToken))
             .ToDictionary(pair => pair[0].GetString()!, pair => Values.Decode(pair[1]));
 
+    /// <summary>An element's declaration with all that is inside it, as SysML or else KerML text.</summary>
+    /// <exception cref="UnknownNameException">Text does not declare it by itself, as with a membership.</exception>
+    public async Task<string> ToTextAsync(ElementInfo element, CancellationToken cancellationToken = default) =>
+        (await AskAsync("toText", [AddressOf(element)], ResultsJson.Default.JsonElement, cancellationToken))
+            .GetString()!;
+
     /// <summary>A page of rows, one for each element of a metaclass and its subclasses.</summary>
     /// <remarks>
     /// A column is <c>@id</c>, <c>@type</c>, a property or an unknown key. Cells are as in <see cref="GetAsync"/>.

@@ -84,4 +84,8 @@ public partial interface Element
 
     /// <summary>Compact JSON with the keys and values that it was read with.</summary>
     string ToJson();
+
+    /// <summary>Its declaration with all that is inside it, as SysML or else KerML text.</summary>
+    /// <exception cref="UnknownNameException">Text does not declare it by itself, as with a membership.</exception>
+    string ToText();
 }

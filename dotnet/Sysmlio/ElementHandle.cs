@@ -69,6 +69,8 @@ internal class ElementHandle(Model model, uint index) : Element
 
     public string ToJson() => Ask(sysmlio_element_to_json).Text.ToString();
 
+    public string ToText() => Ask(sysmlio_element_to_text).Text.ToString();
+
     public override string ToString() => model.IsDisposed ? "(an element of a disposed model)" : Label;
 
     // The generated accessors call the methods below.

@@ -8,8 +8,8 @@ public sealed partial class Model
     /// <summary>Progress is reported at most this often, since each report may make a window draw.</summary>
     private const int ProgressIntervalMilliseconds = 20;
 
-    /// <summary>Loads a model on the calling thread. The input is never held whole in memory.</summary>
-    /// <param name="source">A path, a <see cref="System.IO.Stream"/> or bytes.</param>
+    /// <summary>Loads a model on the calling thread. Only text is ever held whole in memory.</summary>
+    /// <param name="source">The path of a file or a folder, a <see cref="System.IO.Stream"/> or bytes.</param>
     /// <param name="options">Limits, and whether to skip derived values.</param>
     /// <param name="progress">Is told how far the load has come, now and then and at its end.</param>
     /// <param name="cancellationToken">Ends the load with an <see cref="OperationCanceledException"/>.</param>
@@ -74,6 +74,7 @@ public sealed partial class Model
         bool mayBlock,
         CancellationToken cancellationToken)
     {
+        sources = [.. sources.SelectMany(source => source.Files())];
         var lengths = Array.ConvertAll(sources, source => source.FindLength());
         var totalBytes = lengths.Contains(null) ? null : lengths.Sum();
         var bytes = 0L;

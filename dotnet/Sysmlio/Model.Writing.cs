@@ -7,13 +7,30 @@ public sealed partial class Model
 {
     /// <summary>Replaces a file in one step, or leaves it as it was.</summary>
     /// <param name="path">
-    /// Unless the options name a format, it ends in <c>.json</c>, <c>.jsonl</c> or <c>.msgpack</c>, each also with
-    /// <c>.gz</c>.
+    /// Unless the options name a format, it ends in <c>.json</c>, <c>.jsonl</c>, <c>.msgpack</c>, <c>.sysml</c> or
+    /// <c>.kerml</c>, each also with <c>.gz</c>. It may not be a text that the model was read from.
     /// </param>
     /// <param name="options">How to write.</param>
     /// <exception cref="SysmlException">The file cannot be written, or its format cannot be told.</exception>
     public void Save(string path, WriteOptions? options = null) =>
         sysmlio_model_save(Handle, path, WriteOptions.ToNative(options)).OrThrow();
+
+    /// <summary>Saves each root as a text file, and returns the <see cref="Losses"/>.</summary>
+    /// <param name="folder">It is made if need be.</param>
+    /// <param name="format">SysML or KerML. By default each file is in the notation that it needs.</param>
+    /// <exception cref="SysmlException">A file cannot be written.</exception>
+    public IReadOnlyList<Finding> SaveFolder(string folder, ModelFormat? format = null)
+    {
+        sysmlio_model_save_folder(Handle, folder, WriteOptions.NameOf(format), out var value).OrThrow();
+        return value.TakeJson(ResultsJson.Default.FindingArray);
+    }
+
+    /// <summary>What writing with these options leaves out or changes, such as the ids that text cannot hold.</summary>
+    public IReadOnlyList<Finding> Losses(WriteOptions options)
+    {
+        sysmlio_model_losses(Handle, WriteOptions.ToNative(options), out var value).OrThrow();
+        return value.TakeJson(ResultsJson.Default.FindingArray);
+    }
 
     /// <summary>Writes the model to a stream, which is left open.</summary>
     public void Write(Stream stream, WriteOptions? options = null)

@@ -1,7 +1,9 @@
+using Sysmlio.Native;
+
 namespace Sysmlio;
 
 /// <summary>One input: a path, a stream or bytes. Each of these converts to it by itself.</summary>
-/// <remarks>JSON, JSON Lines, MessagePack and gzip are told from the content.</remarks>
+/// <remarks>SysML, KerML, JSON, JSON Lines, MessagePack and gzip are told from the content.</remarks>
 public sealed class ModelSource
 {
     private readonly string? path;
@@ -28,7 +30,8 @@ public sealed class ModelSource
     /// <summary>Bytes in memory, which are not copied.</summary>
     public static implicit operator ModelSource(ReadOnlyMemory<byte> bytes) => FromBytes(bytes);
 
-    /// <summary>A file. If it cannot be opened, loading throws what <see cref="File.OpenRead"/> would.</summary>
+    /// <summary>A file, or all model files in a folder.</summary>
+    /// <remarks>If a file cannot be opened, loading throws what <see cref="File.OpenRead"/> would.</remarks>
     public static ModelSource FromPath(string path) => new(path ?? throw new ArgumentNullException(nameof(path)), path);
 
     /// <summary>The rest of a stream, which is left open. Errors call it <paramref name="name"/>.</summary>
@@ -40,6 +43,18 @@ public sealed class ModelSource
     /// <summary>Bytes in memory, which are not copied. Errors call them <paramref name="name"/>.</summary>
     public static ModelSource FromBytes(ReadOnlyMemory<byte> bytes, string? name = null) =>
         new(name ?? "", bytes: bytes);
+
+    /// <summary>The model files of a folder, or else the source itself.</summary>
+    internal ModelSource[] Files()
+    {
+        if (!Directory.Exists(path))
+        {
+            return [this];
+        }
+
+        Library.sysmlio_files_at(path, out var files).OrThrow();
+        return Array.ConvertAll(files.ToTexts(), FromPath);
+    }
 
     /// <summary>How many bytes it has, if that can be told without opening it. A pipe has the length 0.</summary>
     internal long? FindLength() => (path, stream) switch

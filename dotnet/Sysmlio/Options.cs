@@ -51,6 +51,12 @@ public enum ModelFormat
 
     /// <summary>The JSON body of a new commit for a server.</summary>
     Commit,
+
+    /// <summary>The textual notation of SysML. See <see cref="Model.Losses"/> for what it cannot hold.</summary>
+    SysML,
+
+    /// <summary>The textual notation of KerML.</summary>
+    KerML,
 }
 
 /// <summary>Which properties are written.</summary>
@@ -97,18 +103,22 @@ public sealed record WriteOptions
     /// <summary>Compresses the output. A file whose name ends in <c>.gz</c> is compressed anyway.</summary>
     public bool Gzip { get; init; }
 
+    internal static string NameOf(ModelFormat? format) => format switch
+    {
+        null => "",
+        ModelFormat.Json => "json",
+        ModelFormat.JsonLines => "jsonl",
+        ModelFormat.MessagePack => "msgpack",
+        ModelFormat.Commit => "commit",
+        ModelFormat.SysML => "sysml",
+        ModelFormat.KerML => "kerml",
+        _ => throw new ArgumentOutOfRangeException(nameof(format), format, "there is no such format"),
+    };
+
     internal static string ToNative(WriteOptions? options)
     {
         options ??= new();
-        var format = options.Format switch
-        {
-            null => "",
-            ModelFormat.Json => "format=json",
-            ModelFormat.JsonLines => "format=jsonl",
-            ModelFormat.MessagePack => "format=msgpack",
-            ModelFormat.Commit => "format=commit",
-            _ => throw new ArgumentOutOfRangeException(nameof(options), options.Format, "there is no such format"),
-        };
+        var format = options.Format is null ? "" : $"format={NameOf(options.Format)}";
         var properties = options.Properties switch
         {
             PropertySet.AsRead => " properties=as-read",

@@ -48,6 +48,8 @@ public enum Severity
 /// <summary>All occurrences of one kind of trouble, for one metaclass and property.</summary>
 public sealed class Finding
 {
+    private readonly IReadOnlyList<Place>? places;
+
     /// <summary>A stable name, such as <c>unresolved-reference</c>.</summary>
     public required string Code { get; init; }
 
@@ -70,8 +72,34 @@ public sealed class Finding
     /// <summary>The ids of the first few elements.</summary>
     public required IReadOnlyList<string> Elements { get; init; }
 
+    /// <summary>Where the first few stand, for a finding in text.</summary>
+    // The generated reader sets a missing key to null.
+    public IReadOnlyList<Place> Places { get => places ?? []; init => places = value; }
+
     /// <inheritdoc/>
     public override string ToString() => $"{Code}: {Message} ({Count})";
+}
+
+/// <summary>A place in SysML or KerML text.</summary>
+public sealed class Place
+{
+    /// <summary>The name of the file, or the URL.</summary>
+    public string? Input { get; init; }
+
+    /// <summary>The line from 1.</summary>
+    public long Line { get; init; }
+
+    /// <summary>The column from 1, in characters.</summary>
+    public long Column { get; init; }
+
+    /// <summary>What stands there.</summary>
+    public required string Text { get; init; }
+
+    /// <summary>What may have been meant.</summary>
+    public string? Suggestion { get; init; }
+
+    /// <inheritdoc/>
+    public override string ToString() => $"{Input}:{Line}:{Column}: {Text}";
 }
 
 /// <summary>The result of <see cref="Model.Check"/>.</summary>

@@ -66,13 +66,13 @@ public class SysmlException : Exception
     /// <summary>The byte offset from 0, counted after gzip and UTF-16 are undone.</summary>
     public long? Offset => details.Offset;
 
-    /// <summary>The line from 1, in JSON.</summary>
+    /// <summary>The line from 1, in JSON and in text.</summary>
     public long? Line => details.Line;
 
-    /// <summary>The column from 1, in bytes, in JSON.</summary>
+    /// <summary>The column from 1: in bytes in JSON, and in characters in text.</summary>
     public long? Column => details.Column;
 
-    /// <summary>The text that leads up to the fault, ending with it.</summary>
+    /// <summary>In JSON, what leads up to the fault, ending with it. In text, the line of the fault.</summary>
     public string? Excerpt => details.Excerpt;
 
     /// <summary>The id of the element concerned.</summary>

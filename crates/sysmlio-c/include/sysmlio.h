@@ -80,7 +80,7 @@ typedef struct SysmlioError {
   struct SysmlioText message;
   // The name of the input.
   struct SysmlioText input;
-  // The text that leads up to the fault, ending with it.
+  // In JSON, what leads up to the fault, ending with it. In text, the line of the fault.
   struct SysmlioText excerpt;
   // The id of the element concerned.
   struct SysmlioText element;
@@ -90,7 +90,7 @@ typedef struct SysmlioError {
   int64_t offset;
   // The line from 1.
   int64_t line;
-  // The column from 1, in bytes.
+  // The column from 1: in bytes in JSON, and in characters in text.
   int64_t column;
 } SysmlioError;
 
@@ -191,6 +191,9 @@ bool sysmlio_element_properties(SysmlioHandle model, uint32_t index, struct Sysm
 
 // JSON with the keys and values that it was read with.
 bool sysmlio_element_to_json(SysmlioHandle model, uint32_t index, struct SysmlioValue *out);
+
+// Its declaration with all that is inside it, as SysML or else KerML text.
+bool sysmlio_element_to_text(SysmlioHandle model, uint32_t index, struct SysmlioValue *out);
 
 // One line in the style of the textual notation, such as `part engine : Engine [1]`.
 bool sysmlio_element_label(SysmlioHandle model, uint32_t index, struct SysmlioValue *out);
@@ -309,9 +312,14 @@ bool sysmlio_model_object_batch(SysmlioHandle model,
 // `skip-derived`, `implied`, `max-depth`, `max-element-bytes` and `max-elements`.
 bool sysmlio_loader_new(struct SysmlioText options, SysmlioHandle *out);
 
+// The paths of the model files in a folder, as a list of texts. Any other path gives itself.
+bool sysmlio_files_at(struct SysmlioText path, struct SysmlioValue *out);
+
 // Gives the next input a name for errors, and says how many bytes it has, which makes the load a
-// little faster. Either may be unknown: empty, or 0.
-bool sysmlio_loader_begin_input(SysmlioHandle loader, struct SysmlioText name, uint64_t byte_count);
+// little faster. Either may be unknown: empty, or 0. `.sysml` or `.kerml` in a name tells the notation.
+bool sysmlio_loader_begin_input(SysmlioHandle loader,
+                                struct SysmlioText name,
+                                uint64_t byte_count);
 
 // Parses the start of `chunk`, and gives the number of bytes that it took. Push the rest again. One
 // call does a bounded amount of work even behind gzip.
@@ -360,6 +368,18 @@ bool sysmlio_encoder_next(SysmlioHandle encoder, struct SysmlioValue *out);
 // Replaces the file at `path` in one step, or leaves it as it was. The options are those of an
 // encoder, and by default the extension gives the format.
 bool sysmlio_model_save(SysmlioHandle model, struct SysmlioText path, struct SysmlioText options);
+
+// Saves each root as a text file in `folder`, and gives the losses as a JSON array of findings. `format`
+// is `sysml` or `kerml`, or empty for the notation that each file needs.
+bool sysmlio_model_save_folder(SysmlioHandle model,
+                               struct SysmlioText folder,
+                               struct SysmlioText format,
+                               struct SysmlioValue *out);
+
+// What an encoder with these options leaves out or changes, as a JSON array of findings.
+bool sysmlio_model_losses(SysmlioHandle model,
+                          struct SysmlioText options,
+                          struct SysmlioValue *out);
 
 // The bytes of the commit that turns `model` into `newer`. The options are those of an encoder.
 bool sysmlio_model_commit(SysmlioHandle model,

@@ -17,7 +17,7 @@ pub struct Error {
     message: Text,
     /// The name of the input.
     input: Text,
-    /// The text that leads up to the fault, ending with it.
+    /// In JSON, what leads up to the fault, ending with it. In text, the line of the fault.
     excerpt: Text,
     /// The id of the element concerned.
     element: Text,
@@ -27,7 +27,7 @@ pub struct Error {
     offset: i64,
     /// The line from 1.
     line: i64,
-    /// The column from 1, in bytes.
+    /// The column from 1: in bytes in JSON, and in characters in text.
     column: i64,
 }
 

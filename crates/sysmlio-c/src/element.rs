@@ -121,6 +121,18 @@ pub extern "C" fn sysmlio_element_to_json(
     })
 }
 
+/// Its declaration with all that is inside it, as SysML or else KerML text.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_element_to_text(
+    model: Handle,
+    index: u32,
+    out: Option<&mut MaybeUninit<Value>>,
+) -> bool {
+    ask(model, index, out, |element, results| {
+        Ok(results.text(element.to_text()?))
+    })
+}
+
 /// One line in the style of the textual notation, such as `part engine : Engine [1]`.
 #[unsafe(no_mangle)]
 pub extern "C" fn sysmlio_element_label(

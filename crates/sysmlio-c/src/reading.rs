@@ -56,14 +56,28 @@ pub extern "C" fn sysmlio_loader_new(options: Text, out: Option<&mut MaybeUninit
     })
 }
 
+/// The paths of the model files in a folder, as a list of texts. Any other path gives itself.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_files_at(path: Text, out: Option<&mut MaybeUninit<Value>>) -> bool {
+    call_for_value(out, |results| {
+        let files = sysmlio::Loader::files_at(path.read()?.as_ref())?;
+        Ok(results.list(files, |results, file| {
+            results.text(&*file.to_string_lossy())
+        }))
+    })
+}
+
 /// Gives the next input a name for errors, and says how many bytes it has, which makes the load a
-/// little faster. Either may be unknown: empty, or 0.
+/// little faster. Either may be unknown: empty, or 0. `.sysml` or `.kerml` in a name tells the notation.
 #[unsafe(no_mangle)]
 pub extern "C" fn sysmlio_loader_begin_input(loader: Handle, name: Text, byte_count: u64) -> bool {
     call(|| {
         with_locked(loader, |state: &mut Loader| {
             state.input_name = name.read()?.to_owned();
             let loader = state.loader.as_mut().ok_or_else(finished)?;
+            if !state.input_name.is_empty() {
+                loader.name_input(&state.input_name);
+            }
             if byte_count > 0 {
                 loader.expect_bytes(byte_count);
             }
@@ -89,7 +103,14 @@ pub extern "C" fn sysmlio_loader_push(
 /// Ends the present input, and fails if it is incomplete or empty.
 #[unsafe(no_mangle)]
 pub extern "C" fn sysmlio_loader_end_input(loader: Handle) -> bool {
-    call(|| with_loader(loader, sysmlio::Loader::end_input))
+    call(|| {
+        with_loader(loader, sysmlio::Loader::end_input)?;
+        // The errors of an earlier text come at the end of the load, and must not get this name.
+        with_locked(loader, |state: &mut Loader| {
+            state.input_name.clear();
+            Ok(())
+        })
+    })
 }
 
 /// How many elements the model has so far.

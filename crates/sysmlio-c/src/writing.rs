@@ -70,6 +70,34 @@ pub extern "C" fn sysmlio_model_save(model: Handle, path: Text, options: Text) -
     })
 }
 
+/// Saves each root as a text file in `folder`, and gives the losses as a JSON array of findings. `format`
+/// is `sysml` or `kerml`, or empty for the notation that each file needs.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_model_save_folder(
+    model: Handle,
+    folder: Text,
+    format: Text,
+    out: Option<&mut MaybeUninit<Value>>,
+) -> bool {
+    ask(model, out, |model, results| {
+        let format = Some(format.read()?).filter(|name| !name.is_empty());
+        let losses = model.save_folder(folder.read()?, format.map(str::parse).transpose()?)?;
+        Ok(results.json_array(&losses))
+    })
+}
+
+/// What an encoder with these options leaves out or changes, as a JSON array of findings.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_model_losses(
+    model: Handle,
+    options: Text,
+    out: Option<&mut MaybeUninit<Value>>,
+) -> bool {
+    ask(model, out, |model, results| {
+        Ok(results.json_array(&model.losses(&options::for_writing(&options, None)?)?))
+    })
+}
+
 /// The bytes of the commit that turns `model` into `newer`. The options are those of an encoder.
 #[unsafe(no_mangle)]
 pub extern "C" fn sysmlio_model_commit(

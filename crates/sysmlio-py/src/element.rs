@@ -13,7 +13,7 @@ use pyo3::types::{PyList, PyString};
 use sysmlio::{Handle, Property};
 
 use crate::edit;
-use crate::error::{NotAvailableError, RemovedElementError, safe};
+use crate::error::{NotAvailableError, OrRaise, RemovedElementError, safe};
 use crate::model::Model;
 use crate::names::{self, Metaclass};
 use crate::value::{from_json, not_available, references, to_python};
@@ -267,6 +267,11 @@ impl Element {
     /// the library gives the stored properties that differ from their default.
     fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         self.read(py, |_, element| from_json(py, &element.to_json()))
+    }
+
+    /// Its declaration with all that is inside it, as SysML or else KerML text.
+    fn to_text(&self, py: Python<'_>) -> PyResult<String> {
+        self.navigate(py, |_, element| element.to_text().or_raise())
     }
 
     fn __getattr__(&self, py: Python<'_>, name: &str) -> PyResult<()> {

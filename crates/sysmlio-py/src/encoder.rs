@@ -13,6 +13,7 @@ use sysmlio::{Error, WriteOptions};
 
 use crate::error::OrRaise;
 use crate::model::{Model, with_keywords};
+use crate::report::warn_of_losses;
 
 /// An iterator over the bytes of a model as it was when this was made.
 #[pyclass(name = "_Encoder", module = "sysmlio._native")]
@@ -54,6 +55,7 @@ impl Encoder {
         let options = WriteOptions::new(format.parse().or_raise()?);
         let options = with_keywords(options, properties, pretty, sort)?;
         let state = model.get().state();
+        warn_of_losses(model.py(), &state, &options)?;
         Ok(Self {
             encoder: model
                 .py()

@@ -12,6 +12,7 @@ use crate::exit::run_python;
 
 import_exception!(sysmlio._errors, EditError);
 import_exception!(sysmlio._errors, IncompleteModelWarning);
+import_exception!(sysmlio._errors, LossWarning);
 import_exception!(sysmlio._errors, NotAvailableError);
 import_exception!(sysmlio._errors, ReadError);
 import_exception!(sysmlio._errors, RemovedElementError);

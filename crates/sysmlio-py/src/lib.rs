@@ -45,7 +45,7 @@ mod _native {
     #[pymodule_export]
     use crate::pull::pull;
     #[pymodule_export]
-    use crate::report::{Finding, Report};
+    use crate::report::{Finding, Place, Report};
     #[pymodule_export]
     use crate::stream::BatchReader;
     #[pymodule_export]

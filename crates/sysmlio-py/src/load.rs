@@ -6,7 +6,7 @@
 use std::fs::File;
 use std::io::{Cursor, Read};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -54,7 +54,14 @@ impl Source {
         })
     }
 
-    fn read_into(self, loader: &mut sysmlio::Loader) -> Result<(), Error> {
+    fn read_into(self, loader: &mut sysmlio::Loader, name: Option<&str>) -> Result<(), Error> {
+        if let Some(name) = name {
+            loader.name_input(name);
+        }
+        with_input_name(self.parse_all(loader), name)
+    }
+
+    fn parse_all(self, loader: &mut sysmlio::Loader) -> Result<(), Error> {
         if let Self::Bytes(bytes) = &self {
             loader.expect_bytes(bytes.len() as u64);
             parse_in_place(bytes, loader)?;
@@ -64,6 +71,14 @@ impl Source {
         loader.expect_bytes(length);
         loader.read(reader)
     }
+}
+
+fn read_folder(folder: &Path, loader: &mut sysmlio::Loader) -> Result<(), Error> {
+    for file in sysmlio::Loader::files_at(folder)? {
+        let name = file.to_string_lossy().into_owned();
+        Source::Path(file).read_into(loader, Some(&name))?;
+    }
+    Ok(())
 }
 
 /// Parses bytes without copying them, a piece at a time, so that Ctrl-C can stop it.
@@ -128,13 +143,20 @@ impl Loader {
         Self(sysmlio::Loader::with_options(options))
     }
 
-    /// Reads a whole input.
+    /// Reads a whole input, or the model files in a folder.
     fn read(&mut self, py: Python<'_>, source: Source, name: Option<&str>) -> PyResult<()> {
-        with_input_name(py.detach(|| source.read_into(&mut self.0)), name).or_raise()
+        py.detach(|| match source {
+            Source::Path(folder) if folder.is_dir() => read_folder(&folder, &mut self.0),
+            _ => source.read_into(&mut self.0, name),
+        })
+        .or_raise()
     }
 
     /// Takes the next chunk of a file object.
     fn push(&mut self, py: Python<'_>, chunk: &[u8], name: Option<&str>) -> PyResult<()> {
+        if let Some(name) = name {
+            self.0.name_input(name);
+        }
         with_input_name(py.detach(|| parse_in_place(chunk, &mut self.0)), name).or_raise()
     }
 

@@ -21,7 +21,7 @@ use crate::exit::run_python;
 use crate::id::{OwnedId, id_text};
 use crate::io::Interruptible;
 use crate::names::Metaclass;
-use crate::report::{Finding, Report};
+use crate::report::{Finding, Report, warn_of_losses};
 use crate::value::from_json;
 
 /// Elements that are linked to each other. `Model()` is an empty one.
@@ -231,7 +231,7 @@ impl Model {
     }
 
     /// Replaces the file in one step, or leaves it as it was. Its name determines the format, and
-    /// whether it is gzipped.
+    /// whether it is gzipped. Text gives a `LossWarning` if it cannot hold all of the model.
     #[pyo3(signature = (path, *, format=None, properties="as-read", pretty=false, sort=false))]
     fn save(
         &self,
@@ -248,12 +248,37 @@ impl Model {
         let options = WriteOptions::for_path(&path, format).or_raise()?;
         let options = with_keywords(options, properties, pretty, sort)?;
         let state = self.state();
+        state.refuse_own_text(&path).or_raise()?;
+        warn_of_losses(py, &state, &options)?;
         py.detach(|| {
             sysmlio::save_atomically(&path, |file| {
                 state.write(Interruptible::new(file), &options)
             })
         })
         .or_raise()
+    }
+
+    /// Saves each root as a text file in a folder, which is made if need be, and returns the `losses`.
+    /// Without a `format`, each file is in the notation that it needs.
+    #[pyo3(signature = (folder, *, format=None))]
+    fn save_folder(
+        &self,
+        py: Python<'_>,
+        folder: &Bound<'_, PyAny>,
+        format: Option<&str>,
+    ) -> PyResult<Vec<Finding>> {
+        let folder: PathBuf = run_python(py, || folder.extract())?;
+        let format = format.map(str::parse).transpose().or_raise()?;
+        let losses = py.detach(|| self.state().save_folder(folder, format));
+        Ok(losses.or_raise()?.into_iter().map(Finding).collect())
+    }
+
+    /// What writing in this format leaves out or changes, such as the ids that text cannot hold.
+    #[pyo3(signature = (*, format="json"))]
+    fn losses(&self, py: Python<'_>, format: &str) -> PyResult<Vec<Finding>> {
+        let options = WriteOptions::new(format.parse().or_raise()?);
+        let losses = py.detach(|| self.state().losses(&options));
+        Ok(losses.or_raise()?.into_iter().map(Finding).collect())
     }
 
     /// What a server may refuse in this model when it is written with `format="commit"`.

@@ -1,9 +1,38 @@
-//! `Finding` and `Report`: read-only wrappers for the library's results of reading and checking.
+//! `Finding`, `Place` and `Report`: read-only wrappers for the library's results of reading, writing and
+//! checking.
+
+use std::ffi::CString;
 
 use pyo3::prelude::*;
-use sysmlio::Severity;
+use sysmlio::{Severity, WriteOptions};
 
+use crate::error::{LossWarning, OrRaise, safe};
+use crate::exit::run_python;
 use crate::value::from_json;
+
+/// Issues a `LossWarning` if text, written with these options, would not hold all of the model.
+pub fn warn_of_losses(
+    py: Python<'_>,
+    model: &sysmlio::Model,
+    options: &WriteOptions,
+) -> PyResult<()> {
+    if !options.is_text() {
+        return Ok(());
+    }
+    let losses = py.detach(|| model.losses(options)).or_raise()?;
+    let mut kinds: Vec<_> = losses.iter().map(|loss| loss.kind().message()).collect();
+    kinds.dedup();
+    if kinds.is_empty() {
+        return Ok(());
+    }
+    let message = CString::new(format!(
+        "{}; `Model.losses` has the details",
+        kinds.join("; ")
+    ))?;
+    run_python(py, || {
+        PyErr::warn(py, &py.get_type::<LossWarning>(), &message, 1)
+    })
+}
 
 /// All occurrences of one kind of problem, for one metaclass and property.
 #[pyclass(frozen, eq, module = "sysmlio")]
@@ -54,12 +83,60 @@ impl Finding {
         self.0.elements()
     }
 
+    /// Where the first few stand, for a finding in text.
+    #[getter]
+    fn places(&self) -> Vec<Place> {
+        self.0.places().iter().cloned().map(Place).collect()
+    }
+
     fn __str__(&self) -> String {
         self.0.to_string()
     }
 
     fn __repr__(&self) -> String {
         format!("<Finding {}: {}>", self.code(), self.0)
+    }
+}
+
+/// A place in SysML or KerML text.
+#[pyclass(frozen, eq, module = "sysmlio")]
+#[derive(PartialEq)]
+pub struct Place(sysmlio::Place);
+
+#[pymethods]
+impl Place {
+    /// The name of the file.
+    #[getter]
+    fn input(&self) -> Option<&str> {
+        self.0.input()
+    }
+
+    /// The line from 1.
+    #[getter]
+    fn line(&self) -> u64 {
+        self.0.line()
+    }
+
+    /// The column from 1, in characters.
+    #[getter]
+    fn column(&self) -> u64 {
+        self.0.column()
+    }
+
+    /// What stands there.
+    #[getter]
+    fn text(&self) -> &str {
+        self.0.text()
+    }
+
+    /// What may have been meant.
+    #[getter]
+    fn suggestion(&self) -> Option<&str> {
+        self.0.suggestion()
+    }
+
+    fn __repr__(&self) -> String {
+        safe(format!("<Place {}>", self.0))
     }
 }
 

@@ -66,6 +66,10 @@ impl Model {
         self.element(index).label()
     }
 
+    pub fn text(&self, index: usize) -> Result<String, Failure> {
+        Ok(self.element(index).to_text()?)
+    }
+
     pub fn keyword(&self, index: usize) -> String {
         self.element(index).keyword()
     }

@@ -123,6 +123,11 @@ impl Model {
         Ok(commit)
     }
 
+    pub fn losses(&self, format: &str) -> Result<String, Failure> {
+        let losses = self.0.losses(&WriteOptions::new(format.parse()?))?;
+        Ok(findings_json(&losses))
+    }
+
     /// What a server may refuse in the commit of this whole model.
     #[wasm_bindgen(js_name = commitWarnings)]
     pub fn commit_warnings(&self, properties: &str) -> Result<String, Failure> {

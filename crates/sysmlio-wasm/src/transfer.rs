@@ -55,6 +55,9 @@ impl Loader {
 
     #[wasm_bindgen(js_name = nameInput)]
     pub fn name_input(&mut self, name: Option<String>) {
+        if let Some(name) = &name {
+            self.loader.name_input(name);
+        }
         self.input_name = name;
     }
 
@@ -75,6 +78,11 @@ impl Loader {
 
     pub fn elements(&self) -> usize {
         self.loader.elements()
+    }
+
+    #[wasm_bindgen(js_name = hasMetText)]
+    pub fn has_met_text(&self) -> bool {
+        self.loader.has_met_text()
     }
 
     /// Leaves the loader empty, so that JavaScript frees it in one place whatever the outcome.

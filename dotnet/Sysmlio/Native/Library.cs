@@ -48,6 +48,10 @@ internal static partial class Library
         [MarshalUsing(typeof(TextMarshaller))] string options, out NativeHandle loader);
 
     [LibraryImport(Name)]
+    public static partial Status sysmlio_files_at(
+        [MarshalUsing(typeof(TextMarshaller))] string path, out NativeValue value);
+
+    [LibraryImport(Name)]
     public static partial Status sysmlio_loader_begin_input(
         NativeHandle loader, [MarshalUsing(typeof(TextMarshaller))] string name, ulong byteCount);
 
@@ -178,6 +182,9 @@ internal static partial class Library
     public static partial Status sysmlio_element_to_json(NativeHandle model, uint index, out NativeValue value);
 
     [LibraryImport(Name)]
+    public static partial Status sysmlio_element_to_text(NativeHandle model, uint index, out NativeValue value);
+
+    [LibraryImport(Name)]
     public static partial Status sysmlio_element_label(NativeHandle model, uint index, out NativeValue value);
 
     [LibraryImport(Name)]
@@ -216,6 +223,17 @@ internal static partial class Library
         NativeHandle model,
         [MarshalUsing(typeof(TextMarshaller))] string path,
         [MarshalUsing(typeof(TextMarshaller))] string options);
+
+    [LibraryImport(Name)]
+    public static partial Status sysmlio_model_save_folder(
+        NativeHandle model,
+        [MarshalUsing(typeof(TextMarshaller))] string folder,
+        [MarshalUsing(typeof(TextMarshaller))] string format,
+        out NativeValue value);
+
+    [LibraryImport(Name)]
+    public static partial Status sysmlio_model_losses(
+        NativeHandle model, [MarshalUsing(typeof(TextMarshaller))] string options, out NativeValue value);
 
     [LibraryImport(Name)]
     public static partial Status sysmlio_model_commit(

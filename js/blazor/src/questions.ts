@@ -52,6 +52,7 @@ export function questionsAbout(model: Model): Questions {
     get: (element: Address, name: string) => encode(elementAt(element).get(name)),
     properties: (element: Address) =>
       Array.from(elementAt(element).properties(), ([name, value]) => [name, encode(value)]),
+    toText: (element: Address) => elementAt(element).toText(),
     table: (className: keyof Classes, columns: string[], start: number, count: number) =>
       model.table(className, columns, { start, count }).map((row) => columns.map((column) => encode(row[column]))),
     counts: () => [...model.counts()],

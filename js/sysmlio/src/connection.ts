@@ -4,7 +4,7 @@
 // and none reaches the module.
 
 import { createElement, notAvailable, UnresolvedReference, type Value } from "./element.js";
-import type { Engine } from "./engine.js";
+import { withLibraryHint, type Engine } from "./engine.js";
 import { SysmlError } from "./error.js";
 import type { Element } from "./generated.js";
 import type { Json } from "./results.js";
@@ -50,6 +50,16 @@ export class Connection {
       engine.prepareQuery();
       return question(model);
     });
+  }
+
+  /** For a question whose `unknown-name` error may mean that the library is lacking. */
+  askOfLibrary<T>(question: (model: wasm.Model) => T): T {
+    try {
+      return this.ask(question);
+    } catch (error) {
+      const mayLackLibrary = error instanceof SysmlError && error.kind === "unknown-name";
+      throw mayLackLibrary ? new SysmlError(error.kind, withLibraryHint(error.message)) : error;
+    }
   }
 
   askJson<T>(question: (model: wasm.Model) => string): T {

@@ -118,7 +118,7 @@ export class ElementBase {
     return this.#connection.ask((model) => model.label(this.#index));
   }
 
-  /** The words with which its `label` begins, such as `part` or `abstract part def`. */
+  /** The words with which its `label` begins, such as `part` or `abstract part def`. A few have none. */
   get keyword(): string {
     return this.#connection.ask((model) => model.keyword(this.#index));
   }
@@ -183,6 +183,14 @@ export class ElementBase {
   incoming(): Incoming[] {
     const pairs = this.#connection.askJson<[string, number][]>((model) => model.incoming(this.#index));
     return pairs.map(([property, index]) => ({ element: this.#connection.element(index), property }));
+  }
+
+  /**
+   * Its declaration with all that is inside it, as SysML or else KerML text. It needs `sysmlio/library`, unless text
+   * was read or written before.
+   */
+  toText(): string {
+    return this.#connection.askOfLibrary((model) => model.text(this.#index));
   }
 
   /** A plain object with the keys and values that it was read with. */

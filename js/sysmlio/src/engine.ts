@@ -15,17 +15,19 @@ const MAX_REUSED_BYTES = 256 << 20;
 /** A buffer of this size cannot double in 32 bits. Rust then panics, and does not report a failed allocation. */
 const UNGROWABLE_BYTES = 1 << 30;
 
-/** What `sysmlio/library` brings. */
+/** What `sysmlio/library` brings, and `library.wasm` too. */
 interface Library {
   outline: string;
-  /** Adds the code of the rules of inference to the instance that has these exports. */
-  linkRules(exports: WebAssembly.Exports): void;
+  /** The code that needs the outline: the rules of inference, and the reader and writer of text. */
+  rules(): WebAssembly.Module;
 }
 
 let moduleSupplier: (() => Promise<WebAssembly.Module>) | undefined;
 let compiledModule: Promise<WebAssembly.Module> | undefined;
 let currentEngine: Promise<Engine> | undefined;
 let library: Library | undefined;
+let librarySupplier: (() => Promise<WebAssembly.Module>) | undefined;
+let fetchingLibrary: Promise<void> | undefined;
 
 /** Says where the module comes from. The supplier is called on first use. */
 export function supplyModule(supplier: () => Promise<WebAssembly.Module>): void {
@@ -36,6 +38,30 @@ export function supplyModule(supplier: () => Promise<WebAssembly.Module>): void 
 
 export function supplyLibrary(supplied: Library): void {
   library = supplied;
+}
+
+/** Says where `library.wasm` comes from. The supplier is called once text is read or written. */
+export function supplyLibraryModule(supplier: () => Promise<WebAssembly.Module>): void {
+  librarySupplier = supplier;
+}
+
+/** Fetches what text needs, unless `sysmlio/library` has brought it. */
+export async function requireLibrary(): Promise<void> {
+  if (library !== undefined) return;
+  try {
+    await (fetchingLibrary ??= fetchLibrary());
+  } catch (cause) {
+    // The next call tries again, since the network may be back.
+    fetchingLibrary = undefined;
+    throw new SysmlError("io", withLibraryHint(`text needs library.wasm: ${messageOf(cause)}`), { cause });
+  }
+}
+
+async function fetchLibrary(): Promise<void> {
+  if (!librarySupplier) throw new Error("sysmlio/slim fetches nothing");
+  const rules = await librarySupplier();
+  const [outline] = WebAssembly.Module.customSections(rules, "outline");
+  library ??= { outline: new TextDecoder().decode(outline), rules: () => rules };
 }
 
 /** Adds the likely remedy to a message about something that cannot be worked out, if the outline is lacking. */
@@ -108,7 +134,15 @@ export class Engine {
   /** Installs the library's rules and outline, if they were imported, before the first question that may need them. */
   prepareQuery(): void {
     if (library === undefined || this.#hasLibrary) return;
-    library.linkRules(this.exports);
+    try {
+      // The new instance puts its functions into this one's table, which keeps it alive.
+      new WebAssembly.Instance(library.rules(), { primary: this.exports });
+    } catch (cause) {
+      const isForeign = cause instanceof WebAssembly.LinkError;
+      const reason = isForeign ? "it is from another build than sysmlio.wasm" : messageOf(cause);
+      const kind = cause instanceof RangeError ? "out-of-memory" : "io";
+      throw new SysmlError(kind, `cannot start sysmlio/library: ${reason}`, { cause });
+    }
     this.#hasLibrary = true;
     this.bindings.installLibrary(library.outline);
   }

@@ -26,11 +26,11 @@ export class SysmlError extends Error {
   declare readonly input?: string;
   /** The byte offset from 0, counted after gzip and UTF-16 are undone. */
   declare readonly offset?: number;
-  /** The line from 1, in JSON. */
+  /** The line from 1, in JSON and in text. */
   declare readonly line?: number;
-  /** The column from 1, in bytes, in JSON. */
+  /** The column from 1: in bytes in JSON, and in characters in text. */
   declare readonly column?: number;
-  /** The text that leads up to the fault, ending with it. */
+  /** In JSON, what leads up to the fault, ending with it. In text, the line of the fault. */
   declare readonly excerpt?: string;
   /** The id of the element concerned. */
   declare readonly element?: string;

@@ -3,7 +3,7 @@
 // Invariant: the loader is freed however a load ends, and a load that fails cancels all its sources.
 
 import { Connection } from "./connection.js";
-import { Engine, hashSeed } from "./engine.js";
+import { Engine, hashSeed, requireLibrary } from "./engine.js";
 import { inflate } from "./gzip.js";
 import { Model } from "./model.js";
 import { Pacer } from "./pacer.js";
@@ -43,7 +43,8 @@ const MIN_STEP_BYTES = 16;
 const STEP_MS = 1;
 
 /**
- * Loads one model from one source or several, while their bytes arrive and without holding up the event loop.
+ * Loads one model from one source or several, while their bytes arrive and without holding up the event loop. Only
+ * SysML or KerML text is read in one step at the end, for which the package fetches `library.wasm`.
  *
  * ```js
  * const model = await load(await fetch("drone.json"));
@@ -58,6 +59,10 @@ export async function load(source: Source | readonly Source[], options: LoadOpti
     const loader = createLoader(engine, options);
     try {
       await feed(engine, loader, inputs, options);
+      if (engine.run(() => loader.hasMetText())) {
+        await abortable(requireLibrary, options.signal);
+        engine.run(() => engine.prepareQuery());
+      }
       const model = engine.run(() => loader.finish());
       return new Model(new Connection(engine, model));
     } finally {

@@ -176,6 +176,15 @@ export class Model implements Iterable<Element> {
     return this.#connection.askJson((model) => model.commitWarnings(properties));
   }
 
+  /**
+   * What writing in this format leaves out or changes, such as the ids and unknown keys that text cannot hold. For text
+   * it needs `sysmlio/library`, unless text was read or written before.
+   */
+  losses({ format = "json" }: Pick<WriteOptions, "format"> = {}): Finding[] {
+    requireString(format, "a format");
+    return JSON.parse(this.#connection.askOfLibrary((model) => model.losses(format))) as Finding[];
+  }
+
   /** Every element as a plain object. For a file, `toStream` and `toBlob` are faster, exact, and yield. */
   toJSON(): ElementJson[] {
     return Array.from(this, (element) => element.toJSON());

@@ -2,15 +2,12 @@
 
 import { readFile } from "node:fs/promises";
 
-import { supplyModule } from "./engine.js";
+import { supplyLibraryModule, supplyModule } from "./engine.js";
 import { supplyInflater } from "./members.js";
 import { createNodeInflater } from "./node-inflater.js";
 
-supplyModule(async () => {
-  const bytes = await readFile(new URL("./sysmlio.wasm", import.meta.url));
-  return WebAssembly.compile(bytes);
-});
-
+supplyModule(async () => WebAssembly.compile(await readFile(new URL("./sysmlio.wasm", import.meta.url))));
+supplyLibraryModule(async () => WebAssembly.compile(await readFile(new URL("./library.wasm", import.meta.url))));
 supplyInflater(createNodeInflater);
 
 export * from "./api.js";

@@ -20,6 +20,22 @@ export interface Finding {
   count: number;
   /** The ids of the first few elements. */
   elements: string[];
+  /** Where the first few stand, for a finding in text. */
+  places?: Place[];
+}
+
+/** A place in SysML or KerML text. */
+export interface Place {
+  /** The name of the file, or the URL. */
+  input: string | null;
+  /** The line from 1. */
+  line: number;
+  /** The column from 1, in characters. */
+  column: number;
+  /** What stands there. */
+  text: string;
+  /** What may have been meant. */
+  suggestion: string | null;
 }
 
 /** The result of `model.check`. */

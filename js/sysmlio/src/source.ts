@@ -8,7 +8,7 @@ import { nextTask } from "./pacer.js";
 
 type Bytes = ArrayBufferLike | ArrayBufferView;
 
-/** One input: JSON or MessagePack, with or without gzip. A string is JSON text, and never a path or a URL. */
+/** One input: JSON, MessagePack, SysML or KerML, with or without gzip. A string is content, never a path or a URL. */
 export type Source = Bytes | string | Blob | Response | ReadableStream<Uint8Array> | AsyncIterable<Bytes>;
 
 /** @internal */
@@ -29,7 +29,7 @@ const BLOB_PIECE_BYTES = 1 << 20;
 const MAX_PATH_UNITS = 4096;
 
 const NO_PATHS =
-  "load does not accept a path or a URL, and reads a string as JSON text; " +
+  "load does not accept a path or a URL, and reads a string as JSON or SysML; " +
   "pass createReadStream(path) or await readFile(path) in Node, await fetch(url), or a File";
 
 /** @internal */
@@ -48,7 +48,7 @@ export function toInput(source: Source): Input {
     if (Symbol.asyncIterator in source) return fromIterable(source);
   }
   const kinds =
-    "bytes, JSON text, a Blob, a Response, a ReadableStream, an async iterable of bytes, or an array of these";
+    "bytes, a string, a Blob, a Response, a ReadableStream, an async iterable of bytes, or an array of these";
   const hint = source instanceof Promise ? "; await the promise first" : "";
   return failing(new TypeError(`load takes ${kinds}${hint}`));
 }

@@ -3,14 +3,16 @@
 // Invariant: a stream frees its encoder once, whether it ends, fails or is cancelled.
 
 import type { Connection } from "./connection.js";
-import { requireString, withLibraryHint } from "./engine.js";
-import { SysmlError } from "./error.js";
+import { requireLibrary, requireString } from "./engine.js";
 import { Pacer } from "./pacer.js";
 import type { wasm } from "./wasm/bindings.js";
 
 export interface WriteOptions {
-  /** The default is `json`. `commit` is the body that a server takes for a new commit. */
-  format?: "json" | "jsonl" | "msgpack" | "commit";
+  /**
+   * The default is `json`. `commit` is the body that a server takes for a new commit. `sysml` and `kerml` are text,
+   * which is written in one step and cannot hold everything: see `model.losses`.
+   */
+  format?: "json" | "jsonl" | "msgpack" | "commit" | "sysml" | "kerml";
   /**
    * The keys that were read (the default), every stored property, or those that differ from their default. `full` is
    * every property, derived ones too, with the implied relationships. It needs `sysmlio/library`.
@@ -41,7 +43,7 @@ export function toStream(connection: Connection, options: WriteOptions): Readabl
   const { engine } = connection.live;
   const encoder = createEncoder(connection, options);
   const pacer = new Pacer();
-  const nextChunk = (): Uint8Array | undefined => connection.ask((model) => encoder.nextChunk(model));
+  const nextChunk = (): Uint8Array | undefined => connection.askOfLibrary((model) => encoder.nextChunk(model));
   let isOpen = true;
   const release = (): void => {
     if (isOpen) engine.free(encoder);
@@ -50,6 +52,7 @@ export function toStream(connection: Connection, options: WriteOptions): Readabl
   const stream = new ReadableStream<Uint8Array<ArrayBuffer>>({
     async pull(controller) {
       try {
+        if (isText(options)) await requireLibrary();
         let chunk: Uint8Array | undefined;
         do {
           if (pacer.isDue) await pacer.pause();
@@ -64,10 +67,6 @@ export function toStream(connection: Connection, options: WriteOptions): Readabl
         }
       } catch (error) {
         release();
-        // The options were checked before, so the unknown name is one that a full export needs from the library.
-        if (error instanceof SysmlError && error.kind === "unknown-name") {
-          throw new SysmlError(error.kind, withLibraryHint(error.message));
-        }
         throw error;
       }
     },
@@ -96,9 +95,14 @@ export async function toBlob(connection: Connection, options: WriteOptions): Pro
   return new Blob([...parts, ...pending], { type: mediaType(options) });
 }
 
+function isText({ format }: WriteOptions): boolean {
+  return format === "sysml" || format === "kerml";
+}
+
 function mediaType({ format, gzip }: WriteOptions): string {
   if (gzip) return "application/gzip";
   if (format === "msgpack") return "application/vnd.msgpack";
+  if (isText({ format })) return "text/plain;charset=utf-8";
   if (format === "jsonl") return "application/jsonl";
   return "application/json";
 }

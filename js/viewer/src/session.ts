@@ -111,7 +111,7 @@ async function close(model: Remote<OpenModel>): Promise<void> {
 async function download({ model, names }: Opened, format: "json" | "msgpack"): Promise<void> {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(await model.save(format));
-  const stem = names[0]?.replace(/(\.(jsonl?|msgpack))?(\.gz)?$/i, "") || "model";
+  const stem = names[0]?.replace(/(\.(jsonl?|msgpack|sysml|kerml))?(\.gz)?$/i, "") || "model";
   link.download = `${stem}.${format}`;
   link.click();
   // Some browsers read the address only after the click returns.

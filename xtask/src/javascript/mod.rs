@@ -110,7 +110,13 @@ pub fn build_blazor_scripts(shell: &Shell, wwwroot: &Path) -> Result<()> {
     tool(shell, "tsc").run()?;
     shell.remove_path(wwwroot)?;
     let package = shell.create_dir(wwwroot.join("sysmlio"))?;
-    for file in ["index.js", "core.js", "library.js", "sysmlio.wasm"] {
+    for file in [
+        "index.js",
+        "core.js",
+        "library.js",
+        "library.wasm",
+        "sysmlio.wasm",
+    ] {
         shell.copy_file(Path::new("sysmlio/dist").join(file), &package)?;
     }
     let _in_blazor = shell.push_dir("blazor");

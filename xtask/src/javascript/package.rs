@@ -28,16 +28,18 @@ const PROFILE: [&str; 5] = [
     "profile.release.package.sysmlio-wasm.opt-level='z'",
 ];
 /// The flags of rustc.
-const COMPILER_FLAGS: [&str; 9] = [
+const COMPILER_FLAGS: [&str; 10] = [
     // `split-module` goes by the names of functions, and only these say whose method or closure each is.
     "-Csymbol-mangling-version=v0",
+    // The relocations tell it which code needs which constants.
+    "-Clink-arg=--emit-relocs",
     "-Ctarget-feature=+simd128",
     // Inlining less than is usual at level `s` makes the download a tenth smaller at the same speed.
     // Below these thresholds, `Vec::push` and `extend_from_slice` become calls in the hot loops.
-    "-Cllvm-args=-inline-threshold=2500",
+    "-Cllvm-args=-inline-threshold=1500",
     "-Cllvm-args=-inlinehint-threshold=5500",
-    "-Cllvm-args=-inlinecold-threshold=2500",
-    "-Cllvm-args=-inline-cold-callsite-threshold=2500",
+    "-Cllvm-args=-inlinecold-threshold=1500",
+    "-Cllvm-args=-inline-cold-callsite-threshold=1500",
     // These costs are a hundred times LLVM's own, and the thresholds are on that scale. It shrinks
     // the fixed bonus for inlining a function into its only caller, which no flag sets. Separate
     // functions compress better.
@@ -46,8 +48,8 @@ const COMPILER_FLAGS: [&str; 9] = [
     // Strength reduction gives loops more variables, which lengthens them and gains no speed here.
     "-Cllvm-args=-disable-lsr",
 ];
-/// The flags of wasm-opt. To keep functions short for the first load, none is inlined into its only
-/// caller.
+/// The flags of wasm-opt. To keep functions short for the first load, only a tiny one is inlined into
+/// its only caller.
 const OPTIMIZER_FLAGS: [&str; 10] = [
     // Rebuilding the control flow makes the download smaller. The code then needs two rounds of
     // optimisation.
@@ -55,7 +57,7 @@ const OPTIMIZER_FLAGS: [&str; 10] = [
     "--rereloop",
     "-Os",
     "-Os",
-    "--one-caller-inline-max-function-size=0",
+    "--one-caller-inline-max-function-size=25",
     "--low-memory-unused",
     "--skip-pass=merge-similar-functions",
     "--skip-pass=memory-packing",
@@ -65,7 +67,8 @@ const OPTIMIZER_FLAGS: [&str; 10] = [
 ];
 /// The flags of wasm-opt's run on each part. The levels add no pass, but without them it would write the
 /// same code less compactly.
-const REORDERING_FLAGS: [&str; 3] = [
+const REORDERING_FLAGS: [&str; 4] = [
+    "--strip-target-features",
     "--reorder-functions-by-name",
     "--optimize-level=2",
     "--shrink-level=1",
@@ -92,7 +95,10 @@ pub fn build(shell: &Shell, toolchain: &Toolchain) -> Result<()> {
     shell.remove_path(&dist)?;
     shell.create_dir(&dist)?;
     optimize_and_split(shell, &glue, &dist.join("sysmlio.wasm"))?;
-    write_library_outline(&glue)?;
+    let outline = root().join("crates/sysmlio/src/semantics/library/outline.txt");
+    let outline = fs::read_to_string(outline)?;
+    write_outline_script(&outline, &glue)?;
+    write_library_module(&outline, &glue, &dist.join("library.wasm"))?;
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         shell.copy_file(root().join(licence), &dist)?;
     }
@@ -107,13 +113,18 @@ fn compile_module(shell: &Shell, toolchain: &Toolchain, glue: &Path) -> Result<(
     let _in_root = shell.push_dir(root());
     cargo_for_module(shell, toolchain, "build")?.run()?;
     bindgen_program(shell, "sysmlio-bindgen")
-        .arg(format!("{BUILD_FOLDER}/{TARGET}/release/sysmlio_wasm.wasm"))
+        .arg(linked_module())
         .arg(glue)
         .run()?;
     Ok(())
 }
 
-/// Shrinks the compiled module and splits it. The rules of inference go into the folder `glue`, from
+/// The module as the linker writes it.
+fn linked_module() -> PathBuf {
+    root().join(format!("{BUILD_FOLDER}/{TARGET}/release/sysmlio_wasm.wasm"))
+}
+
+/// Shrinks the compiled module and splits it. Inference and text go into the folder `glue`, from
 /// where `library.js` embeds them, and all else into `primary`.
 fn optimize_and_split(shell: &Shell, glue: &Path, primary: &Path) -> Result<()> {
     let _in_root = shell.push_dir(root());
@@ -126,7 +137,7 @@ fn optimize_and_split(shell: &Shell, glue: &Path, primary: &Path) -> Result<()> 
     wasm_opt(&glue.join("bindings_bg.wasm"), &OPTIMIZER_FLAGS, &whole)?;
     let rules = glue.join("rules.wasm");
     bindgen_program(shell, "split-module")
-        .args([&whole, primary, &rules])
+        .args([&linked_module(), &whole, primary, &rules])
         .run()?;
     // Functions that resemble each other compress better side by side.
     for part in [primary, &rules] {
@@ -147,9 +158,7 @@ fn bindgen_program<'a>(shell: &'a Shell, name: &str) -> Cmd<'a> {
 }
 
 /// Writes the outline of the standard library as a JavaScript module that exports one string.
-fn write_library_outline(glue: &Path) -> Result<()> {
-    let outline =
-        fs::read_to_string(root().join("crates/sysmlio/src/semantics/library/outline.txt"))?;
+fn write_outline_script(outline: &str, glue: &Path) -> Result<()> {
     let outline = outline
         .replace('\\', "\\\\")
         .replace('`', "\\`")
@@ -163,6 +172,22 @@ fn write_library_outline(glue: &Path) -> Result<()> {
         "declare const outline: string;\nexport default outline;\n",
     )?;
     Ok(())
+}
+
+/// Writes what `library.js` embeds as one module, with the outline in a custom section. The package fetches
+/// that for text. A dynamic import of `library.js` would do, but some bundlers refuse one in a Worker.
+fn write_library_module(outline: &str, glue: &Path, destination: &Path) -> Result<()> {
+    const CUSTOM_SECTION: u8 = 0;
+    let section = [b"\x07outline", outline.as_bytes()].concat();
+    let mut module = fs::read(glue.join("rules.wasm"))?;
+    module.push(CUSTOM_SECTION);
+    // The length is in LEB128, padded to five bytes.
+    for shift in [0, 7, 14, 21] {
+        module.push((section.len() >> shift) as u8 | 0x80);
+    }
+    module.push(0);
+    module.extend(section);
+    Ok(fs::write(destination, module)?)
 }
 
 /// Packs the result of [`build`], and returns the tarball's path.

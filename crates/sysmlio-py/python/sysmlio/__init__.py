@@ -1,6 +1,6 @@
 """Load, write and navigate OMG SysML v2 models.
 
-model = sysmlio.load("drone.json")
+model = sysmlio.load("drone.sysml")
 for part in model.all("PartUsage"):
     print(part.qualified_name)
 """
@@ -10,6 +10,7 @@ from ._errors import (
     NOT_AVAILABLE,
     EditError,
     IncompleteModelWarning,
+    LossWarning,
     NotAvailable,
     NotAvailableError,
     ReadError,
@@ -24,6 +25,7 @@ from ._native import (
     Diff,
     Finding,
     Model,
+    Place,
     PropertyChange,
     Report,
     UnresolvedReference,
@@ -41,9 +43,11 @@ __all__ = [
     "Element",
     "Finding",
     "IncompleteModelWarning",
+    "LossWarning",
     "Model",
     "NotAvailable",
     "NotAvailableError",
+    "Place",
     "PropertyChange",
     "ReadError",
     "RemovedElementError",

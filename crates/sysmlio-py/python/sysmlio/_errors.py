@@ -17,11 +17,11 @@ class SysmlError(Exception):
     offset: int | None = None
     """The byte offset from 0, counted after gzip and UTF-16 are undone."""
     line: int | None = None
-    """The line from 1, in JSON."""
+    """The line from 1, in JSON and in text."""
     column: int | None = None
-    """The column from 1, in bytes, in JSON."""
+    """The column from 1: in bytes in JSON, and in characters in text."""
     excerpt: str | None = None
-    """The text that leads up to the fault."""
+    """In JSON, what leads up to the fault. In text, the line of the fault."""
     element: str | None = None
     """The id of the element concerned."""
     property: str | None = None
@@ -78,6 +78,10 @@ class ServerError(SysmlError, OSError):
 
 class IncompleteModelWarning(UserWarning):
     """A pulled model owns elements that never arrived."""
+
+
+class LossWarning(UserWarning):
+    """Text that is written does not hold all of the model. `Model.losses` says what it lacks."""
 
 
 class NotAvailable(enum.Enum):

@@ -72,8 +72,9 @@ def load(
 ) -> Model:
     """Loads one model from paths, bytes or binary files, or lists of them.
 
-    Each may be JSON or MessagePack, gzipped or not. Other threads run meanwhile. With `implied`, the model shows
-    implied relationships and the standard library's elements, so that an untyped part has the `type` `Parts::Part`.
+    Each may be SysML, KerML, JSON or MessagePack, gzipped or not, and a path may be a folder. A `str` is always a path,
+    so pass text in memory as `text.encode()`. Other threads run meanwhile. With `implied`, the model shows implied
+    relationships and the standard library's elements, so that an untyped part has the `type` `Parts::Part`.
     """
     inputs: list[_Input] = []
     for source in sources:

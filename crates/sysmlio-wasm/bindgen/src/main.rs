@@ -8,8 +8,14 @@ mod bounds_checks;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use wasm_bindgen_cli_support::Bindgen;
+
+/// The glue can start from a URL, a response or bytes. The package always has a compiled module, and with
+/// the shorter start the bundler drops the rest.
+const GENERAL_START: &str = "Object.assign(__wbg_init, { initSync }, exports)";
+const SHORT_START: &str = "Object.assign(async ({ module_or_path: module }) => \
+    __wbg_finalize_init(await WebAssembly.instantiate(module, __wbg_get_imports()), module), exports)";
 
 fn main() -> Result<()> {
     let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(Into::into).collect();
@@ -23,6 +29,10 @@ fn main() -> Result<()> {
         .typescript(true)
         .generate_output()?;
     bounds_checks::share_one_panic(output.wasm_mut())?;
+    // `split-module` reads these from the linker's module. They no longer fit this one.
+    for section in ["linking", "reloc.CODE", "reloc.DATA"] {
+        output.wasm_mut().customs.remove_raw(section);
+    }
     output.emit(folder)?;
     wrap_in_factory(folder)
 }
@@ -34,6 +44,8 @@ fn main() -> Result<()> {
 fn wrap_in_factory(folder: &Path) -> Result<()> {
     let script_path = folder.join("bindings.js");
     let glue = fs::read_to_string(&script_path)?;
+    ensure!(glue.contains(GENERAL_START), "the glue has changed its end");
+    let glue = glue.replace(GENERAL_START, SHORT_START);
     let script = format!("export function createBindings() {{\n{glue}\nreturn wasm_bindgen;\n}}\n");
     fs::write(script_path, script)?;
 

@@ -56,7 +56,7 @@ impl Model {
         options: &WriteOptions,
     ) -> Result<(), Error> {
         #[cfg(feature = "text")]
-        crate::io::write::text_files::refuse_own_text(self.context().dataset(), path.as_ref())?;
+        self.refuse_own_text(path.as_ref())?;
         crate::save_atomically(path.as_ref(), |file| self.write(file, options))
     }
 

@@ -141,7 +141,8 @@ impl Value<'_> {
 }
 
 impl Finding {
-    /// An object with `code`, `severity`, `message`, `class`, `property`, `count` and `elements`.
+    /// An object with `code`, `severity`, `message`, `class`, `property`, `count` and `elements`, and with
+    /// `places` if it has any.
     pub fn to_json(&self) -> String {
         JsonText::from(self).into()
     }

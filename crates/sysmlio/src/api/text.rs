@@ -23,6 +23,13 @@ impl Model {
         Ok(writer::write(self.context(), Scope::Model, Some(dialect), true)?.losses)
     }
 
+    /// Fails if the model was read from a text at `path`. It is for the front ends that save by themselves.
+    #[cfg(feature = "fs")]
+    #[doc(hidden)]
+    pub fn refuse_own_text(&self, path: &std::path::Path) -> Result<(), Error> {
+        crate::io::write::text_files::refuse_own_text(self.context().dataset(), path)
+    }
+
     /// Saves each root as a text file in `folder`, which is made if need be, and returns the
     /// [`losses`](Self::losses). A file is named after its first package. Unless `format` is
     /// [`SysML`](crate::Format::SysML) or [`KerML`](crate::Format::KerML), each has the notation that it needs.

@@ -11,7 +11,7 @@ use std::hash::{Hash, Hasher};
 
 use uuid::Uuid;
 
-use crate::base::simd::{Case, Kernel, Scalar, has_hyphens};
+use crate::base::simd::{Baseline, Case, Kernel, has_hyphens};
 
 /// The nil UUID as text.
 pub(crate) const NIL_TEXT: &str = "00000000-0000-0000-0000-000000000000";
@@ -144,7 +144,7 @@ enum Identity<'a> {
 
 impl<'a> From<&'a str> for Id<'a> {
     fn from(text: &'a str) -> Self {
-        Self::parse(Scalar, text)
+        Self::parse(Baseline, text)
     }
 }
 

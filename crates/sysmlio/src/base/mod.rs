@@ -22,6 +22,9 @@ pub(crate) use self::error::Stop;
 /// WebAssembly has no source of randomness, so there it is always the same unless the caller gives
 /// one.
 pub(crate) fn random_seed() -> u64 {
+    if cfg!(all(target_family = "wasm", target_os = "unknown")) {
+        return 0x9e37_79b9_7f4a_7c15;
+    }
     RandomState::new().hash_one(0u8)
 }
 

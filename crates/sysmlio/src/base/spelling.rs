@@ -18,17 +18,23 @@ pub fn suggest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// This is not generic, so that it is compiled only once.
 fn most_similar<'a>(name: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
-    let name = name.to_lowercase();
+    let name = without_case(name);
     let mut best = None;
     let mut best_similarity = LEAST_SIMILARITY;
     for candidate in candidates {
-        let similarity = strsim::jaro(&name, &candidate.to_lowercase());
+        let similarity = strsim::jaro(&name, &without_case(candidate));
         if similarity > LEAST_SIMILARITY && similarity >= best_similarity {
             best = Some(candidate);
             best_similarity = similarity;
         }
     }
     best
+}
+
+/// Each letter in lower case. Unlike `str::to_lowercase`, it does not look at a letter's neighbours, so a part
+/// of a word gives a part of the result.
+pub(crate) fn without_case(text: &str) -> String {
+    text.chars().flat_map(char::to_lowercase).collect()
 }
 
 /// The end of a message about a misspelled name, such as "; did you mean `rotor`?". It is empty if

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::io::Read;
 
 use crate::base::json_text::{JsonNode, Tape};
-use crate::base::simd::Scalar;
+use crate::base::simd::Baseline;
 use crate::printable;
 
 /// How much of an error's body is read.
@@ -21,7 +21,7 @@ pub(super) fn read(body: impl Read, token: Option<&str>) -> Option<String> {
     body.take(MAX_BODY_BYTES).read_to_end(&mut bytes).ok()?;
     let bytes = bytes.trim_ascii();
     let mut tape = Tape::default();
-    let text = match tape.whole(Scalar, bytes) {
+    let text = match tape.whole(Baseline, bytes) {
         Some(json) => from_json(json)?,
         // A web page, JSON that was cut off and binary data would only be noise.
         None if matches!(bytes, [b'<' | b'{', ..]) || bytes.contains(&0) => return None,

@@ -49,6 +49,8 @@ enum Tag {
 }
 
 /// The batch of the elements whose index lies in `indexes`.
+// It is not inlined, so that a browser can fetch it with the library's outline.
+#[inline(never)]
 pub(crate) fn write(context: &Context, indexes: Range<usize>, with_derived: bool) -> Vec<u8> {
     let row_count = context.store().rows.len();
     let mut batch = Batch {

@@ -138,6 +138,11 @@ impl WriteOptions {
         Ok(Self::new(format).gzip(is_compressed))
     }
 
+    /// Whether the format is [`SysML`](Format::SysML) or [`KerML`](Format::KerML).
+    pub fn is_text(&self) -> bool {
+        self.format.dialect().is_some()
+    }
+
     /// Chooses the properties.
     pub fn properties(self, properties: PropertySet) -> Self {
         Self { properties, ..self }

@@ -251,10 +251,16 @@ impl<'m> Element<'m> {
     }
 
     fn outer_entries(self) -> Vec<(&'m str, Value<'m>)> {
-        let mut entries = Vec::new();
-        if self.stored().is_some() {
-            return entries;
+        match self.stored() {
+            Some(_) => Vec::new(),
+            None => self.inferred_entries(),
         }
+    }
+
+    // It is not inlined, so that a browser can fetch it with the library's outline.
+    #[inline(never)]
+    fn inferred_entries(self) -> Vec<(&'m str, Value<'m>)> {
+        let mut entries = Vec::new();
         for (_, declaration) in self.outer_class().stored() {
             let value = self.get(declaration.property()).unwrap_or(Value::Null);
             let is_default = match &value {

@@ -4,7 +4,7 @@
 //! JSON, and read on demand.
 
 use crate::base::json_text::Tape;
-use crate::base::simd::Scalar;
+use crate::base::simd::Baseline;
 
 /// The type of a [`Record`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -147,7 +147,7 @@ impl Record {
     /// Whether it has this key, with any value.
     pub(super) fn has_key(&self, key: &str) -> bool {
         let mut tape = Tape::default();
-        let root = tape.whole(Scalar, self.json.as_bytes());
+        let root = tape.whole(Baseline, self.json.as_bytes());
         root.is_some_and(|root| root.member(key).is_some())
     }
 
@@ -155,7 +155,7 @@ impl Record {
     fn strings(&self, key: &str) -> Vec<String> {
         let mut tape = Tape::default();
         let Some(value) = tape
-            .whole(Scalar, self.json.as_bytes())
+            .whole(Baseline, self.json.as_bytes())
             .and_then(|root| root.member(key))
         else {
             return Vec::new();

@@ -55,7 +55,7 @@ export function App(): JSX.Element {
       ) : (
         <main class="welcome">
           <h2>Drop a SysML v2 model here</h2>
-          <p>JSON or MessagePack, gzipped or not. Several files open as one model.</p>
+          <p>SysML, KerML, JSON or MessagePack, gzipped or not. Several files open as one model.</p>
           <div class="actions">
             <button class="primary" onClick={choose}>
               Open…

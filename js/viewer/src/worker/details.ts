@@ -71,7 +71,7 @@ function owners(element: Element): Item[] {
   for (let owner = element.parent(); owner && items.length < MAX_OWNERS; owner = owner.parent()) {
     const name = nameOf(owner);
     const isUnnamedRoot = name === undefined && owner.className === "Namespace" && !owner.parent();
-    if (!isUnnamedRoot) items.unshift({ text: name ?? owner.keyword, index: owner.index });
+    if (!isUnnamedRoot) items.unshift({ text: name ?? (owner.keyword || owner.className), index: owner.index });
   }
   return items;
 }

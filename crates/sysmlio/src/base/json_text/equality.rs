@@ -1,7 +1,7 @@
 //! Whether two JSON texts are one value.
 
 use super::{JsonNode, Kind, Tape};
-use crate::base::simd::Scalar;
+use crate::base::simd::Baseline;
 use crate::base::sorting;
 
 /// Whether two valid texts are the same value. The order of an object's keys makes no difference,
@@ -13,8 +13,8 @@ pub(crate) fn is_same_value(left: &str, right: &str) -> bool {
     // Only what follows a number shows that it has ended.
     let [left, right] = [left, right].map(|text| [text.as_bytes(), b" "].concat());
     let (mut left_tape, mut right_tape) = (Tape::default(), Tape::default());
-    let left = left_tape.leading(Scalar, &left, usize::MAX);
-    let right = right_tape.leading(Scalar, &right, usize::MAX);
+    let left = left_tape.leading(Baseline, &left, usize::MAX);
+    let right = right_tape.leading(Baseline, &right, usize::MAX);
     let Some(top) = left.zip(right) else {
         return false;
     };

@@ -79,11 +79,20 @@ impl Number {
         if let Ok(integer) = text.parse() {
             return Self::Integer(integer);
         }
-        match text.parse() {
-            Ok(real) if round_trips(real, text) => Self::Real(real),
+        match nearest_real(text) {
+            Some(real) if round_trips(real, text) => Self::Real(real),
             _ => Self::Inexact,
         }
     }
+}
+
+/// The `f64` that is nearest to a checked number.
+pub(crate) fn nearest_real(text: &str) -> Option<f64> {
+    // The standard library's parser has a table that would add 10 KB to a browser's download.
+    #[cfg(target_arch = "wasm32")]
+    return lexical_parse_float::FromLexical::from_lexical(text.as_bytes()).ok();
+    #[cfg(not(target_arch = "wasm32"))]
+    text.parse().ok()
 }
 
 /// The integer that a checked number equals exactly, however it is written, if 64 bits hold that.

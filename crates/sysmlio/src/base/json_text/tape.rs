@@ -74,7 +74,7 @@ impl Tape {
     /// output, even JSON Lines.
     pub fn compact<'t>(&'t mut self, bytes: &'t [u8]) -> Option<JsonNode<'t>> {
         let is_one_line = !bytes.iter().any(|byte| matches!(byte, b'\n' | b'\r'));
-        self.whole(crate::base::simd::Scalar, bytes)
+        self.whole(crate::base::simd::Baseline, bytes)
             .filter(|_| is_one_line)
     }
 

@@ -6,7 +6,7 @@
 use std::fmt;
 
 use super::{Tape, string};
-use crate::base::simd::Scalar;
+use crate::base::simd::Baseline;
 
 /// One JSON value as compact text. The library and every front end write their results with it.
 ///
@@ -52,7 +52,7 @@ impl JsonText {
         // Only what follows a number shows that it has ended.
         let terminated = [json.as_bytes(), b" "].concat();
         let mut tape = Tape::default();
-        match tape.leading(Scalar, &terminated, usize::MAX) {
+        match tape.leading(Baseline, &terminated, usize::MAX) {
             Some(value) if value.span().end == json.trim_ascii_end().len() => Self::trusted(json),
             _ => json.into(),
         }
@@ -67,7 +67,10 @@ impl JsonText {
     pub(crate) fn printed(print: impl FnOnce(&mut Vec<u8>)) -> Self {
         let mut bytes = Vec::new();
         print(&mut bytes);
-        Self(String::from_utf8(bytes).expect("JSON is printed from strings and ASCII"))
+        let Ok(text) = String::from_utf8(bytes) else {
+            unreachable!("JSON is printed from strings and ASCII")
+        };
+        Self(text)
     }
 
     // The two functions below are not generic, so that a browser downloads only one copy of each.
@@ -101,7 +104,7 @@ impl JsonText {
 
 impl From<&str> for JsonText {
     fn from(text: &str) -> Self {
-        Self::printed(|out| string::write(Scalar, text, out))
+        Self::printed(|out| string::write(Baseline, text, out))
     }
 }
 

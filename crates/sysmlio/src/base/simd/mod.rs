@@ -30,7 +30,13 @@ mod simd128;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::scalar::Scalar;
+#[cfg(any(test, not(all(target_arch = "wasm32", target_feature = "simd128"))))]
+use self::scalar::Scalar;
+/// The kernel for code that is not worth a dispatch. A browser has only one, so that it downloads no code twice.
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+pub(crate) use self::scalar::Scalar as Baseline;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+pub(crate) use self::simd128::Simd128 as Baseline;
 
 /// How many bytes a kernel looks at in one step.
 pub(crate) const BLOCK: usize = 32;

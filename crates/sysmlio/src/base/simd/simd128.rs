@@ -9,7 +9,7 @@ use std::mem::transmute;
 use super::{Block, Case, HEX_DIGITS, Kernel, Line, UuidText, has_hyphens, hyphenate};
 
 #[derive(Clone, Copy)]
-pub(super) struct Simd128;
+pub(crate) struct Simd128;
 
 #[inline(always)]
 fn vector(bytes: &[u8], at: usize) -> v128 {

@@ -15,7 +15,7 @@ use crate::base::Stop;
 use crate::base::json_text::{
     JsonNode, Kind, ScanStart, Scanned, Tape, byte_at, keyword, syntax, too_deep, unexpected,
 };
-use crate::base::simd::{self, Kernel, Scalar, Task};
+use crate::base::simd::{self, Baseline, Kernel, Task};
 use crate::store::Intake;
 use crate::store::builder::CommitNumber;
 use crate::{Error, ErrorKind, FindingKind};
@@ -164,7 +164,7 @@ impl JsonDecoder {
         is_last: bool,
     ) -> Result<usize, Stop> {
         self.tape.forget();
-        let mut at = Scalar.skip_whitespace(bytes, 0);
+        let mut at = Baseline.skip_whitespace(bytes, 0);
         let first = byte_at(bytes, at)?;
         match self.frames.last() {
             Some(Frame::Wrapper(_)) => return self.wrapper_tail(intake, bytes, at),
@@ -175,7 +175,7 @@ impl JsonDecoder {
             Some(Frame::Array { has_items: true }) if first != b',' => {
                 return Err(syntax(at, "expected `,` or `]`"));
             }
-            Some(Frame::Array { has_items: true }) => at = Scalar.skip_whitespace(bytes, at + 1),
+            Some(Frame::Array { has_items: true }) => at = Baseline.skip_whitespace(bytes, at + 1),
             Some(Frame::Array { has_items: false }) => {}
             None if matches!(first, b'[' | b'{') => {}
             None => return self.outside_values(bytes, at, is_last),
@@ -357,7 +357,7 @@ impl JsonDecoder {
             }
             Scanned::Whole(end) => {
                 wrapper.members.push('}');
-                if let Some(rest) = self.tape.whole(Scalar, wrapper.members.as_bytes()) {
+                if let Some(rest) = self.tape.whole(Baseline, wrapper.members.as_bytes()) {
                     self.items
                         .wrapper(intake, rest, wrapper.commit)
                         .map_err(|error| error.moved_to(at as u64))?;
@@ -369,7 +369,7 @@ impl JsonDecoder {
 
     /// Checks an input that has ended, and whose bytes from `at` on do not make a whole item.
     fn check_end(&self, bytes: &[u8], at: usize) -> Result<(), Error> {
-        if !self.frames.is_empty() || Scalar.skip_whitespace(bytes, at) < bytes.len() {
+        if !self.frames.is_empty() || Baseline.skip_whitespace(bytes, at) < bytes.len() {
             let error = Error::new(
                 ErrorKind::Truncated,
                 "the JSON ends too early; the file may be cut off",
@@ -401,7 +401,7 @@ impl JsonDecoder {
     #[cold]
     fn locate(&self, error: Error, bytes: &[u8], item_start: usize) -> Error {
         let fault = item_start + error.offset().unwrap_or(0) as usize;
-        let line = self.newlines + Scalar.count_newlines(&bytes[..fault]) + 1;
+        let line = self.newlines + Baseline.count_newlines(&bytes[..fault]) + 1;
         let column = self.offset + fault as u64 - self.line_start_in(&bytes[..fault]) + 1;
         let shown_start = fault.saturating_sub(EXCERPT_BYTES).max(item_start);
         let shown = &bytes[shown_start..bytes.len().min(fault + 1)];

@@ -19,23 +19,6 @@ pub(super) fn describe(start: &[u8]) -> &'static str {
             .windows(word.len())
             .any(|window| window == word.as_bytes())
     };
-    let sysml_keywords = [
-        "package",
-        "library ",
-        "standard ",
-        "part ",
-        "import ",
-        "private ",
-        "public ",
-        "namespace",
-        "requirement ",
-        "attribute ",
-        "item ",
-        "action ",
-        "class ",
-        "abstract ",
-        "doc",
-    ];
     match start {
         [b'P', b'K', 3 | 5, ..] => {
             "this is a zip archive, such as a .kpar; unpack it and open the JSON inside"
@@ -58,14 +41,14 @@ pub(super) fn describe(start: &[u8]) -> &'static str {
             "this is a Markdown code block; remove the lines with ```"
         }
         _ if begins_with_any(&["//", "/*", "#"]) => {
-            "this begins with a comment, which JSON does not allow; if it is textual SysML, export the model as JSON"
-        }
-        _ if begins_with_any(&sysml_keywords) => {
-            "this is textual SysML or KerML; export the model as JSON from a modelling tool"
+            "this begins with a comment, which JSON does not allow, and does not go on as SysML or KerML"
         }
         [0x80..=0x9f | 0xde | 0xdf, ..] => {
             "this may be MessagePack, but not in the layout of a SysML v2 model"
         }
-        _ => "this is not a SysML v2 model: expected a JSON array or object, MessagePack or gzip",
+        _ if cfg!(feature = "text") => {
+            "this is not a SysML v2 model: expected JSON, MessagePack, gzip, or text that begins with a keyword"
+        }
+        _ => "this is not JSON, MessagePack or gzip; SysML and KerML text needs the `text` feature",
     }
 }

@@ -7,7 +7,7 @@ use std::io::Write;
 
 use crate::Id;
 use crate::base::json_text::{JsonText, string};
-use crate::base::simd::{BLOCK, Block, Scalar};
+use crate::base::simd::{BLOCK, Baseline, Block};
 use crate::semantics::Node;
 use crate::store::{Cell, Form, Key, Link, Store, Stored};
 
@@ -80,7 +80,7 @@ impl Printer {
     pub(super) fn member(&self, out: &mut Vec<u8>, opening: u8, depth: usize, key: &str) {
         out.push(opening);
         self.new_line(out, depth);
-        string::write(Scalar, key, out);
+        string::write(Baseline, key, out);
         out.extend_from_slice(if self.pretty { b": " } else { b":" });
     }
 
@@ -110,7 +110,7 @@ impl Printer {
             return b'{';
         };
         self.element_member(out, b'{', "@type");
-        string::write(Scalar, name, out);
+        string::write(Baseline, name, out);
         b','
     }
 
@@ -163,7 +163,7 @@ impl Printer {
     }
 
     pub fn text(out: &mut Vec<u8>, text: &str) {
-        string::write(Scalar, text, out);
+        string::write(Baseline, text, out);
     }
 
     fn array<T>(
@@ -198,7 +198,7 @@ impl Printer {
             Form::Decorated if self.pretty => {
                 self.json(out, &store.ids.json(link).unwrap_or_default(), depth)
             }
-            Form::Decorated => store.ids.write_json(Scalar, link, out),
+            Form::Decorated => store.ids.write_json(Baseline, link, out),
             _ => self.reference(out, store.ids.id(link), depth),
         }
     }

@@ -15,7 +15,7 @@ use super::map_reader::{MapReader, OpenRow};
 use super::position_reader::{PositionReader, Signature};
 use super::wire::{Cursor, Parsed, invalid};
 use super::{NIL_UUID, value_reader};
-use crate::base::simd::{Kernel, Scalar, rarely};
+use crate::base::simd::{Baseline, Kernel, rarely};
 use crate::base::{Map, Stop};
 use crate::store::{Field, Form, Gap, Intake, Link, Origin, Row, ShapeId, TypeTag};
 use crate::{Class, FindingKind};
@@ -248,7 +248,7 @@ pub(super) fn read_element_map(
         start: store.next_word(),
     };
     map_reader.fields.clear();
-    map_reader.read(Scalar, cursor, store, deferred, &mut open_row)?;
+    map_reader.read(Baseline, cursor, store, deferred, &mut open_row)?;
     let id = open_row.mention_id(store, deferred);
     intake.draft.begin_at(open_row.start);
     for &field in &map_reader.fields {

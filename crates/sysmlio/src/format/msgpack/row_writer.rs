@@ -9,8 +9,9 @@
 use super::layout::{Layout, Source};
 use super::name_based_uuids::NameBasedUuids;
 use super::{value_writer, wire};
+use crate::base::json_text::number::nearest_real;
 use crate::base::metamodel::{Declaration, Slot, ValueType};
-use crate::base::simd::Scalar;
+use crate::base::simd::Baseline;
 use crate::semantics::Node;
 use crate::store::{Cell, Code, Key, Link, LinkList, Store, Stored};
 use crate::{Class, Property};
@@ -149,7 +150,7 @@ impl RowWriter {
 
         let has_extras = !self.extras.is_empty();
         begin_row(out, class, has_extras);
-        wire::write_uuid(Scalar, out, self.uuids.uuid(&store.ids, element.row().id));
+        wire::write_uuid(Baseline, out, self.uuids.uuid(&store.ids, element.row().id));
         for (slot, declaration) in class.stored() {
             let cell = element.stored_cell(slot);
             write_position(out, store, &mut self.uuids, declaration, cell);
@@ -301,7 +302,7 @@ pub(super) fn write_position(
     cell: Cell,
 ) {
     let mut write_link =
-        |out: &mut Vec<u8>, link| wire::write_uuid(Scalar, out, uuids.uuid(&store.ids, link));
+        |out: &mut Vec<u8>, link| wire::write_uuid(Baseline, out, uuids.uuid(&store.ids, link));
     match (cell, declaration.value_type()) {
         (Cell::Link(link), _) => write_link(out, link),
         (Cell::Links(links), _) => {
@@ -321,7 +322,7 @@ pub(super) fn write_position(
         (Cell::Null, ValueType::Real) => wire::write_real(out, 0.0),
         (Cell::Integer(integer), ValueType::Real) => wire::write_real(out, integer as f64),
         (Cell::Digits(digits) | Cell::QuotedDigits(digits), ValueType::Real) => {
-            wire::write_real(out, digits.parse().unwrap_or(0.0));
+            wire::write_real(out, nearest_real(digits).unwrap_or(0.0));
         }
         (Cell::Digits(_) | Cell::QuotedDigits(_), _) => wire::write_integer(out, 0),
         _ => value_writer::write(out, store, cell),

@@ -263,7 +263,11 @@ impl ValueReader {
             }
             Token::Integer(wide) => match i64::try_from(wide) {
                 Ok(integer) => (Code::Integer, store.push_number(integer as u64).into()),
-                Err(_) => (Code::Digits, store.texts.push(&wide.to_string()).into()),
+                // MessagePack has no wider integer than a `u64`.
+                Err(_) => (
+                    Code::Digits,
+                    store.texts.push(&(wide as u64).to_string()).into(),
+                ),
             },
             Token::Real(real) if real.is_finite() => {
                 (Code::Real, store.push_number(real.to_bits()).into())

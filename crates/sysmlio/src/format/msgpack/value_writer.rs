@@ -5,7 +5,7 @@
 
 use super::wire::{self, marker};
 use super::{UUID_TEXT_BYTES, ext};
-use crate::base::simd::{Kernel, Scalar};
+use crate::base::simd::{Baseline, Kernel};
 use crate::store::{Cell, Form, Link, Store};
 
 pub(super) fn write(out: &mut Vec<u8>, store: &Store, cell: Cell) {
@@ -21,11 +21,11 @@ pub(super) fn write(out: &mut Vec<u8>, store: &Store, cell: Cell) {
                 wire::write_text(out, store.texts.get(text_id));
             }
         }
-        Cell::Link(link) => write_link(Scalar, out, store, link),
+        Cell::Link(link) => write_link(Baseline, out, store, link),
         Cell::Links(links) => {
             wire::write_array(out, links.len());
             for link in links.iter() {
-                write_link(Scalar, out, store, link);
+                write_link(Baseline, out, store, link);
             }
         }
         Cell::Integer(integer) => wire::write_integer(out, integer),

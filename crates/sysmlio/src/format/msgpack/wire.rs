@@ -287,7 +287,7 @@ impl<'b> Cursor<'b> {
         };
         let version_start = ahead.offset;
         let version = ahead.expect("a format version", |token| match token {
-            Token::Integer(version) => Some(version),
+            Token::Integer(version) => Some(version.min(i64::MAX.into()) as i64),
             _ => None,
         })?;
         if version != FORMAT_VERSION.into() {

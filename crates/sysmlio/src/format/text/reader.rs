@@ -1,37 +1,28 @@
-//! Collects the text inputs of a load, parses each, and at the end makes elements of them all.
+//! Parses the texts of a load, and makes elements of them all.
 //!
-//! Invariant: a syntax error waits for the end of the load, so that one run reports those of every file.
+//! Invariant: every text is parsed before a syntax error ends the load, so that one run reports those of all.
 
+use super::inputs::Text;
 use super::parser::{self, Bounds, Fault, Outcome};
 use super::recognition::dialect_by_name;
 use super::sources::Source;
 use super::{ids, rows};
 use crate::base::finding::Place;
 use crate::notation::Dialect;
+use crate::semantics::Context;
 use crate::semantics::inference::scoping::{self, Linked};
 use crate::semantics::notation::write_name;
 use crate::semantics::parsed::{Aim, End, Parsed, Position};
-use crate::semantics::{Context, inference};
 use crate::store::builder::BuildOptions;
 use crate::store::{Dataset, Intake};
 use crate::{Class, Error, ErrorKind, FindingKind, Property};
 
 /// One load reports no more syntax errors than this.
 const MAX_ERRORS: usize = 50;
-/// Offsets into a text have 32 bits.
-const MAX_BYTES: usize = 1 << 31;
 
-/// The reader for one input.
+/// The texts that have been parsed.
 #[derive(Default)]
-pub(crate) struct TextDecoder {
-    bytes: Vec<u8>,
-}
-
-/// The text inputs of one load so far.
-#[derive(Default)]
-pub(crate) struct TextInputs {
-    /// The name of the present input, whatever its format.
-    pub present_name: Option<String>,
+struct Reader {
     parsed: Parsed,
     /// Each with its root namespace, which comes before its other elements.
     sources: Vec<(Position, Source)>,
@@ -40,60 +31,28 @@ pub(crate) struct TextInputs {
     imports_without_visibility: Vec<(Position, usize)>,
 }
 
-impl TextDecoder {
-    /// Takes all of `bytes`. See `FormatReader::parse`.
-    pub fn parse(
-        &mut self,
-        intake: &Intake,
-        inputs: &mut TextInputs,
-        bytes: &[u8],
-        is_last: bool,
-    ) -> Result<usize, Error> {
-        if !inference::is_available() {
-            return Err(inference::outline_is_needed("reading text"));
-        }
-        let limit = intake.options.limits.element_bytes;
-        let length = self.bytes.len() + bytes.len();
-        if length > limit || inputs.parsed.text_bytes() + length > MAX_BYTES {
-            let message = format!(
-                "a text is larger than the limit `max-element-bytes` of {limit}, or all are over 2 GiB"
-            );
-            return Err(Error::new(ErrorKind::Limit, message));
-        }
-        self.bytes.try_reserve(bytes.len())?;
-        self.bytes.extend_from_slice(bytes);
-        if is_last {
-            inputs.add(std::mem::take(&mut self.bytes), intake)?;
-        }
-        Ok(bytes.len())
+/// Adds the elements of the texts to the dataset of `context`, into which their names may also lead.
+// It is not inlined, so that a browser can fetch it with the library's outline.
+#[inline(never)]
+pub(super) fn read(
+    texts: Vec<Text>,
+    context: Context,
+    options: BuildOptions,
+) -> Result<Dataset, Error> {
+    let room = (options.limits.elements).saturating_sub(context.dataset().len() as u64);
+    let bounds = Bounds {
+        depth: options.limits.depth,
+        elements: room.min(Parsed::CAPACITY as u64) as usize,
+    };
+    let mut reader = Reader::default();
+    for text in texts {
+        reader.add(text, bounds)?;
     }
+    reader.finish(context, options)
 }
 
-impl TextInputs {
-    /// Whether the present input has the name of a text file.
-    pub fn expects_text(&self) -> bool {
-        self.present_name
-            .as_deref()
-            .and_then(dialect_by_name)
-            .is_some()
-    }
-
-    /// The names of the texts so far.
-    #[cfg(feature = "fs")]
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.sources
-            .iter()
-            .filter_map(|(_, source)| source.name.as_deref())
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.sources.is_empty() && self.errors.is_empty()
-    }
-
-    // It is not inlined, so that a browser can fetch it with the library's outline.
-    #[inline(never)]
-    fn add(&mut self, bytes: Vec<u8>, intake: &Intake) -> Result<(), Error> {
-        let name = self.present_name.clone();
+impl Reader {
+    fn add(&mut self, Text { name, bytes }: Text, bounds: Bounds) -> Result<(), Error> {
         let text = match String::from_utf8(bytes) {
             Ok(text) => text,
             Err(error) => {
@@ -105,11 +64,6 @@ impl TextInputs {
                 }));
                 return Ok(());
             }
-        };
-        let limits = intake.options.limits;
-        let bounds = Bounds {
-            depth: limits.depth,
-            elements: (limits.elements - intake.count()).min(Parsed::CAPACITY as u64) as usize,
         };
         let outcome = self.parse(&text, name.as_deref().and_then(dialect_by_name), bounds);
         let source = Source::new(name, text);
@@ -148,29 +102,26 @@ impl TextInputs {
         }
     }
 
-    /// Resolves the names, which may also lead into `context`, and adds the elements to its dataset.
-    // It is not inlined, so that a browser can fetch it with the library's outline.
-    #[inline(never)]
-    pub fn finish(&mut self, context: Context, options: BuildOptions) -> Result<Dataset, Error> {
-        let mut inputs = std::mem::take(self);
-        if !inputs.errors.is_empty() {
-            return Err(inputs.errors.remove(0).followed_by(inputs.errors));
+    /// Resolves the names, and makes the rows.
+    fn finish(mut self, context: Context, options: BuildOptions) -> Result<Dataset, Error> {
+        if !self.errors.is_empty() {
+            return Err(self.errors.remove(0).followed_by(self.errors));
         }
-        let mut linked = scoping::link(&context, &inputs.parsed)?;
-        add_what_is_unsaid(&mut inputs.parsed, &mut linked);
-        let dialects: Vec<_> = (inputs.sources.iter())
+        let mut linked = scoping::link(&context, &self.parsed)?;
+        add_what_is_unsaid(&mut self.parsed, &mut linked);
+        let dialects: Vec<_> = (self.sources.iter())
             .map(|(_, source)| source.name.as_deref().and_then(dialect_by_name))
             .collect();
-        let ids = ids::assign(&inputs.parsed, &dialects, &linked.unsaid.borrowed_names);
+        let ids = ids::assign(&self.parsed, &dialects, &linked.unsaid.borrowed_names);
 
         let mut intake = Intake::new(context.into_dataset(), options);
-        intake.check_claim((intake.dataset.len() + inputs.parsed.len()) as u64)?;
+        intake.check_claim((intake.dataset.len() + self.parsed.len()) as u64)?;
         let length_before = intake.dataset.len();
-        rows::add(&mut intake, &inputs.parsed, &linked.targets, &ids)?;
+        rows::add(&mut intake, &self.parsed, &linked.targets, &ids)?;
         let (mut dataset, _) = intake.finish();
         dataset.elements_from_text += dataset.len() - length_before;
-        dataset.notes_in_text += inputs.notes;
-        inputs.log_findings(&linked, &ids, &mut dataset);
+        dataset.notes_in_text += self.notes;
+        self.log_findings(&linked, &ids, &mut dataset);
         Ok(dataset)
     }
 

@@ -13,6 +13,7 @@ use crate::store::Stored;
 use crate::{Class, Error, ErrorKind, Finding, FindingKind, Property};
 
 /// The text of one root, for a file of its own.
+#[cfg_attr(not(feature = "fs"), expect(dead_code))]
 pub(crate) struct TextFile {
     /// The name of its first member, if that has one.
     pub name: Option<String>,
@@ -26,6 +27,7 @@ pub(crate) enum Scope<'m> {
     /// The whole model as one text.
     Model,
     /// One text for each root.
+    #[cfg_attr(not(feature = "fs"), expect(dead_code))]
     EachRoot,
     Element(Node<'m>),
 }
@@ -116,7 +118,10 @@ pub(crate) fn lost_notes(context: &Context) -> Vec<Finding> {
 pub(crate) fn check_availability() -> Result<(), Error> {
     match inference::is_available() {
         true => Ok(()),
-        false => Err(inference::outline_is_needed("writing text")),
+        false => Err(Error::new(
+            ErrorKind::UnknownName,
+            "writing text needs the outline of the standard library",
+        )),
     }
 }
 

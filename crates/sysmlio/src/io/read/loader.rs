@@ -263,13 +263,18 @@ impl Loader {
     /// `.msgpack` files that hold elements, each also with `.gz`. It passes over names that begin with a dot.
     #[cfg(feature = "fs")]
     pub fn read_path(&mut self, path: impl AsRef<std::path::Path>) -> Result<(), Error> {
-        let path = path.as_ref();
-        if !path.is_dir() {
-            return self.read_file(path);
-        }
-        let files = self.attempt(|_, _| super::folder::model_files(path));
-        let files = files.map_err(|error| error.in_input(path.display()))?;
+        let files = self.attempt(|_, _| Self::files_at(path.as_ref()))?;
         files.iter().try_for_each(|file| self.read_file(file))
+    }
+
+    /// The files that [`Loader::read_path`] reads, for the front ends that open files themselves.
+    #[cfg(feature = "fs")]
+    #[doc(hidden)]
+    pub fn files_at(path: &std::path::Path) -> Result<Vec<std::path::PathBuf>, Error> {
+        if !path.is_dir() {
+            return Ok(vec![path.to_owned()]);
+        }
+        super::folder::model_files(path).map_err(|error| error.in_input(path.display()))
     }
 
     #[cfg(feature = "fs")]
@@ -294,6 +299,13 @@ impl Loader {
     #[doc(hidden)]
     pub fn has_met_changes(&self) -> bool {
         self.destination.intake.has_met_changes
+    }
+
+    /// Whether an input so far was text. The npm package then fetches what reads that.
+    #[cfg(feature = "text")]
+    #[doc(hidden)]
+    pub fn has_met_text(&self) -> bool {
+        !self.destination.memory.text.is_empty()
     }
 
     /// Ends the present input, if one was begun, and gives the model.

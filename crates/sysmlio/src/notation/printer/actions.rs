@@ -507,6 +507,8 @@ impl<'m> Printer<'_, 'm> {
         head.parts.0.append(&mut clauses);
     }
 
+    // It is not inlined, so that a browser can fetch it with the library's outline.
+    #[inline(never)]
     fn clause(&mut self, owner: &Head<'m>, part: Option<Part<'m>>) {
         let Some(mut clause) = part.and_then(|part| self.inner_head(owner, part)) else {
             return self.word("{ }");

@@ -290,6 +290,8 @@ impl<'m> Printer<'_, 'm> {
     }
 
     /// Whether the grammar has such a member in such a body.
+    // It is not inlined, so that a browser can fetch it with the library's outline.
+    #[inline(never)]
     fn may_stand_in(&self, body: Body, part: Part<'m>, class: Class) -> bool {
         let is_annotating = class.is_a(Class::AnnotatingElement);
         match body {

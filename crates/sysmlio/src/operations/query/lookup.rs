@@ -233,7 +233,7 @@ struct Search {
 
 impl Search {
     fn new(text: &str) -> Self {
-        let wanted = text.trim().to_lowercase();
+        let wanted = crate::base::spelling::without_case(text.trim());
         let may_begin_uuid = wanted
             .bytes()
             .all(|byte| byte.is_ascii_hexdigit() || byte == b'-');

@@ -2,7 +2,7 @@
 //! this always exists.
 
 use crate::notation::printer::known_links;
-use crate::semantics::notation::{name_in_reference, write_name};
+use crate::semantics::notation::{name_in_reference, split_qualified_name, write_name};
 use crate::semantics::{Answer, Context, Node, library, names, tree};
 use crate::store::{Link, Stored};
 use crate::{Class, Property};
@@ -75,13 +75,12 @@ pub(super) fn short_target_name(context: &Context, link: Link) -> String {
                 .target_id(link)
                 .and_then(library::name)
                 .is_some();
-            match name
-                .rsplit_once("::")
-                .filter(|(owner, _)| is_of_library && owner.contains("::"))
-            {
-                Some((_, last)) => last.to_owned(),
-                None => name,
+            let mut last_name = String::new();
+            match &split_qualified_name(&name)[..] {
+                [_, _, .., last] if is_of_library => write_name(last, &mut last_name),
+                _ => return name,
             }
+            last_name
         }
     };
     if let Some(target) = context.resolve(link)

@@ -81,6 +81,12 @@ impl Expansion {
         if !is_available() {
             return Err(Obstacle::NoLibrary.into_error());
         }
+        Self::with_outline(context, rows)
+    }
+
+    // It is not inlined, so that a browser can fetch it with the library's outline.
+    #[inline(never)]
+    fn with_outline(context: &Context, rows: &[RowId]) -> Result<Self, Error> {
         if tree::is_deeper_than(context, MAX_DEPTH) {
             let message = format!(
                 "ownership nests more than {MAX_DEPTH} deep, so the qualified names are too long to list"

@@ -58,11 +58,3 @@ use super::ElementNumber as Number;
 pub(crate) fn is_available() -> bool {
     super::library::has_outline()
 }
-
-/// The error for a task that needs inference where that is not available. The npm package knows its
-/// words, and then fetches the outline.
-#[cfg(feature = "text")]
-pub(crate) fn outline_is_needed(task: &str) -> crate::Error {
-    let message = format!("{task} needs the outline of the standard library");
-    crate::Error::new(crate::ErrorKind::NotAModel, message)
-}

@@ -106,6 +106,8 @@ impl Memory {
 
     /// Forgets what an edit can have changed. That includes the library only if the model has a part
     /// of it.
+    // It is not inlined, so that a browser can fetch it with the library's outline.
+    #[inline(never)]
     pub fn forget_model(&mut self) {
         let Some(standard) = &self.standard else {
             return;

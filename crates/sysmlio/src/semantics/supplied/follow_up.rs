@@ -359,7 +359,10 @@ impl<'a> Change<'a> {
         {
             let mut texts = supplied_texts(owner);
             if let Some(index) = texts.iter().position(|text| text.trim() == old_body.trim()) {
-                texts.splice(index..=index, now.body.clone().filter(|_| is_in_place));
+                match now.body.clone().filter(|_| is_in_place) {
+                    Some(body) => texts[index] = body,
+                    None => drop(texts.remove(index)),
+                }
                 self.revise(owner, Property::Text, Revision::Texts(texts));
             }
             if is_in_place {

@@ -1,44 +1,58 @@
 //! Moves the code that needs the standard library's outline into a module of its own, which
 //! `sysmlio/library` carries. A page that only loads and reads models then does not download it.
 //!
-//! `split-module MODULE PRIMARY SECONDARY` reads a module that still has its functions' names.
+//! `split-module LINKED MODULE PRIMARY SECONDARY` reads a module that still has its functions' names, and
+//! what the linker wrote before that was optimised.
 //!
-//! - The *primary* module keeps the memory, the tables, the globals and the data.
-//! - The *secondary* one has the [gated](GATES) functions, and all that only they call. It imports
-//!   the rest from the primary's exports.
+//! - The *primary* module keeps the memory, the tables and the globals.
+//! - The *secondary* one has the [gated](GATES) functions, and all the code and the constants that only they
+//!   [reach]. It imports the rest from the primary's exports.
 //! - The primary reaches it only through slots of the function table. Instantiating the secondary
 //!   fills them, and until then they lead to a panic.
+
+mod reach;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use walrus::ir::{Value, Visitor, dfs_in_order};
 use walrus::{
-    ConstExpr, ElementId, ElementItems, ElementKind, ExportItem, FunctionBuilder, FunctionId,
-    FunctionKind, GlobalKind, ImportKind, ImportedFunction, Module, ModuleConfig, TableId,
+    ConstExpr, DataId, DataKind, ElementId, ElementItems, ElementKind, ExportItem, FunctionBuilder,
+    FunctionId, FunctionKind, GlobalKind, ImportKind, ImportedFunction, Module, ModuleConfig,
+    TableId,
 };
+
+use crate::reach::{CONSTANTS, Reach};
 
 /// How the names of the functions begin that never run without the outline.
 ///
 /// A function that LLVM inlines into an ungated caller stays in the primary, so a large one needs
 /// `#[inline(never)]`. Drop glue and other generic code is named after `core` or `alloc`, so it moves
 /// only if no ungated function calls it.
-const GATES: [&str; 10] = [
+const GATES: [&str; 16] = [
     // There is no value of these types without the outline.
     "sysmlio::semantics::inference::query::Query>",
     "sysmlio::semantics::inference::query::Search as",
+    "sysmlio::semantics::inference::query::Memory>::forget_model",
     "sysmlio::semantics::library::outline::Outline>",
     "sysmlio::operations::query::lookup::Descent>",
     "sysmlio::io::write::full::FullWriter>::write_chunk",
-    // All that these modules have are rules, some of them behind a trait.
-    "sysmlio::semantics::inference::inheritance::",
-    "sysmlio::semantics::inference::specialization::",
     // The callers of these have checked that there is an outline.
+    "sysmlio::format::text::reader::read",
+    "sysmlio::format::text::writer::write",
+    "sysmlio::semantics::inference::expansion::Expansion>::with_outline",
     "sysmlio::operations::query::outer::",
     "sysmlio::operations::query::lookup::all_inferred",
+    "sysmlio::model::element::Element>::inferred_entries",
+    // No label needs these, but only a file.
+    "sysmlio::notation::printer::Printer>::clause",
+    "sysmlio::notation::printer::Printer>::may_stand_in",
+    // Only Sysmlio.Blazor asks for this, and it always imports the library.
+    "sysmlio::format::object_batch::write",
     // JavaScript calls this once it has instantiated the secondary.
     "sysmlio::semantics::library::install",
 ];
@@ -52,19 +66,19 @@ const PRIMARY: &str = "primary";
 
 fn main() -> Result<()> {
     let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(Into::into).collect();
-    let [whole, primary_path, secondary_path] = &arguments[..] else {
-        bail!("usage: split-module MODULE PRIMARY SECONDARY")
+    let [linked, whole, primary_path, secondary_path] = &arguments[..] else {
+        bail!("usage: split-module LINKED MODULE PRIMARY SECONDARY")
     };
-    let whole = fs::read(whole)?;
+    let (linked, whole) = (fs::read(linked)?, fs::read(whole)?);
     let mut config = ModuleConfig::new();
     config.generate_name_section(false);
     config.generate_producers_section(false);
 
     // Each part is cut from its own copy. A plan holds ids of one copy, so each has its own plan.
     let mut primary = config.parse(&whole)?;
-    Plan::new(&primary, &whole)?.cut_primary(&mut primary)?;
+    Plan::new(&primary, &whole, &linked)?.cut_primary(&mut primary)?;
     let mut secondary = config.parse(&whole)?;
-    Plan::new(&secondary, &whole)?.cut_secondary(&mut secondary);
+    Plan::new(&secondary, &whole, &linked)?.cut_secondary(&mut secondary)?;
 
     for (mut module, path) in [(primary, primary_path), (secondary, secondary_path)] {
         walrus::passes::gc::run(&mut module);
@@ -82,6 +96,9 @@ struct Plan {
     /// and then the moved functions that the primary calls.
     slots: Vec<FunctionId>,
     moved: BTreeSet<FunctionId>,
+    /// The data segment of the constants, and the parts of it that move.
+    constants: DataId,
+    moved_constants: Vec<Range<usize>>,
     /// The moved functions that the primary calls, each with its position in `slots`.
     entrances: BTreeMap<FunctionId, usize>,
     /// What the secondary imports, by name.
@@ -89,12 +106,15 @@ struct Plan {
 }
 
 impl Plan {
-    fn new(module: &Module, bytes: &[u8]) -> Result<Self> {
+    fn new(module: &Module, bytes: &[u8], linked: &[u8]) -> Result<Self> {
         let table = module.tables.main_function_table()?;
         let table = table.context("the module has no function table")?;
         let (segment, mut slots) = function_pointers(module)?;
 
         let gated = gated_functions(module)?;
+        let gated_names = (gated.iter()).filter_map(|&id| module.funcs.get(id).name.as_deref());
+        let reach = Reach::find(linked, &gated_names.collect())?;
+        let constants = module.data.iter().nth(CONSTANTS);
         let exported = module
             .exports
             .iter()
@@ -102,7 +122,7 @@ impl Plan {
                 ExportItem::Function(function) => Some(function),
                 _ => None,
             });
-        // Any code may call through a pointer, and only the primary has JavaScript's imports.
+        // Only the primary has JavaScript's imports.
         let imported = module
             .imports
             .iter()
@@ -112,7 +132,7 @@ impl Plan {
             });
         let entries: Vec<_> = exported.chain(module.start).collect();
         let mut pending = entries.clone();
-        pending.extend(imported.chain(slots.iter().copied()));
+        pending.extend(imported.chain(reach.needed_slots.iter().map(|&position| slots[position])));
         let mut kept = BTreeSet::new();
         while let Some(function) = pending.pop() {
             if !gated.contains(&function) && kept.insert(function) {
@@ -154,6 +174,8 @@ impl Plan {
             segment,
             slots,
             moved,
+            constants: constants.context("the module has no constants")?.id(),
+            moved_constants: reach.unneeded_constants,
             entrances,
             shared,
         })
@@ -162,6 +184,10 @@ impl Plan {
     fn cut_primary(&self, module: &mut Module) -> Result<()> {
         for (name, item) in &self.shared {
             module.exports.add(name, *item);
+        }
+
+        for range in &self.moved_constants {
+            module.data.get_mut(self.constants).value[range.clone()].fill(0);
         }
 
         // A call through a slot of another type would trap without a message, so each type has its
@@ -200,18 +226,14 @@ impl Plan {
         Ok(())
     }
 
-    fn cut_secondary(&self, module: &mut Module) {
+    fn cut_secondary(&self, module: &mut Module) -> Result<()> {
         // The primary has done all that starts an instance.
         module.start = None;
         let exports: Vec<_> = module.exports.iter().map(|export| export.id()).collect();
         exports.into_iter().for_each(|id| module.exports.delete(id));
         let imports: Vec<_> = module.imports.iter().map(|import| import.id()).collect();
         imports.into_iter().for_each(|id| module.imports.delete(id));
-        let data: Vec<_> = module.data.iter().map(|data| data.id()).collect();
-        data.into_iter().for_each(|id| module.data.delete(id));
-        for memory in module.memories.iter_mut() {
-            memory.data_segments.clear();
-        }
+        self.keep_only_moved_constants(module)?;
         module.elements.delete(self.segment);
 
         for (name, item) in &self.shared {
@@ -231,6 +253,30 @@ impl Plan {
                 table.elem_segments.insert(module.elements.add(kind, items));
             }
         }
+        Ok(())
+    }
+
+    /// Instantiating the secondary then writes them over the zeros that the primary has there.
+    fn keep_only_moved_constants(&self, module: &mut Module) -> Result<()> {
+        let segment = module.data.get_mut(self.constants);
+        let constants = std::mem::take(&mut segment.value);
+        let DataKind::Active {
+            memory,
+            offset: ConstExpr::Value(Value::I32(start)),
+        } = segment.kind
+        else {
+            bail!("the constants have no fixed address")
+        };
+        let all: Vec<_> = module.data.iter().map(|data| data.id()).collect();
+        all.into_iter().for_each(|id| module.data.delete(id));
+        let segments = &mut module.memories.get_mut(memory).data_segments;
+        segments.clear();
+        for range in &self.moved_constants {
+            let offset = ConstExpr::Value(Value::I32(start + i32::try_from(range.start)?));
+            let kind = DataKind::Active { memory, offset };
+            segments.insert(module.data.add(kind, constants[range.clone()].to_vec()));
+        }
+        Ok(())
     }
 }
 
