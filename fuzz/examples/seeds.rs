@@ -1,5 +1,5 @@
 //! Fills `fuzz/corpus/` with a small input in every shape, as JSON and as MessagePack. With
-//! `SYSMLIO_DATA` set, that includes the shapes of real exports.
+//! `SYSMLIO_DATA` set, that includes the shapes of real exports. The seeds of text are the tests' own.
 
 use std::error::Error;
 use std::fs;
@@ -31,6 +31,11 @@ fn main() -> Result<(), Box<dyn Error>> {
             fs::create_dir_all(corpus.join(target))?;
             fs::write(corpus.join(target).join(format!("shape-{number}")), seed)?;
         }
+    }
+    fs::create_dir_all(corpus.join("text"))?;
+    for entry in fs::read_dir(corpus.join("../../crates/sysmlio/tests/text"))? {
+        let entry = entry?;
+        fs::copy(entry.path(), corpus.join("text").join(entry.file_name()))?;
     }
     Ok(())
 }

@@ -1,7 +1,8 @@
 //! The assertions that the fuzz targets share. They must hold for any input.
 
 use sysmlio::{
-    Decoder, Diff, Error, Format, Loader, Matching, Model, PropertySet, ReadOptions, WriteOptions,
+    Decoder, Diff, Error, ErrorKind, Format, Loader, Matching, Model, PropertySet, ReadOptions,
+    WriteOptions,
 };
 
 fn load_in_chunks(input: &[u8], chunk_size: usize, options: ReadOptions) -> Result<Model, Error> {
@@ -91,6 +92,7 @@ pub fn use_every_way(model: &Model) {
         element.label();
         element.display_name();
     }
+    write_as_text(model);
 
     // The JSON reader does not take an object without a type and an id for an element.
     let can_be_read_as_json = model
@@ -108,4 +110,23 @@ pub fn use_every_way(model: &Model) {
     let minimal = round_trip(minimal_options).expect("our minimal form loads");
     let diff = Diff::new(model, &minimal, Matching::Id);
     assert!(diff.is_empty(), "{}", diff.to_json());
+}
+
+/// Asserts that the model's text parses, in either notation.
+fn write_as_text(model: &Model) {
+    for (format, name) in [(Format::SysML, "it.sysml"), (Format::KerML, "it.kerml")] {
+        let options = WriteOptions::new(format);
+        let mut text = Vec::new();
+        if let Err(error) = model.write(&mut text, &options) {
+            return assert_eq!(error.kind(), ErrorKind::Limit);
+        }
+        model
+            .losses(&options)
+            .expect("what can be written has losses");
+        let mut loader = Loader::new();
+        loader.name_input(name);
+        if let Err(error) = loader.read_slice(&text).and_then(|()| loader.finish()) {
+            assert_eq!(error.kind(), ErrorKind::Limit, "{error}");
+        }
+    }
 }

@@ -151,7 +151,7 @@ test("a path or a URL is refused, with what to pass instead", async () => {
   for (const path of [...paths, DRONE_PATH]) await assert.rejects(load(path), failure("not-a-model", advice));
   await assert.rejects(load(new URL("file:///model.json")), { name: "TypeError", message: advice });
   await assert.rejects(load("<html></html>"), failure("not-a-model", /HTML/));
-  await assert.rejects(load("package A { part b : c.d; }"), failure("not-a-model", /textual SysML/));
+  await assert.rejects(load("package A { part b : c.d"), failure("truncated"));
 });
 
 test("a literal's value is never invented", async () => {

@@ -31,4 +31,12 @@ test("a page that loads and reads a model downloads at most 300 KB of the packag
   const bytes = files.reduce((sum, file) => sum + gzipSync(readFileSync(`sysmlio/dist/${file}`)).length, 0);
   context.diagnostic(`${files.join(", ")}: ${bytes} bytes`);
   assert.ok(bytes <= 300_000, `${bytes} bytes`);
+
+  const before = files.length;
+  const label = await page.evaluate(async () => {
+    const { load } = await import("/p/index.js");
+    return (await load("attribute mass = 2 [SI::kg];")).lookup("mass").label;
+  });
+  assert.equal(label, "attribute mass = 2 [kg]");
+  assert.deepEqual(files.slice(before), ["library.wasm"]);
 });

@@ -55,7 +55,8 @@ test("the slim entry point", () => {
 });
 
 test("the module names no folder of the machine that built it", () => {
-  const module = readFileSync(join(project, "node_modules/sysmlio/dist/sysmlio.wasm"));
+  const read = (name) => readFileSync(join(project, "node_modules/sysmlio/dist", name));
+  const module = Buffer.concat([read("sysmlio.wasm"), read("library.wasm")]);
   const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
   const rustupHome = process.env.RUSTUP_HOME ?? join(homedir(), ".rustup");
   for (const folder of [resolve("../crates"), resolve("../.toolchain"), cargoHome, rustupHome]) {
@@ -72,6 +73,7 @@ test("a Worker", () => assertWorks("/project/worker.html"));
 test("a Vite build", async () => {
   await build({ root: project, base: "./", configFile: false, logLevel: "error" });
   await assertWorks("/built/");
+  await assertWorks("/built/?text");
 });
 
 test("a load yields without timers or frames, which a background tab slows", async () => {

@@ -293,3 +293,12 @@ viewerTest("a feature hides the inherited one of its name", async (page) => {
   await sees(page, "link", "ref heading");
   assert.equal(await page.getByRole("link", { name: "ref speed" }).count(), 1);
 });
+
+viewerTest("text opens, and its errors keep their lines", async (page) => {
+  await choose(page, file("drone.sysml", readFileSync("../examples/drone.sysml")));
+  await hasSize(page, "1,387");
+  await select(page, "launch", "transition launch first grounded accept Launch if charge >= 0.9 then surveying");
+  await choose(page, file("broken.sysml", "part a : ;\npart b = ;"));
+  await page.getByRole("alert").waitFor();
+  assert.match(await page.getByRole("alert").innerText(), /^broken\.sysml:1:10: .*\n +part a : ;\n +\^\nbroken\.sysml:2/);
+});

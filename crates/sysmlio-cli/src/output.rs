@@ -18,7 +18,11 @@ pub struct Output {
     /// A file ending in .json, .jsonl, .msgpack, .sysml or .kerml, each also with .gz; a folder, for one text
     /// file to each root; or `-` for standard output, which is the default with --to
     #[arg(short = 'o', long = "output", value_name = "OUT")]
-    #[arg(default_value = "-", hide_default_value = true, required_unless_present = "to")]
+    #[arg(
+        default_value = "-",
+        hide_default_value = true,
+        required_unless_present = "to"
+    )]
     pub path: PathBuf,
     /// The format, if the name does not tell it; `commit` is the body that a server takes for a new
     /// commit

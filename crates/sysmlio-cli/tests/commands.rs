@@ -525,3 +525,87 @@ fn a_large_file_reads_the_same_on_one_thread_and_on_two() {
     }
     assert_eq!(folder.run("info large.json --threads 0").code, 2);
 }
+
+const TEXT_EXAMPLE: &str = include_str!("../../../examples/drone.sysml");
+
+#[test]
+fn every_command_takes_text_from_a_file_a_folder_or_standard_input() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.0.path().join("model")).unwrap();
+    folder.write("model/drone.sysml", TEXT_EXAMPLE);
+    for command in [
+        "check",
+        "tree",
+        "table --class PartUsage",
+        "show --element rotors",
+        "convert --to json",
+    ] {
+        let from_file = folder.run(&format!("{command} model/drone.sysml"));
+        assert_eq!((from_file.code, &*from_file.stderr), (0, ""), "{command}");
+        assert_eq!(
+            folder.run(&format!("{command} model")).stdout,
+            from_file.stdout
+        );
+        assert_eq!(
+            folder
+                .pipe(&format!("{command} -"), TEXT_EXAMPLE.as_bytes())
+                .stdout,
+            from_file.stdout
+        );
+    }
+    assert_eq!(folder.run("info model --json").json()["elements"], 1387);
+    assert_eq!(
+        folder.run("show model --element rotors --text").stdout,
+        "part rotors : Rotor [4];\n"
+    );
+    assert_eq!(folder.run("convert model -o copy/").code, 0);
+    assert_eq!(folder.run("diff model copy/SurveyDrone.sysml").code, 0);
+}
+
+#[test]
+fn convert_says_what_text_loses_and_spares_its_input() {
+    let folder = Folder::new();
+    let converted = folder.run("convert drone.json -o drone.sysml");
+    assert!(
+        converted.code == 0 && converted.stderr.contains("no ids"),
+        "{}",
+        converted.stderr
+    );
+
+    folder.write("noted.sysml", "part a; // why");
+    assert!(
+        folder
+            .run("convert noted.sysml -o noted.json")
+            .stderr
+            .contains("`//` notes")
+    );
+    assert_eq!(folder.run("convert noted.sysml -o ./noted.sysml").code, 2);
+    assert_eq!(folder.read("noted.sysml"), b"part a; // why");
+}
+
+#[test]
+fn faults_in_text_are_shown_with_their_places() {
+    let folder = Folder::new();
+    folder.write("broken.sysml", "part a : ;\npart b = ;");
+    let broken = folder.run("tree broken.sysml");
+    assert_eq!((broken.code, &*broken.stdout), (2, ""));
+    assert!(
+        broken.stderr.contains("broken.sysml:1:10: ")
+            && broken.stderr.contains("broken.sysml:2:10: ")
+    );
+
+    folder.write("typo.sysml", "part def Rotor;\npart a : Rotr;");
+    let tree = folder.run("tree typo.sysml");
+    assert!(tree.code == 0 && tree.stdout.contains("part a : Rotr"));
+    assert!(
+        tree.stderr.contains("typo.sysml:2:10") && tree.stderr.contains("`Rotor`"),
+        "{}",
+        tree.stderr
+    );
+    let check = folder.run("check typo.sysml --json");
+    assert_eq!(check.code, 1);
+    assert_eq!(
+        check.json()["findings"][0]["places"],
+        json!([{"input": "typo.sysml", "line": 2, "column": 10, "text": "Rotr", "suggestion": "Rotor"}])
+    );
+}

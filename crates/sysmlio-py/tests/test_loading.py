@@ -57,7 +57,7 @@ class TestBadInput:
         ("data", "limits", "kind"),
         [
             (b"", {}, "not-a-model"),
-            (b"package P;", {}, "not-a-model"),
+            (b"Dear colleague,", {}, "not-a-model"),
             (b'[{"@id": "a"}', {}, "truncated"),
             (b'[{"@id": "a"}, {"@id": "b"}]', {"max_elements": 1}, "limit"),
             (b'[{"@id": "a", "x": [[[1]]]}]', {"max_depth": 3}, "limit"),

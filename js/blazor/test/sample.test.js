@@ -132,6 +132,7 @@ test("C# gets typed answers and typed errors, and nothing stays behind", async (
     "outline: True",
     "type: ScalarValues::Real",
     "properties: voltage",
+    "text: attribute voltage : ScalarValues::Real;",
     "wrong property: UnknownNameException UnknownName",
     "table: motor|True|SurveyDrone::Components::Rotor",
     "check: (0, 0, 0)",

@@ -72,7 +72,10 @@ fn a_failed_loader_gives_no_model() {
 fn an_input_that_is_not_a_model_is_recognized() {
     let cases: [(&[u8], &str); 9] = [
         (br#"{"json": {}, "ns": {}, "content": []}"#, "SysON"),
-        (b"package Drone { part rotor; }", "textual"),
+        (
+            b"Dear colleague, here is the model.",
+            "begins with a keyword",
+        ),
         (b"<?xml version=\"1.0\"?><xmi:XMI/>", "XMI"),
         (b"PK\x03\x04rest", ".kpar"),
         (b"<!DOCTYPE html><html>Sign in</html>", "HTML"),

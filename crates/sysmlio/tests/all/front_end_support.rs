@@ -116,8 +116,8 @@ fn a_label_begins_with_its_keyword() {
     assert_eq!(
         parts,
         [
-            ["abstract part def", "abstract part def def"],
-            ["in use case", "in use case case"],
+            ["abstract part def", "abstract part def 'def'"],
+            ["in use case", "in use case 'case'"],
             ["Gadget", "Gadget g"]
         ]
     );

@@ -35,7 +35,7 @@ fn value_of(model: &Model) -> Value<'_> {
 #[track_caller]
 fn assert_label_shows(model: &Model, expected: &str) {
     let label = model.at(0).unwrap().label();
-    assert_eq!(label.split_once(" = ").unwrap().1, expected);
+    assert_eq!(label, expected);
 }
 
 /// Requires that the value reads as none, is reported as `code`, and survives every output.

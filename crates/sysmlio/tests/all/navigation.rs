@@ -92,7 +92,7 @@ fn the_tree_and_its_labels() {
         assert_eq!(labels[4], "part camera : Camera [0..1]");
         assert_eq!(
             labels[5],
-            "connection avionicsFeed : PowerCable (battery.output to controller.power)"
+            "connection avionicsFeed : PowerCable connect battery.output to controller.power"
         );
         let rotors = model.lookup("rotors").unwrap();
         assert_eq!(names(rotors.supertypes().resolved()), "Rotor");
@@ -254,4 +254,10 @@ fn the_search_for_incoming_references_agrees_with_their_index() {
             incoming(&indexed, position)
         );
     }
+}
+
+#[test]
+fn a_search_finds_a_word_that_ends_in_a_capital_sigma() {
+    let model = load("part 'ΟΔΟΣ';");
+    assert_eq!(model.search("ΟΔΟΣ").count(), 1);
 }

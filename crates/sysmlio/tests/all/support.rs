@@ -1,5 +1,6 @@
 //! Helpers that the test modules share: loading, writing and showing models.
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::path::PathBuf;
 
@@ -9,6 +10,8 @@ use sysmlio::{
 };
 
 pub const EXAMPLE: &[u8] = include_bytes!("../../../../examples/drone.json");
+
+pub const TEXT_EXAMPLE: &str = include_str!("../../../../examples/drone.sysml");
 
 /// The folder that `SYSMLIO_DATA` names. If that is not set, this returns from the calling test.
 macro_rules! data {
@@ -109,6 +112,61 @@ pub fn full(model: &Model) -> Vec<u8> {
 /// The model written as compact JSON.
 pub fn text(model: &Model) -> String {
     String::from_utf8(written(model, WriteOptions::default())).unwrap()
+}
+
+/// The model written in the textual notation of SysML.
+pub fn sysml(model: &Model) -> String {
+    String::from_utf8(written(model, WriteOptions::new(Format::SysML))).unwrap()
+}
+
+/// Each element's stored values as one line, owners first, with positions in place of ids. Two models that
+/// differ only in their ids give the same lines.
+pub fn lines_without_ids(model: &Model) -> Vec<String> {
+    let minimal = WriteOptions::default().properties(PropertySet::Minimal);
+    let Json::Array(objects) = serde_json::from_slice(&written(model, minimal)).unwrap() else {
+        panic!("a model is an array");
+    };
+    let by_id: HashMap<_, _> = objects.iter().map(|it| (&it["@id"], it)).collect();
+    let mut trees = Vec::new();
+    for root in model.roots() {
+        let mut tree = Vec::new();
+        let mut waiting = vec![by_id[&Json::from(root.id().unwrap().to_string())]];
+        while let Some(object) = waiting.pop() {
+            tree.push(object);
+            let owned = ["ownedRelationship", "ownedRelatedElement"]
+                .into_iter()
+                .flat_map(|key| object[key].as_array().into_iter().flatten());
+            waiting.extend(owned.rev().map(|reference| by_id[&reference["@id"]]));
+        }
+        trees.push(tree);
+    }
+    trees.sort_by_cached_key(|tree| {
+        let names = tree.iter().filter_map(|it| it["declaredName"].as_str());
+        names.collect::<Vec<_>>()
+    });
+    let ordered = trees.concat();
+    let positions: HashMap<_, _> = ordered.iter().map(|it| &it["@id"]).zip(0_u64..).collect();
+    let mut lines = Vec::new();
+    for object in ordered {
+        let mut object = object.as_object().unwrap().clone();
+        object.retain(|key, _| {
+            !matches!(key.as_str(), "@id" | "elementId") && !key.starts_with("owning")
+        });
+        object.sort_keys();
+        for value in object.values_mut() {
+            let items = match value {
+                Json::Array(items) => &mut items[..],
+                one => std::slice::from_mut(one),
+            };
+            for item in items {
+                if let Some(&position) = item.get("@id").and_then(|id| positions.get(id)) {
+                    *item = Json::from(position);
+                }
+            }
+        }
+        lines.push(Json::Object(object).to_string());
+    }
+    lines
 }
 
 /// The model written as JSON, and parsed again by serde_json.

@@ -287,10 +287,10 @@ impl<'b> Cursor<'b> {
         };
         let version_start = ahead.offset;
         let version = ahead.expect("a format version", |token| match token {
-            Token::Integer(version) => Some(version.min(i64::MAX.into()) as i64),
+            Token::Integer(version) => i64::try_from(version).ok(),
             _ => None,
         })?;
-        if version != FORMAT_VERSION.into() {
+        if version != FORMAT_VERSION {
             let message = format!(
                 "the file has format version {version}, but this release of sysmlio reads only \
                  version {FORMAT_VERSION}; update sysmlio"

@@ -150,7 +150,10 @@ impl<'m> Account<'m> {
             let is_ownership = OwnedAs::ALL
                 .into_iter()
                 .any(|owned_as| is_at(owned_as.pointer_property()));
+            let repeats_membership = is_at(Property::ImportedElement)
+                && element.supplied(Property::ImportedMembership).is_some();
             return !is_ownership
+                && !repeats_membership
                 && !is_at(Property::QualifiedName)
                 && standing(element, slot) == Standing::Source;
         }

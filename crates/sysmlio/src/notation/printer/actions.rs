@@ -98,7 +98,8 @@ impl<'m> Printer<'_, 'm> {
                 }
                 // A label has the neighbours, if they have names.
                 (false, _) => {
-                    !is_named(head.element, place.previous)
+                    place.follows_entry
+                        || !is_named(head.element, place.previous)
                         || !(names_target || is_named(head.element, next.map(Node::as_link)))
                 }
             };

@@ -406,6 +406,14 @@ impl<'m> Printer<'_, 'm> {
             self.target(relationship);
         }
         if bounds.is_none() {
+            // A partial file may have the range, and not say who owns it.
+            let link = known_links(element, Property::Multiplicity).first();
+            if let Some(range) = link.and_then(|link| element.context().resolve(link))
+                && range.is_a(Class::MultiplicityRange)
+                && range.container().is_none()
+            {
+                self.bounds(Part::of(range));
+            }
             self.ordering(element);
         }
     }

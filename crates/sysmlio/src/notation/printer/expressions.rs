@@ -484,8 +484,16 @@ fn literal(expression: Node) -> Option<String> {
     })
 }
 
+/// A full export gives such a reference the library's `self` as its derived `referent`.
 fn is_reference_to_nothing(reference: Node) -> bool {
-    is_simple(reference) && known_links(reference, Property::Referent).is_empty()
+    let is_self = |link| {
+        let id = reference.store().ids.target_id(link);
+        id.and_then(crate::semantics::library::name) == Some("Base::Anything::self")
+    };
+    is_simple(reference)
+        && known_links(reference, Property::Referent)
+            .iter()
+            .all(is_self)
 }
 
 /// The plain expression that a reference has as its value, such as `{ in x; x > 0 }`.

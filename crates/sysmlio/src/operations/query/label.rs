@@ -119,6 +119,14 @@ impl<'m> Medium<'m> for LabelMedium {
         }
         let context = relationship.context();
         let target = context.resolve(link);
+        if mention.prefers_short_name
+            && let Some(short_name) = match target {
+                Some(unit) => unit.supplied_text(Property::DeclaredShortName),
+                None => (context.store().ids.target_id(link)).and_then(library::short_name),
+            }
+        {
+            return write_name(short_name, out);
+        }
         if relationship.is_a(Class::ConjugatedPortTyping) {
             // The `~` has been written, and goes before the name of the original.
             link = target.and_then(tree::parent).map_or(link, Node::as_link);

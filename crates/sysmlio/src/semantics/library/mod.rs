@@ -84,6 +84,12 @@ pub(super) fn unqualified_name(id: Id<'_>) -> Option<&'static str> {
     name.filter(|_| entry.marks.has_qualified_name && !entry.class.is_a(Class::Membership))
 }
 
+/// The short name of the library's element with this id, such as `kg`.
+pub(crate) fn short_name(id: Id<'_>) -> Option<&'static str> {
+    let (outline, number) = find(id)?;
+    outline.entry(number).short_name()
+}
+
 /// The qualified name of the standard library's element with this id, or of the member of that
 /// membership. An element that has none is called by its path, such as `Parts::Part/1/1`, where each
 /// number is a position among what the element before it owns.
