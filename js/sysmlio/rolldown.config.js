@@ -1,3 +1,5 @@
+const KEPT_NAMES = { function: false, class: true };
+
 // One shared file under the entry points, since a page with no bundler waits a round trip for each level of imports.
 export default {
   input: ["src/index.ts", "src/node.ts", "src/slim.ts", "src/library.ts"],
@@ -7,8 +9,8 @@ export default {
   output: {
     dir: "dist",
     comments: false,
-    // Functions and classes keep their names, for stack traces and the console.
-    minify: { mangle: { keepNames: true }, compress: { keepNames: { function: true, class: true } } },
+    // Classes keep their names, for the console. Stack traces show those and the names of methods.
+    minify: { mangle: { keepNames: KEPT_NAMES }, compress: { keepNames: KEPT_NAMES } },
     chunkFileNames: "core.js",
     codeSplitting: { groups: [{ name: "core", minShareCount: 2 }] },
   },

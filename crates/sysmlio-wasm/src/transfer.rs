@@ -14,6 +14,8 @@ pub struct Loader {
     loader: sysmlio::Loader,
     /// The file name or URL of the current input, for error messages.
     input_name: Option<String>,
+    /// JavaScript copies each chunk to here.
+    inbox: Vec<u8>,
 }
 
 #[wasm_bindgen]
@@ -45,6 +47,7 @@ impl Loader {
         Self {
             loader: sysmlio::Loader::with_options(options),
             input_name: None,
+            inbox: Vec::new(),
         }
     }
 
@@ -61,11 +64,17 @@ impl Loader {
         self.input_name = name;
     }
 
-    /// Parses the start of `chunk`, and returns how many bytes it took.
+    /// The address of the inbox, which then has at least this length.
+    pub fn inbox(&mut self, length: usize) -> *mut u8 {
+        self.inbox.resize(length.max(self.inbox.len()), 0);
+        self.inbox.as_mut_ptr()
+    }
+
+    /// Parses the start of the chunk that lies here in the inbox, and returns how many bytes it took.
     #[wasm_bindgen(js_name = pushSome)]
-    pub fn push_some(&mut self, chunk: &[u8]) -> Result<usize, Failure> {
+    pub fn push_some(&mut self, start: usize, length: usize) -> Result<usize, Failure> {
         self.loader
-            .push_some(chunk)
+            .push_some(&self.inbox[start..start + length])
             .map_err(|error| self.with_input_name(error))
     }
 

@@ -29,7 +29,7 @@ function copyInto(engine: Engine, original: Connection): Connection {
       if (!chunk) break;
       let start = 0;
       while (start < chunk.length) {
-        start += engine.run(() => loader.pushSome(chunk.subarray(start)));
+        start += engine.push(loader, chunk.subarray(start));
       }
     }
     const copy = engine.run(() => loader.finish());

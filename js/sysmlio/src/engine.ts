@@ -14,6 +14,7 @@ import { createBindings, type wasm } from "./wasm/bindings.js";
 const MAX_REUSED_BYTES = 256 << 20;
 /** A buffer of this size cannot double in 32 bits. Rust then panics, and does not report a failed allocation. */
 const UNGROWABLE_BYTES = 1 << 30;
+const CACHE_LINE_BYTES = 64;
 
 /** What `sysmlio/library` brings, and `library.wasm` too. */
 interface Library {
@@ -129,6 +130,17 @@ export class Engine {
     } catch (thrown) {
       throw this.#translate(thrown);
     }
+  }
+
+  /** Parses the start of `chunk`, and returns how many bytes the loader took. */
+  push(loader: wasm.Loader, chunk: Uint8Array): number {
+    return this.run(() => {
+      const address = loader.inbox(chunk.length + CACHE_LINE_BYTES);
+      // AMD processors copy five times slower if the target lies a little further into a cache line than the source.
+      const start = (chunk.byteOffset - address) & (CACHE_LINE_BYTES - 1);
+      new Uint8Array(this.memory.buffer).set(chunk, address + start);
+      return loader.pushSome(start, chunk.length);
+    });
   }
 
   /** Installs the library's rules and outline, if they were imported, before the first question that may need them. */

@@ -122,7 +122,7 @@ async function feed(engine: Engine, loader: wasm.Loader, inputs: Input[], option
       while (start < chunk.length) {
         const piece = chunk.subarray(start, start + stepBytes);
         const startTime = performance.now();
-        const taken = engine.run(() => loader.pushSome(piece));
+        const taken = engine.push(loader, piece);
         stepBytes = nextStepBytes(stepBytes, performance.now() - startTime);
         start += taken;
         // Progress is in bytes of the source, and the inflater counts those of a compressed one.

@@ -36,10 +36,10 @@ const COMPILER_FLAGS: [&str; 10] = [
     "-Ctarget-feature=+simd128",
     // Inlining less than is usual at level `s` makes the download a tenth smaller at the same speed.
     // Below these thresholds, `Vec::push` and `extend_from_slice` become calls in the hot loops.
-    "-Cllvm-args=-inline-threshold=1500",
+    "-Cllvm-args=-inline-threshold=2500",
     "-Cllvm-args=-inlinehint-threshold=5500",
-    "-Cllvm-args=-inlinecold-threshold=1500",
-    "-Cllvm-args=-inline-cold-callsite-threshold=1500",
+    "-Cllvm-args=-inlinecold-threshold=2500",
+    "-Cllvm-args=-inline-cold-callsite-threshold=2500",
     // These costs are a hundred times LLVM's own, and the thresholds are on that scale. It shrinks
     // the fixed bonus for inlining a function into its only caller, which no flag sets. Separate
     // functions compress better.
