@@ -2,12 +2,14 @@
 
 mod growth;
 mod job;
+mod process;
 mod race;
 mod semantics;
 mod shapes;
 mod simdjson;
 mod suite;
 mod targets;
+mod text;
 mod workload;
 
 use std::path::PathBuf;
@@ -58,6 +60,10 @@ struct Arguments {
     /// Judge the targets for inference, on the reference data in this folder
     #[arg(long, value_name = "FOLDER", conflicts_with_all = ["files", "suite", "growth"])]
     semantics: Option<PathBuf>,
+    /// Judge the targets for text, on the reference data in this folder. PyPI's `sysml` takes part if
+    /// SYSML_PYTHON names a Python that has it
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["files", "suite", "growth", "semantics"])]
+    text: Option<PathBuf>,
     /// How often each job is timed
     #[arg(long, default_value_t = 11, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     rounds: usize,
@@ -77,6 +83,9 @@ fn main() -> Result<()> {
     }
     if let Some(data) = &arguments.semantics {
         return semantics::run(data, arguments.rounds);
+    }
+    if let Some(data) = &arguments.text {
+        return text::run(data, arguments.rounds);
     }
     let mut race = Race::new()?;
     match &arguments.suite {
