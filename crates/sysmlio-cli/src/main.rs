@@ -20,8 +20,8 @@ use self::commands::{Outcome, check, convert, diff, info, server, show, table, t
 /// Inspect, check, convert and compare SysML v2 models
 ///
 /// Inputs are SysML or KerML text, JSON or MessagePack, gzipped or not, or folders of those. `-` is standard
-/// input. The exit code is 0
-/// when all is fine, 1 for findings or differences, and 2 when the command could not run or read.
+/// input. The exit code is 0 when all is fine, 1 for findings or differences, and 2 when the command could not
+/// run or read.
 #[derive(Parser)]
 #[command(
     name = "sysmlio",

@@ -23,6 +23,8 @@
 //! | check, compare, tabulate | [`Model::check`], [`Diff`], [`Table`] |
 //! | edit | [`Model::set`], [`Model::transaction`], [`Handle`] |
 //! | write | [`Model::write`], [`WriteOptions`] |
+//!
+//! An input is SysML or KerML text, JSON or MessagePack, and is told from its content.
 
 #![warn(missing_docs, missing_debug_implementations)]
 
