@@ -18,9 +18,10 @@ pub(crate) struct Dataset {
     /// How many elements were read from text, and so have ids that follow from their names.
     pub elements_from_text: usize,
     /// How many `//` notes that text had. They are no part of the model.
+    #[cfg(feature = "text")]
     pub notes_in_text: u64,
     /// The files that had that text, by their canonical paths.
-    #[cfg(feature = "fs")]
+    #[cfg(all(feature = "fs", feature = "text"))]
     pub text_files: Vec<std::path::PathBuf>,
     /// How many rows a later copy has replaced. Their values still take room.
     pub(super) superseded_rows: usize,
@@ -45,8 +46,9 @@ impl Dataset {
             log: Findings::default(),
             is_stream: false,
             elements_from_text: 0,
+            #[cfg(feature = "text")]
             notes_in_text: 0,
-            #[cfg(feature = "fs")]
+            #[cfg(all(feature = "fs", feature = "text"))]
             text_files: Vec::new(),
             superseded_rows: 0,
             removed_rows: 0,

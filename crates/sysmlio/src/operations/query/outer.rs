@@ -93,12 +93,10 @@ fn write_bounds(element: Element, label: &mut String) {
         label.push_str(if position == 0 { " [" } else { ".." });
         match bound.class() {
             Some(Class::LiteralInfinity) => label.push('*'),
-            Some(Class::LiteralInteger) => label.push_str(
-                &bound
-                    .get(Property::Value)
-                    .map(|it| it.to_string())
-                    .unwrap_or_default(),
-            ),
+            Some(Class::LiteralInteger) => match bound.get(Property::Value) {
+                Ok(crate::Value::Integer(value)) => label.push_str(&value.to_string()),
+                _ => label.push('…'),
+            },
             _ => label.push_str(&target_names(bound, Property::Referent).concat()),
         }
     }

@@ -236,7 +236,7 @@ impl Outline {
                 Some(colon) => (&letters[..colon], &letters[colon + 1..]),
                 None => (&[][..], letters),
             };
-            let has_mark = |mark| marks.iter().any(|&letter| letter == mark);
+            let has_mark = |mark| marks.contains(&mark);
             let target = fields.number()?;
             if target.is_some_and(|target| target >= self.len as u32) {
                 return None;

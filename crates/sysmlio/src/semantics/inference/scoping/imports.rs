@@ -140,9 +140,8 @@ impl Resolver<'_> {
             match step {
                 Step::Import(import) => self.enter_import(search, import, filter)?,
                 Step::Candidate(membership) => {
-                    if self.fits(membership, search.wish.class)
-                        && self.passes(search, membership, filter)?
-                    {
+                    let fits = self.fits(membership, search.wish.class);
+                    if fits && self.passes(search, membership, filter)? {
                         return Ok(Some(membership));
                     }
                 }

@@ -38,11 +38,9 @@ impl<'m> Resolver<'m> {
             let mut globals: Vec<_> = self.globals.values().flatten().copied().collect();
             crate::base::sorting::sort(&mut globals);
             bindings.extend(globals);
-            names.extend(
-                self.query
-                    .outline_package_names()
-                    .map(|name| Cow::Borrowed(name)),
-            );
+            for name in self.query.outline_package_names() {
+                names.push(Cow::Borrowed(name));
+            }
         }
         // The last of equally near names wins, so the innermost come last.
         for binding in bindings.into_iter().rev() {
