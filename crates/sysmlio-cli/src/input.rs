@@ -34,6 +34,10 @@ impl Inputs {
         Ok(model)
     }
 
+    pub fn has_standard_input(&self) -> bool {
+        self.files.iter().any(|path| is_standard_stream(path))
+    }
+
     pub fn load_quietly(&self) -> Result<Model> {
         self.reading.load(&self.files)
     }

@@ -59,6 +59,17 @@ impl Output {
         Ok(())
     }
 
+    /// Whether this is a text file, and the shell has redirected standard input from it. Only some systems tell.
+    pub fn is_text_on_standard_input(&self) -> bool {
+        let is_text =
+            WriteOptions::for_path(&self.path, None).is_ok_and(|options| options.is_text());
+        let paths = (
+            self.path.canonicalize(),
+            std::fs::canonicalize("/dev/stdin"),
+        );
+        is_text && matches!(paths, (Ok(output), Ok(input)) if output == input)
+    }
+
     /// Whether the path is a folder, or ends like one.
     fn is_folder(&self) -> bool {
         let ends_like_one = self

@@ -580,6 +580,11 @@ fn convert_says_what_text_loses_and_spares_its_input() {
             .contains("`//` notes")
     );
     assert_eq!(folder.run("convert noted.sysml -o ./noted.sysml").code, 2);
+    if cfg!(target_os = "linux") {
+        let mut command = folder.command("convert - -o noted.sysml");
+        command.stdin(std::fs::File::open(folder.0.path().join("noted.sysml")).unwrap());
+        assert_eq!(command.output().unwrap().status.code(), Some(2));
+    }
     assert_eq!(folder.read("noted.sysml"), b"part a; // why");
 }
 

@@ -3,7 +3,7 @@
 //! Invariant: all inputs are read before the output is touched, so the output may be one of them. The
 //! library refuses that for text, which has notes and a layout to lose.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::Outcome;
 use crate::input::Inputs;
@@ -24,6 +24,10 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     arguments.output.validate()?;
+    ensure!(
+        !(arguments.inputs.has_standard_input() && arguments.output.is_text_on_standard_input()),
+        "the output is the text on standard input, which would lose its `//` notes and its layout; choose another name"
+    );
     let model = arguments.inputs.load()?;
     arguments.output.write(&model)?;
     Ok(Outcome::Fine)

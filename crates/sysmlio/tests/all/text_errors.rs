@@ -53,6 +53,11 @@ fn common_mistakes_are_named() {
     for (text, words) in [
         (&b"part frame;"[..], "write it `'frame'`"),
         (b"part a part b;", "expected `;`"),
+        (
+            b"package P {\n  /* a\n */\n  part a {\n    part b;\n}\n",
+            "the `{` in line 4",
+        ),
+        (b"package P {\n  part a { }\n", "the `{` in line 1"),
         (b"doc /* never closed", "comment"),
         (b"attribute s = \"never closed;", "quote is not closed"),
         (b"part 'Gr\xf6\xdfe';", "UTF-8"),

@@ -58,6 +58,17 @@ fn a_label_is_the_head_of_the_declaration() {
 }
 
 #[test]
+fn a_label_names_what_the_text_names() {
+    let labels = all_labels(&load(
+        "analysis def A { subject s; return r; } analysis a : A { subject = 1; return :>> r = s; }
+         action def B { attribute i; first start { doc /* d */ } then action next; }",
+    ));
+    for expected in ["return :>> r = s", "first start then next"] {
+        assert!(labels.iter().any(|label| label == expected), "{labels:?}");
+    }
+}
+
+#[test]
 fn files_that_no_text_stands_behind_are_labelled() {
     let cases = data!().join("cases");
     for (file, expected) in [

@@ -70,6 +70,14 @@ fn a_name_leads_through_imports_aliases_inheritance_and_the_library() {
 }
 
 #[test]
+fn the_payload_of_an_accept_action_keeps_that_name_beside_its_own() {
+    let model = load("item def V; action a { action t accept signal : V; ref r :> t.payload; }");
+    assert_eq!(model.warnings(), []);
+    let declared = "part def A { part x; } part def B :> A { part :>> x; } part c : B { part y :>> x; } ref r :> c.x;";
+    assert_eq!(warnings(&load(declared)), ["unresolved-name"]);
+}
+
+#[test]
 fn a_name_leads_into_any_other_input_in_any_order() {
     let user = b"package Fleet { part mine : SurveyDrone::Drone; part spare : Store::Spare; }";
     let store = b"package Store { class Spare; }";
@@ -109,6 +117,8 @@ fn a_missing_import_of_the_library_is_suggested() {
         warnings[0].places()[0].suggestion(),
         Some("ScalarValues::Real")
     );
+    let warnings = load("private import ScalarValue::*;").warnings();
+    assert_eq!(warnings[0].places()[0].suggestion(), Some("ScalarValues"));
 }
 
 /// Other files refer to these ids, so they must never change.

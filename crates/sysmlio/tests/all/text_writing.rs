@@ -81,6 +81,8 @@ fn a_name_is_the_shortest_that_resolves() {
          package C { private import A::B::*; part imported : A::B::D; package A; part hidden : $::A::D; }",
     );
     let text_of = |name| model.lookup(name).unwrap().to_text().unwrap();
+    let quantity = "attribute m :> ISQ::mass;\n";
+    assert_eq!(sysml(&load(quantity)), quantity);
     assert_eq!(text_of("near"), "part near : D;\n");
     assert_eq!(text_of("far"), "part far : A::D;\n");
     assert_eq!(text_of("hidden"), "part hidden : $::A::D;\n");
@@ -144,6 +146,14 @@ fn what_text_cannot_hold_is_reported() {
         ]
     );
     assert_eq!(losses(&model, Format::Json), [""; 0]);
+}
+
+#[test]
+fn merging_texts_into_one_loses_nothing() {
+    assert_eq!(
+        losses(&merged(&[b"package A;", b"package B;"]), Format::SysML),
+        [""; 0]
+    );
 }
 
 #[test]

@@ -61,15 +61,12 @@ pub(crate) fn write<'m>(
         let dialect = dialect.unwrap_or_else(|| dialect_for(&tops));
         medium.dialect = dialect;
         let mut parts = Vec::new();
-        for (position, &top) in tops.iter().enumerate() {
+        for &top in &tops {
             if !is_file_namespace(top) {
                 parts.push(Part::of(top));
                 continue;
             }
-            // One text has one root namespace.
-            if position == 0 {
-                medium.account.note_said(top, None);
-            }
+            medium.account.note_said(top, None);
             parts.append(&mut Parts::of(top).0);
         }
         let mut printer = Printer::new(&mut medium, dialect, Purpose::File);

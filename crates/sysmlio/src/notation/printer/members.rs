@@ -5,7 +5,7 @@ use super::{INDENT, Part, Parts, Printer, is_inline};
 use crate::notation::words::{ROLES, Role};
 use crate::notation::{Body, Dialect, Precedence};
 use crate::semantics::parsed::End;
-use crate::semantics::{Node, tree};
+use crate::semantics::{Node, OwnedAs, tree};
 use crate::store::{Link, Stored};
 use crate::{Class, Property};
 
@@ -71,13 +71,12 @@ impl<'m> Place<'m> {
             // An action may have thousands of steps, so only the nearest are looked into.
             let own = Part::of(element).via.unwrap_or(element);
             let part_for = |content: Node<'m>| {
-                Part::of(
-                    content
-                        .contents()
-                        .next()
-                        .filter(|_| content.is_a(Class::Membership))
-                        .unwrap_or(content),
-                )
+                let is_member = |it: &Node| it.owned_as() == Some(OwnedAs::RelatedElement);
+                let member = content
+                    .contents()
+                    .find(is_member)
+                    .filter(|_| content.is_a(Class::Membership));
+                Part::of(member.unwrap_or(content))
             };
             for earlier in owner
                 .contents()

@@ -3,7 +3,7 @@
 
 use crate::notation::printer::known_links;
 use crate::semantics::notation::{name_in_reference, split_qualified_name, write_name};
-use crate::semantics::{Answer, Context, Node, library, names, tree};
+use crate::semantics::{Answer, Context, Node, inference, library, names, tree};
 use crate::store::{Link, Stored};
 use crate::{Class, Property};
 
@@ -64,7 +64,9 @@ pub(crate) fn target_name(context: &Context, link: Link) -> String {
 /// `a.b`.
 pub(super) fn short_target_name(context: &Context, link: Link) -> String {
     let unqualified = |link| match context.resolve(link) {
-        Some(target) => quoted_name(target).unwrap_or_else(|| display_name(target)),
+        Some(target) => quoted_name(target)
+            .or_else(|| inference::is_available().then(|| super::outer::borrowed_name(target))?)
+            .unwrap_or_else(|| display_name(target)),
         None => {
             // A package of the library says where a name is from. Anything inside that has mostly been
             // inherited, as `start` has.

@@ -9,8 +9,9 @@ use super::naming;
 use crate::notation::words::{
     CONTROL_NODES, FEATURE_SPECIALIZATIONS, KERML_KINDS, REFERRING_USAGES, ROLES, SYSML_KINDS,
 };
-use crate::semantics::library;
+use crate::semantics::inference::Query;
 use crate::semantics::notation::write_name;
+use crate::semantics::{Node, library};
 use crate::{Class, Element, Property, Reference, References, Value};
 
 fn text(element: Element, property: Property) -> Option<String> {
@@ -127,6 +128,15 @@ pub(crate) fn display_name(element: Element) -> String {
         }
         _ => format!("{} {id}", element.class_name()),
     }
+}
+
+/// The name by which text refers to a feature that has none of its own, such as `subject = engine;`.
+#[inline(never)]
+pub(super) fn borrowed_name(feature: Node) -> Option<String> {
+    let name = Query::new(feature.context()).inferred_name(feature.number())?;
+    let mut quoted = String::new();
+    write_name(&name, &mut quoted);
+    Some(quoted)
 }
 
 /// What to call the target of a reference.

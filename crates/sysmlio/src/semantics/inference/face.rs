@@ -212,6 +212,12 @@ impl<'m> Query<'m> {
         }
     }
 
+    /// Its name, also where it has that only by an implied redefinition.
+    pub fn inferred_name(&mut self, element: Number) -> Option<String> {
+        let name = self.settle(|query| query.name(element, Property::Name));
+        Some(name.ok()??.into_owned())
+    }
+
     /// What owns an element, with the relationship between them skipped.
     pub fn parent(&mut self, element: Number) -> Option<Number> {
         let container = self.container(element)?;

@@ -328,6 +328,32 @@ impl<'t> Parser<'t> {
         Failed
     }
 
+    /// The line of the `{` that most likely lacks its `}`: the first that is closed further left than its
+    /// line begins, or else the last that stays open.
+    pub fn line_of_unclosed_brace(&self) -> usize {
+        let (mut line, mut indent, mut previous_end) = (1, 0, 0);
+        // The line and the indent of each `{` that is open.
+        let mut open = Vec::new();
+        for token in &self.tokens {
+            let start = token.start as usize;
+            let gap = &self.text[previous_end..start];
+            line += gap.matches('\n').count();
+            let own_indent = gap.rfind('\n').map(|newline| gap.len() - newline - 1);
+            indent = own_indent.unwrap_or(indent);
+            if token.word == "{" {
+                open.push((line, indent));
+            } else if token.word == "}"
+                && let Some((opening_line, opening_indent)) = open.pop()
+                && own_indent.is_some_and(|indent| indent < opening_indent)
+            {
+                return opening_line;
+            }
+            previous_end = token.end as usize;
+            line += self.text[start..previous_end].matches('\n').count();
+        }
+        open.last().map_or(line, |&(line, _)| line)
+    }
+
     /// Notes a fault after which nothing more is parsed.
     pub fn give_up(&mut self, kind: ErrorKind, message: String) -> Failed {
         let offset = self.offset();

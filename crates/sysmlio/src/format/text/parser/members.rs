@@ -38,6 +38,10 @@ impl Parser<'_> {
         self.nested(|parser| {
             parser.expect("{")?;
             parser.members(owner, body);
+            if parser.kind() == Kind::End {
+                let line = parser.line_of_unclosed_brace();
+                return Err(parser.expected(&format!("a `}}` for the `{{` in line {line}")));
+            }
             parser.expect("}")
         })
     }

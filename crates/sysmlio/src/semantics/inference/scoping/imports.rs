@@ -2,7 +2,8 @@
 //!
 //! A search goes through the imports in their order, and through the public imports of what those lead
 //! to. It never lists all that is imported: thousands of packages may each import the same thousands
-//! of names. Two indexes keep it from growing with the model.
+//! of names. Two indexes keep it from growing with the model, and so does remembering what each namespace
+//! on the way passes on.
 
 use std::rc::Rc;
 
@@ -43,6 +44,10 @@ enum Step {
     Namespace(Number, Access),
     /// All that a namespace owns, at any depth below its own members.
     Nested(Number, Access),
+    /// The public imports of a namespace, under no filter.
+    PassedOn(Number),
+    /// The end of the steps for those.
+    EndOfPassedOn(Number),
 }
 
 struct Search {
@@ -55,6 +60,10 @@ struct Search {
     filters: Vec<(Number, Option<usize>)>,
     /// Each namespace that was entered, with the package of the innermost filter.
     entered: crate::base::Set<(Number, Access, bool, Option<Number>)>,
+    /// The namespaces whose public imports were searched to their end.
+    exhausted: Vec<Number>,
+    /// Whether a namespace was met twice. The search then differs from one that begins further along.
+    has_skipped: bool,
 }
 
 impl Resolver<'_> {
@@ -84,6 +93,8 @@ impl Resolver<'_> {
             steps: Vec::new(),
             filters: Vec::new(),
             entered: crate::base::Set::with_hasher(self.query.context.store().hasher()),
+            exhausted: Vec::new(),
+            has_skipped: false,
         };
         self.import_depth += 1;
         let found = self
@@ -92,8 +103,27 @@ impl Resolver<'_> {
         self.import_depth -= 1;
         if excluded.is_none() {
             self.remember(key, found?.into());
+            self.remember_passed_on(search, found?);
         }
         found
+    }
+
+    /// Remembers what a search that has ended shows about the namespaces on its way.
+    fn remember_passed_on(&mut self, search: Search, found: Option<Number>) {
+        // Where all packages import each other, these answers would grow with the square of the model.
+        let has_room = self.answers.len() < self.query.size_limit() / 32;
+        if !has_room || (search.has_skipped && found.is_some()) {
+            return;
+        }
+        let key = |namespace| Key::Imported(namespace, search.wish, Access::Public);
+        for &namespace in &search.exhausted {
+            self.remember(key(namespace), List::Empty);
+        }
+        for &(step, _) in &search.steps {
+            if let Step::EndOfPassedOn(namespace) = step {
+                self.remember(key(namespace), found.into());
+            }
+        }
     }
 
     /// The first member that a package owns under a name, however deep.
@@ -156,7 +186,18 @@ impl Resolver<'_> {
                     self.step(steps.len())?;
                     (search.steps).extend(steps.into_iter().rev().map(|step| (step, filter)));
                 }
-                _ => {}
+                Step::Namespace(..) | Step::Nested(..) => search.has_skipped = true,
+                Step::PassedOn(namespace) => {
+                    match self.recall(Key::Imported(namespace, search.wish, Access::Public)) {
+                        Some(None) => {}
+                        Some(found) => return Ok(found),
+                        None => {
+                            search.steps.push((Step::EndOfPassedOn(namespace), None));
+                            self.push_imports(search, namespace, Access::Public, None)?;
+                        }
+                    }
+                }
+                Step::EndOfPassedOn(namespace) => search.exhausted.push(namespace),
             }
         }
         Ok(None)
@@ -274,7 +315,12 @@ impl Resolver<'_> {
         filter: Option<usize>,
     ) -> Found<()> {
         // The steps are pushed in reverse.
-        self.push_imports(search, namespace, access, filter)?;
+        let is_plain = access == Access::Public && filter.is_none() && search.excluded.is_none();
+        if !is_plain {
+            self.push_imports(search, namespace, access, filter)?;
+        } else if !self.imports_of(namespace)?.is_empty() {
+            search.steps.push((Step::PassedOn(namespace), None));
+        }
         let mut candidates = self.own(namespace, search.wish.name)?.to_vec();
         if candidates.is_empty()
             && let Some(inherited) = self.inherited(namespace, search.wish, None)?

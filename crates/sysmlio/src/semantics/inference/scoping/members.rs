@@ -302,13 +302,30 @@ impl<'m> Resolver<'m> {
             .container(feature)
             .filter(|_| self.declared_names(feature) == [None; 2])
         else {
-            return Ok(None);
+            return self.hidden_behind(member, name, feature);
         };
         if self.is_guessing {
             self.guessed_names.push((membership, name));
             return Ok(Some(membership));
         }
         Ok((self.name_ids_of(membership)?.contains(&Some(name))).then_some(membership))
+    }
+
+    /// What has the name further up, where `feature` redefines `member` only by its position. The Pilot hides
+    /// just that one member then, and models rely on it for the `payload` of `accept signal : Signal`.
+    fn hidden_behind(
+        &mut self,
+        member: Number,
+        name: NameId,
+        feature: Number,
+    ) -> Found<Option<Number>> {
+        let declared = self.ask(|query| query.owned(feature, Class::Redefinition))?;
+        let is_declared = declared.iter().any(|it| !self.query.is_implied(it));
+        let Some(owner) = self.query.parent(member).filter(|_| !is_declared) else {
+            return Ok(None);
+        };
+        let class = Class::Feature;
+        self.inherited(owner, Wish { name, class }, None)
     }
 
     /// See [`Key::Replaced`]. The pairs are sorted.

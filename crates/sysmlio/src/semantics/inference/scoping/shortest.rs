@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::super::standard::outline;
 use super::{Found, Number, Outcome, Path, Resolver, Site};
+use crate::semantics::number::Layer;
 use crate::semantics::parsed::End;
 use crate::semantics::{Node, names};
 use crate::store::Link;
@@ -10,6 +12,8 @@ use crate::{Class, Property};
 
 /// No name has more segments than this, however deep its element lies.
 const MAX_SEGMENTS: usize = 256;
+
+const FRONT_PACKAGES: [&str; 3] = ["ISQ", "KerML", "SysML"];
 
 /// Which of an element's two names to try first.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -84,6 +88,16 @@ impl<'m> Resolver<'m> {
         };
 
         while !attempt(self, spelled)? {
+            if let Some(front) = self
+                .front_package(named)
+                .filter(|_| spelled.segments.len() == 1)
+            {
+                spelled.segments.insert(0, front.into());
+                if attempt(self, spelled)? {
+                    break;
+                }
+                spelled.segments.remove(0);
+            }
             let owner = self.parent_namespace(named);
             let Some(owner) = owner.filter(|&owner| !self.is_root_namespace(owner)) else {
                 spelled.is_global = true;
@@ -103,6 +117,18 @@ impl<'m> Resolver<'m> {
             named = owner;
         }
         Ok(())
+    }
+
+    /// For a member of one of the library's packages, the package that may import it for people to use, as
+    /// `ISQ` does for `ISQBase::mass` and `SysML` for `SysML::Systems::PartUsage`.
+    fn front_package(&mut self, member: Number) -> Option<&'static str> {
+        let Layer::Library(position) = member.layer() else {
+            return None;
+        };
+        let top = outline().package_name(position);
+        FRONT_PACKAGES
+            .into_iter()
+            .find(|front| top.starts_with(front))
     }
 
     fn is_root_namespace(&mut self, namespace: Number) -> bool {

@@ -19,7 +19,13 @@ impl<'m> Resolver<'m> {
         text: &'m str,
     ) -> Found<Option<String>> {
         let looks_outwards = namespace.is_none() && site.looks_outwards;
-        if looks_outwards && let Some(elsewhere) = self.same_name_elsewhere(site, text)? {
+        // An import of `ScalarValue::*` means the package, although that has a member of this name.
+        let is_near_package =
+            site.import.is_some() && suggest(text, self.query.outline_package_names()).is_some();
+        if looks_outwards
+            && !is_near_package
+            && let Some(elsewhere) = self.same_name_elsewhere(site, text)?
+        {
             return Ok(Some(elsewhere));
         }
         let mut bindings = Vec::new();
