@@ -17,8 +17,8 @@ test("writing text fetches the library, and what cannot wait for that says what 
   assert.throws(() => model.losses({ format: "sysml" }), hint);
   const blob = await model.toBlob({ format: "sysml" });
   assert.equal(blob.type, "text/plain;charset=utf-8");
-  assert.match(await blob.text(), /^ {8}part rotors : Rotor \[4\];$/m);
-  assert.equal(model.lookup("rotors").toText(), "part rotors : Rotor [4];\n");
+  assert.match(await blob.text(), /^ {8}part rotors : Components::Rotor \[4\];$/m);
+  assert.equal(model.lookup("rotors").toText(), "part rotors : Components::Rotor [4];\n");
   assert.equal(model.losses({ format: "sysml" })[0].code, "lost-id");
 });
 

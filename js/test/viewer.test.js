@@ -129,7 +129,7 @@ viewerTest(
     await press("ArrowLeft", "ArrowLeft");
     await sees(page, "treeitem", "package Interfaces", { expanded: false });
     await press("End");
-    await isActive(page, "satisfy requirement");
+    await isActive(page, "satisfy takeOffMass");
     await press("/", ..."camera");
     await page.getByText("for “camera”").waitFor();
     await press("ArrowDown", "ArrowDown", "Enter", "Escape");
@@ -300,5 +300,8 @@ viewerTest("text opens, and its errors keep their lines", async (page) => {
   await select(page, "launch", "transition launch first grounded accept Launch if charge >= 0.9 then surveying");
   await choose(page, file("broken.sysml", "part a : ;\npart b = ;"));
   await page.getByRole("alert").waitFor();
-  assert.match(await page.getByRole("alert").innerText(), /^broken\.sysml:1:10: .*\n +part a : ;\n +\^\nbroken\.sysml:2/);
+  assert.match(
+    await page.getByRole("alert").innerText(),
+    /broken\.sysml:1:10: .*\n +part a : ;\n +\^\nbroken\.sysml:2/,
+  );
 });
