@@ -5,6 +5,8 @@ use sysmlio::{
     WriteOptions,
 };
 
+const MAX_LABELS: usize = 1500;
+
 fn load_in_chunks(input: &[u8], chunk_size: usize, options: ReadOptions) -> Result<Model, Error> {
     let mut loader = Loader::with_options(options.hash_seed(1));
     for chunk in input.chunks(chunk_size) {
@@ -88,7 +90,13 @@ pub fn use_every_way(model: &Model) {
     assert_eq!(to_json(&packed), to_json(model));
 
     model.check();
-    for element in model.outline().into_iter().chain(model.elements()) {
+    // Each operator of a long sum has a long label, so labelling them all would look like a hang.
+    for element in model
+        .outline()
+        .into_iter()
+        .chain(model.elements())
+        .take(MAX_LABELS)
+    {
         element.label();
         element.display_name();
     }

@@ -17,7 +17,7 @@ WebAssembly.instantiate = async (module, imports) => {
   const { exports } = await instantiate(module, imports);
   memory = exports.memory;
   const model_label = (model) => exports.model_label(model, 1e9);
-  return { module, instance: { exports: { ...exports, model_label } } };
+  return { exports: { ...exports, model_label } };
 };
 
 test("every panic keeps its message, and the next load works", async () => {

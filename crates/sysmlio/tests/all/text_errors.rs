@@ -70,6 +70,7 @@ fn common_mistakes_are_named() {
 
 #[test]
 fn a_cut_off_text_is_never_a_smaller_model() {
+    assert_eq!(error("package P { part a;").kind(), ErrorKind::Truncated);
     let whole = TEXT_EXAMPLE.trim_end();
     for length in (1..whole.len()).step_by(13) {
         let kind = error(&whole[..length]).kind();

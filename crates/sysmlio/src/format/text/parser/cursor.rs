@@ -311,13 +311,17 @@ impl<'t> Parser<'t> {
     /// Notes a fault at the next token.
     pub fn fail(&mut self, message: String) -> Failed {
         let offset = self.offset();
+        let kind = match self.kind() {
+            Kind::End => ErrorKind::Truncated,
+            _ => ErrorKind::Syntax,
+        };
         let faults = &mut self.outcome.faults;
         // Each open body would report the end of the text.
         let is_given_up = faults.len() >= MAX_FAULTS
             || faults.last().is_some_and(|it| it.kind == ErrorKind::Limit);
         if !is_given_up && faults.last().is_none_or(|last| last.offset < offset) {
             faults.push(Fault {
-                kind: ErrorKind::Syntax,
+                kind,
                 message,
                 offset,
             });
