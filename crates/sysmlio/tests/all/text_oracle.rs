@@ -3,21 +3,42 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use sysmlio::{Diff, FindingKind, Format, Matching, Model, PropertySet, WriteOptions};
+use sysmlio::{
+    Class, Diff, FindingKind, Format, Matching, Model, Property, PropertySet, WriteOptions,
+};
 
 use crate::support::*;
 
-/// Each model that is read differently from the Pilot, with the metaclasses of all elements that only the
-/// Pilot has. docs/text.md gives the cause.
-const KNOWN_DIFFERENCES: [(&str, &[&str]); 1] = [(
-    "examples-AHFSequences",
-    &[
+/// A model that is read differently from the Pilot. docs/text.md gives the causes.
+struct Difference {
+    model: &'static str,
+    /// The metaclasses of all elements that only the Pilot has.
+    only_in_pilot: &'static [&'static str],
+    /// What each expression refers to that the Pilot makes refer to itself.
+    referents: &'static [&'static str],
+}
+
+const KNOWN_DIFFERENCES: [Difference; 1] = [Difference {
+    model: "examples-AHFSequences",
+    only_in_pilot: &[
         "Multiplicity",
         "Multiplicity",
         "OwningMembership",
         "OwningMembership",
     ],
-)];
+    referents: &["AHFNorway::AHFNorway_LocalCloudDD::APISProducer::giveItems::itms"],
+}];
+
+/// The items of `all` that are left when one is taken away for each of `others`, sorted.
+fn without(mut all: Vec<String>, others: Vec<String>) -> Vec<String> {
+    for other in others {
+        if let Some(position) = all.iter().position(|item| *item == other) {
+            all.swap_remove(position);
+        }
+    }
+    all.sort_unstable();
+    all
+}
 
 /// Each model's name, the folder of its text, and its lean export.
 fn pairs(data: &Path) -> Vec<(String, PathBuf, PathBuf)> {
@@ -44,20 +65,31 @@ fn pairs(data: &Path) -> Vec<(String, PathBuf, PathBuf)> {
 /// Requires that two models differ only in their ids, or as the list says.
 fn assert_is_as_the_pilot_has_it(name: &str, ours: &Model, pilots: &Model) {
     let (our_lines, pilot_lines) = (lines_without_ids(ours), lines_without_ids(pilots));
-    let Some((_, only_in_pilot)) = KNOWN_DIFFERENCES.iter().find(|known| known.0 == name) else {
+    let Some(known) = KNOWN_DIFFERENCES.iter().find(|known| known.model == name) else {
         assert_eq!(our_lines.len(), pilot_lines.len(), "{name}");
         for (our_line, pilot_line) in our_lines.iter().zip(&pilot_lines) {
             assert_eq!(our_line, pilot_line, "{name}");
         }
         return;
     };
-    let mut classes: Vec<_> = pilots.elements().map(|it| it.class_name()).collect();
-    for element in ours.elements() {
-        let position = classes.iter().position(|&it| it == element.class_name());
-        classes.swap_remove(position.unwrap());
-    }
-    classes.sort_unstable();
-    assert_eq!(classes, *only_in_pilot, "{name}");
+    let classes = |model: &Model| {
+        model
+            .elements()
+            .map(|it| it.class_name().to_owned())
+            .collect()
+    };
+    assert_eq!(without(classes(pilots), classes(ours)), known.only_in_pilot);
+    assert_eq!(ours.len() + known.only_in_pilot.len(), pilots.len());
+    let referents = |model: &Model| {
+        let expressions = model.instances(Class::FeatureReferenceExpression);
+        let mut names: Vec<_> = expressions
+            .map(|it| shown(it, Property::Referent))
+            .collect();
+        // The others have no name, and show their ids.
+        names.retain(|name| name.contains("::"));
+        names
+    };
+    assert_eq!(without(referents(ours), referents(pilots)), known.referents);
     let texts = |model: &Model| -> BTreeSet<_> {
         model.roots().map(|root| root.to_text().unwrap()).collect()
     };
@@ -80,7 +112,7 @@ fn every_example_is_the_same_after_writing_and_reading() {
     for (name, _, lean) in pairs(&data!()) {
         let (lean, folder) = (Model::open(lean).unwrap(), tempfile::tempdir().unwrap());
         let losses = lean.save_folder(&folder, None).unwrap();
-        let is_listed = KNOWN_DIFFERENCES.iter().any(|known| known.0 == name);
+        let is_listed = KNOWN_DIFFERENCES.iter().any(|known| known.model == name);
         let loses_only_ids = losses.iter().all(|loss| loss.kind() == FindingKind::LostId);
         assert!(loses_only_ids || is_listed, "{name}: {losses:?}");
         assert_is_as_the_pilot_has_it(&name, &Model::open(&folder).unwrap(), &lean);
