@@ -27,7 +27,10 @@ pub fn mention_losses(losses: &[Finding]) {
         let kind = of_one_kind[0].kind();
         let count: u64 = of_one_kind.iter().map(Finding::count).sum();
         let mut line = format!("warning[{}] {} ({count}×", kind.code(), kind.message());
-        if !matches!(kind, FindingKind::LostId | FindingKind::LostNotes) {
+        if !matches!(
+            kind,
+            FindingKind::LostId | FindingKind::LostNotes | FindingKind::LostProject
+        ) {
             let mut names = Vec::new();
             for name in of_one_kind
                 .iter()

@@ -19,7 +19,8 @@ const NAMES_SHOWN: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Inputs {
-    /// Text, JSON or MessagePack, gzipped or not, or a folder of those; `-` is standard input. Several merge into one model
+    /// Text, JSON, MessagePack, XMI or SysON's storage, gzipped or not, or a folder, .kpar or zip archive of those;
+    /// `-` is standard input. Several merge into one model
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -66,6 +67,12 @@ pub struct Reading {
     /// Refuse more elements [default: 50000000]
     #[arg(long, value_name = "N")]
     max_elements: Option<u64>,
+    /// Refuse an archive with more entries [default: 65535]
+    #[arg(long, value_name = "N")]
+    max_archive_entries: Option<u64>,
+    /// Refuse an archive that unpacks to more [default: 1073741824]
+    #[arg(long, value_name = "N")]
+    max_unpacked_bytes: Option<u64>,
 }
 
 impl Reading {
@@ -79,6 +86,12 @@ impl Reading {
         }
         if let Some(elements) = self.max_elements {
             limits = limits.max_elements(elements);
+        }
+        if let Some(entries) = self.max_archive_entries {
+            limits = limits.max_archive_entries(entries);
+        }
+        if let Some(bytes) = self.max_unpacked_bytes {
+            limits = limits.max_unpacked_bytes(bytes);
         }
         ReadOptions::default()
             .limits(limits)
@@ -128,12 +141,17 @@ pub fn warning_count(warnings: &[Finding]) -> u64 {
 /// Notes on standard error how many warnings there are. Those which mean that the model may not be
 /// the one that the user expects are spelled out.
 pub fn mention_warnings(warnings: &[Finding]) {
-    use FindingKind::{ReplacedElement, SkippedElement, UnorderedCommits, UnresolvedName};
+    use FindingKind::*;
 
     for finding in warnings {
         if matches!(
             finding.kind(),
-            ReplacedElement | SkippedElement | UnorderedCommits
+            ReplacedElement
+                | SkippedElement
+                | UnorderedCommits
+                | WrongChecksum
+                | MissingFile
+                | MissingProject
         ) {
             match finding.elements() {
                 [] => note(format_args!("{finding}")),

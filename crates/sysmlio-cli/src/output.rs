@@ -15,8 +15,8 @@ use crate::{findings, terminal};
 
 #[derive(clap::Args)]
 pub struct Output {
-    /// A file ending in .json, .jsonl, .msgpack, .sysml or .kerml, each also with .gz; a folder, for one text
-    /// file to each root; or `-` for standard output, which is the default with --to
+    /// A file ending in .json, .jsonl, .msgpack, .sysml, .kerml, .xmi, .sysmlx, .kermlx or .kpar, each also with
+    /// .gz; a folder, for one text or XMI file to each root; or `-` for standard output, which is the default with --to
     #[arg(short = 'o', long = "output", value_name = "OUT")]
     #[arg(
         default_value = "-",
@@ -26,7 +26,7 @@ pub struct Output {
     pub path: PathBuf,
     /// The format, if the name does not tell it; `commit` is the body that a server takes for a new
     /// commit
-    #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>(&["json", "jsonl", "msgpack", "commit", "sysml", "kerml"]))]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>(&["json", "jsonl", "msgpack", "commit", "sysml", "kerml", "xmi", "kpar"]))]
     to: Option<Format>,
     /// The keys each element was read with, every stored property, those that differ from their
     /// default, or every property with the implied relationships
@@ -81,10 +81,10 @@ impl Output {
 
     fn options(&self) -> Result<WriteOptions> {
         let options = if is_standard_stream(&self.path) {
-            let is_binary = self.to == Some(Format::MessagePack);
+            let is_binary = matches!(self.to, Some(Format::MessagePack | Format::Kpar));
             ensure!(
                 !(is_binary && io::stdout().is_terminal()),
-                "MessagePack is binary; send it to a file or a pipe"
+                "this format is binary; send it to a file or a pipe"
             );
             WriteOptions::new(self.to.unwrap_or_default())
         } else {

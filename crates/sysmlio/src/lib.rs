@@ -24,7 +24,8 @@
 //! | edit | [`Model::set`], [`Model::transaction`], [`Handle`] |
 //! | write | [`Model::write`], [`WriteOptions`] |
 //!
-//! An input is SysML or KerML text, JSON or MessagePack, and is told from its content.
+//! An input is SysML or KerML text, JSON, MessagePack, XMI, SysON's storage or an archive of those, and is told
+//! from its content.
 
 #![warn(missing_docs, missing_debug_implementations)]
 
@@ -77,7 +78,7 @@ pub use self::operations::edit::{NewValue, Transaction};
 pub use self::operations::query::Table;
 pub use self::semantics::library;
 pub use self::store::builder::Limits;
-pub use self::store::{Record, RecordKind};
+pub use self::store::{Project, Record, RecordKind, UsedProject};
 
 /// Brings the accessors of all [`views`] into scope.
 pub mod prelude {

@@ -3,7 +3,7 @@
 //! The text lists only the commonest metaclasses, and the JSON lists them all.
 
 use anyhow::Result;
-use sysmlio::{JsonText, Model, library};
+use sysmlio::{JsonText, Model, Project, library};
 
 use super::Outcome;
 use crate::input::{Inputs, mention_warnings, warning_count};
@@ -11,7 +11,7 @@ use crate::terminal::{Out, counted, json_line, line, print};
 
 const CLASSES_SHOWN: usize = 10;
 
-/// Count a model's elements, metaclasses and unresolved references
+/// Count a model's elements, metaclasses and unresolved references, and name its project
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sysmlio info model.json.gz")]
 pub struct Arguments {
@@ -44,10 +44,17 @@ fn summary_json(model: &Model, warnings: u64) -> JsonText {
         ("unresolved", model.unresolved().len().into()),
         ("warnings", warnings.into()),
         ("records", model.records().len().into()),
+        (
+            "projects",
+            JsonText::array(model.projects().iter().map(Into::into)),
+        ),
     ])
 }
 
 fn print_summary(out: &mut Out, model: &Model, warnings: u64) -> Result<()> {
+    for project in model.projects() {
+        print_project(out, project)?;
+    }
     line(out, format_args!("elements    {}", model.len()))?;
     line(
         out,
@@ -58,6 +65,20 @@ fn print_summary(out: &mut Out, model: &Model, warnings: u64) -> Result<()> {
         line(out, format_args!("records     {}", model.records().len()))?;
     }
     print_classes(out, &model.counts())
+}
+
+fn print_project(out: &mut Out, project: &Project) -> Result<()> {
+    let with_version = |name: &str, version: Option<&str>| match version {
+        Some(version) => format!("{name} {version}"),
+        None => name.to_owned(),
+    };
+    let title = with_version(project.name().unwrap_or("(no name)"), project.version());
+    line(out, format_args!("project     {title}"))?;
+    for used in project.usage() {
+        let title = with_version(used.resource(), used.version_constraint());
+        line(out, format_args!("  uses      {title}"))?;
+    }
+    Ok(())
 }
 
 fn describe_unresolved(model: &Model) -> String {

@@ -14,6 +14,7 @@ mod editing;
 mod element;
 mod model;
 mod results;
+mod saving;
 #[cfg(feature = "serde")]
 mod serialize;
 #[cfg(feature = "test-hooks")]

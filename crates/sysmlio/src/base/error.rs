@@ -100,7 +100,7 @@ impl Error {
         &self.0.message
     }
 
-    /// The name of the file or URL.
+    /// The name of the file or URL. That of an entry in an archive has the form `drone.kpar!/Drone.sysml`.
     pub fn input(&self) -> Option<&str> {
         self.0.input.as_deref()
     }
@@ -110,12 +110,12 @@ impl Error {
         self.0.offset
     }
 
-    /// The line from 1, in JSON and in text.
+    /// The line from 1, in JSON, XMI and text.
     pub fn line(&self) -> Option<u64> {
         self.0.line_and_column.map(|(line, _)| line)
     }
 
-    /// The column from 1. It counts bytes in JSON, and characters in text.
+    /// The column from 1. It counts bytes in JSON, and characters in XMI and text.
     pub fn column(&self) -> Option<u64> {
         self.0.line_and_column.map(|(_, column)| column)
     }
@@ -174,6 +174,15 @@ impl Error {
         self.0.line_and_column = Some((line, column));
         self.0.excerpt = Some(excerpt).filter(|text| !text.is_empty());
         self
+    }
+
+    /// Adds the line and the column that its offset has in a JSON text.
+    #[cfg(any(feature = "archive", feature = "syson"))]
+    pub(crate) fn placed_in(self, json: &[u8]) -> Self {
+        let before = &json[..json.len().min(self.offset().unwrap_or(0) as usize)];
+        let lines = || before.split(|&byte| byte == b'\n');
+        let column = lines().next_back().map_or(0, <[u8]>::len) + 1;
+        self.in_text(lines().count() as u64, column as u64, String::new())
     }
 
     /// Says that the excerpt is a line of text, with the fault at this byte.

@@ -107,11 +107,17 @@ finding_kinds! {
     ReferenceWithoutId Warning "reference-without-id" "a reference has no @id; it is kept",
     UnresolvedName Error "unresolved-name" "a name leads to no element; it is kept as written",
     ImportWithoutVisibility Warning "import-without-visibility" "an import does not say `public` or `private`; it was read as public",
-    LostNotes Warning "lost-notes" "`//` notes are no part of a model, and are not written",
+    LostNotes Warning "lost-notes" "`//` notes and XML comments are no part of a model, and are not written",
     LostId Warning "lost-id" "text holds no ids; reading it gives new ones",
-    LostElement Warning "lost-element" "the notation cannot say this element here; it is left out",
-    LostValue Warning "lost-value" "the notation cannot say this value here; it is left out or changed",
+    LostElement Warning "lost-element" "the format cannot hold this element here; it is left out",
+    LostValue Warning "lost-value" "the format cannot hold this value here; it is left out or changed",
     LostTarget Warning "lost-target" "no name leads to a target; its best name or its id is written",
+    SkippedXml Warning "skipped-xml" "XML that is part of no element was left out",
+    WrongChecksum Error "wrong-checksum" "a file differs from its checksum in the manifest",
+    MissingFile Error "missing-file" "a file in the manifest is missing",
+    UnknownChecksum Warning "unknown-checksum" "a checksum is not one of SHA-2, and is not checked",
+    MissingProject Warning "missing-project" "a used project is neither given nor standard",
+    LostProject Warning "lost-project" "a project's manifest is left out",
 }
 
 /// Where in a text something was found.

@@ -10,12 +10,18 @@
 
 pub(crate) mod commit_warnings;
 pub(crate) mod json;
+#[cfg(feature = "archive")]
+pub(crate) mod manifest;
 pub(crate) mod msgpack;
 pub(crate) mod object_batch;
 mod options;
 mod selection;
+#[cfg(feature = "syson")]
+pub(crate) mod syson;
 #[cfg(feature = "text")]
 pub(crate) mod text;
+#[cfg(feature = "xmi")]
+pub(crate) mod xmi;
 
 pub use self::options::{Format, PropertySet, WriteOptions};
 pub(crate) use self::selection::Selection;

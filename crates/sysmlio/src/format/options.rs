@@ -27,9 +27,19 @@ pub enum Format {
     SysML,
     /// `kerml`: likewise that of KerML.
     KerML,
+    /// `xmi`, `sysmlx` or `kermlx`: XMI in the Pilot's form, which has only stored values. [`PropertySet::Full`] adds
+    /// the implied relationships. It needs the `xmi` feature.
+    Xmi,
+    /// `kpar`: a project archive, with a text for each root and the two manifests. It needs the `archive` feature.
+    Kpar,
 }
 
 impl Format {
+    /// Whether it is written from the tree of ownership, and not as a list of elements.
+    pub(crate) fn is_tree(self) -> bool {
+        matches!(self, Self::SysML | Self::KerML | Self::Xmi | Self::Kpar)
+    }
+
     /// The notation, if this is text.
     pub(crate) fn dialect(self) -> Option<Dialect> {
         match self {
@@ -73,6 +83,10 @@ impl FromStr for Format {
             ("commit", Self::Commit),
             ("sysml", Self::SysML),
             ("kerml", Self::KerML),
+            ("xmi", Self::Xmi),
+            ("sysmlx", Self::Xmi),
+            ("kermlx", Self::Xmi),
+            ("kpar", Self::Kpar),
         ];
         choose(name, "format", &formats)
     }
@@ -116,7 +130,7 @@ impl WriteOptions {
     }
 
     /// Options for a file. It is compressed if its name ends in `.gz`. Unless `format` is given,
-    /// the extension before that must be `.json`, `.jsonl`, `.msgpack`, `.sysml` or `.kerml`.
+    /// the extension before that must be the name of a [`Format`], such as `.json` or `.sysml`.
     pub fn for_path(path: impl AsRef<Path>, format: Option<Format>) -> Result<Self, Error> {
         let name = path.as_ref().to_string_lossy().to_ascii_lowercase();
         let without_gz = name.strip_suffix(".gz").unwrap_or(&name);
@@ -129,7 +143,7 @@ impl WriteOptions {
             // `commit` is the name of a format, but no file ends in it.
             (None, Ok(by_extension)) if by_extension != Format::Commit => by_extension,
             (None, _) => {
-                let message = "cannot tell the format from this name; end it in .json, .jsonl, .msgpack, .sysml or .kerml, or name a format";
+                let message = "cannot tell the format from this name; end it in .json, .jsonl, .msgpack, .sysml, .kerml, .xmi or .kpar, or name a format";
                 return Err(
                     Error::new(ErrorKind::UnknownName, message).in_input(path.as_ref().display())
                 );
@@ -141,6 +155,11 @@ impl WriteOptions {
     /// Whether the format is [`SysML`](Format::SysML) or [`KerML`](Format::KerML).
     pub fn is_text(&self) -> bool {
         self.format.dialect().is_some()
+    }
+
+    /// Whether the format may leave out values of the model. [`Model::losses`](crate::Model::losses) tells which.
+    pub fn may_lose_values(&self) -> bool {
+        self.format.is_tree()
     }
 
     /// Chooses the properties.

@@ -6,6 +6,6 @@
 //! Invariants: the result of a load does not depend on its chunks or its threads, and a failed load
 //! or save never leaves a smaller model or a half-written file.
 
-mod formats;
+pub(crate) mod formats;
 pub(crate) mod read;
 pub(crate) mod write;

@@ -134,6 +134,11 @@ impl Model {
         self.dataset().records()
     }
 
+    /// The projects whose manifests were read, from archives or folders, in the order of reading.
+    pub fn projects(&self) -> &[crate::Project] {
+        &self.dataset().projects
+    }
+
     /// A number that changes with every edit. While it stays the same, so does every
     /// [`Element::index`].
     pub fn revision(&self) -> u64 {

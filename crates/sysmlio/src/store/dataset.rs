@@ -3,7 +3,9 @@
 //! Invariant: an id leads to a row if and only if that row is present and has the id. The batch of
 //! a stream is the exception, since there no id leads to a row.
 
-use super::{CommitLinks, Draft, Key, Link, MaybeRow, Record, Row, RowId, Store, warnings};
+use super::{
+    CommitLinks, Draft, Key, Link, MaybeRow, Project, Record, Row, RowId, Store, warnings,
+};
 use crate::base::Set;
 use crate::base::finding::{Findings, Group};
 use crate::{Error, FindingKind, Id};
@@ -17,9 +19,10 @@ pub(crate) struct Dataset {
     pub is_stream: bool,
     /// How many elements were read from text, and so have ids that follow from their names.
     pub elements_from_text: usize,
-    /// How many `//` notes that text had. They are no part of the model.
-    #[cfg(feature = "text")]
-    pub notes_in_text: u64,
+    /// How many `//` notes and XML comments the inputs had. They are no part of the model.
+    pub notes_in_inputs: u64,
+    /// What the manifests among the inputs said.
+    pub projects: Vec<Project>,
     /// The files that had that text, by their canonical paths.
     #[cfg(all(feature = "fs", feature = "text"))]
     pub text_files: Vec<std::path::PathBuf>,
@@ -46,8 +49,8 @@ impl Dataset {
             log: Findings::default(),
             is_stream: false,
             elements_from_text: 0,
-            #[cfg(feature = "text")]
-            notes_in_text: 0,
+            notes_in_inputs: 0,
+            projects: Vec::new(),
             #[cfg(all(feature = "fs", feature = "text"))]
             text_files: Vec::new(),
             superseded_rows: 0,
@@ -111,6 +114,15 @@ impl Dataset {
         self.store.ids.set_row(row.id, MaybeRow::NONE);
         self.removed_rows += 1;
         row
+    }
+
+    /// Keeps a place among the rows, which counts as removed until [`Dataset::restore_row`] fills it.
+    #[cfg(any(feature = "syson", feature = "xmi"))]
+    pub fn reserve_row(&mut self) -> RowId {
+        let row_id = self.store.next_row_id();
+        self.store.rows.push(Row::removed());
+        self.removed_rows += 1;
+        row_id
     }
 
     /// Undoes [`Dataset::remove_row`].

@@ -118,6 +118,12 @@ impl JsonDecoder {
         Ok(at)
     }
 
+    /// The objects so far that are SysON's storage, for the caller to take.
+    #[cfg(feature = "syson")]
+    pub fn syson_documents(&mut self) -> &mut Vec<String> {
+        &mut self.items.syson_documents
+    }
+
     /// Lets the fast path take as many items as it can, if it has learned any.
     fn match_items(
         &self,

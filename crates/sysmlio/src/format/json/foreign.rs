@@ -20,8 +20,8 @@ pub(super) fn describe(start: &[u8]) -> &'static str {
             .any(|window| window == word.as_bytes())
     };
     match start {
-        [b'P', b'K', 3 | 5, ..] => {
-            "this is a zip archive, such as a .kpar; unpack it and open the JSON inside"
+        [b'P', b'K', 3 | 5, ..] if cfg!(not(feature = "archive")) => {
+            "this is a zip archive, such as a .kpar, which needs the `archive` feature"
         }
         [0x28, 0xb5, 0x2f, 0xfd, ..]
         | [0xfd, b'7', b'z', ..]
@@ -30,10 +30,11 @@ pub(super) fn describe(start: &[u8]) -> &'static str {
             "this is compressed twice, or with something other than gzip; unpack it first"
         }
         [0, ..] | [_, 0, ..] => "this is binary, or text in UTF-32; save the model as UTF-8",
-        [b'<', ..] if mentions("html") || begins_with_any(&["<head", "<body", "<title"]) => {
+        // With that feature, any other XML has gone to the reader of XMI.
+        [b'<', ..] if cfg!(feature = "xmi") || mentions("html") || mentions("<body") => {
             "this is an HTML page, perhaps a server's error or login page, and not a model"
         }
-        [b'<', ..] => "this is XML, such as XMI; export the model as JSON",
+        [b'<', ..] => "this is XML, such as XMI, which needs the `xmi` feature",
         _ if begins_with_any(&["version https://git-lfs"]) => {
             "this is a Git LFS pointer; fetch the file with `git lfs pull`"
         }
@@ -47,7 +48,7 @@ pub(super) fn describe(start: &[u8]) -> &'static str {
             "this may be MessagePack, but not in the layout of a SysML v2 model"
         }
         _ if cfg!(feature = "text") => {
-            "this is not a SysML v2 model: expected JSON, MessagePack, gzip, or text that begins with a keyword"
+            "this is not a SysML v2 model: expected JSON, MessagePack, XMI, an archive, or text that begins with a keyword"
         }
         _ => "this is not JSON, MessagePack or gzip; SysML and KerML text needs the `text` feature",
     }

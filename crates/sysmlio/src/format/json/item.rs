@@ -25,6 +25,8 @@ pub(super) struct ItemReader {
     pub saw_model: bool,
     /// Whether any object so far had no type, `@id` or `elementId`.
     pub saw_other: bool,
+    /// The objects that are SysON's storage, which has a reader of its own.
+    pub syson_documents: Vec<String>,
     #[cfg(feature = "test-hooks")]
     pub items_read: u64,
 }
@@ -98,7 +100,13 @@ impl ItemReader {
             }
             Some(name) => RecordKind::from_name(name.strip_prefix("sysml:").unwrap_or(name)),
             None if has_key("json") && has_key("ns") && has_key("content") => {
-                return Err(not_a_model(object, SYSON_STORAGE));
+                if cfg!(not(feature = "syson")) {
+                    let message = "this is SysON's own storage, which needs the `syson` feature";
+                    return Err(not_a_model(object, message));
+                }
+                self.saw_model = true;
+                self.syson_documents.push(object.source().into());
+                return Ok(None);
             }
             None if heading.has_element_id_key => None,
             None => RecordKind::from_keys(has_key).or_else(|| {
@@ -253,9 +261,6 @@ pub(super) fn write_member(key: JsonNode, value: JsonNode, json: &mut String) {
     json.push(':');
     value.write_compact(json);
 }
-
-const SYSON_STORAGE: &str = "this is Eclipse SysON's own storage format; fetch the standard form from its REST API, \
-                             for example with `sysmlio pull http://HOST/api/rest --project NAME -o model.json`";
 
 #[cold]
 fn not_a_model(node: JsonNode, message: &str) -> Error {

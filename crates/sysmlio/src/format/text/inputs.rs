@@ -1,6 +1,5 @@
 //! Collects the text inputs of a load. Nothing is parsed here, since a name may lead into any later input.
 
-use super::recognition::dialect_by_name;
 use crate::semantics::{Context, inference};
 use crate::store::builder::BuildOptions;
 use crate::store::{Dataset, Intake};
@@ -18,8 +17,6 @@ pub(super) struct Text {
 /// The text inputs of one load so far.
 #[derive(Default)]
 pub(crate) struct TextInputs {
-    /// The name of the present input, whatever its format.
-    pub present_name: Option<String>,
     texts: Vec<Text>,
     total_bytes: usize,
 }
@@ -36,6 +33,7 @@ impl TextDecoder {
         &mut self,
         intake: &Intake,
         inputs: &mut TextInputs,
+        name: Option<&str>,
         bytes: &[u8],
         is_last: bool,
     ) -> Result<usize, Error> {
@@ -49,7 +47,7 @@ impl TextDecoder {
         if is_last {
             inputs.total_bytes += length;
             inputs.texts.push(Text {
-                name: inputs.present_name.clone(),
+                name: name.map(Into::into),
                 bytes: std::mem::take(&mut self.bytes),
             });
         }
@@ -58,18 +56,11 @@ impl TextDecoder {
 }
 
 impl TextInputs {
-    /// Whether the present input has the name of a text file.
-    pub fn expects_text(&self) -> bool {
-        self.present_name
-            .as_deref()
-            .and_then(dialect_by_name)
-            .is_some()
-    }
-
-    /// The names of the texts so far.
+    /// The names of the files that had the texts so far. That of an archive's entry begins with the archive's.
     #[cfg(feature = "fs")]
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.texts.iter().filter_map(|text| text.name.as_deref())
+        let names = self.texts.iter().filter_map(|text| text.name.as_deref());
+        names.flat_map(|name| [name, name.split("!/").next().unwrap_or(name)])
     }
 
     pub fn is_empty(&self) -> bool {

@@ -8,16 +8,7 @@ use crate::notation::printer::is_unsaid;
 use crate::semantics::supplied::{Standing, standing};
 use crate::semantics::{Context, Node, OwnedAs, library};
 use crate::store::{Code, Field, RowId, Stored};
-use crate::{Class, Finding, FindingKind, Property};
-
-/// The finding about the notes of a text that was read, if that had any.
-pub(super) fn of_notes(context: &Context) -> Findings {
-    let mut findings = Findings::default();
-    if let notes @ 1.. = context.dataset().notes_in_text {
-        findings.note_many(FindingKind::LostNotes, None, None, None, notes);
-    }
-    findings
-}
+use crate::{Class, FindingKind, Property};
 
 /// What the printer has said of one model.
 pub(super) struct Account<'m> {
@@ -44,7 +35,7 @@ impl<'m> Account<'m> {
             ],
             said_values: Set::with_hasher(context.store().hasher()),
             noted: Set::with_hasher(context.store().hasher()),
-            findings: of_notes(context),
+            findings: Findings::default(),
         }
     }
 
@@ -69,9 +60,9 @@ impl<'m> Account<'m> {
         }
     }
 
-    pub fn into_losses(mut self) -> Vec<Finding> {
+    pub fn into_losses(mut self) -> Findings {
         if !self.is_kept() {
-            return Vec::new();
+            return self.findings;
         }
         let context = self.context;
         let mut waiting: Vec<_> = context
@@ -105,7 +96,7 @@ impl<'m> Account<'m> {
                 None,
             );
         }
-        self.findings.into_sorted()
+        self.findings
     }
 
     fn find_lost_values(&mut self, element: Node<'m>) {

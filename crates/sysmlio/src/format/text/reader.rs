@@ -120,7 +120,7 @@ impl Reader {
         rows::add(&mut intake, &self.parsed, &linked.targets, &ids)?;
         let (mut dataset, _) = intake.finish();
         dataset.elements_from_text += dataset.len() - length_before;
-        dataset.notes_in_text += self.notes;
+        dataset.notes_in_inputs += self.notes;
         self.log_findings(&linked, &ids, &mut dataset);
         Ok(dataset)
     }

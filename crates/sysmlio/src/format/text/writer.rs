@@ -2,21 +2,22 @@
 //! resolve, and keeps account of what it says.
 
 use super::losses::Account;
+use crate::base::finding::Findings;
 use crate::notation::printer::{
     MAX_DEPTH, Medium, Mention, Part, Parts, Printer, Purpose, write_name_in,
 };
 use crate::notation::{Dialect, comments};
 use crate::semantics::inference::scoping::{Preference, Resolver};
 use crate::semantics::notation::split_qualified_name;
-use crate::semantics::{Context, Node, inference, names, tree};
+use crate::semantics::{Context, Node, names, tree};
 use crate::store::Stored;
-use crate::{Class, Error, ErrorKind, Finding, FindingKind, Property};
+use crate::{Class, Error, ErrorKind, FindingKind, Property};
 
 /// The text of one root, for a file of its own.
-#[cfg_attr(not(feature = "fs"), expect(dead_code))]
+#[cfg_attr(not(any(feature = "fs", feature = "archive")), expect(dead_code))]
 pub(crate) struct TextFile {
-    /// The name of its first member, if that has one.
-    pub name: Option<String>,
+    /// The names and short names of its members.
+    pub names: Vec<String>,
     pub dialect: Dialect,
     pub text: String,
 }
@@ -27,14 +28,13 @@ pub(crate) enum Scope<'m> {
     /// The whole model as one text.
     Model,
     /// One text for each root.
-    #[cfg_attr(not(feature = "fs"), expect(dead_code))]
     EachRoot,
     Element(Node<'m>),
 }
 
 pub(crate) struct Written {
     pub files: Vec<TextFile>,
-    pub losses: Vec<Finding>,
+    pub losses: Findings,
 }
 
 /// Without a dialect, each text is in the one that its elements need. The losses are found only if asked for.
@@ -86,16 +86,13 @@ pub(crate) fn write<'m>(
         }
         let mut text = printer.out;
         text.drain(..text.len() - text.trim_start_matches('\n').len());
-        let name = parts
-            .iter()
-            .find_map(|part| names::name_or_short_name(part.member?).ok()?);
         if !text.is_empty() {
             text.push('\n');
         } else if !matches!(scope, Scope::Model) && !is_file_namespace(tops[0]) {
             continue;
         }
         files.push(TextFile {
-            name: name.map(Into::into),
+            names: parts.iter().flat_map(names_of).collect(),
             dialect,
             text,
         });
@@ -106,20 +103,19 @@ pub(crate) fn write<'m>(
     })
 }
 
-/// What every format loses of a model that was read from text.
-pub(crate) fn lost_notes(context: &Context) -> Vec<Finding> {
-    super::losses::of_notes(context).into_sorted()
-}
-
-/// Fails unless text can be written. [`write`] may be called only then.
-pub(crate) fn check_availability() -> Result<(), Error> {
-    match inference::is_available() {
-        true => Ok(()),
-        false => Err(Error::new(
-            ErrorKind::UnknownName,
-            "writing text needs the outline of the standard library",
-        )),
-    }
+/// The name and the short name of a member or an alias.
+fn names_of(part: &Part) -> impl Iterator<Item = String> {
+    let properties = [
+        (Property::Name, Property::MemberName),
+        (Property::ShortName, Property::MemberShortName),
+    ];
+    properties.into_iter().filter_map(|(of_member, of_alias)| {
+        let name = match part.member {
+            Some(member) => names::effective_name(member, of_member).ok()?,
+            None => part.via?.supplied_text(of_alias).map(Into::into),
+        };
+        name.map(Into::into)
+    })
 }
 
 /// Whether it is a root namespace, which a text has around its members.

@@ -18,7 +18,7 @@ pub(super) const PIECE: usize = 256 << 10;
 pub(super) const LONGEST_PIECE: usize = 4 << 20;
 /// How much of a new chunk is added to a short carry, in the hope of completing its item.
 const TOP_UP: usize = 4096;
-/// A carry up to this size is tried again whenever a JSON object may have ended.
+/// A carry up to this size is tried again whenever a JSON object or an XML tag may have ended.
 const SHORT_CARRY: usize = 16 << 10;
 /// A longer one is tried again only once it has grown by this factor, so that small chunks cannot
 /// make the work quadratic.
@@ -94,7 +94,8 @@ impl Carry {
             let (added, rest) = piece.split_at(wanted.min(piece.len()));
             self.carry(added)?;
 
-            let may_have_ended = carried_before <= SHORT_CARRY && added.contains(&b'}');
+            let may_have_ended =
+                carried_before <= SHORT_CARRY && (added.contains(&b'}') || added.contains(&b'>'));
             if may_have_ended || self.carried.len() >= self.retry_at {
                 let consumed = destination.parse(&mut self.reader, &self.carried, false)?;
                 if consumed >= carried_before {

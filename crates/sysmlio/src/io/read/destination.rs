@@ -1,7 +1,7 @@
 //! Where the inputs of one load go: the state that outlives each of them.
 
 use super::carry::{LONGEST_PIECE, PIECE};
-use crate::io::formats::{FormatMemory, FormatReader};
+use crate::io::formats::{FormatMemory, FormatReader, lacks_outline};
 use crate::store::{Dataset, Intake};
 use crate::{Error, ReadOptions};
 
@@ -10,15 +10,37 @@ pub(super) struct Destination {
     pub memory: FormatMemory,
     /// The most bytes that were parsed at once. The store always needs room for that much more.
     pub longest_piece: usize,
+    /// How many projects the dataset had before this load.
+    #[cfg(feature = "archive")]
+    earlier_projects: usize,
 }
 
 impl Destination {
     pub fn new(dataset: Dataset, options: &ReadOptions) -> Self {
         Self {
+            #[cfg(feature = "archive")]
+            earlier_projects: dataset.projects.len(),
             intake: Intake::new(dataset, options.build),
             memory: FormatMemory::new(options.learning),
             longest_piece: PIECE,
         }
+    }
+
+    /// Does what had to wait for the last input. Only text waits longer, for the change sets.
+    pub fn end_inputs(&mut self) -> Result<(), Error> {
+        if self.memory.is_waiting() {
+            return Err(lacks_outline());
+        }
+        #[cfg(feature = "syson")]
+        if !self.memory.syson.is_empty() {
+            crate::format::syson::read(&mut self.memory.syson, &mut self.intake)?;
+        }
+        #[cfg(feature = "archive")]
+        if self.intake.dataset.projects.len() > self.earlier_projects {
+            let dataset = &mut self.intake.dataset;
+            crate::format::manifest::warn_of_missing_projects(dataset, self.earlier_projects);
+        }
+        Ok(())
     }
 
     /// Makes room in the store, and then lets `reader` parse as [`FormatReader::parse`] says.

@@ -2,17 +2,13 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::{Error, ErrorKind, Stream};
+use super::model_files::Candidate;
+use crate::{Error, ErrorKind};
 
-/// How many elements of a JSON file are looked at for one of a known metaclass.
-const ELEMENTS_TO_PROBE: usize = 100;
-/// How much of a broken JSON file is looked at for a sign that it is a model.
-const BYTES_TO_PROBE: u64 = 4096;
-
-/// The model files at any depth, in the order of their paths. Hidden files and folders are passed over.
+/// The model files at any depth, in the order of their paths. Hidden files and folders are passed over, but for
+/// the manifest of the project that `top` is.
 pub(super) fn model_files(top: &Path) -> Result<Vec<PathBuf>, Error> {
     let mut files = Vec::new();
     // Links may lead to one file or folder twice, and in a circle.
@@ -41,42 +37,28 @@ pub(super) fn model_files(top: &Path) -> Result<Vec<PathBuf>, Error> {
     }
     if files.is_empty() {
         let message =
-            "this folder has no model file, such as one that ends in .sysml, .kerml or .json";
+            "this folder has no model file, such as one that ends in .sysml, .kerml, .xmi or .json";
         return Err(Error::new(ErrorKind::NotAModel, message));
     }
+    #[cfg(feature = "archive")]
+    files.extend(manifest_in(top));
     Ok(files)
 }
 
-fn is_model_file(path: &Path) -> Result<bool, Error> {
-    let name = path.to_string_lossy().to_ascii_lowercase();
-    let extension = name.strip_suffix(".gz").unwrap_or(&name).rsplit('.').next();
-    // Opening a pipe would wait for ever. A link that leads nowhere is an error.
-    let is_file = || fs::metadata(path).map(|metadata| metadata.is_file());
-    Ok(match extension {
-        Some("sysml" | "kerml") => is_file()?,
-        Some("json" | "jsonl" | "msgpack") => is_file()? && holds_elements(path)?,
-        _ => false,
-    })
+/// Other tools have a file of this name too, so it counts only if it names a project.
+#[cfg(feature = "archive")]
+fn manifest_in(folder: &Path) -> Option<PathBuf> {
+    use crate::format::manifest::{PROJECT_FILE, read_project};
+
+    let path = Some(folder.join(PROJECT_FILE)).filter(|path| path.is_file())?;
+    let project = read_project(&fs::read(&path).ok()?, None, crate::Limits::default());
+    project.ok()?.name().and(Some(path))
 }
 
-/// Projects have other JSON too, such as settings. A broken model counts, so that it is reported.
-fn holds_elements(path: &Path) -> Result<bool, Error> {
-    let mut stream = Stream::new(File::open(path)?);
-    for _ in 0..ELEMENTS_TO_PROBE {
-        match stream.next_element() {
-            Ok(Some(element)) if element.class().is_some() => return Ok(true),
-            Ok(Some(_)) => {}
-            Ok(None) => break,
-            Err(error) if error.kind() == ErrorKind::NotAModel => break,
-            Err(_) => {
-                let mut start = Vec::new();
-                File::open(path)?
-                    .take(BYTES_TO_PROBE)
-                    .read_to_end(&mut start)?;
-                let is_plain_json = matches!(start.trim_ascii_start(), [] | [b'[' | b'{', ..]);
-                return Ok(!is_plain_json || start.windows(2).any(|pair| pair == b"\"@"));
-            }
-        }
-    }
-    Ok(false)
+fn is_model_file(path: &Path) -> Result<bool, Error> {
+    let Some(candidate) = Candidate::by_name(&path.to_string_lossy()) else {
+        return Ok(false);
+    };
+    // Opening a pipe would wait for ever. A link that leads nowhere is an error.
+    Ok(fs::metadata(path)?.is_file() && candidate.is_model(|| Ok(File::open(path)?))?)
 }

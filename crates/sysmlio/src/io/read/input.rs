@@ -5,6 +5,8 @@
 //! fell.
 
 use super::Destination;
+#[cfg(feature = "archive")]
+use super::archive;
 use super::carry::{Carry, PIECE};
 #[cfg(feature = "gzip")]
 use super::gzip::{self, Inflater};
@@ -16,6 +18,8 @@ use crate::{Error, ErrorKind};
 pub(super) struct Input {
     /// Whether it is the content of a gzip file. Only one layer of gzip is undone.
     is_inflated: bool,
+    #[cfg(feature = "archive")]
+    is_entry: bool,
     /// The first byte, while it is too little to tell anything by.
     lone_first_byte: Option<u8>,
     /// `None` until the first bytes have come.
@@ -36,9 +40,34 @@ enum Stage {
         inflater: Inflater,
         content: Input,
     },
+    /// An archive or a folder's manifest, which is read once it is whole.
+    #[cfg(feature = "archive")]
+    Gathering(Vec<u8>),
 }
 
 impl Input {
+    /// An entry of an archive, whose reader has dealt with gzip and further archives.
+    #[cfg(feature = "archive")]
+    pub fn within_archive() -> Self {
+        Self {
+            is_inflated: true,
+            is_entry: true,
+            ..Self::default()
+        }
+    }
+
+    #[cfg_attr(not(feature = "archive"), expect(unused_variables))]
+    fn first_stage(&self, destination: &Destination, start: &[u8]) -> Box<Stage> {
+        #[cfg(feature = "archive")]
+        if !self.is_entry
+            && (start.starts_with(archive::MAGIC)
+                || archive::is_manifest(destination.memory.input_name.as_deref()))
+        {
+            return Box::new(Stage::Gathering(Vec::new()));
+        }
+        Stage::detect(start, self.is_inflated)
+    }
+
     /// Takes a bounded part of `chunk`, whatever it inflates to, and returns its length.
     pub fn feed(&mut self, destination: &mut Destination, chunk: &[u8]) -> Result<usize, Error> {
         let stage = match (&mut self.stage, self.lone_first_byte, chunk) {
@@ -48,11 +77,11 @@ impl Input {
                 self.lone_first_byte = Some(first);
                 return Ok(1);
             }
-            (None, None, _) => self.stage.insert(Stage::detect(chunk, self.is_inflated)),
+            (None, None, _) => self.stage.insert(self.first_stage(destination, chunk)),
             (None, Some(first), &[second, ..]) => {
                 let stage = self
                     .stage
-                    .insert(Stage::detect(&[first, second], self.is_inflated));
+                    .insert(self.first_stage(destination, &[first, second]));
                 stage.feed(destination, &[first])?;
                 stage
             }
@@ -97,6 +126,11 @@ impl Input {
                 gzip_result?;
                 content.end(destination)
             }
+            #[cfg(feature = "archive")]
+            Stage::Gathering(bytes) => match destination.memory.is_waiting() {
+                true => Err(crate::io::formats::lacks_outline()),
+                false => archive::read(bytes, destination),
+            },
         }
     }
 
@@ -151,7 +185,7 @@ impl Stage {
             Some(decoder) => Self::Utf16 {
                 decoder,
                 utf8: Vec::new(),
-                carry: Carry::new(FormatReader::for_characters()),
+                carry: Carry::new(FormatReader::Undecided),
             },
             None => Self::Plain(Carry::new(FormatReader::detect(start))),
         })
@@ -185,6 +219,10 @@ impl Stage {
                 content.push(destination, inflater.batch())?;
                 inflater.clear_batch();
                 consumed
+            }
+            #[cfg(feature = "archive")]
+            Self::Gathering(bytes) => {
+                archive::gather(bytes, piece, destination).map(|()| piece.len())
             }
         }
     }

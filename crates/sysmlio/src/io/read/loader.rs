@@ -26,7 +26,7 @@ const PIPELINE_AFTER: u64 = 1 << 20;
 /// their `previousCommit`. After an error the loader gives no model.
 ///
 /// The names in SysML or KerML text may lead into any other input, so text becomes elements only in
-/// [`Loader::finish`]. That also gives the syntax errors of all texts together.
+/// [`Loader::finish`]. That also gives the syntax errors of all texts together. SysON's storage waits until then too.
 ///
 /// ```
 /// let mut loader = sysmlio::Loader::new();
@@ -116,12 +116,7 @@ impl Loader {
     /// Names the present input, before its first chunk. Errors and findings in text then have that name,
     /// and `.sysml` or `.kerml` at its end tells the notation. Text without either is read as whichever fits.
     pub fn name_input(&mut self, name: &str) {
-        #[cfg(feature = "text")]
-        {
-            self.destination.memory.text.present_name = Some(name.into());
-        }
-        #[cfg(not(feature = "text"))]
-        let _ = name;
+        self.destination.memory.input_name = Some(name.into());
     }
 
     /// Takes the next chunk of the present input.
@@ -151,8 +146,7 @@ impl Loader {
         self.attempt(Input::end)?;
         self.input = None;
         self.forecast = None;
-        #[cfg(feature = "text")]
-        self.destination.memory.text.present_name.take();
+        self.destination.memory.input_name = None;
         self.destination.intake.begin_change_set();
         #[cfg(feature = "client")]
         {
@@ -259,8 +253,9 @@ impl Loader {
 
     /// Reads a whole file, or all model files in a folder. An error names the file.
     ///
-    /// In a folder, it takes these at any depth: `.sysml` and `.kerml` files, and those `.json`, `.jsonl` and
-    /// `.msgpack` files that hold elements, each also with `.gz`. It passes over names that begin with a dot.
+    /// In a folder, it takes these at any depth: `.sysml`, `.kerml`, `.sysmlx`, `.kermlx` and `.kpar` files, and those
+    /// `.json`, `.jsonl`, `.msgpack`, `.xmi` and `.xml` files that hold elements, each also with `.gz`. It passes over
+    /// names that begin with a dot, but for a `.project.json` at the top.
     #[cfg(feature = "fs")]
     pub fn read_path(&mut self, path: impl AsRef<std::path::Path>) -> Result<(), Error> {
         let files = self.attempt(|_, _| Self::files_at(path.as_ref()))?;
@@ -301,11 +296,17 @@ impl Loader {
         self.destination.intake.has_met_changes
     }
 
-    /// Whether an input so far was text. The npm package then fetches what reads that.
-    #[cfg(feature = "text")]
+    /// Says that the code for text, XMI, SysON's storage and archives arrives only with the library's outline, as in
+    /// the npm package. Such input is then held until that is installed.
     #[doc(hidden)]
-    pub fn has_met_text(&self) -> bool {
-        !self.destination.memory.text.is_empty()
+    pub fn wait_for_outline(&mut self) {
+        self.destination.memory.waits_for_outline = true;
+    }
+
+    /// Whether an input so far waits for the outline.
+    #[doc(hidden)]
+    pub fn is_waiting(&self) -> bool {
+        self.destination.memory.is_waiting()
     }
 
     /// Ends the present input, if one was begun, and gives the model.
@@ -313,6 +314,7 @@ impl Loader {
         if self.input.is_some() || self.failure.is_some() {
             self.end_input()?;
         }
+        self.destination.end_inputs()?;
         let options = self.destination.intake.options;
         let (dataset, timeline) = self.destination.intake.finish();
         let mut context = Context::new(dataset);

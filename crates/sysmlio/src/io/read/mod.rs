@@ -6,10 +6,12 @@
 //! | Module | Does |
 //! |---|---|
 //! | [`loader`] or [`stream`] | Takes it from the user. The first builds a model, and the second forgets each batch |
-//! | [`input`] | Undoes gzip and UTF-16 |
+//! | [`input`] | Undoes gzip and UTF-16. It leaves a zip archive to `archive`, which makes an input of each model file |
 //! | [`carry`] | Joins the item that straddles two chunks |
 //! | [`destination`] | Makes room in the store, and calls the format's reader |
 
+#[cfg(feature = "archive")]
+mod archive;
 pub(crate) mod buffer;
 mod carry;
 mod destination;
@@ -19,8 +21,9 @@ mod forecast;
 #[cfg(feature = "gzip")]
 mod gzip;
 mod input;
-
 mod loader;
+#[cfg(any(feature = "archive", feature = "fs"))]
+mod model_files;
 mod options;
 #[cfg(not(target_family = "wasm"))]
 mod pipeline;

@@ -24,8 +24,8 @@ const MAX_SHAPE_BYTES: usize = 2 << 20;
 ///
 /// Its elements stand alone: references give ids and resolve to nothing, so derived values that the
 /// input does not supply are not available. Repeated ids are not merged, and deletions count as
-/// warnings. So does a commit that does not follow the one before it. SysML or KerML text is kept whole, and
-/// gives all its elements at its end.
+/// warnings. So does a commit that does not follow the one before it. Text, SysON's storage and archives are
+/// kept whole, and give all their elements at their end. XMI gives each element after those that it owns.
 ///
 /// ```
 /// let mut names = Vec::new();
@@ -154,6 +154,7 @@ impl Decoder {
 
     fn end_input(&mut self) -> Result<(), Error> {
         self.input.end(&mut self.destination)?;
+        self.destination.end_inputs()?;
         #[cfg(feature = "text")]
         if !self.destination.memory.text.is_empty() {
             let intake = &mut self.destination.intake;

@@ -19,8 +19,8 @@ impl Utf16 {
     /// Tells UTF-16 by its BOM, or by the zero byte of an opening bracket.
     pub fn detect(start: &[u8]) -> Option<Self> {
         let is_big_endian = match start {
-            [0xff, 0xfe, ..] | [b'[' | b'{', 0, ..] => false,
-            [0xfe, 0xff, ..] | [0, b'[' | b'{', ..] => true,
+            [0xff, 0xfe, ..] | [b'[' | b'{' | b'<', 0, ..] => false,
+            [0xfe, 0xff, ..] | [0, b'[' | b'{' | b'<', ..] => true,
             _ => return None,
         };
         Some(Self {

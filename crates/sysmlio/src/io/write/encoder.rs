@@ -4,8 +4,8 @@ use std::fmt;
 use std::io::Write;
 
 use super::full::FullWriter;
-use crate::io::formats::FormatWriter;
-use crate::notation::Dialect;
+use crate::io::formats::{FormatWriter, check_writer};
+use crate::semantics::Context;
 use crate::store::RowId;
 use crate::{Error, ErrorKind, Model, PropertySet, WriteOptions};
 
@@ -31,9 +31,39 @@ enum Stage {
     /// A full export can be refused, which only [`Encoder::next_chunk`] can report. So it begins there.
     BeforeFull(Vec<RowId>, WriteOptions),
     WritingFull(Box<FullWriter>),
-    /// Text can be refused too. It is one chunk.
-    BeforeText(Dialect),
+    /// Text, XMI and archives can be refused too.
+    BeforeTree(WriteOptions),
+    #[cfg(feature = "xmi")]
+    WritingXmi(Box<super::xmi::XmiOutput>),
     Done,
+}
+
+/// Writes a text or an archive, which is one chunk, or begins XMI. Returns the stage after that.
+// It is not inlined, so that a browser can fetch it with the library's outline.
+#[inline(never)]
+#[cfg_attr(not(feature = "text"), allow(unused_variables, clippy::ptr_arg))]
+fn begin_tree(
+    context: &Context,
+    options: &WriteOptions,
+    out: &mut Vec<u8>,
+) -> Result<Stage, Error> {
+    #[cfg(feature = "text")]
+    if let dialect @ Some(_) = options.format.dialect() {
+        use crate::format::text::writer::{Scope, write};
+
+        for file in write(context, Scope::Model, dialect, false)?.files {
+            out.extend_from_slice(file.text.as_bytes());
+        }
+    }
+    #[cfg(feature = "archive")]
+    if options.format == crate::Format::Kpar {
+        super::archive::write(context, out)?;
+    }
+    #[cfg(feature = "xmi")]
+    if options.format == crate::Format::Xmi {
+        return super::xmi::XmiOutput::new(context, options).map(Stage::WritingXmi);
+    }
+    Ok(Stage::Done)
 }
 
 impl Encoder {
@@ -55,9 +85,9 @@ impl Encoder {
         options: &WriteOptions,
     ) -> Self {
         Self {
-            stage: match (options.format.dialect(), options.properties) {
-                (Some(dialect), _) => Stage::BeforeText(dialect),
-                (_, PropertySet::Full) => Stage::BeforeFull(rows, options.clone()),
+            stage: match options.properties {
+                _ if options.format.is_tree() => Stage::BeforeTree(options.clone()),
+                PropertySet::Full => Stage::BeforeFull(rows, options.clone()),
                 _ => Stage::Writing(FormatWriter::new(
                     model.context(),
                     rows,
@@ -86,12 +116,13 @@ impl Encoder {
                 return self.next_chunk(model, out);
             }
             Stage::WritingFull(writer) => writer.write_chunk(context, out)?,
-            Stage::BeforeText(dialect) => {
-                out.extend_from_slice(
-                    crate::io::formats::whole_text(context, *dialect)?.as_bytes(),
-                );
-                false
+            Stage::BeforeTree(options) => {
+                check_writer(options.format)?;
+                self.stage = begin_tree(context, options, out)?;
+                return self.next_chunk(model, out);
             }
+            #[cfg(feature = "xmi")]
+            Stage::WritingXmi(output) => output.write_chunk(context, out),
             Stage::Done => false,
         };
         if !has_more {

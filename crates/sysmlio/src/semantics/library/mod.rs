@@ -10,6 +10,8 @@
 mod ids;
 mod name_table;
 mod outline;
+#[cfg(any(feature = "archive", feature = "xmi"))]
+pub(crate) mod projects;
 
 use std::sync::OnceLock;
 

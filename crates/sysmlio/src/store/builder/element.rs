@@ -6,7 +6,7 @@ use super::value::intern_id;
 use super::{Expected, Intake, Origin, SourceKind, SourceValue, ValueBuilder};
 use crate::base::finding::Group;
 use crate::base::metamodel::ValueType;
-use crate::store::{Code, Field, Key, Link, ShapeId, Shapes, TypeTag};
+use crate::store::{Code, Field, Key, Link, Row, ShapeId, Shapes, TypeTag};
 use crate::{Class, Error, FindingKind, Property};
 
 /// The names that metaclasses had in earlier versions of the metamodel.
@@ -34,6 +34,30 @@ pub(crate) enum GivenId<'a> {
     Proper(&'a str),
     /// Only under `elementId`, which counts as a repair.
     FromElementId(&'a str),
+    /// A proper one, with the link that [`intern_element_id`] gave for it.
+    #[cfg(any(feature = "syson", feature = "xmi"))]
+    Interned(&'a str, Link),
+}
+
+/// The metaclass that has this name, or had it in an earlier version.
+#[cfg(any(feature = "syson", feature = "xmi"))]
+pub(crate) fn class_by_any_name(name: &str) -> Option<Class> {
+    Class::from_name(name).or_else(|| renamed_class(name))
+}
+
+fn renamed_class(old_name: &str) -> Option<Class> {
+    let (_, class) = RENAMED.iter().find(|(name, _)| *name == old_name)?;
+    Some(*class)
+}
+
+#[inline]
+pub(super) fn intern_element_id(intake: &mut Intake, text: &str) -> Link {
+    let ids = &mut intake.dataset.store.ids;
+    match intern_id(intake.options.scalar, ids, text) {
+        // `Link::NIL` would say that it has no id, so the nil UUID is kept as text.
+        Link::NIL => ids.intern_element_id(text.into()),
+        link => link,
+    }
 }
 
 /// What became of one key and its value.
@@ -105,23 +129,18 @@ impl ElementBuilder {
             Some(name) => self.type_tag(&mut store.shapes, name)?,
             None => TypeTag::MISSING,
         };
-        let id_text = match given_id {
-            GivenId::Missing => None,
-            GivenId::Proper(text) => Some(text),
-            GivenId::FromElementId(text) => {
-                self.repairs.push((FindingKind::IdFromElementId, None));
-                Some(text)
+        if let GivenId::FromElementId(_) = given_id {
+            self.repairs.push((FindingKind::IdFromElementId, None));
+        }
+        let (id_text, id) = match given_id {
+            GivenId::Missing => (None, Link::NIL),
+            GivenId::Proper(text) | GivenId::FromElementId(text) => {
+                (Some(text), intern_element_id(intake, text))
             }
+            #[cfg(any(feature = "syson", feature = "xmi"))]
+            GivenId::Interned(text, link) => (Some(text), link),
         };
-        let id = match id_text {
-            Some(text) => match intern_id(intake.options.scalar, &mut store.ids, text) {
-                // `Link::NIL` would say that it has no id, so the nil UUID is kept as text.
-                Link::NIL => store.ids.intern_element_id(text.into()),
-                link => link,
-            },
-            None => Link::NIL,
-        };
-        let decorations_before = store.ids.decorations.len();
+        let decorations_before = intake.dataset.store.ids.decorations.len();
         Ok(OpenElement {
             builder: self,
             intake,
@@ -136,11 +155,7 @@ impl ElementBuilder {
         if let Some(class) = Class::from_name(name) {
             return Ok(class.into());
         }
-        let without_prefix = name.strip_prefix("sysml:").unwrap_or(name);
-        if let Some(&(_, class)) = RENAMED
-            .iter()
-            .find(|(old_name, _)| *old_name == without_prefix)
-        {
+        if let Some(class) = renamed_class(name.strip_prefix("sysml:").unwrap_or(name)) {
             self.repairs.push((FindingKind::RenamedClass, None));
             return Ok(class.into());
         }
@@ -157,6 +172,12 @@ impl OpenElement<'_> {
             Some(property) => property.into(),
             None => self.other_key(name)?,
         };
+        Ok(self.member_under(key, value))
+    }
+
+    /// Like [`OpenElement::member`], for a key that has been looked up already.
+    #[inline(always)]
+    pub fn member_under<V: SourceValue>(&mut self, key: Key, value: V) -> MemberOutcome {
         let Self {
             builder,
             intake,
@@ -171,11 +192,11 @@ impl OpenElement<'_> {
             .is_none_or(|property| property == Property::ElementId);
         if may_repeat_id && id_text.is_some_and(|id| value.is_text(id)) {
             intake.draft.put_constant(key, Code::OwnId);
-            return Ok(MemberOutcome::RepeatsId(key));
+            return MemberOutcome::RepeatsId(key);
         }
         let expected = tag.declaration(key).map(Expected::from);
         if intake.skips(*tag, key) && !is_text_for_other_type(expected, value) {
-            return Ok(MemberOutcome::Dropped);
+            return MemberOutcome::Dropped;
         }
 
         let field = builder
@@ -186,17 +207,17 @@ impl OpenElement<'_> {
         for &kind in &builder.values.repairs {
             builder.repairs.push((kind, Some(key)));
         }
-        Ok(MemberOutcome::Stored {
+        MemberOutcome::Stored {
             field,
             expected,
             repairs: first_repair..builder.repairs.len() as u32,
-        })
+        }
     }
 
     /// The key for a name that no property has: a capitalized property of the metaclass, or else an
     /// unknown key.
     #[inline]
-    fn other_key(&mut self, name: &str) -> Result<Key, Error> {
+    pub(super) fn other_key(&mut self, name: &str) -> Result<Key, Error> {
         if name.as_bytes().first().is_some_and(u8::is_ascii_uppercase) {
             let lowered = &mut self.builder.scratch;
             lowered.clear();
@@ -225,33 +246,35 @@ impl OpenElement<'_> {
 
     /// Logs the repairs and adds the element.
     #[inline]
-    pub fn finish(self, origin: Origin) -> Result<BuiltRow, Error> {
-        let Self {
-            builder,
-            intake,
-            tag,
-            id,
-            decorations_before,
-            ..
-        } = self;
-        for &key in &intake.draft.repeated {
-            builder.repairs.push((FindingKind::DuplicateKey, Some(key)));
-        }
-        let has_decorations = intake.dataset.store.ids.decorations.len() > decorations_before;
-        let shapes_before = intake.dataset.store.shapes.count();
-        let row = intake.finish_draft(tag, id)?;
-
-        builder.groups.clear();
-        for &(kind, key) in &builder.repairs {
-            builder.groups.push(intake.dataset.note(kind, row, key));
-        }
-        intake.add(row, origin)?;
+    pub fn finish(mut self, origin: Origin) -> Result<BuiltRow, Error> {
+        let store = &self.intake.dataset.store;
+        let has_decorations = store.ids.decorations.len() > self.decorations_before;
+        let shapes_before = store.shapes.count();
+        let row = self.finish_row()?;
+        self.intake.add(row, origin)?;
         Ok(BuiltRow {
-            tag,
+            tag: self.tag,
             shape: row.shape,
             is_first_of_shape: row.shape.index() >= shapes_before,
             has_decorations,
         })
+    }
+
+    /// Logs the repairs and makes the row, which the caller must add.
+    #[inline(always)]
+    pub(super) fn finish_row(&mut self) -> Result<Row, Error> {
+        let Self {
+            builder, intake, ..
+        } = self;
+        for &key in &intake.draft.repeated {
+            builder.repairs.push((FindingKind::DuplicateKey, Some(key)));
+        }
+        let row = intake.finish_draft(self.tag, self.id)?;
+        builder.groups.clear();
+        for &(kind, key) in &builder.repairs {
+            builder.groups.push(intake.dataset.note(kind, row, key));
+        }
+        Ok(row)
     }
 }
 

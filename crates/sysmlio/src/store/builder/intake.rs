@@ -206,6 +206,16 @@ impl Intake {
         Ok(())
     }
 
+    /// Adds a row that was counted already, at a place from [`Dataset::reserve_row`].
+    #[cfg(any(feature = "syson", feature = "xmi"))]
+    #[inline]
+    pub fn place_at(&mut self, reserved: RowId, row: Row) {
+        match self.dataset.store.ids.row(row.id) {
+            Some(earlier) => self.merge(earlier, row.id, row.shape, row.start, Origin::Plain),
+            None => self.dataset.restore_row(reserved, row),
+        }
+    }
+
     /// Adds the deferred rows, which were counted already.
     #[inline(always)]
     pub fn place_deferred<K: Kernel>(&mut self, kernel: K) {

@@ -8,6 +8,7 @@
 //! |---|---|
 //! | [`ElementBuilder`] | Makes one row. Repairs old names of metaclasses, capitalized keys and repeated keys |
 //! | [`ValueBuilder`] | Stores one value. Repairs one of the wrong form, such as `"true"` for a boolean |
+//! | `nested` | Feeds those two from a format that nests its elements, and adds the owners |
 //! | [`Intake`] | Adds rows to the dataset. Limits their number, merges copies, applies deletions and orders commits |
 //!
 //! Invariants: every repair is logged as a warning, and a value that no repair can make fit is kept
@@ -21,6 +22,8 @@ mod ancestry;
 pub(crate) mod element;
 mod history;
 mod intake;
+#[cfg(any(feature = "syson", feature = "xmi"))]
+pub(crate) mod nested;
 mod options;
 mod source;
 #[cfg(test)]

@@ -8,6 +8,8 @@ pub struct Limits {
     pub(crate) depth: usize,
     pub(crate) element_bytes: usize,
     pub(crate) elements: u64,
+    pub(crate) archive_entries: u64,
+    pub(crate) unpacked_bytes: u64,
 }
 
 impl Default for Limits {
@@ -16,12 +18,14 @@ impl Default for Limits {
             depth: 256,
             element_bytes: 128 << 20,
             elements: 50_000_000,
+            archive_entries: 65_535,
+            unpacked_bytes: 1 << 30,
         }
     }
 }
 
 impl Limits {
-    /// How deeply arrays and objects may nest. The default is 256.
+    /// How deeply arrays, objects or XML tags may nest. The default is 256.
     pub fn max_depth(self, depth: usize) -> Self {
         Self {
             depth: depth.min(u32::MAX as usize / 2),
@@ -41,6 +45,22 @@ impl Limits {
     /// million.
     pub fn max_elements(self, elements: u64) -> Self {
         Self { elements, ..self }
+    }
+
+    /// How many entries an archive may have, with those of the archives inside it. The default is 65,535.
+    pub fn max_archive_entries(self, archive_entries: u64) -> Self {
+        Self {
+            archive_entries,
+            ..self
+        }
+    }
+
+    /// How many bytes may be unpacked from one archive. The default is 1 GiB.
+    pub fn max_unpacked_bytes(self, unpacked_bytes: u64) -> Self {
+        Self {
+            unpacked_bytes,
+            ..self
+        }
     }
 }
 

@@ -1,0 +1,82 @@
+//! Finds what XMI in the Pilot's form does not hold of a model.
+
+use super::markup;
+use super::writer::{tag_of_content, written_class_name, written_id, written_value};
+use crate::base::finding::Findings;
+use crate::semantics::supplied::{Standing, standing};
+use crate::semantics::{Context, Node, OwnedAs};
+use crate::store::{Cell, Code, Field, Link, Stored};
+use crate::{FindingKind, Property};
+
+// It is not inlined, so that a browser can fetch it with the library's outline.
+#[inline(never)]
+pub(crate) fn find(context: &Context, findings: &mut Findings) {
+    for element in context.nodes() {
+        let mut note = |key: &str| {
+            let class = Some(element.class_name());
+            findings.note(FindingKind::LostValue, class, Some(key), element.id());
+        };
+        if element.id().is_some_and(|id| written_id(id) != id) {
+            note("@id");
+        }
+        if written_class_name(element) != element.class_name() {
+            note("@type");
+        }
+        if let Some((container, _)) = element.container()
+            && tag_of_content(container, element).is_none()
+        {
+            note("owner");
+        }
+        for &field in element.fields() {
+            if !field.code().is_empty() && field.code() != Code::OwnId && is_lost(element, field) {
+                note(element.store().shapes.name(field.key()));
+            }
+        }
+    }
+    for record in context.dataset().records() {
+        let kind = Some(record.kind().name());
+        findings.note(FindingKind::LostElement, kind, None, None);
+    }
+}
+
+fn is_lost(element: Node, field: Field) -> bool {
+    let store = element.store();
+    let Some(slot) = field.slot() else {
+        return !element.tag().understands(field) && store.shapes.name(field.key()) != "@context";
+    };
+    let property = element.declaration_at(slot).property();
+    // Nesting says only what the forest of ownership has. That lacks the elements outside the model, and second owners.
+    let links = || (element.supplied_links(property).iter()).filter(|&link| link != Link::NIL);
+    let container_of = |link| Some(element.context().resolve(link)?.container()?.0);
+    for owned_as in OwnedAs::STORED {
+        if property == owned_as.list_property() {
+            return links().any(|link| container_of(link) != Some(element));
+        }
+        if property == owned_as.pointer_property() {
+            let container = element.container().map(|(container, _)| container);
+            return links().any(|link| !container.is_some_and(|it| it.is_target_of(link)));
+        }
+    }
+    let is_changed = |text: &str| !text.chars().all(markup::is_allowed);
+    // A reference that gives more than an id loses the rest.
+    let is_decorated = |link| store.ids.decorations.pattern(link).is_some();
+    match written_value(element, slot) {
+        Some((_, Cell::Text(text))) => is_changed(text),
+        Some((_, Cell::Texts(texts))) => store.texts.get_all(texts).any(is_changed),
+        Some(_) => links().any(is_decorated),
+        None if property == Property::ElementId => (element.supplied_text(property))
+            .is_some_and(|it| is_changed(it) || element.id().is_none()),
+        None if !element.declaration_at(slot).is_derived() => false,
+        None if property == Property::Owner => element.container().is_none(),
+        None if property == Property::QualifiedName => false,
+        None if is_said_by_nesting(element, property) => false,
+        None => standing(element, slot) == Standing::Source,
+    }
+}
+
+/// Whether this list of an older file names only what stands within `element`.
+fn is_said_by_nesting(element: Node, property: Property) -> bool {
+    let container_of = |link| Some(element.context().resolve(link)?.container()?.0);
+    matches!(property, Property::OwnedElement | Property::OwnedMember)
+        && (element.supplied_links(property).iter()).all(|link| container_of(link) == Some(element))
+}
