@@ -11,6 +11,7 @@ mod suite;
 mod targets;
 mod text;
 mod workload;
+mod xmi;
 
 use std::path::PathBuf;
 
@@ -64,6 +65,9 @@ struct Arguments {
     /// SYSML_PYTHON names a Python that has it
     #[arg(long, value_name = "FOLDER", conflicts_with_all = ["files", "suite", "growth", "semantics"])]
     text: Option<PathBuf>,
+    /// Judge the targets for XMI, on the reference data in this folder
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["files", "suite", "growth", "semantics", "text"])]
+    xmi: Option<PathBuf>,
     /// How often each job is timed
     #[arg(long, default_value_t = 11, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     rounds: usize,
@@ -86,6 +90,9 @@ fn main() -> Result<()> {
     }
     if let Some(data) = &arguments.text {
         return text::run(data, arguments.rounds);
+    }
+    if let Some(data) = &arguments.xmi {
+        return xmi::run(data, arguments.rounds);
     }
     let mut race = Race::new()?;
     match &arguments.suite {

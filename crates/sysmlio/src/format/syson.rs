@@ -128,7 +128,10 @@ impl Reader {
             self.open(intake, self.builder.key(""), node, &mut tasks)?;
             while let Some(task) = tasks.pop() {
                 match task {
-                    Task::Close => self.builder.close(intake)?,
+                    Task::Close => {
+                        self.builder.add_kind_omitted_by_syson();
+                        self.builder.close(intake)?;
+                    }
                     Task::Value(name, value) if is_node(value) => {
                         self.open(intake, self.builder.key(&name), value, &mut tasks)?
                     }

@@ -4,7 +4,7 @@
 use crate::base::Set;
 use crate::base::finding::Findings;
 use crate::base::metamodel::Slot;
-use crate::notation::printer::is_unsaid;
+use crate::notation::printer::{is_bare_default_value, is_unsaid};
 use crate::semantics::supplied::{Standing, standing};
 use crate::semantics::{Context, Node, OwnedAs, library};
 use crate::store::{Code, Field, RowId, Stored};
@@ -118,8 +118,11 @@ impl<'m> Account<'m> {
 
     fn is_lost(&self, element: Node<'m>, field: Field) -> bool {
         let Some(slot) = field.slot() else {
-            return !element.tag().understands(field)
-                && element.store().shapes.name(field.key()) != "@context";
+            return match element.store().shapes.name(field.key()) {
+                "@context" => false,
+                "defaultValue" => !element.contents().any(is_bare_default_value),
+                _ => !element.tag().understands(field),
+            };
         };
         let declaration = element.declaration_at(slot);
         let is_at = |property| element.slot(property) == Some(slot);

@@ -51,6 +51,7 @@ pub(super) struct Document {
     input_name: String,
     /// Whether a root had no id, so that references are paths.
     uses_paths: bool,
+    is_from_syson: bool,
     has_root: bool,
     has_elements: bool,
 }
@@ -76,6 +77,7 @@ impl Document {
             uml_prefixes: Vec::new(),
             input_name: input_name.into(),
             uses_paths: false,
+            is_from_syson: false,
             has_root: false,
             has_elements: false,
         }
@@ -153,7 +155,7 @@ impl Document {
         if self.is_of_model(prefix) || (name == "Namespace" && !self.is_of_uml(prefix)) {
             self.has_elements = true;
             self.uses_paths |= tag.id().is_none();
-            self.open_element(intake, tag, self.builder.key(""), Some(name))
+            self.open_element(intake, tag, self.builder.key(""), name)
         } else if self.is_of_uml(prefix) {
             Err(not_a_model(
                 "this is the XMI of UML or SysML v1, and not of SysML v2",
@@ -179,6 +181,7 @@ impl Document {
                 _ => continue,
             };
             let declaration = format!("{prefix} {value}").to_ascii_lowercase();
+            self.is_from_syson |= declaration.contains("/syson/");
             let mentions = |words: [&str; 2]| words.iter().any(|it| declaration.contains(it));
             let prefixes = if mentions(["/spec/uml", "/uml2/"]) {
                 &mut self.uml_prefixes
@@ -219,7 +222,7 @@ impl Document {
         let written_type = tag.value_for(Purpose::Type).map(split_prefix);
         match (key.value_type(), written_type) {
             (Some(ValueType::Reference(_)), Some((_, name))) => {
-                self.open_element(intake, tag, key, Some(name))
+                self.open_element(intake, tag, key, name)
             }
             _ if matches!(tag.value_for(Purpose::Nil), Some("true" | "1")) => {
                 self.builder.add(key, Meaning::Null, "");
@@ -227,10 +230,10 @@ impl Document {
             }
             // XMI leaves out a metaclass that is the property's own type.
             (Some(ValueType::Reference(class)), None) if tag.attributes().next().is_some() => {
-                self.open_element(intake, tag, key, Some(class.name()))
+                self.open_element(intake, tag, key, class.name())
             }
             (_, Some((prefix, name))) if self.is_of_model(prefix) => {
-                self.open_element(intake, tag, key, Some(name))
+                self.open_element(intake, tag, key, name)
             }
             _ => {
                 self.open_foreign(intake, tag);
@@ -245,26 +248,47 @@ impl Document {
         intake: &mut Intake,
         tag: &Tag,
         key: NestedKey,
-        type_name: Option<&str>,
+        mut type_name: &str,
     ) -> Result<Role, Error> {
+        // Before 2023 there was one metaclass for imports, which were public by default.
+        let has_attribute = |name| tag.attributes().any(|it| it.name == name);
+        let is_old_import = type_name == "Import" && !has_attribute("importedMemberName");
+        if is_old_import {
+            type_name = "NamespaceImport";
+            let log = &mut intake.dataset.log;
+            log.note(
+                FindingKind::RenamedClass,
+                Some(type_name),
+                None,
+                tag.id().map(Into::into),
+            );
+        }
         let position = self.open_tags.last_mut().map_or(0, |outer| {
             let count = &mut outer.child_counts[usize::from(key.name != "ownedRelationship")];
             *count += 1;
             *count - 1
         });
         match tag.id() {
-            Some(id) => self.builder.open(intake, key, type_name, id)?,
+            Some(id) => self.builder.open(intake, key, Some(type_name), id)?,
             None => {
                 let id = self.id_by_position(intake, key, position);
                 let log = &mut intake.dataset.log;
-                log.note(FindingKind::MissingId, type_name, None, Some((&id).into()));
-                self.builder.open(intake, key, type_name, &id)?;
+                log.note(
+                    FindingKind::MissingId,
+                    Some(type_name),
+                    None,
+                    Some((&id).into()),
+                );
+                self.builder.open(intake, key, Some(type_name), &id)?;
             }
         }
         for attribute in tag.attributes() {
             if attribute.purpose == Purpose::Value {
                 self.add_attribute(self.builder.key(attribute.name), attribute.value);
             }
+        }
+        if is_old_import && !has_attribute("visibility") {
+            self.add_attribute(self.builder.key("visibility"), "public");
         }
         Ok(Role::Element)
     }
@@ -374,7 +398,12 @@ impl Document {
         };
         self.names.truncate(closed.name_start);
         match closed.role {
-            Role::Element => return self.builder.close(intake),
+            Role::Element => {
+                if self.is_from_syson {
+                    self.builder.add_kind_omitted_by_syson();
+                }
+                return self.builder.close(intake);
+            }
             Role::Wrapper | Role::Skipped => return Ok(()),
             Role::Value | Role::PartOfValue => self.foreign.close(),
             Role::Done => {}

@@ -3,6 +3,7 @@
 use super::markup;
 use super::writer::{tag_of_content, written_class_name, written_id, written_value};
 use crate::base::finding::Findings;
+use crate::notation::printer::is_bare_default_value;
 use crate::semantics::supplied::{Standing, standing};
 use crate::semantics::{Context, Node, OwnedAs};
 use crate::store::{Cell, Code, Field, Link, Stored};
@@ -42,7 +43,11 @@ pub(crate) fn find(context: &Context, findings: &mut Findings) {
 fn is_lost(element: Node, field: Field) -> bool {
     let store = element.store();
     let Some(slot) = field.slot() else {
-        return !element.tag().understands(field) && store.shapes.name(field.key()) != "@context";
+        return match store.shapes.name(field.key()) {
+            "@context" => false,
+            "defaultValue" => !element.contents().any(is_bare_default_value),
+            _ => !element.tag().understands(field),
+        };
     };
     let property = element.declaration_at(slot).property();
     // Nesting says only what the forest of ownership has. That lacks the elements outside the model, and second owners.

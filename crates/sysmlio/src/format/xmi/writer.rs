@@ -12,6 +12,7 @@ use super::markup::{self, append, attribute, new_line};
 use crate::base::metamodel::{Declaration, Slot, ValueType};
 use crate::base::sorting;
 use crate::format::CHUNK;
+use crate::notation::printer::is_bare_default_value;
 use crate::semantics::library::projects::home_of;
 use crate::semantics::supplied::{Standing, standing};
 use crate::semantics::{Context, Node, OwnedAs};
@@ -165,6 +166,7 @@ impl<'f> XmiWriter<'f> {
     fn open_membership(&mut self, member: Node, out: &mut Vec<u8>) {
         let is_in_type = member.container().is_some_and(|it| it.0.is_a(Class::Type));
         let class = match member.class() {
+            _ if is_bare_default_value(member) => Class::FeatureValue,
             Some(class) if is_in_type && class.is_featured() => Class::FeatureMembership,
             _ => Class::OwningMembership,
         };
@@ -177,6 +179,9 @@ impl<'f> XmiWriter<'f> {
             let id = Uuid::new_v5(&id.uuid_or_name_based(), b"owningMembership").to_string();
             attribute("xmi:id", &id, out);
             attribute("elementId", &id, out);
+        }
+        if class == Class::FeatureValue {
+            attribute("isDefault", "true", out);
         }
         out.push(b'>');
         self.depth += 1;

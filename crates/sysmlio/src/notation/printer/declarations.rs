@@ -469,11 +469,13 @@ impl<'m> Printer<'_, 'm> {
 
     /// Writes `= value` and the like, if the feature has one.
     pub(super) fn feature_value(&mut self, parts: &mut Parts<'m>) {
-        let Some((part, Some(valuation))) = parts
-            .take_via(Class::FeatureValue)
-            .map(|part| (part, part.via))
-        else {
+        let Some(part) = parts.take(&Part::is_value) else {
             return;
+        };
+        let Some(valuation) = part.via else {
+            self.keyword("default");
+            self.space();
+            return self.expression(part.member, Precedence::Conditional);
         };
         self.said(valuation);
         let is_default = self.flag(valuation, Property::IsDefault, "default");
@@ -588,7 +590,5 @@ pub(super) fn is_bounds(part: Part) -> bool {
 }
 
 fn has_value(parts: &Parts) -> bool {
-    parts
-        .find(&|part| part.via_class() == Class::FeatureValue)
-        .is_some()
+    parts.find(&Part::is_value).is_some()
 }

@@ -69,11 +69,17 @@ impl<'m> Operation<'m> {
         self.arguments.get(position)?.0
     }
 
-    /// The piece for what it names. Some tools give that only as the value of `property`.
+    /// The piece for what it names. Some tools give that only as the value of `property`, or as a `member`.
     fn name(&self, expression: Node<'m>, property: Property) -> Piece<'m> {
         match self.named {
             Some(relationship) => Piece::Target(relationship, target_of(relationship)),
-            None => Piece::Target(expression, known_links(expression, property).first()),
+            None => {
+                let member = || expression.supplied_link(Property::Member);
+                let is_outside =
+                    |&link: &Link| !expression.contents().any(|it| it.is_target_of(link));
+                let target = known_links(expression, property).first();
+                Piece::Target(expression, target.or_else(|| member().filter(is_outside)))
+            }
         }
     }
 }
@@ -181,7 +187,7 @@ impl<'m> Printer<'_, 'm> {
             } else if let Some(parameter) = part.member.filter(|it| it.is_a(Class::Feature)) {
                 self.said_part(part);
                 let mut inside = Parts::of(parameter);
-                if let Some(valuation) = inside.take_via(Class::FeatureValue) {
+                if let Some(valuation) = inside.take(&Part::is_value) {
                     self.said_part(valuation);
                     let redefinition = inside.take_via(Class::Redefinition).and_then(|it| it.via);
                     operation.arguments.push((valuation.member, redefinition));

@@ -2,7 +2,7 @@
 
 pub(super) use crate::semantics::names::has_declared_name as has_name;
 use crate::semantics::{Answer, Links, Node, OwnedAs};
-use crate::store::{Link, Stored};
+use crate::store::{Cell, Link, Stored};
 use crate::{Class, Property};
 
 /// One relationship that an element owns, with its member if it is a membership that owns one. A file
@@ -48,6 +48,14 @@ impl<'m> Part<'m> {
     /// Whether it is a parameter other than the result.
     pub fn is_parameter(self) -> bool {
         self.via_class() == Class::ParameterMembership && self.member.is_some()
+    }
+
+    /// Whether it gives its owner a value.
+    pub fn is_value(self) -> bool {
+        match self.via {
+            Some(via) => via.is_a(Class::FeatureValue),
+            None => self.member.is_some_and(is_bare_default_value),
+        }
     }
 
     /// Whether it names an element in the way that an expression does: without owning it, or as a chain.
@@ -126,6 +134,12 @@ impl<'m> Parts<'m> {
         });
         taken
     }
+}
+
+/// Whether its owner holds it as `defaultValue`, which older files of Ansys have in place of a `FeatureValue`.
+pub(crate) fn is_bare_default_value(element: Node) -> bool {
+    let value = (element.container()).and_then(|(owner, _)| owner.cell_named("defaultValue"));
+    matches!(value, Some(Cell::Link(link)) if element.is_target_of(link))
 }
 
 /// Whether an element is no part of any text, since a reader adds it or a rule implies it.

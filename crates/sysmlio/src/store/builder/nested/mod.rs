@@ -189,6 +189,22 @@ impl NestedBuilder {
         });
     }
 
+    /// Gives the innermost open element the `kind` that SysON leaves out, which is the first in the alphabet.
+    pub fn add_kind_omitted_by_syson(&mut self) {
+        let Some(element) = self.open.last() else {
+            return;
+        };
+        let kind = match element.class {
+            _ if element.properties.contains(Property::Kind) => return,
+            Class::RequirementConstraintMembership => "assumption",
+            Class::StateSubactionMembership => "do",
+            Class::TransitionFeatureMembership => "effect",
+            Class::TriggerInvocationExpression => "after",
+            _ => return,
+        };
+        self.add(self.key(Property::Kind.name()), Meaning::Text, kind);
+    }
+
     /// Makes the row of the innermost open element.
     pub fn close(&mut self, intake: &mut Intake) -> Result<(), Error> {
         let Some(element) = self.open.pop() else {
