@@ -162,7 +162,7 @@ impl Reader {
         };
         let class = node.member("eClass").and_then(JsonNode::text);
         let type_name = class.as_deref().and_then(|class| class.rsplit(':').next());
-        let opened = self.builder.open(intake, key, type_name, &id);
+        let opened = self.builder.open(intake, key, type_name, &id, None);
         opened.map_err(|error| error.at(node.span().start as u64))?;
 
         tasks.push(Task::Close);

@@ -96,6 +96,13 @@ impl Ids {
         Link::new(Form::Plain, number)
     }
 
+    /// Starts to fetch what [`Ids::intern_uuid`] will need for this UUID.
+    #[cfg(feature = "xmi")]
+    #[inline(always)]
+    pub fn prefetch_uuid<K: Kernel>(&self, kernel: K, uuid: &[u8; 16]) {
+        self.uuids.prefetch(kernel, uuid);
+    }
+
     /// Gives each number that was added to `uuids` its entry in `rows`.
     #[inline]
     pub(super) fn cover_new_numbers(&mut self) {

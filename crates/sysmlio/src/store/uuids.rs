@@ -53,6 +53,12 @@ impl Uuids {
         )
     }
 
+    #[cfg(feature = "xmi")]
+    #[inline(always)]
+    pub fn prefetch<K: Kernel>(&self, kernel: K, uuid: &[u8; 16]) {
+        kernel.prefetch(self.table.home_address(hash(self.seeds, uuid)));
+    }
+
     /// Interns UUIDs that are not nil, and puts each one's number into `numbers`.
     #[inline(always)]
     pub fn intern_all<K: Kernel, T>(

@@ -10,8 +10,9 @@ use quick_xml::errors::{Error as XmlError, SyntaxError};
 use quick_xml::events::{BytesDecl, Event};
 
 use super::document::Document;
+use super::plain_tags::{PlainTags, Scan, TagKind};
 use super::tag::{TagReader, explain};
-use crate::base::simd::{self, Kernel, Task};
+use crate::base::simd;
 use crate::store::Intake;
 use crate::{Error, ErrorKind};
 
@@ -60,6 +61,7 @@ impl Position {
 pub(crate) struct XmiDecoder {
     document: Document,
     tags: TagReader,
+    plain_tags: PlainTags,
     /// Where the bytes begin that have not been consumed.
     position: Position,
     /// The declared encoding, unless that agrees with UTF-8. Only ASCII means the same in both.
@@ -73,6 +75,7 @@ impl XmiDecoder {
         Box::new(Self {
             document: Document::new(input_name.unwrap_or_default()),
             tags: TagReader::default(),
+            plain_tags: PlainTags::default(),
             position: Position::default(),
             other_encoding: None,
         })
@@ -127,12 +130,13 @@ impl XmiDecoder {
         if self.position.offset == 0 && bytes.starts_with(BOM) {
             *consumed = BOM.len();
         }
+        let valid_text = str::from_utf8(bytes).unwrap_or_else(|_| {
+            let mut chunks = bytes.utf8_chunks();
+            chunks.next().map_or("", |first| first.valid())
+        });
         let mut reader = reader_within_document();
         loop {
-            let start = match self.document.is_in_text() {
-                true => *consumed,
-                false => simd::dispatch(intake.options.scalar, SkipSpace(bytes, *consumed)),
-            };
+            let start = self.read_plain_tags(intake, valid_text, consumed)?;
             *reader.get_mut() = &bytes[start..];
             let event = reader.read_event();
             let end = bytes.len() - reader.get_ref().len();
@@ -157,7 +161,47 @@ impl XmiDecoder {
         }
     }
 
-    #[inline]
+    /// Consumes tags for as long as the fast path takes them, and returns where the next event begins.
+    #[inline(never)]
+    fn read_plain_tags(
+        &mut self,
+        intake: &mut Intake,
+        text: &str,
+        consumed: &mut usize,
+    ) -> Result<usize, Error> {
+        while !self.document.is_in_text() {
+            let scan = Scan {
+                bytes: text.as_bytes(),
+                at: *consumed,
+                found: &mut self.plain_tags,
+                ids: &intake.dataset.store.ids,
+            };
+            let other_event = simd::dispatch(intake.options.scalar, scan);
+            for tag in &self.plain_tags.tags {
+                if tag.end - *consumed > intake.options.limits.element_bytes {
+                    return Err(intake.too_large().at(*consumed as u64));
+                }
+                let mut outcome = Ok(());
+                if tag.kind != TagKind::End {
+                    outcome =
+                        (self.document).open_tag(intake, &self.plain_tags.start_tag(tag, text));
+                }
+                if tag.kind != TagKind::Start && outcome.is_ok() {
+                    outcome = self.document.close_tag(intake, &text[tag.name.clone()]);
+                }
+                outcome.map_err(|error| error.shifted(tag.start as u64))?;
+                *consumed = tag.end;
+                if self.document.is_in_text() {
+                    return Ok(*consumed);
+                }
+            }
+            if let Some(start) = other_event {
+                return Ok(start);
+            }
+        }
+        Ok(*consumed)
+    }
+
     fn read_event(&mut self, intake: &mut Intake, event: Event) -> Result<(), Error> {
         let document = &mut self.document;
         match event {
@@ -231,16 +275,4 @@ fn other_encoding(declaration: &BytesDecl) -> Option<String> {
     // UTF-16 has been turned into UTF-8 by now.
     let agrees = upper_case.starts_with("UTF") || upper_case.ends_with("ASCII");
     (!agrees).then(|| name.into_owned())
-}
-
-/// Indentation is a quarter of the Pilot's files.
-struct SkipSpace<'b>(&'b [u8], usize);
-
-impl Task for SkipSpace<'_> {
-    type Output = usize;
-
-    #[inline(always)]
-    fn run<K: Kernel>(self, kernel: K) -> usize {
-        kernel.skip_whitespace(self.0, self.1)
-    }
 }

@@ -129,7 +129,7 @@ impl Document {
             child_counts: [0; 2],
         });
         self.names.push_str(tag.name);
-        self.count_bytes(intake, tag.length())
+        self.count_bytes(intake, tag.length)
     }
 
     #[inline]
@@ -214,8 +214,8 @@ impl Document {
                 true => self.add_reference(key, address),
                 false => self.builder.add(key, Meaning::Address, address),
             }
-            for attribute in tag.attributes().filter(|it| it.purpose == Purpose::Value) {
-                self.skip(intake, attribute.name);
+            for (name, _) in tag.values() {
+                self.skip(intake, name);
             }
             return Ok(Role::Done);
         }
@@ -268,8 +268,11 @@ impl Document {
             *count += 1;
             *count - 1
         });
-        match tag.id() {
-            Some(id) => self.builder.open(intake, key, Some(type_name), id)?,
+        let id = tag.id();
+        match id {
+            Some(id) => self
+                .builder
+                .open(intake, key, Some(type_name), id, tag.uuid)?,
             None => {
                 let id = self.id_by_position(intake, key, position);
                 let log = &mut intake.dataset.log;
@@ -279,13 +282,16 @@ impl Document {
                     None,
                     Some((&id).into()),
                 );
-                self.builder.open(intake, key, Some(type_name), &id)?;
+                self.builder.open(intake, key, Some(type_name), &id, None)?;
             }
         }
-        for attribute in tag.attributes() {
-            if attribute.purpose == Purpose::Value {
-                self.add_attribute(self.builder.key(attribute.name), attribute.value);
-            }
+        match tag.value_for(Purpose::ElementId) {
+            None => {}
+            same if same == id => self.builder.repeat_id(),
+            Some(other) => self.add_attribute(self.builder.key("elementId"), other),
+        }
+        for (name, value) in tag.values() {
+            self.add_attribute(self.builder.key(name), value);
         }
         if is_old_import && !has_attribute("visibility") {
             self.add_attribute(self.builder.key("visibility"), "public");

@@ -3,6 +3,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | [`decoder`] | Has quick-xml cut a chunk into events, and says where an error is |
+//! | [`plain_tags`] | Takes the usual tags without quick-xml, for speed |
 //! | [`tag`] | Sorts the attributes of a tag |
 //! | [`document`] | Decides what each tag stands for, and feeds the row builder |
 //! | [`addresses`] | Turns what a reference says into an id |
@@ -15,6 +16,7 @@ mod document;
 mod foreign;
 mod losses;
 mod markup;
+mod plain_tags;
 mod tag;
 pub(crate) mod writer;
 

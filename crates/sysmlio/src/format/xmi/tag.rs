@@ -23,28 +23,25 @@ pub(super) enum Purpose {
     Nil,
     /// It is about the XML, as a namespace is, and says nothing of the model.
     Markup,
-    /// It gives a value.
+    /// `elementId`, which is a value too.
+    ElementId,
+    /// It gives any other value.
     Value,
 }
 
 impl Purpose {
-    #[inline]
     fn of(name: &str) -> Self {
-        match name {
-            "xsi:type" => Self::Type,
-            "xmi:id" => Self::Id,
-            "elementId" => Self::Value,
-            "href" => Self::Target,
-            "xmlns" => Self::Markup,
-            _ => match split_prefix(name) {
-                ("", _) => Self::Value,
-                ("xmlns", _) | (_, "schemaLocation") | ("xmi", "version") => Self::Markup,
-                (_, "type") => Self::Type,
-                (_, "id") => Self::Id,
-                (_, "idref") => Self::Target,
-                (_, "nil") => Self::Nil,
-                _ => Self::Value,
-            },
+        match split_prefix(name) {
+            ("", "elementId") => Self::ElementId,
+            ("", "href") => Self::Target,
+            ("", "xmlns") | ("xmlns", _) => Self::Markup,
+            ("", _) => Self::Value,
+            (_, "schemaLocation") | ("xmi", "version") => Self::Markup,
+            (_, "type") => Self::Type,
+            (_, "id") => Self::Id,
+            (_, "idref") => Self::Target,
+            (_, "nil") => Self::Nil,
+            _ => Self::Value,
         }
     }
 }
@@ -52,6 +49,9 @@ impl Purpose {
 /// The prefix of a name, which may be empty, and the rest.
 #[inline]
 pub(super) fn split_prefix(name: &str) -> (&str, &str) {
+    if let Some(rest) = name.strip_prefix("sysml:") {
+        return ("sysml", rest);
+    }
     match name.bytes().position(|byte| byte == b':') {
         Some(colon) => (&name[..colon], &name[colon + 1..]),
         None => ("", name),
@@ -59,10 +59,10 @@ pub(super) fn split_prefix(name: &str) -> (&str, &str) {
 }
 
 /// Where an attribute lies in a tag's text.
-struct Spans {
-    name: Range<usize>,
-    value: Range<usize>,
-    purpose: Purpose,
+pub(super) struct Spans {
+    pub name: Range<usize>,
+    pub value: Range<usize>,
+    pub purpose: Purpose,
 }
 
 #[derive(Clone, Copy)]
@@ -74,9 +74,13 @@ pub(super) struct Attribute<'t> {
 
 pub(super) struct Tag<'t> {
     pub name: &'t str,
-    start: &'t BytesStart<'t>,
-    spans: &'t [Spans],
-    text: &'t str,
+    /// How many bytes it takes in the input, without its brackets.
+    pub length: usize,
+    /// Its `xmi:id`, if that has been found to be a UUID in lower case.
+    pub uuid: Option<[u8; 16]>,
+    pub spans: &'t [Spans],
+    /// What `spans` are parts of.
+    pub text: &'t str,
 }
 
 /// Its buffers are reused from tag to tag.
@@ -87,7 +91,6 @@ pub(super) struct TagReader {
 }
 
 impl TagReader {
-    #[inline]
     pub fn read<'t>(&'t mut self, start: &'t BytesStart<'t>) -> Result<Tag<'t>, Error> {
         let name = start.name().0;
         if name.is_empty() {
@@ -96,7 +99,8 @@ impl TagReader {
         self.decode_attributes(start)?;
         Ok(Tag {
             name,
-            start,
+            length: start.len(),
+            uuid: None,
             spans: &self.spans,
             text: &self.decoded,
         })
@@ -129,11 +133,6 @@ impl TagReader {
 }
 
 impl<'t> Tag<'t> {
-    /// How many bytes it takes in the input, without its brackets.
-    pub fn length(&self) -> usize {
-        self.start.len()
-    }
-
     #[inline]
     pub fn attributes(&self) -> impl Iterator<Item = Attribute<'t>> + use<'t> {
         let text = self.text;
@@ -142,6 +141,14 @@ impl<'t> Tag<'t> {
             value: &text[spans.value.clone()],
             purpose: spans.purpose,
         })
+    }
+
+    /// Those with [`Purpose::Value`].
+    #[inline(always)]
+    pub fn values(&self) -> impl Iterator<Item = (&'t str, &'t str)> + use<'t> {
+        let text = self.text;
+        let spans = self.spans.iter().filter(|it| it.purpose == Purpose::Value);
+        spans.map(move |spans| (&text[spans.name.clone()], &text[spans.value.clone()]))
     }
 
     /// The value of its first attribute for this purpose.
@@ -154,8 +161,7 @@ impl<'t> Tag<'t> {
     /// Its `xmi:id`, or else its `elementId`.
     #[inline]
     pub fn id(&self) -> Option<&'t str> {
-        let element_id = || self.attributes().find(|it| it.name == "elementId");
-        (self.value_for(Purpose::Id)).or_else(|| Some(element_id()?.value))
+        (self.value_for(Purpose::Id)).or_else(|| self.value_for(Purpose::ElementId))
     }
 }
 

@@ -34,9 +34,6 @@ pub(crate) enum GivenId<'a> {
     Proper(&'a str),
     /// Only under `elementId`, which counts as a repair.
     FromElementId(&'a str),
-    /// A proper one, with the link that [`intern_element_id`] gave for it.
-    #[cfg(any(feature = "syson", feature = "xmi"))]
-    Interned(&'a str, Link),
 }
 
 /// The metaclass that has this name, or had it in an earlier version.
@@ -100,7 +97,7 @@ pub(crate) struct ElementBuilder {
 /// An element between [`ElementBuilder::begin`] and [`OpenElement::finish`].
 pub(crate) struct OpenElement<'a> {
     builder: &'a mut ElementBuilder,
-    intake: &'a mut Intake,
+    pub(super) intake: &'a mut Intake,
     tag: TypeTag,
     id: Link,
     id_text: Option<&'a str>,
@@ -116,15 +113,8 @@ impl ElementBuilder {
         type_name: Option<&str>,
         given_id: GivenId<'a>,
     ) -> Result<OpenElement<'a>, Error> {
-        debug_assert!(
-            intake.deferred.is_empty(),
-            "deferred rows must be placed first, to keep the order"
-        );
         self.repairs.clear();
-        self.values.scalar = intake.options.scalar;
         let store = &mut intake.dataset.store;
-        intake.draft.begin(store);
-
         let tag = match type_name {
             Some(name) => self.type_tag(&mut store.shapes, name)?,
             None => TypeTag::MISSING,
@@ -137,18 +127,46 @@ impl ElementBuilder {
             GivenId::Proper(text) | GivenId::FromElementId(text) => {
                 (Some(text), intern_element_id(intake, text))
             }
-            #[cfg(any(feature = "syson", feature = "xmi"))]
-            GivenId::Interned(text, link) => (Some(text), link),
         };
-        let decorations_before = intake.dataset.store.ids.decorations.len();
-        Ok(OpenElement {
+        Ok(self.open(intake, tag, id, id_text))
+    }
+
+    /// Begins an element whose metaclass and id need no repair.
+    #[cfg(any(feature = "syson", feature = "xmi"))]
+    #[inline(always)]
+    pub(super) fn begin_known<'a>(
+        &'a mut self,
+        intake: &'a mut Intake,
+        class: Class,
+        id: Link,
+        id_text: &'a str,
+    ) -> OpenElement<'a> {
+        self.repairs.clear();
+        self.open(intake, class.into(), id, Some(id_text))
+    }
+
+    #[inline(always)]
+    fn open<'a>(
+        &'a mut self,
+        intake: &'a mut Intake,
+        tag: TypeTag,
+        id: Link,
+        id_text: Option<&'a str>,
+    ) -> OpenElement<'a> {
+        debug_assert!(
+            intake.deferred.is_empty(),
+            "deferred rows must be placed first, to keep the order"
+        );
+        self.values.scalar = intake.options.scalar;
+        intake.draft.begin(&intake.dataset.store);
+        OpenElement {
+            decorations_before: intake.dataset.store.ids.decorations.len(),
             builder: self,
             intake,
             tag,
             id,
             id_text,
-            decorations_before,
-        })
+        }
     }
 
     fn type_tag(&mut self, shapes: &mut Shapes, name: &str) -> Result<TypeTag, Error> {

@@ -38,12 +38,6 @@ pub(crate) trait SourceValue: Copy {
     /// The id, as a text, if this is a reference that has nothing but an id.
     fn plain_reference(self) -> Option<Self>;
 
-    /// The link, if this is a reference whose id the reader has interned already.
-    #[inline(always)]
-    fn interned_link(self) -> Option<Link> {
-        None
-    }
-
     /// A link that keeps everything, if this is a reference with more to it than an id. `intern`
     /// gives the link for an id alone, and `scratch` is a buffer.
     fn decorated_reference(

@@ -275,9 +275,6 @@ impl ValueBuilder {
     /// Interns one reference, in any of its forms. It pushes no word.
     #[inline]
     pub fn link<V: SourceValue>(&mut self, store: &mut Store, value: V) -> Option<Link> {
-        if let Some(link) = value.interned_link() {
-            return Some(link);
-        }
         match value.plain_reference() {
             Some(id) => Some(intern_id(
                 self.scalar,

@@ -44,7 +44,7 @@ impl HeldKey {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn equals(self, other: Self, texts: &str) -> bool {
         match (self, other) {
             (Self::Property(left), Self::Property(right)) => left == right,
@@ -76,7 +76,7 @@ pub(super) struct Member {
     pub key: HeldKey,
     pub meaning: Meaning,
     pub text: Span,
-    /// For a reference, its link if that is known already, and otherwise [`Link::NIL`].
+    /// The link of an owned relationship or related element, if that is known already. Otherwise [`Link::NIL`].
     pub link: Link,
     /// Whether it is a list even if its key has no other item.
     pub is_item: bool,
@@ -170,11 +170,6 @@ impl SourceValue for Value<'_> {
     #[inline(always)]
     fn plain_reference(self) -> Option<Self> {
         self.means(Meaning::Reference).then_some(self)
-    }
-
-    #[inline(always)]
-    fn interned_link(self) -> Option<Link> {
-        Some(self.members[0].link).filter(|&link| link != Link::NIL && !self.is_list)
     }
 
     fn decorated_reference(

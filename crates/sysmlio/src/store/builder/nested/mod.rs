@@ -17,7 +17,7 @@ use super::{ElementBuilder, GivenId, Intake, Origin};
 use crate::base::json_text::Number;
 use crate::base::metamodel::{Declaration, ValueType};
 use crate::base::sorting;
-use crate::store::{Link, RowId};
+use crate::store::{Code, Link, RowId, Word};
 use crate::{Class, Error, Property};
 
 /// A key of the innermost open element.
@@ -69,7 +69,12 @@ impl PropertySet {
 }
 
 struct Open {
+    /// `None` also where `class` says it all.
     type_name: Option<Span>,
+    /// Whether its metaclass has its present name, and `link` is known.
+    needs_no_repair: bool,
+    /// Whether its `elementId` repeats its id, as it does nearly always.
+    repeats_id: bool,
     /// The metaclass by which its keys are understood.
     class: Class,
     id: Span,
@@ -93,6 +98,8 @@ pub(crate) struct NestedBuilder {
     open: Vec<Open>,
     members: Vec<Member>,
     texts: String,
+    /// A buffer for one list.
+    links: Vec<Word>,
 }
 
 impl NestedBuilder {
@@ -102,9 +109,13 @@ impl NestedBuilder {
     }
 
     /// Looks a key up for the innermost open element.
-    #[inline]
+    #[inline(always)]
     pub fn key<'a>(&self, name: &'a str) -> NestedKey<'a> {
-        let property = Property::from_name(name);
+        let property = match name {
+            "ownedRelationship" => Some(Property::OwnedRelationship),
+            "ownedRelatedElement" => Some(Property::OwnedRelatedElement),
+            _ => Property::from_name(name),
+        };
         let declared = |property| self.open.last()?.class.declaration(property);
         NestedKey {
             name,
@@ -113,7 +124,8 @@ impl NestedBuilder {
         }
     }
 
-    /// Opens an element, which stands under `key` in the innermost open one, if there is any.
+    /// Opens an element, which stands under `key` in the innermost open one, if there is any. `uuid` is the value
+    /// of `id`, if the reader has parsed that already.
     #[inline]
     pub fn open(
         &mut self,
@@ -121,26 +133,36 @@ impl NestedBuilder {
         key: NestedKey,
         type_name: Option<&str>,
         id: &str,
+        uuid: Option<[u8; 16]>,
     ) -> Result<(), Error> {
         intake.count_one()?;
-        let (link, reserved_row) = match intake.is_stream() {
-            true => (Link::NIL, None),
-            false => (
-                intern_element_id(intake, id),
-                Some(intake.dataset.reserve_row()),
-            ),
+        let link = match uuid {
+            _ if intake.is_stream() => Link::NIL,
+            Some(uuid) if uuid != [0; 16] => intake.dataset.store.ids.intern_uuid(&uuid),
+            _ => intern_element_id(intake, id),
         };
-        let class = type_name.and_then(class_by_any_name);
+        let reserved_row = (!intake.is_stream()).then(|| intake.dataset.reserve_row());
+        let present_class = type_name.and_then(Class::from_name);
+        let class = present_class.or_else(|| class_by_any_name(type_name?));
+        let needs_no_repair = present_class.is_some() && link != Link::NIL;
         // The id is part of the owner's texts, which list it.
         let id = Span::pushed(id, &mut self.texts);
         let mut owner_property = Property::Owner;
         if let Some(owner) = self.open.last() {
             owner_property = property_for_owner(owner.class, key.property, class);
-            self.push_member(key, Meaning::Reference, id, link);
+            let is_stored_list = matches!(
+                key.property,
+                Some(Property::OwnedRelationship | Property::OwnedRelatedElement)
+            ) && key.declaration.is_some();
+            let listed_link = if is_stored_list { link } else { Link::NIL };
+            self.push_member(key, Meaning::Reference, id, listed_link);
         }
         let first_text = self.texts.len();
+        let type_name = type_name.filter(|_| !needs_no_repair);
         self.open.push(Open {
             type_name: type_name.map(|name| Span::pushed(name, &mut self.texts)),
+            needs_no_repair,
+            repeats_id: false,
             class: class.unwrap_or(Class::Relationship),
             id,
             link,
@@ -162,7 +184,16 @@ impl NestedBuilder {
         self.push_member(key, meaning, text, Link::NIL);
     }
 
+    /// Gives the innermost open element an `elementId` that equals its id.
+    #[cfg(feature = "xmi")]
     #[inline]
+    pub fn repeat_id(&mut self) {
+        if let Some(element) = self.open.last_mut() {
+            element.repeats_id = true;
+        }
+    }
+
+    #[inline(always)]
     fn push_member(&mut self, key: NestedKey, meaning: Meaning, text: Span, link: Link) {
         let Some(element) = self.open.last_mut() else {
             return;
@@ -216,31 +247,51 @@ impl NestedBuilder {
                 member.key.name(texts)
             });
         }
+        let id = element.id.text(texts);
+        let mut open_row = match element.needs_no_repair {
+            true => (self.builder).begin_known(intake, element.class, element.link, id),
+            false => {
+                let type_name = element.type_name.map(|name| name.text(texts));
+                self.builder.begin(intake, type_name, GivenId::Proper(id))?
+            }
+        };
+        if element.repeats_id {
+            let draft = &mut open_row.intake.draft;
+            draft.put_constant(Property::ElementId.into(), Code::OwnId);
+        }
         if let Some(owner) = self.open.last()
             && !element.properties.contains(element.owner_property)
         {
-            self.members.push(Member {
-                key: HeldKey::Property(element.owner_property),
-                meaning: Meaning::Reference,
-                text: owner.id,
-                link: owner.link,
-                is_item: false,
-            });
+            let Intake { dataset, draft, .. } = open_row.intake;
+            let link = match owner.link {
+                Link::NIL => dataset
+                    .store
+                    .ids
+                    .intern_element_id(owner.id.text(texts).into()),
+                link => link,
+            };
+            draft.put_word(
+                &mut dataset.store,
+                element.owner_property.into(),
+                Code::Link,
+                link,
+            );
         }
-
-        let id = match element.link {
-            Link::NIL => GivenId::Proper(element.id.text(texts)),
-            link => GivenId::Interned(element.id.text(texts), link),
-        };
-        let type_name = element.type_name.map(|name| name.text(texts));
-        let mut open_row = self.builder.begin(intake, type_name, id)?;
         let members = &self.members[element.first_member..];
         for items in members.chunk_by(|left, right| left.key.equals(right.key, texts)) {
             let key = match items[0].key {
                 HeldKey::Property(property) => property.into(),
                 HeldKey::Unknown(name) => open_row.other_key(name.text(texts))?,
             };
-            open_row.member_under(key, Value::new(items, texts));
+            if items.iter().all(|item| item.link != Link::NIL) {
+                self.links.clear();
+                self.links
+                    .extend(items.iter().map(|item| Word::from(item.link)));
+                let Intake { dataset, draft, .. } = open_row.intake;
+                draft.put_list(&mut dataset.store, key, Code::Links, &self.links);
+            } else {
+                open_row.member_under(key, Value::new(items, texts));
+            }
         }
         let row = open_row.finish_row()?;
         match element.reserved_row {
