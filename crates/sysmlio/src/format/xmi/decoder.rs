@@ -181,14 +181,13 @@ impl XmiDecoder {
                 if tag.end - *consumed > intake.options.limits.element_bytes {
                     return Err(intake.too_large().at(*consumed as u64));
                 }
-                let mut outcome = Ok(());
-                if tag.kind != TagKind::End {
-                    outcome =
-                        (self.document).open_tag(intake, &self.plain_tags.start_tag(tag, text));
-                }
-                if tag.kind != TagKind::Start && outcome.is_ok() {
-                    outcome = self.document.close_tag(intake, &text[tag.name.clone()]);
-                }
+                let outcome = match tag.kind {
+                    TagKind::End => self.document.close_tag(intake, &text[tag.name.clone()]),
+                    kind => {
+                        let start_tag = self.plain_tags.start_tag(tag, text);
+                        (self.document).open_tag(intake, &start_tag, kind == TagKind::Empty)
+                    }
+                };
                 outcome.map_err(|error| error.shifted(tag.start as u64))?;
                 *consumed = tag.end;
                 if self.document.is_in_text() {
@@ -205,12 +204,8 @@ impl XmiDecoder {
     fn read_event(&mut self, intake: &mut Intake, event: Event) -> Result<(), Error> {
         let document = &mut self.document;
         match event {
-            Event::Start(start) => document.open_tag(intake, &self.tags.read(&start)?),
-            Event::Empty(start) => {
-                let tag = self.tags.read(&start)?;
-                document.open_tag(intake, &tag)?;
-                document.close_tag(intake, tag.name)
-            }
+            Event::Start(start) => document.open_tag(intake, &self.tags.read(&start)?, false),
+            Event::Empty(start) => document.open_tag(intake, &self.tags.read(&start)?, true),
             Event::End(end) => document.close_tag(intake, end.name().as_ref()),
             Event::Text(text) => document.add_text(intake, &text.xml10_content()),
             Event::CData(text) => document.add_text(intake, &text.xml10_content()),

@@ -97,8 +97,14 @@ impl Document {
         !self.text.is_empty() || matches!(self.role(), Some(Role::Value | Role::PartOfValue))
     }
 
+    /// Takes a start tag, or with `is_empty` one that also ends itself.
     #[inline]
-    pub fn open_tag(&mut self, intake: &mut Intake, tag: &Tag) -> Result<(), Error> {
+    pub fn open_tag(
+        &mut self,
+        intake: &mut Intake,
+        tag: &Tag,
+        is_empty: bool,
+    ) -> Result<(), Error> {
         let limit = intake.options.limits.depth;
         if self.open_tags.len() >= limit {
             let message = format!("the tags nest deeper than the limit `max-depth` of {limit}");
@@ -118,6 +124,9 @@ impl Document {
             }
             Some(Role::Skipped) => Role::Skipped,
         };
+        if is_empty && role == Role::Element && tag.length <= intake.options.limits.element_bytes {
+            return self.close_element(intake);
+        }
         let bytes_before = match (role, self.open_tags.last()) {
             (Role::Value | Role::PartOfValue | Role::Done, Some(outer)) => outer.element_bytes,
             _ => 0,
@@ -129,7 +138,11 @@ impl Document {
             child_counts: [0; 2],
         });
         self.names.push_str(tag.name);
-        self.count_bytes(intake, tag.length)
+        self.count_bytes(intake, tag.length)?;
+        match is_empty {
+            true => self.close_tag(intake, tag.name),
+            false => Ok(()),
+        }
     }
 
     #[inline]
@@ -371,11 +384,15 @@ impl Document {
     }
 
     /// Deals with the text before a tag.
-    #[inline]
+    #[inline(always)]
     fn end_text(&mut self, intake: &mut Intake) {
-        if self.text.is_empty() {
-            return;
+        if !self.text.is_empty() {
+            self.place_text(intake);
         }
+    }
+
+    #[cold]
+    fn place_text(&mut self, intake: &mut Intake) {
         match self.role() {
             Some(Role::Value | Role::PartOfValue) => self.foreign.add_text(&self.text),
             Some(Role::Element) => {
@@ -404,12 +421,7 @@ impl Document {
         };
         self.names.truncate(closed.name_start);
         match closed.role {
-            Role::Element => {
-                if self.is_from_syson {
-                    self.builder.add_kind_omitted_by_syson();
-                }
-                return self.builder.close(intake);
-            }
+            Role::Element => return self.close_element(intake),
             Role::Wrapper | Role::Skipped => return Ok(()),
             Role::Value | Role::PartOfValue => self.foreign.close(),
             Role::Done => {}
@@ -422,6 +434,14 @@ impl Document {
             outer.element_bytes = closed.element_bytes;
         }
         Ok(())
+    }
+
+    #[inline]
+    fn close_element(&mut self, intake: &mut Intake) -> Result<(), Error> {
+        if self.is_from_syson {
+            self.builder.add_kind_omitted_by_syson();
+        }
+        self.builder.close(intake)
     }
 
     /// Makes the text so far a value under this name.

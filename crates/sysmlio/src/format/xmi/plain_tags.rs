@@ -102,9 +102,10 @@ impl Task for Scan<'_> {
 fn name_at(bytes: &[u8], start: usize) -> Option<Range<usize>> {
     let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b':';
     let rest = &bytes[start..];
-    // Most names begin with one of these, which is quicker to compare than to scan.
-    let known_length = match rest.first_chunk() {
-        Some(b"ownedRelationshi" | b"ownedRelatedElem") => 16,
+    // Most names are one of these, which is quicker to compare than to scan.
+    let known_length = match rest {
+        _ if rest.starts_with(b"ownedRelationship") => "ownedRelationship".len(),
+        _ if rest.starts_with(b"ownedRelatedElement") => "ownedRelatedElement".len(),
         _ => 0,
     };
     let length = known_length + rest[known_length..].iter().take_while(is_in_name).count();

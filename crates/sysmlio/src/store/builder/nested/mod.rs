@@ -111,16 +111,19 @@ impl NestedBuilder {
     /// Looks a key up for the innermost open element.
     #[inline(always)]
     pub fn key<'a>(&self, name: &'a str) -> NestedKey<'a> {
-        let property = match name {
-            "ownedRelationship" => Some(Property::OwnedRelationship),
-            "ownedRelatedElement" => Some(Property::OwnedRelatedElement),
-            _ => Property::from_name(name),
+        let class = self.open.last().map_or(Class::Element, |it| it.class);
+        // The tables of a single metaclass stay in the cache.
+        let (property, class) = match name {
+            "ownedRelationship" => (Some(Property::OwnedRelationship), Class::Element),
+            "ownedRelatedElement" if class.is_a(Class::Relationship) => {
+                (Some(Property::OwnedRelatedElement), Class::Relationship)
+            }
+            _ => (Property::from_name(name), class),
         };
-        let declared = |property| self.open.last()?.class.declaration(property);
         NestedKey {
             name,
             property,
-            declaration: property.and_then(declared),
+            declaration: property.and_then(|property| class.declaration(property)),
         }
     }
 
