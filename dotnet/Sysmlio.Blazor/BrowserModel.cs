@@ -159,6 +159,10 @@ public sealed class BrowserModel : IAsyncDisposable
     public async Task<IReadOnlyList<JsonElement>> RecordsAsync(CancellationToken cancellationToken = default) =>
         await AskForArrayAsync("records", [], cancellationToken);
 
+    /// <summary>The <c>.project.json</c> of each archive that had one.</summary>
+    public async Task<IReadOnlyList<JsonElement>> ProjectsAsync(CancellationToken cancellationToken = default) =>
+        await AskForArrayAsync("projects", [], cancellationToken);
+
     /// <summary>An object of the program's own classes for each element, a batch at a time.</summary>
     /// <param name="bridge">The classes.</param>
     /// <param name="includeDerived">Also sets the derived properties that the input supplied. None is computed.</param>
@@ -226,6 +230,8 @@ public sealed class BrowserModel : IAsyncDisposable
             ["maxDepth"] = options?.MaxDepth,
             ["maxElementBytes"] = options?.MaxElementBytes,
             ["maxElements"] = options?.MaxElements,
+            ["maxArchiveEntries"] = options?.MaxArchiveEntries,
+            ["maxUnpackedBytes"] = options?.MaxUnpackedBytes,
         };
         return new()
         {

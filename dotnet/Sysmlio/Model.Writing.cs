@@ -7,17 +7,17 @@ public sealed partial class Model
 {
     /// <summary>Replaces a file in one step, or leaves it as it was.</summary>
     /// <param name="path">
-    /// Unless the options name a format, it ends in <c>.json</c>, <c>.jsonl</c>, <c>.msgpack</c>, <c>.sysml</c> or
-    /// <c>.kerml</c>, each also with <c>.gz</c>. It may not be a text that the model was read from.
+    /// Unless the options name a format, its extension does, such as <c>.json</c>, <c>.sysml</c> or <c>.kpar</c>, each
+    /// also with <c>.gz</c>. It may not be a text that the model was read from.
     /// </param>
     /// <param name="options">How to write.</param>
     /// <exception cref="SysmlException">The file cannot be written, or its format cannot be told.</exception>
     public void Save(string path, WriteOptions? options = null) =>
         sysmlio_model_save(Handle, path, WriteOptions.ToNative(options)).OrThrow();
 
-    /// <summary>Saves each root as a text file, and returns the <see cref="Losses"/>.</summary>
+    /// <summary>Saves each root as a file, and returns the <see cref="Losses"/>.</summary>
     /// <param name="folder">It is made if need be.</param>
-    /// <param name="format">SysML or KerML. By default each file is in the notation that it needs.</param>
+    /// <param name="format">SysML, KerML or XMI. By default each file is text in the notation that it needs.</param>
     /// <exception cref="SysmlException">A file cannot be written.</exception>
     public IReadOnlyList<Finding> SaveFolder(string folder, ModelFormat? format = null)
     {

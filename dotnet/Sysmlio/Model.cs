@@ -129,6 +129,10 @@ public sealed partial class Model : IReadOnlyCollection<Element>, IDisposable
     public IReadOnlyList<JsonElement> Records() =>
         Ask(sysmlio_model_records).TakeJson(ResultsJson.Default.JsonElementArray);
 
+    /// <summary>The <c>.project.json</c> of each archive or folder that had one.</summary>
+    public IReadOnlyList<JsonElement> Projects() =>
+        Ask(sysmlio_model_projects).TakeJson(ResultsJson.Default.JsonElementArray);
+
     /// <summary>Finds what contradicts the metamodel or the model itself, beside the warnings of reading.</summary>
     public Report Check() => Ask(sysmlio_model_check).TakeJson(ResultsJson.Default.Report);
 

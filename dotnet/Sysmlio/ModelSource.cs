@@ -3,7 +3,7 @@ using Sysmlio.Native;
 namespace Sysmlio;
 
 /// <summary>One input: a path, a stream or bytes. Each of these converts to it by itself.</summary>
-/// <remarks>SysML, KerML, JSON, JSON Lines, MessagePack and gzip are told from the content.</remarks>
+/// <remarks>Text, JSON, MessagePack, XMI, SysON's storage, archives and gzip are told from the content.</remarks>
 public sealed class ModelSource
 {
     private readonly string? path;

@@ -17,7 +17,7 @@ public sealed record LoadOptions
     /// </remarks>
     public bool Implied { get; init; }
 
-    /// <summary>How deeply arrays and objects may nest. The default is 256.</summary>
+    /// <summary>How deeply arrays, objects or XML tags may nest. The default is 256.</summary>
     public int? MaxDepth { get; init; }
 
     /// <summary>How many bytes one element may take. The default is 128 MiB.</summary>
@@ -26,6 +26,12 @@ public sealed record LoadOptions
     /// <summary>How many elements all inputs together may hold. The default is 50 million.</summary>
     public long? MaxElements { get; init; }
 
+    /// <summary>How many entries an archive may have. The default is 65,535.</summary>
+    public long? MaxArchiveEntries { get; init; }
+
+    /// <summary>How many bytes may be unpacked from one archive. The default is 1 GiB.</summary>
+    public long? MaxUnpackedBytes { get; init; }
+
     internal static string ToNative(LoadOptions? options)
     {
         static string Setting(string name, long? value) => value is null ? "" : Invariant($" {name}={value}");
@@ -33,7 +39,9 @@ public sealed record LoadOptions
             + (options?.Implied == true ? " implied=true" : "")
             + Setting("max-depth", options?.MaxDepth)
             + Setting("max-element-bytes", options?.MaxElementBytes)
-            + Setting("max-elements", options?.MaxElements);
+            + Setting("max-elements", options?.MaxElements)
+            + Setting("max-archive-entries", options?.MaxArchiveEntries)
+            + Setting("max-unpacked-bytes", options?.MaxUnpackedBytes);
     }
 }
 
@@ -57,6 +65,12 @@ public enum ModelFormat
 
     /// <summary>The textual notation of KerML.</summary>
     KerML,
+
+    /// <summary>XMI in the form of the OMG's Pilot Implementation.</summary>
+    Xmi,
+
+    /// <summary>A project archive, with a text for each root and the two manifests.</summary>
+    Kpar,
 }
 
 /// <summary>Which properties are written.</summary>
@@ -112,6 +126,8 @@ public sealed record WriteOptions
         ModelFormat.Commit => "commit",
         ModelFormat.SysML => "sysml",
         ModelFormat.KerML => "kerml",
+        ModelFormat.Xmi => "xmi",
+        ModelFormat.Kpar => "kpar",
         _ => throw new ArgumentOutOfRangeException(nameof(format), format, "there is no such format"),
     };
 

@@ -282,6 +282,9 @@ bool sysmlio_model_warnings(SysmlioHandle model, struct SysmlioValue *out);
 // The projects, commits and other API records, as a JSON array.
 bool sysmlio_model_records(SysmlioHandle model, struct SysmlioValue *out);
 
+// The `.project.json` of each archive or folder that had one, as a JSON array.
+bool sysmlio_model_projects(SysmlioHandle model, struct SysmlioValue *out);
+
 // The JSON of `sysmlio check --json`.
 bool sysmlio_model_check(SysmlioHandle model, struct SysmlioValue *out);
 
@@ -309,8 +312,10 @@ bool sysmlio_model_object_batch(SysmlioHandle model,
                                 struct SysmlioValue *out);
 
 // Makes a loader, which merges any number of inputs into one model. The options are
-// `skip-derived`, `implied`, `max-depth`, `max-element-bytes` and `max-elements`.
-bool sysmlio_loader_new(struct SysmlioText options, SysmlioHandle *out);
+// `skip-derived`, `implied`, `max-depth`, `max-element-bytes`, `max-elements`, `max-archive-entries` and
+// `max-unpacked-bytes`.
+bool sysmlio_loader_new(struct SysmlioText options,
+                        SysmlioHandle *out);
 
 // The paths of the model files in a folder, as a list of texts. Any other path gives itself.
 bool sysmlio_files_at(struct SysmlioText path, struct SysmlioValue *out);
@@ -369,8 +374,8 @@ bool sysmlio_encoder_next(SysmlioHandle encoder, struct SysmlioValue *out);
 // encoder, and by default the extension gives the format.
 bool sysmlio_model_save(SysmlioHandle model, struct SysmlioText path, struct SysmlioText options);
 
-// Saves each root as a text file in `folder`, and gives the losses as a JSON array of findings. `format`
-// is `sysml` or `kerml`, or empty for the notation that each file needs.
+// Saves each root as a file in `folder`, and gives the losses as a JSON array of findings. `format`
+// is `sysml`, `kerml` or `xmi`, or empty for the notation that each file needs.
 bool sysmlio_model_save_folder(SysmlioHandle model,
                                struct SysmlioText folder,
                                struct SysmlioText format,

@@ -185,6 +185,17 @@ pub extern "C" fn sysmlio_model_records(
     })
 }
 
+/// The `.project.json` of each archive or folder that had one, as a JSON array.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_model_projects(
+    model: Handle,
+    out: Option<&mut MaybeUninit<Value>>,
+) -> bool {
+    ask(model, out, |model, results| {
+        Ok(results.json_array(model.projects()))
+    })
+}
+
 /// The JSON of `sysmlio check --json`.
 #[unsafe(no_mangle)]
 pub extern "C" fn sysmlio_model_check(model: Handle, out: Option<&mut MaybeUninit<Value>>) -> bool {

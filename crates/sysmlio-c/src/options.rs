@@ -45,6 +45,8 @@ pub(crate) fn for_reading(text: &Text) -> Result<ReadOptions, Failure> {
             "max-depth" => limits = limits.max_depth(setting.parse()?),
             "max-element-bytes" => limits = limits.max_element_bytes(setting.parse()?),
             "max-elements" => limits = limits.max_elements(setting.parse()?),
+            "max-archive-entries" => limits = limits.max_archive_entries(setting.parse()?),
+            "max-unpacked-bytes" => limits = limits.max_unpacked_bytes(setting.parse()?),
             _ => return Err(setting.unknown()),
         }
     }

@@ -44,7 +44,8 @@ fn with_loader<T>(
 }
 
 /// Makes a loader, which merges any number of inputs into one model. The options are
-/// `skip-derived`, `implied`, `max-depth`, `max-element-bytes` and `max-elements`.
+/// `skip-derived`, `implied`, `max-depth`, `max-element-bytes`, `max-elements`, `max-archive-entries` and
+/// `max-unpacked-bytes`.
 #[unsafe(no_mangle)]
 pub extern "C" fn sysmlio_loader_new(options: Text, out: Option<&mut MaybeUninit<Handle>>) -> bool {
     call_for(out, || {

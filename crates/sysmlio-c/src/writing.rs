@@ -70,8 +70,8 @@ pub extern "C" fn sysmlio_model_save(model: Handle, path: Text, options: Text) -
     })
 }
 
-/// Saves each root as a text file in `folder`, and gives the losses as a JSON array of findings. `format`
-/// is `sysml` or `kerml`, or empty for the notation that each file needs.
+/// Saves each root as a file in `folder`, and gives the losses as a JSON array of findings. `format`
+/// is `sysml`, `kerml` or `xmi`, or empty for the notation that each file needs.
 #[unsafe(no_mangle)]
 pub extern "C" fn sysmlio_model_save_folder(
     model: Handle,

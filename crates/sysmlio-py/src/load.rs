@@ -100,12 +100,18 @@ pub fn with_input_name<T>(result: Result<T, Error>, name: Option<&str>) -> Resul
     }
 }
 
-pub fn read_options(
-    skip_derived: bool,
-    max_depth: Option<usize>,
-    max_element_bytes: Option<usize>,
-    max_elements: Option<u64>,
-) -> ReadOptions {
+/// `max_depth`, `max_element_bytes`, `max_elements`, `max_archive_entries` and `max_unpacked_bytes`.
+pub type GivenLimits = (
+    Option<usize>,
+    Option<usize>,
+    Option<u64>,
+    Option<u64>,
+    Option<u64>,
+);
+
+pub fn read_options(skip_derived: bool, given: GivenLimits) -> ReadOptions {
+    let (max_depth, max_element_bytes, max_elements, max_archive_entries, max_unpacked_bytes) =
+        given;
     let mut limits = Limits::default();
     if let Some(depth) = max_depth {
         limits = limits.max_depth(depth);
@@ -115,6 +121,12 @@ pub fn read_options(
     }
     if let Some(elements) = max_elements {
         limits = limits.max_elements(elements);
+    }
+    if let Some(entries) = max_archive_entries {
+        limits = limits.max_archive_entries(entries);
+    }
+    if let Some(bytes) = max_unpacked_bytes {
+        limits = limits.max_unpacked_bytes(bytes);
     }
     ReadOptions::default()
         .skip_derived(skip_derived)
@@ -132,11 +144,9 @@ impl Loader {
         skip_derived: bool,
         implied: bool,
         threads: Option<NonZeroUsize>,
-        max_depth: Option<usize>,
-        max_element_bytes: Option<usize>,
-        max_elements: Option<u64>,
+        limits: GivenLimits,
     ) -> Self {
-        let options = read_options(skip_derived, max_depth, max_element_bytes, max_elements);
+        let options = read_options(skip_derived, limits);
         let options = options
             .implied(implied)
             .threads(threads.map_or(0, usize::from));

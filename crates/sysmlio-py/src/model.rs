@@ -212,6 +212,16 @@ impl Model {
             .collect()
     }
 
+    /// The `.project.json` of each archive or folder that had one, with keys such as `name`, `version` and `usage`.
+    #[getter]
+    fn projects<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        self.state()
+            .projects()
+            .iter()
+            .map(|project| from_json(py, project.json()))
+            .collect()
+    }
+
     /// Finds what contradicts the metamodel or the model itself, beside the warnings of reading.
     fn check(&self, py: Python<'_>) -> Report {
         Report(py.detach(|| self.state().check()))
@@ -231,7 +241,7 @@ impl Model {
     }
 
     /// Replaces the file in one step, or leaves it as it was. Its name determines the format, and
-    /// whether it is gzipped. Text gives a `LossWarning` if it cannot hold all of the model.
+    /// whether it is gzipped. A format that cannot hold all of the model gives a `LossWarning`.
     #[pyo3(signature = (path, *, format=None, properties="as-read", pretty=false, sort=false))]
     fn save(
         &self,
@@ -258,8 +268,8 @@ impl Model {
         .or_raise()
     }
 
-    /// Saves each root as a text file in a folder, which is made if need be, and returns the `losses`.
-    /// Without a `format`, each file is in the notation that it needs.
+    /// Saves each root as a text or XMI file in a folder, which is made if need be, and returns the `losses`.
+    /// Without a `format`, each file is text in the notation that it needs.
     #[pyo3(signature = (folder, *, format=None))]
     fn save_folder(
         &self,

@@ -10,13 +10,13 @@ use crate::error::{LossWarning, OrRaise, safe};
 use crate::exit::run_python;
 use crate::value::from_json;
 
-/// Issues a `LossWarning` if text, written with these options, would not hold all of the model.
+/// Issues a `LossWarning` if text, XMI or an archive, written with these options, would not hold all of the model.
 pub fn warn_of_losses(
     py: Python<'_>,
     model: &sysmlio::Model,
     options: &WriteOptions,
 ) -> PyResult<()> {
-    if !options.is_text() {
+    if !options.may_lose_values() {
         return Ok(());
     }
     let losses = py.detach(|| model.losses(options)).or_raise()?;

@@ -12,7 +12,7 @@ use pyo3::pybacked::PyBackedBytes;
 use sysmlio::{Error, Stream};
 
 use crate::error::OrRaise;
-use crate::load::{Reader, Source, read_options, with_input_name};
+use crate::load::{GivenLimits, Reader, Source, read_options, with_input_name};
 use crate::model::Model;
 use crate::report::Finding;
 
@@ -89,9 +89,7 @@ impl BatchReader {
         source: Option<Source>,
         name: Option<String>,
         skip_derived: bool,
-        max_depth: Option<usize>,
-        max_element_bytes: Option<usize>,
-        max_elements: Option<u64>,
+        limits: GivenLimits,
     ) -> PyResult<Self> {
         let mut inbox = None;
         let reader: Reader = match source {
@@ -102,7 +100,7 @@ impl BatchReader {
             }
             None => Box::new(inbox.insert(Inbox::default()).clone()),
         };
-        let options = read_options(skip_derived, max_depth, max_element_bytes, max_elements);
+        let options = read_options(skip_derived, limits);
         Ok(Self {
             name,
             stream: Some(Stream::with_options(reader, options)),

@@ -65,6 +65,10 @@ impl Model {
         JsonText::array(self.0.records().iter().map(JsonText::from)).into()
     }
 
+    pub fn projects(&self) -> String {
+        JsonText::array(self.0.projects().iter().map(JsonText::from)).into()
+    }
+
     pub fn check(&self) -> String {
         self.0.check().to_json()
     }

@@ -20,32 +20,30 @@ pub struct Loader {
 
 #[wasm_bindgen]
 impl Loader {
+    /// `bounds` has the limits on depth, element bytes, elements, archive entries and unpacked bytes. A negative one
+    /// stands for the default.
     #[wasm_bindgen(constructor)]
-    pub fn new(
-        seed: u64,
-        skip_derived: bool,
-        implied: bool,
-        max_depth: Option<f64>,
-        max_element_bytes: Option<f64>,
-        max_elements: Option<f64>,
-    ) -> Self {
+    pub fn new(seed: u64, skip_derived: bool, implied: bool, bounds: &[f64]) -> Self {
         let mut limits = Limits::default();
-        if let Some(depth) = max_depth {
-            limits = limits.max_depth(depth as usize);
-        }
-        if let Some(bytes) = max_element_bytes {
-            limits = limits.max_element_bytes(bytes as usize);
-        }
-        if let Some(count) = max_elements {
-            limits = limits.max_elements(count as u64);
+        for (position, &bound) in bounds.iter().enumerate() {
+            limits = match position {
+                _ if bound < 0.0 => limits,
+                0 => limits.max_depth(bound as usize),
+                1 => limits.max_element_bytes(bound as usize),
+                2 => limits.max_elements(bound as u64),
+                3 => limits.max_archive_entries(bound as u64),
+                _ => limits.max_unpacked_bytes(bound as u64),
+            };
         }
         let options = ReadOptions::default()
             .hash_seed(seed)
             .skip_derived(skip_derived)
             .implied(implied)
             .limits(limits);
+        let mut loader = sysmlio::Loader::with_options(options);
+        loader.wait_for_outline();
         Self {
-            loader: sysmlio::Loader::with_options(options),
+            loader,
             input_name: None,
             inbox: Vec::new(),
         }
@@ -89,9 +87,10 @@ impl Loader {
         self.loader.elements()
     }
 
-    #[wasm_bindgen(js_name = hasMetText)]
-    pub fn has_met_text(&self) -> bool {
-        self.loader.has_met_text()
+    /// Whether an input so far needs the code that comes with the library's outline, and that is not there yet.
+    #[wasm_bindgen(js_name = isWaiting)]
+    pub fn is_waiting(&self) -> bool {
+        self.loader.is_waiting()
     }
 
     /// Leaves the loader empty, so that JavaScript frees it in one place whatever the outcome.

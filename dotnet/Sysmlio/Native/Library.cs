@@ -137,6 +137,9 @@ internal static partial class Library
     public static partial Status sysmlio_model_records(NativeHandle model, out NativeValue value);
 
     [LibraryImport(Name)]
+    public static partial Status sysmlio_model_projects(NativeHandle model, out NativeValue value);
+
+    [LibraryImport(Name)]
     public static partial Status sysmlio_model_check(NativeHandle model, out NativeValue value);
 
     [LibraryImport(Name)]

@@ -59,6 +59,7 @@ export function questionsAbout(model: Model): Questions {
     check: () => model.check(),
     warnings: () => model.warnings(),
     records: () => model.records(),
+    projects: () => model.projects(),
     objectBatch: (start: number, count: number, withDerived: boolean) =>
       (model as Model & WithObjectBatches).objectBatch(start, count, withDerived),
   };

@@ -22,7 +22,8 @@ export function diff<T>(older: Connection, newer: Connection, compare: (older: w
 function copyInto(engine: Engine, original: Connection): Connection {
   const encoder = createEncoder(original, {});
   const implied = original.ask((model) => model.implied());
-  const loader = engine.run(() => new engine.bindings.Loader(hashSeed(), false, implied, Infinity, Infinity, Infinity));
+  const noLimits = new Float64Array(3).fill(Infinity);
+  const loader = engine.run(() => new engine.bindings.Loader(hashSeed(), false, implied, noLimits));
   try {
     for (;;) {
       const chunk = original.ask((model) => encoder.nextChunk(model));

@@ -19,7 +19,7 @@ const CACHE_LINE_BYTES = 64;
 /** What `sysmlio/library` brings, and `library.wasm` too. */
 interface Library {
   outline: string;
-  /** The code that needs the outline: the rules of inference, and the reader and writer of text. */
+  /** The code that needs the outline: the rules of inference, and the formats other than JSON and MessagePack. */
   rules(): WebAssembly.Module;
 }
 
@@ -41,12 +41,12 @@ export function supplyLibrary(supplied: Library): void {
   library = supplied;
 }
 
-/** Says where `library.wasm` comes from. The supplier is called once text is read or written. */
+/** Says where `library.wasm` comes from. The supplier is called once a format needs it. */
 export function supplyLibraryModule(supplier: () => Promise<WebAssembly.Module>): void {
   librarySupplier = supplier;
 }
 
-/** Fetches what text needs, unless `sysmlio/library` has brought it. */
+/** Fetches what text, XMI and archives need, unless `sysmlio/library` has brought it. */
 export async function requireLibrary(): Promise<void> {
   if (library !== undefined) return;
   try {
@@ -54,7 +54,7 @@ export async function requireLibrary(): Promise<void> {
   } catch (cause) {
     // The next call tries again, since the network may be back.
     fetchingLibrary = undefined;
-    throw new SysmlError("io", withLibraryHint(`text needs library.wasm: ${messageOf(cause)}`), { cause });
+    throw new SysmlError("io", withLibraryHint(`this format needs library.wasm: ${messageOf(cause)}`), { cause });
   }
 }
 

@@ -1,6 +1,6 @@
 // Importing this gives every model the outline of the standard library: its names, and what models inherit from it.
 //
-// Inference and text never run without the outline, so the build moves their code from `sysmlio.wasm` to here.
+// The build also moves the code for inference, text, XMI and archives from `sysmlio.wasm` to here.
 
 import { supplyLibrary } from "./engine.js";
 import outline from "./wasm/outline.js";

@@ -31,8 +31,14 @@ export interface LoadOptions {
    * `Parts::Part`. They never count for `size`, iteration, checks or diffs. It needs `sysmlio/library`.
    */
   implied?: boolean;
-  /** Bounds on the input. By default they are 256 levels, 128 MiB and 50 million elements. */
-  limits?: { maxDepth?: number; maxElementBytes?: number; maxElements?: number };
+  /** Bounds on the input. By default they are 256 levels, 128 MiB, 50 million elements, 65,535 entries and 1 GiB. */
+  limits?: {
+    maxDepth?: number;
+    maxElementBytes?: number;
+    maxElements?: number;
+    maxArchiveEntries?: number;
+    maxUnpackedBytes?: number;
+  };
 }
 
 /** The most that one call parses. Short calls also let a browser swap in optimised code early. */
@@ -44,7 +50,8 @@ const STEP_MS = 1;
 
 /**
  * Loads one model from one source or several, while their bytes arrive and without holding up the event loop. Only
- * SysML or KerML text is read in one step at the end, for which the package fetches `library.wasm`.
+ * text, SysON's storage and archives are read in one step at their end. For those and for XMI, the package fetches
+ * `library.wasm`.
  *
  * ```js
  * const model = await load(await fetch("drone.json"));
@@ -59,10 +66,6 @@ export async function load(source: Source | readonly Source[], options: LoadOpti
     const loader = createLoader(engine, options);
     try {
       await feed(engine, loader, inputs, options);
-      if (engine.run(() => loader.hasMetText())) {
-        await abortable(requireLibrary, options.signal);
-        engine.run(() => engine.prepareQuery());
-      }
       const model = engine.run(() => loader.finish());
       return new Model(new Connection(engine, model));
     } finally {
@@ -84,12 +87,16 @@ async function cancelQuietly(input: Input, reason: unknown): Promise<void> {
 }
 
 function createLoader(engine: Engine, { skipDerived, implied, limits = {} }: LoadOptions): wasm.Loader {
-  const bounds = [limits.maxDepth, limits.maxElementBytes, limits.maxElements] as const;
-  for (const bound of bounds) {
-    const isValid = bound === undefined || (typeof bound === "number" && bound >= 0);
-    if (!isValid) throw new TypeError("a limit must be a number that is not negative");
-  }
-  return engine.run(() => new engine.bindings.Loader(hashSeed(), Boolean(skipDerived), Boolean(implied), ...bounds));
+  const { maxDepth, maxElementBytes, maxElements, maxArchiveEntries, maxUnpackedBytes } = limits;
+  const bounds = Float64Array.from(
+    [maxDepth, maxElementBytes, maxElements, maxArchiveEntries, maxUnpackedBytes],
+    (bound) => {
+      const isValid = bound === undefined || (typeof bound === "number" && bound >= 0);
+      if (!isValid) throw new TypeError("a limit must be a number that is not negative");
+      return bound ?? -1;
+    },
+  );
+  return engine.run(() => new engine.bindings.Loader(hashSeed(), Boolean(skipDerived), Boolean(implied), bounds));
 }
 
 async function feed(engine: Engine, loader: wasm.Loader, inputs: Input[], options: LoadOptions): Promise<void> {
@@ -111,6 +118,12 @@ async function feed(engine: Engine, loader: wasm.Loader, inputs: Input[], option
     signal?.throwIfAborted();
   };
 
+  const isWaiting = (): boolean => engine.run(() => loader.isWaiting());
+  const installLibrary = async (): Promise<void> => {
+    await abortable(requireLibrary, signal);
+    engine.run(() => engine.prepareQuery());
+  };
+
   engine.run(() => loader.expectBytes(knownBytes));
   for (const input of inputs) {
     engine.run(() => loader.nameInput(input.name));
@@ -127,10 +140,12 @@ async function feed(engine: Engine, loader: wasm.Loader, inputs: Input[], option
         start += taken;
         // Progress is in bytes of the source, and the inflater counts those of a compressed one.
         if (!isInflated) countBytes(taken);
+        if (isWaiting()) await installLibrary();
         if (pacer.isDue) await pause();
       }
     }
     engine.run(() => loader.endInput());
+    if (isWaiting()) await installLibrary();
   }
   report(bytes);
   signal?.throwIfAborted();

@@ -79,6 +79,11 @@ export class Model implements Iterable<Element> {
     return this.#connection.askJson((model) => model.records());
   }
 
+  /** The `.project.json` of each archive that had one, with keys such as `name`, `version` and `usage`. */
+  projects(): Record<string, Json>[] {
+    return this.#connection.askJson((model) => model.projects());
+  }
+
   /** Finds what contradicts the metamodel or the model itself, beside the warnings of reading. */
   check(): Report {
     return this.#connection.askJson((model) => model.check());
@@ -177,8 +182,8 @@ export class Model implements Iterable<Element> {
   }
 
   /**
-   * What writing in this format leaves out or changes, such as the ids and unknown keys that text cannot hold. For text
-   * it needs `sysmlio/library`, unless text was read or written before.
+   * What writing in this format leaves out or changes, such as the ids and unknown keys that text cannot hold. For text,
+   * XMI and archives it needs `sysmlio/library`, unless one of those was read or written before.
    */
   losses({ format = "json" }: Pick<WriteOptions, "format"> = {}): Finding[] {
     requireString(format, "a format");

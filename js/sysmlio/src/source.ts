@@ -8,7 +8,7 @@ import { nextTask } from "./pacer.js";
 
 type Bytes = ArrayBufferLike | ArrayBufferView;
 
-/** One input: JSON, MessagePack, SysML or KerML, with or without gzip. A string is content, never a path or a URL. */
+/** One input in any format, with or without gzip. A string is content, never a path or a URL. */
 export type Source = Bytes | string | Blob | Response | ReadableStream<Uint8Array> | AsyncIterable<Bytes>;
 
 /** @internal */

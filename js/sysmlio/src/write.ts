@@ -9,10 +9,10 @@ import type { wasm } from "./wasm/bindings.js";
 
 export interface WriteOptions {
   /**
-   * The default is `json`. `commit` is the body that a server takes for a new commit. `sysml` and `kerml` are text,
-   * which is written in one step and cannot hold everything: see `model.losses`.
+   * The default is `json`. `commit` is the body that a server takes for a new commit. `sysml` and `kerml` are text, and
+   * `kpar` is an archive of text, each written in one step. They and `xmi` cannot hold everything: see `model.losses`.
    */
-  format?: "json" | "jsonl" | "msgpack" | "commit" | "sysml" | "kerml";
+  format?: "json" | "jsonl" | "msgpack" | "commit" | "sysml" | "kerml" | "xmi" | "kpar";
   /**
    * The keys that were read (the default), every stored property, or those that differ from their default. `full` is
    * every property, derived ones too, with the implied relationships. It needs `sysmlio/library`.
@@ -27,6 +27,13 @@ export interface WriteOptions {
 
 /** How many bytes are gathered before they move into a blob. One large copy would hold up the page. */
 const BLOB_PART_BYTES = 1 << 20;
+/** The formats whose writers are in `library.wasm`, with their media types. */
+const LIBRARY_FORMATS = new Map<WriteOptions["format"], string>([
+  ["sysml", "text/plain;charset=utf-8"],
+  ["kerml", "text/plain;charset=utf-8"],
+  ["xmi", "application/xml"],
+  ["kpar", "application/zip"],
+]);
 
 /** @internal */
 export function createEncoder(connection: Connection, options: WriteOptions): wasm.Encoder {
@@ -52,7 +59,7 @@ export function toStream(connection: Connection, options: WriteOptions): Readabl
   const stream = new ReadableStream<Uint8Array<ArrayBuffer>>({
     async pull(controller) {
       try {
-        if (isText(options)) await requireLibrary();
+        if (LIBRARY_FORMATS.has(options.format)) await requireLibrary();
         let chunk: Uint8Array | undefined;
         do {
           if (pacer.isDue) await pacer.pause();
@@ -95,14 +102,9 @@ export async function toBlob(connection: Connection, options: WriteOptions): Pro
   return new Blob([...parts, ...pending], { type: mediaType(options) });
 }
 
-function isText({ format }: WriteOptions): boolean {
-  return format === "sysml" || format === "kerml";
-}
-
 function mediaType({ format, gzip }: WriteOptions): string {
   if (gzip) return "application/gzip";
   if (format === "msgpack") return "application/vnd.msgpack";
-  if (isText({ format })) return "text/plain;charset=utf-8";
   if (format === "jsonl") return "application/jsonl";
-  return "application/json";
+  return LIBRARY_FORMATS.get(format) ?? "application/json";
 }

@@ -69,19 +69,23 @@ def load(
     max_depth: int | None = None,
     max_element_bytes: int | None = None,
     max_elements: int | None = None,
+    max_archive_entries: int | None = None,
+    max_unpacked_bytes: int | None = None,
 ) -> Model:
     """Loads one model from paths, bytes or binary files, or lists of them.
 
-    Each may be SysML, KerML, JSON or MessagePack, gzipped or not, and a path may be a folder. A `str` is always a path,
-    so pass text in memory as `text.encode()`. Other threads run meanwhile. With `implied`, the model shows implied
-    relationships and the standard library's elements, so that an untyped part has the `type` `Parts::Part`.
+    Each may be SysML, KerML, JSON, MessagePack, XMI or SysON's storage, gzipped or not, or an archive of those. A path
+    may be a folder. A `str` is always a path, so pass text in memory as `text.encode()`. Other threads run meanwhile.
+    With `implied`, the model shows implied relationships and the standard library's elements, so that an untyped part
+    has the `type` `Parts::Part`.
     """
     inputs: list[_Input] = []
     for source in sources:
         inputs += map(_classify, source if isinstance(source, list | tuple) else [source])
     if not inputs:
         raise ValueError("there is no source to load; Model() makes an empty model")
-    loader = _native._Loader(skip_derived, implied, threads, max_depth, max_element_bytes, max_elements)
+    limits = (max_depth, max_element_bytes, max_elements, max_archive_entries, max_unpacked_bytes)
+    loader = _native._Loader(skip_derived, implied, threads, limits)
     for name, path_or_bytes, file in inputs:
         if path_or_bytes is not None:
             loader.read(path_or_bytes, name)
@@ -112,6 +116,8 @@ def iter_elements(
     max_depth: int | None = None,
     max_element_bytes: int | None = None,
     max_elements: int | None = None,
+    max_archive_entries: int | None = None,
+    max_unpacked_bytes: int | None = None,
 ) -> Stream:
     """Reads the elements of a path, bytes or a binary file one by one, in constant memory.
 
@@ -119,7 +125,8 @@ def iter_elements(
     available.
     """
     name, path_or_bytes, file = _classify(source)
-    reader = _native._BatchReader(path_or_bytes, name, skip_derived, max_depth, max_element_bytes, max_elements)
+    limits = (max_depth, max_element_bytes, max_elements, max_archive_entries, max_unpacked_bytes)
+    reader = _native._BatchReader(path_or_bytes, name, skip_derived, limits)
     stream = cast(Stream, Stream.from_iterable(_batches(reader, file)))
     stream._reader = reader
     return stream

@@ -3,6 +3,8 @@
 //! Invariant: an id leads to a row if and only if that row is present and has the id. The batch of
 //! a stream is the exception, since there no id leads to a row.
 
+use std::sync::Arc;
+
 use super::{
     CommitLinks, Draft, Key, Link, MaybeRow, Project, Record, Row, RowId, Store, warnings,
 };
@@ -21,8 +23,8 @@ pub(crate) struct Dataset {
     pub elements_from_text: usize,
     /// How many `//` notes and XML comments the inputs had. They are no part of the model.
     pub notes_in_inputs: u64,
-    /// What the manifests among the inputs said.
-    pub projects: Vec<Project>,
+    /// What the manifests among the inputs said. Sharing them keeps the code that copies them out of a browser.
+    pub projects: Arc<Vec<Project>>,
     /// The files that had that text, by their canonical paths.
     #[cfg(all(feature = "fs", feature = "text"))]
     pub text_files: Vec<std::path::PathBuf>,
@@ -50,7 +52,7 @@ impl Dataset {
             is_stream: false,
             elements_from_text: 0,
             notes_in_inputs: 0,
-            projects: Vec::new(),
+            projects: Arc::default(),
             #[cfg(all(feature = "fs", feature = "text"))]
             text_files: Vec::new(),
             superseded_rows: 0,

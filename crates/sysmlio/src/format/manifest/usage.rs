@@ -15,7 +15,7 @@ use crate::store::Dataset;
 #[inline(never)]
 pub(crate) fn warn_of_missing_projects(dataset: &mut Dataset, first_new: usize) {
     let mut given_names = HashSet::new();
-    for project in &dataset.projects {
+    for project in dataset.projects.iter() {
         let file_name = project.input.as_deref().map(last_name);
         for name in project.name().into_iter().chain(file_name) {
             given_names.insert(essence(name));

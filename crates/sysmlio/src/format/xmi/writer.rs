@@ -108,6 +108,8 @@ impl<'f> XmiWriter<'f> {
     }
 
     /// Appends the next bytes to `out`, and returns whether more are to come.
+    // It is not inlined, so that a browser can fetch it with the library's outline.
+    #[inline(never)]
     pub fn write_chunk(&mut self, context: &Context, out: &mut Vec<u8>) -> bool {
         let full_length = out.len() + CHUNK;
         if let Some(root_count) = self.unwritten_roots.take() {
@@ -368,7 +370,10 @@ pub(super) fn written_value(
         _ if declaration.is_derived() => return None,
         _ => {
             let cell = element.stored_cell(slot);
-            let is_default = (element.store()).identical(cell, element.default_cell(declaration));
+            // The Pilot may have only the default of the property that this one redefines.
+            let is_default = (std::iter::once(declaration)
+                .chain(declaration.redefines().filter(|it| it.default().is_some())))
+            .all(|it| element.store().identical(cell, element.default_cell(it)));
             return (!is_default).then_some((declaration, cell));
         }
     };

@@ -25,8 +25,6 @@ impl XmiOutput {
     }
 
     /// Appends the next bytes to `out`, and returns whether more are to come.
-    // It is not inlined, so that a browser can fetch it with the library's outline.
-    #[inline(never)]
     pub fn write_chunk(&mut self, context: &Context, out: &mut Vec<u8>) -> bool {
         let written = self.expansion.as_ref().map_or(context, Expansion::batch);
         self.writer.write_chunk(written, out)

@@ -33,7 +33,7 @@ use crate::reach::{CONSTANTS, Reach};
 /// A function that LLVM inlines into an ungated caller stays in the primary, so a large one needs
 /// `#[inline(never)]`. Drop glue and other generic code is named after `core` or `alloc`, so it moves
 /// only if no ungated function calls it.
-const GATES: [&str; 16] = [
+const GATES: [&str; 29] = [
     // There is no value of these types without the outline.
     "sysmlio::semantics::inference::query::Query>",
     "sysmlio::semantics::inference::query::Search as",
@@ -41,9 +41,20 @@ const GATES: [&str; 16] = [
     "sysmlio::semantics::library::outline::Outline>",
     "sysmlio::operations::query::lookup::Descent>",
     "sysmlio::io::write::full::FullWriter>::write_chunk",
+    "core::ptr::drop_in_place::<sysmlio::semantics::inference::query::",
+    "core::ptr::drop_in_place::<sysmlio::semantics::inference::expansion::",
+    "core::ptr::drop_in_place::<sysmlio::format::xmi::",
+    "core::ptr::drop_in_place::<sysmlio::store::project::",
     // The callers of these have checked that there is an outline.
     "sysmlio::format::text::reader::read",
     "sysmlio::format::text::writer::write",
+    "sysmlio::format::xmi::decoder::XmiDecoder>",
+    "sysmlio::format::xmi::losses::find",
+    "sysmlio::format::syson::read",
+    "sysmlio::format::manifest::usage::warn_of_missing_projects",
+    "sysmlio::io::read::archive::read",
+    "sysmlio::io::write::encoder::begin_tree",
+    "sysmlio::format::xmi::writer::XmiWriter>::write_chunk",
     "sysmlio::semantics::inference::expansion::Expansion>::with_outline",
     "sysmlio::operations::query::outer::",
     "sysmlio::operations::query::lookup::all_inferred",
@@ -51,6 +62,9 @@ const GATES: [&str; 16] = [
     // No label needs these, but only a file.
     "sysmlio::notation::printer::Printer>::clause",
     "sysmlio::notation::printer::Printer>::may_stand_in",
+    // These print a real with a precision, such as `{:.2}`, which nothing does.
+    "core::fmt::float::float_to_decimal_common_exact",
+    "core::fmt::float::float_to_exponential_common_exact",
     // Only Sysmlio.Blazor asks for this, and it always imports the library.
     "sysmlio::format::object_batch::write",
     // JavaScript calls this once it has instantiated the secondary.
@@ -318,14 +332,14 @@ fn gated_functions(module: &Module) -> Result<BTreeSet<FunctionId>> {
 
 /// Turns a name such as `<sysmlio[1f3a]::Model>::get` into `sysmlio::Model>::get`.
 fn plain_name(name: &str) -> String {
-    let name = name.trim_start_matches('<');
-    match name
-        .strip_prefix("sysmlio[")
-        .and_then(|rest| rest.split_once(']'))
-    {
-        Some((_, path)) => format!("sysmlio{path}"),
-        None => name.to_owned(),
-    }
+    let mut pieces = name.trim_start_matches('<').split('[');
+    let first = pieces.next().unwrap_or_default();
+    pieces.fold(first.to_owned(), |plain, piece| {
+        match piece.split_once(']') {
+            Some((hash, rest)) if u64::from_str_radix(hash, 16).is_ok() => plain + rest,
+            _ => format!("{plain}[{piece}"),
+        }
+    })
 }
 
 /// The functions that one calls directly.

@@ -81,7 +81,7 @@ fn add_project(
 ) -> Result<(), Error> {
     let intake = &mut destination.intake;
     let project = manifest::read_project(json, input, intake.options.limits)?;
-    intake.dataset.projects.push(project);
+    std::sync::Arc::make_mut(&mut intake.dataset.projects).push(project);
     Ok(())
 }
 
