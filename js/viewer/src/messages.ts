@@ -47,9 +47,20 @@ export interface Details extends Caption {
 /** An element that is open in the tree, and what it lists. */
 export type Branch = [index: number, children: Uint32Array];
 
+/** The formats that the page saves. Each is also the extension of its file. */
+export type SaveFormat = "json" | "msgpack" | "xmi" | "kpar";
+
+export interface Saved {
+  file: Blob;
+  /** What the file does not hold of the model, as one message for each kind. */
+  losses: string[];
+}
+
 export interface Summary {
   size: number;
   records: number;
+  /** The name and version of each project that an archive had. */
+  projects: string[];
   loadMs: number;
   top: Uint32Array;
   /** What is open at first. */

@@ -6,7 +6,7 @@ import { proxy, releaseProxy, wrap, type Remote } from "comlink";
 import { useRef, useState } from "preact/hooks";
 import type { Progress } from "sysmlio";
 
-import type { Row, Summary } from "./messages.js";
+import type { Row, SaveFormat, Summary } from "./messages.js";
 import type { Opener } from "./worker/main.js";
 import type { OpenModel } from "./worker/open-model.js";
 
@@ -24,9 +24,12 @@ export interface Session {
   opened?: Opened;
   progress?: Progress;
   error?: string;
+  /** What the latest saved file does not hold. */
+  losses: string[];
   open: (files: File[] | Promise<File[]>) => void;
   cancel: () => void;
-  save: (format: "json" | "msgpack") => void;
+  save: (format: SaveFormat) => void;
+  dismissLosses: () => void;
   dismissError: () => void;
 }
 
@@ -47,6 +50,7 @@ export function useSession(): Session {
   const [opened, setOpened] = useState<Opened>();
   const [progress, setProgress] = useState<Progress>();
   const [error, setError] = useState<string>();
+  const [losses, setLosses] = useState<string[]>([]);
   /** Grows with each load and cancellation, so that an earlier load can tell that it is no longer wanted. */
   const latestAttempt = useRef(0);
   const shown = useRef<Opened>(undefined);
@@ -56,6 +60,7 @@ export function useSession(): Session {
     const attempt = latestAttempt.current;
     const isCurrent = (): boolean => attempt === latestAttempt.current;
     setError(undefined);
+    setLosses([]);
     setProgress(undefined);
     let latestProgress: Progress = { bytes: 0, totalBytes: undefined, elements: 0 };
     const ticker = setInterval(() => {
@@ -89,6 +94,7 @@ export function useSession(): Session {
     opened,
     progress,
     error,
+    losses,
     open: (files) => void open(files),
     cancel() {
       latestAttempt.current++;
@@ -97,8 +103,9 @@ export function useSession(): Session {
     },
     save(format) {
       if (!opened) return;
-      download(opened, format).catch((cause: unknown) => setError(`Could not save the model. ${messageOf(cause)}`));
+      download(opened, format).then(setLosses, (cause: unknown) => setError(`Could not save the model. ${messageOf(cause)}`));
     },
+    dismissLosses: () => setLosses([]),
     dismissError: () => setError(undefined),
   };
 }
@@ -108,12 +115,15 @@ async function close(model: Remote<OpenModel>): Promise<void> {
   model[releaseProxy]();
 }
 
-async function download({ model, names }: Opened, format: "json" | "msgpack"): Promise<void> {
+/** Returns what the file does not hold. */
+async function download({ model, names }: Opened, format: SaveFormat): Promise<string[]> {
+  const { file, losses } = await model.save(format);
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(await model.save(format));
-  const stem = names[0]?.replace(/(\.(jsonl?|msgpack|sysml|kerml))?(\.gz)?$/i, "") || "model";
+  link.href = URL.createObjectURL(file);
+  const stem = names[0]?.replace(/(\.(jsonl?|msgpack|sysmlx?|kermlx?|xmi|kpar|zip))?(\.gz)?$/i, "") || "model";
   link.download = `${stem}.${format}`;
   link.click();
   // Some browsers read the address only after the click returns.
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  return losses;
 }

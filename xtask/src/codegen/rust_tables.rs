@@ -87,12 +87,11 @@ fn write_class_table(out: &mut String, metamodel: &Metamodel) -> Result<()> {
         }
         writeln!(
             out,
-            "    // {}\n    ClassFacts {{ is_abstract: {}, supertypes: &[{}], ancestors: [{}], slots: &{:?} }},",
+            "    // {}\n    ClassFacts {{ is_abstract: {}, supertypes: &[{}], ancestors: [{}] }},",
             class.name,
             class.is_abstract,
             join(class.supertypes.iter().map(|name| format!("Class::{name}"))),
             join(ancestor_bits.iter().map(|bits| format!("{bits:#x}"))),
-            metamodel.slots(&class.name),
         )?;
     }
     writeln!(out, "];")?;

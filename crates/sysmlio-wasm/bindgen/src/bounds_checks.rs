@@ -50,8 +50,8 @@ fn find_reporters(module: &Module) -> Vec<FunctionId> {
         .collect()
 }
 
-/// Overwrites with zeros the locations that only the reporters are given, since wasm-opt does not
-/// remove unused data.
+/// Overwrites with zeros the locations that only the reporters are given, and the names of files that only those have,
+/// since wasm-opt does not remove unused data.
 fn erase_locations(module: &mut Module, reporters: &[FunctionId]) -> Result<()> {
     let mut constants = Constants {
         reporters,
@@ -74,13 +74,35 @@ fn erase_locations(module: &mut Module, reporters: &[FunctionId]) -> Result<()> 
         })
         .context("the module has no constant data")?;
     let data = &mut module.data.get_mut(segment).value;
+    let mut file_names = HashSet::new();
     for address in constants.locations.difference(&constants.others) {
         let offset = usize::try_from(address - start)?;
-        data.get_mut(offset..offset + LOCATION_BYTES)
-            .context("a panic's location lies outside the constant data")?
-            .fill(0);
+        let location = data
+            .get_mut(offset..offset + LOCATION_BYTES)
+            .context("a panic's location lies outside the constant data")?;
+        if let [address, length, ..] = words(location).collect::<Vec<_>>()[..] {
+            file_names.insert(address..address + length);
+        }
+        location.fill(0);
+    }
+
+    // Any number that looks like an address within a file's name keeps that name.
+    let mut numbers = constants.others;
+    for segment in module.data.iter() {
+        numbers.extend(words(&segment.value));
+    }
+    let data = &mut module.data.get_mut(segment).value;
+    for name in file_names {
+        if !name.clone().any(|address| numbers.contains(&address)) {
+            data[usize::try_from(name.start - start)?..usize::try_from(name.end - start)?].fill(0);
+        }
     }
     Ok(())
+}
+
+fn words(bytes: &[u8]) -> impl Iterator<Item = i32> {
+    let (words, _) = bytes.as_chunks();
+    words.iter().map(|&word| i32::from_le_bytes(word))
 }
 
 /// The 32-bit constants in the module's code.

@@ -44,6 +44,8 @@ export function App(): JSX.Element {
             <button onClick={() => open(fetchExample())}>Example</button>
             <button onClick={() => save("json")}>Save JSON</button>
             <button onClick={() => save("msgpack")}>Save MessagePack</button>
+            <button onClick={() => save("xmi")}>Save XMI</button>
+            <button onClick={() => save("kpar")}>Save .kpar</button>
           </div>
         )}
       </header>
@@ -55,7 +57,7 @@ export function App(): JSX.Element {
       ) : (
         <main class="welcome">
           <h2>Drop a SysML v2 model here</h2>
-          <p>SysML, KerML, JSON or MessagePack, gzipped or not. Several files open as one model.</p>
+          <p>SysML, KerML, JSON, MessagePack, XMI or a .kpar archive. Several files open as one model.</p>
           <div class="actions">
             <button class="primary" onClick={choose}>
               Open…
@@ -70,7 +72,7 @@ export function App(): JSX.Element {
   );
 }
 
-function Notices({ progress, error, cancel, dismissError }: Session): JSX.Element {
+function Notices({ progress, error, losses, cancel, dismissError, dismissLosses }: Session): JSX.Element {
   return (
     <div class="notices">
       {progress && (
@@ -81,6 +83,12 @@ function Notices({ progress, error, cancel, dismissError }: Session): JSX.Elemen
           />
           <span>Loading… {counted(progress.elements, "element")}</span>
           <button onClick={cancel}>Cancel</button>
+        </div>
+      )}
+      {losses.length > 0 && (
+        <div class="notice" role="status">
+          <span>The saved file does not hold everything: {losses.join(". ")}.</span>
+          <button onClick={dismissLosses}>Dismiss</button>
         </div>
       )}
       {error && (

@@ -28,6 +28,7 @@ export function Overview({ report, error, onSearch }: Props): JSX.Element {
       <div class="pane-head">
         <h2>{names.join(", ")}</h2>
         <p class="muted">
+          {summary.projects.map((project) => `Project ${project}. `)}
           {counted(summary.size, "element")}
           {summary.records > 0 && ` and ${counted(summary.records, "API record")}`}
           {summary.size > 0 ? ". Choose an element in the tree, or search for one." : ". There is nothing to browse."}

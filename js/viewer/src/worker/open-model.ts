@@ -4,7 +4,7 @@
 
 import type { Element, Model } from "sysmlio";
 
-import type { Branch, Details, FindingGroup, Findings, Graph, Item, Items, Row, Summary } from "../messages.js";
+import type { Branch, Details, FindingGroup, Findings, Graph, Item, Items, Row, Saved, SaveFormat, Summary } from "../messages.js";
 import { nameOf, placedLink, row } from "./describe.js";
 import { details, incoming, values } from "./details.js";
 import { graph } from "./graph.js";
@@ -39,6 +39,9 @@ export class OpenModel {
     return {
       size: this.#model.size,
       records: this.#model.records().length,
+      projects: this.#model
+        .projects()
+        .map(({ name, version }) => [name, version].filter((part) => typeof part === "string").join(" ")),
       loadMs: this.#loadMs,
       top: indexes(top),
       branches: expanded.map((element) => [element.index, indexes(element.outline())]),
@@ -122,8 +125,9 @@ export class OpenModel {
     return { ...totals, counts: [...this.#model.counts()], groups: [...groups.values()] };
   }
 
-  save(format: "json" | "msgpack"): Promise<Blob> {
-    return this.#model.toBlob({ format });
+  async save(format: SaveFormat): Promise<Saved> {
+    const file = await this.#model.toBlob({ format });
+    return { file, losses: [...new Set(this.#model.losses({ format }).map((loss) => loss.message))] };
   }
 
   close(): void {

@@ -164,7 +164,8 @@ impl Class {
     /// The declared and inherited properties, sorted by name. A redefinition takes the place of the
     /// property that it redefines.
     pub fn properties(self) -> impl ExactSizeIterator<Item = &'static Declaration> + Clone {
-        declarations(CLASSES[self as usize].slots)
+        let slots = &SLOTS[self as usize];
+        declarations(&slots.declarations[..slots.count])
     }
 
     /// The nearest declaration of this name, redefined or not.
@@ -209,13 +210,13 @@ impl Class {
     /// property.
     #[inline]
     pub(crate) fn slot(self, property: Property) -> Option<Slot> {
-        Some(SLOTS[self as usize][property as usize]).filter(|&slot| slot != NO_SLOT)
+        Some(SLOTS[self as usize].by_property[property as usize]).filter(|&slot| slot != NO_SLOT)
     }
 
     /// The declaration that is in effect for one of this metaclass's slots.
     #[inline]
     pub(crate) fn declaration_at(self, slot: Slot) -> &'static Declaration {
-        &DECLARATIONS[usize::from(CLASSES[self as usize].slots[usize::from(slot)])]
+        &DECLARATIONS[usize::from(SLOTS[self as usize].declarations[usize::from(slot)])]
     }
 
     /// Whether an element of this metaclass, as a member of a type, is one of that type's features.

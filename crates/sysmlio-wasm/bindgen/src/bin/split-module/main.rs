@@ -33,7 +33,7 @@ use crate::reach::{CONSTANTS, Reach};
 /// A function that LLVM inlines into an ungated caller stays in the primary, so a large one needs
 /// `#[inline(never)]`. Drop glue and other generic code is named after `core` or `alloc`, so it moves
 /// only if no ungated function calls it.
-const GATES: [&str; 29] = [
+const GATES: [&str; 27] = [
     // There is no value of these types without the outline.
     "sysmlio::semantics::inference::query::Query>",
     "sysmlio::semantics::inference::query::Search as",
@@ -62,9 +62,6 @@ const GATES: [&str; 29] = [
     // No label needs these, but only a file.
     "sysmlio::notation::printer::Printer>::clause",
     "sysmlio::notation::printer::Printer>::may_stand_in",
-    // These print a real with a precision, such as `{:.2}`, which nothing does.
-    "core::fmt::float::float_to_decimal_common_exact",
-    "core::fmt::float::float_to_exponential_common_exact",
     // Only Sysmlio.Blazor asks for this, and it always imports the library.
     "sysmlio::format::object_batch::write",
     // JavaScript calls this once it has instantiated the secondary.
