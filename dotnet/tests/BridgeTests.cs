@@ -59,7 +59,7 @@ internal static class BridgeTests
     {
         var lenient = new Bridge<IData>(typeof(IData).Assembly, "SysML2.NET.Core.DTO") { SkipMissingClasses = true };
         var paths = Directory.GetFiles(Data("corpus"), "*.json", SearchOption.AllDirectories);
-        foreach (var path in paths.Where(path => !path.Contains("syson-native")))
+        foreach (var path in paths)
         {
             using var model = Model.Load(path);
             var withClass = model.Count(

@@ -164,7 +164,7 @@ internal static class ReadingTests
     public static void EveryFileOfTheCorpusLoadsWithItsCountAndCanBeRead()
     {
         var rows = File.ReadLines(Data("corpus/SOURCES.tsv")).Skip(1).Select(line => line.Split('\t'));
-        foreach (var row in rows.Where(row => !row[0].StartsWith("syson-native/", StringComparison.Ordinal)))
+        foreach (var row in rows)
         {
             using var model = Model.Load(Data($"corpus/{row[0]}"));
             var readCount = model.Count(element => element.Properties().Count > 0 && element.Label.Length > 0);

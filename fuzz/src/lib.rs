@@ -101,6 +101,7 @@ pub fn use_every_way(model: &Model) {
         element.display_name();
     }
     write_as_text(model);
+    write_as_xmi(model);
 
     // The JSON reader does not take an object without a type and an id for an element.
     let can_be_read_as_json = model
@@ -118,6 +119,24 @@ pub fn use_every_way(model: &Model) {
     let minimal = round_trip(minimal_options).expect("our minimal form loads");
     let diff = Diff::new(model, &minimal, Matching::Id);
     assert!(diff.is_empty(), "{}", diff.to_json());
+}
+
+/// Asserts that the model's XMI loads, and has the same elements if all is well with the model.
+fn write_as_xmi(model: &Model) {
+    let options = WriteOptions::new(Format::Xmi);
+    let losses = model.losses(&options).expect("XMI has losses");
+    let read_again = match load(&write(model, options), ReadOptions::default()) {
+        Ok(read_again) => read_again,
+        Err(error) => return assert_eq!(error.kind(), ErrorKind::Limit, "{error}"),
+    };
+    if losses.is_empty() && model.check().findings().is_empty() {
+        let diff = Diff::new(model, &read_again, Matching::Id);
+        assert!(
+            diff.added().is_empty() && diff.removed().is_empty(),
+            "{}",
+            diff.to_json()
+        );
+    }
 }
 
 /// Asserts that the model's text parses, in either notation.

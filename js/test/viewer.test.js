@@ -179,6 +179,21 @@ viewerTest("save and reopen", async (page) => {
   }
 });
 
+viewerTest("XMI and archives are saved and opened, and a loss is told", async (page) => {
+  await click(page, "button", "Example");
+  for (const [button, name, text] of [
+    ["Save XMI", "drone.xmi", `${DRONE_SIZE} elements`],
+    ["Save .kpar", "drone.kpar", "Project SurveyDrone 0.0.1."],
+  ]) {
+    const [download] = await Promise.all([page.waitForEvent("download"), click(page, "button", button)]);
+    assert.equal(download.suggestedFilename(), name);
+    if (name.endsWith("kpar")) await page.getByRole("status").filter({ hasText: "text holds no ids" }).waitFor();
+    await choose(page, file(name, readFileSync(await download.path())));
+    await sees(page, "heading", name);
+    await page.locator(".pane-head", { hasText: text }).waitFor();
+  }
+});
+
 viewerTest("several dropped files are one model", async (page) => {
   const halves = [JSON.stringify(elements.slice(0, 90)), gzipSync(JSON.stringify(elements.slice(90)))];
   const dataTransfer = await page.evaluateHandle(

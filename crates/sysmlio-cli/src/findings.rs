@@ -29,7 +29,10 @@ pub fn mention_losses(losses: &[Finding]) {
         let mut line = format!("warning[{}] {} ({count}×", kind.code(), kind.message());
         if !matches!(
             kind,
-            FindingKind::LostId | FindingKind::LostNotes | FindingKind::LostProject
+            FindingKind::LostId
+                | FindingKind::LostNotes
+                | FindingKind::LostProject
+                | FindingKind::LostFile
         ) {
             let mut names = Vec::new();
             for name in of_one_kind

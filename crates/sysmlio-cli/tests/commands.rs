@@ -614,3 +614,44 @@ fn faults_in_text_are_shown_with_their_places() {
         json!([{"input": "typo.sysml", "line": 2, "column": 10, "text": "Rotr", "suggestion": "Rotor"}])
     );
 }
+
+#[test]
+fn xmi_and_archives_work_in_every_command() {
+    let folder = Folder::new();
+    for output in ["a.sysmlx", "a.kermlx", "a.xmi.gz", "out/ --to xmi"] {
+        let outcome = folder.run(&format!("convert drone.json -o {output}"));
+        assert_eq!((outcome.code, outcome.stderr.as_str()), (0, ""));
+        let written = output.split(' ').next().unwrap();
+        assert_eq!(folder.run(&format!("diff drone.json {written}")).code, 0);
+    }
+    let tree = folder.pipe("tree -", &folder.read("a.sysmlx"));
+    assert_eq!(tree.stdout, folder.run("tree drone.json").stdout);
+
+    let manifest = json!({"name": "Drone\u{1b}", "version": "1.2.0", "usage": [{"resource": "urn:kpar:pumps", "versionConstraint": "^2"}]});
+    folder.write("out/.project.json", &manifest);
+    assert!(
+        folder
+            .run("convert out -o a.kpar")
+            .stderr
+            .contains("lost-id")
+    );
+    let info = folder.pipe("info -", &folder.read("a.kpar"));
+    assert!(
+        info.stdout
+            .starts_with("project     Drone\\u{1b} 1.2.0\n  uses      urn:kpar:pumps ^2\n"),
+        "{}",
+        info.stdout
+    );
+    assert!(
+        info.stderr
+            .contains("urn:kpar:pumps: a used project is neither given nor standard")
+    );
+    assert_eq!(
+        folder.run("info a.kpar --json").json()["projects"],
+        json!([manifest])
+    );
+    for limit in ["max-archive-entries", "max-unpacked-bytes"] {
+        let outcome = folder.run(&format!("info a.kpar --{limit} 2"));
+        assert!(outcome.code == 2 && outcome.stderr.contains(limit));
+    }
+}

@@ -258,7 +258,7 @@ impl Model {
         let options = WriteOptions::for_path(&path, format).or_raise()?;
         let options = with_keywords(options, properties, pretty, sort)?;
         let state = self.state();
-        state.refuse_own_text(&path).or_raise()?;
+        state.refuse_own_input(&path, &options).or_raise()?;
         warn_of_losses(py, &state, &options)?;
         py.detach(|| {
             sysmlio::save_atomically(&path, |file| {

@@ -48,15 +48,15 @@ impl Model {
     }
 
     /// Replaces the file at `path` in one step, or leaves it as it was. See
-    /// [`WriteOptions::for_path`]. It refuses to replace a text that the model was read from.
+    /// [`WriteOptions::for_path`]. It refuses to replace a text that the model was read from, and likewise XMI if there are
+    /// [`losses`](Self::losses).
     #[cfg(feature = "fs")]
     pub fn save(
         &self,
         path: impl AsRef<std::path::Path>,
         options: &WriteOptions,
     ) -> Result<(), Error> {
-        #[cfg(feature = "text")]
-        self.refuse_own_text(path.as_ref())?;
+        self.refuse_own_input(path.as_ref(), options)?;
         crate::save_atomically(path.as_ref(), |file| self.write(file, options))
     }
 

@@ -45,11 +45,25 @@ impl Model {
         ))
     }
 
-    /// Fails if the model was read from a text at `path`. It is for the front ends that save by themselves.
-    #[cfg(all(feature = "fs", feature = "text"))]
+    /// Fails if saving at `path` would destroy something in a file that the model was read from. It is for the front
+    /// ends that save by themselves.
+    #[cfg(feature = "fs")]
     #[doc(hidden)]
-    pub fn refuse_own_text(&self, path: &std::path::Path) -> Result<(), Error> {
-        crate::io::write::folder::refuse_own_text(self.context().dataset(), path)
+    #[cfg_attr(not(all(feature = "text", feature = "xmi")), allow(unused_variables))]
+    pub fn refuse_own_input(
+        &self,
+        path: &std::path::Path,
+        options: &WriteOptions,
+    ) -> Result<(), Error> {
+        #[cfg(feature = "text")]
+        crate::io::write::folder::refuse_own_text(self.context().dataset(), path)?;
+        #[cfg(feature = "xmi")]
+        if crate::io::write::folder::is_own_xmi(self.context().dataset(), path)
+            && !self.losses(options)?.is_empty()
+        {
+            return Err(crate::io::write::folder::own_xmi_error(path));
+        }
+        Ok(())
     }
 
     /// Saves each root as a file in `folder`, which is made if need be, and returns the [`losses`](Self::losses). A
@@ -79,8 +93,9 @@ impl Model {
             }
             #[cfg(feature = "xmi")]
             Some(Format::Xmi) => {
-                folder::save_xmi(context, folder.as_ref())?;
-                self.losses(&WriteOptions::new(Format::Xmi))
+                let losses = self.losses(&WriteOptions::new(Format::Xmi))?;
+                folder::save_xmi(context, folder.as_ref(), !losses.is_empty())?;
+                Ok(losses)
             }
             _ => {
                 let message = "only text and XMI are written as a folder; name a file, or the format `sysml`, `kerml` or `xmi`";
@@ -101,6 +116,14 @@ fn with_losses_of_inputs(mut losses: Findings, dataset: &Dataset, format: Format
     for (kind, count) in [
         (FindingKind::LostNotes, dataset.notes_in_inputs),
         (FindingKind::LostProject, lost_projects),
+        (
+            FindingKind::LostFile,
+            if format == Format::Kpar {
+                dataset.other_files
+            } else {
+                0
+            },
+        ),
     ] {
         if count > 0 {
             losses.note_many(kind, None, None, None, count);

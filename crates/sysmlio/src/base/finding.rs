@@ -115,8 +115,10 @@ finding_kinds! {
     SkippedXml Warning "skipped-xml" "XML that is part of no element was left out",
     WrongChecksum Error "wrong-checksum" "a file differs from its checksum in the manifest",
     MissingFile Error "missing-file" "a file in the manifest is missing",
-    UnknownChecksum Warning "unknown-checksum" "a checksum is not one of SHA-2, and is not checked",
+    UncheckedFile Warning "unchecked-file" "a file's checksum is not one of SHA-2, or its name is encoded in another way",
     MissingProject Warning "missing-project" "a used project is neither given nor standard",
+    AddedRelationship Warning "added-relationship" "a relationship is added for a value that has none",
+    LostFile Warning "lost-file" "an archive's files that hold no model are left out",
     LostProject Warning "lost-project" "a project's manifest is left out",
 }
 

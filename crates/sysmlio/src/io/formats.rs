@@ -102,6 +102,10 @@ impl FormatReader {
                     None if is_last => return Err(lacks_outline()),
                     None => return Ok(0),
                 }
+                #[cfg(all(feature = "fs", feature = "xmi"))]
+                if let (Self::Xmi(_), Some(name)) = (&self, &memory.input_name) {
+                    intake.dataset.xmi_files.extend(std::path::absolute(name));
+                }
                 self.parse(intake, memory, bytes, is_last)
             }
         }

@@ -23,11 +23,16 @@ pub(crate) struct Dataset {
     pub elements_from_text: usize,
     /// How many `//` notes and XML comments the inputs had. They are no part of the model.
     pub notes_in_inputs: u64,
+    /// How many files its archives had beside their models and manifests.
+    pub other_files: u64,
     /// What the manifests among the inputs said. Sharing them keeps the code that copies them out of a browser.
     pub projects: Arc<Vec<Project>>,
     /// The files that had that text, by their canonical paths.
     #[cfg(all(feature = "fs", feature = "text"))]
     pub text_files: Vec<std::path::PathBuf>,
+    /// The files that had XMI, by their absolute paths.
+    #[cfg(all(feature = "fs", feature = "xmi"))]
+    pub xmi_files: Vec<std::path::PathBuf>,
     /// How many rows a later copy has replaced. Their values still take room.
     pub(super) superseded_rows: usize,
     removed_rows: usize,
@@ -52,9 +57,12 @@ impl Dataset {
             is_stream: false,
             elements_from_text: 0,
             notes_in_inputs: 0,
+            other_files: 0,
             projects: Arc::default(),
             #[cfg(all(feature = "fs", feature = "text"))]
             text_files: Vec::new(),
+            #[cfg(all(feature = "fs", feature = "xmi"))]
+            xmi_files: Vec::new(),
             superseded_rows: 0,
             removed_rows: 0,
             compact_size: 0,

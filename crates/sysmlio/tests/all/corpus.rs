@@ -7,7 +7,7 @@ use sysmlio::{Diff, Matching, Model, PropertySet, WriteOptions};
 
 use crate::support::*;
 
-/// Each file that must load, with its count of elements.
+/// Each file that lists its elements, with their count. SysON's storage nests them, and has tests of its own.
 pub fn files(data: &Path) -> Vec<(String, usize)> {
     let sources = std::fs::read_to_string(data.join("corpus/SOURCES.tsv")).unwrap();
     let mut files = Vec::new();
@@ -161,10 +161,4 @@ fn leaner_forms_of_every_file_are_the_same_model_with_the_same_owners() {
             );
         }
     }
-}
-
-#[test]
-fn sysons_own_storage_is_refused_by_name() {
-    let error = Model::open(data!().join("corpus/syson-native/2026-08_Flows.json")).unwrap_err();
-    assert!(error.message().contains("SysON"));
 }

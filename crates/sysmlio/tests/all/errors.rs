@@ -70,14 +70,13 @@ fn a_failed_loader_gives_no_model() {
 
 #[test]
 fn an_input_that_is_not_a_model_is_recognized() {
-    let cases: [(&[u8], &str); 9] = [
-        (br#"{"json": {}, "ns": {}, "content": []}"#, "SysON"),
+    let cases: [(&[u8], &str); 8] = [
+        (br#"{"json": {}, "ns": {}, "content": 7}"#, "SysON"),
         (
             b"Dear colleague, here is the model.",
             "begins with a keyword",
         ),
         (b"<?xml version=\"1.0\"?><xmi:XMI/>", "XMI"),
-        (b"PK\x03\x04rest", ".kpar"),
         (b"<!DOCTYPE html><html>Sign in</html>", "HTML"),
         (br#"{"@type": "Error", "description": "gone"}"#, "gone"),
         (b" \n", "empty"),

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 
 use serde_json::Value as Json;
 use sysmlio::{
-    Element, Finding, Format, Loader, Model, Property, PropertySet, ReadOptions, WriteOptions,
+    Diff, Element, Finding, Format, Loader, Matching, Model, Property, PropertySet, ReadOptions,
+    WriteOptions,
 };
 
 pub const EXAMPLE: &[u8] = include_bytes!("../../../../examples/drone.json");
@@ -117,6 +118,16 @@ pub fn text(model: &Model) -> String {
 /// The model written in the textual notation of SysML.
 pub fn sysml(model: &Model) -> String {
     String::from_utf8(written(model, WriteOptions::new(Format::SysML))).unwrap()
+}
+
+/// The model written as XMI.
+pub fn xmi(model: &Model) -> String {
+    String::from_utf8(written(model, WriteOptions::new(Format::Xmi))).unwrap()
+}
+
+/// Whether `diff` finds nothing between the two.
+pub fn is_same(left: &Model, right: &Model) -> bool {
+    Diff::new(left, right, Matching::Id).is_empty()
 }
 
 /// Each element's stored values as one line, owners first, with positions in place of ids. Two models that

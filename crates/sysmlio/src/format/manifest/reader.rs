@@ -24,7 +24,7 @@ pub(crate) fn read_project(
         let usages = manifest
             .member("usage")
             .into_iter()
-            .flat_map(JsonNode::items);
+            .flat_map(one_or_several);
         let used = |usage: JsonNode| UsedProject {
             // Sysand may give a name instead.
             resource: (text_under(usage, "resource").or_else(|| text_under(usage, "name")))
@@ -54,7 +54,7 @@ pub(crate) fn read_meta(bytes: &[u8], limits: Limits) -> Result<Vec<ListedFile>,
         }
         for (path, value) in members_of("checksum") {
             // The standard has a list of checksums for each file, and tools write just one.
-            for checksum in value.items().chain((!value.is_array()).then_some(value)) {
+            for checksum in one_or_several(value) {
                 let part = |key| text_under(checksum, key).unwrap_or_default();
                 add(path, Some((part("algorithm"), part("value"))));
             }
@@ -63,8 +63,16 @@ pub(crate) fn read_meta(bytes: &[u8], limits: Limits) -> Result<Vec<ListedFile>,
     })
 }
 
+fn one_or_several(value: JsonNode<'_>) -> impl Iterator<Item = JsonNode<'_>> {
+    let is_one = !matches!(value.kind(), Kind::Array | Kind::Null);
+    value.items().chain(is_one.then_some(value))
+}
+
+/// A version may have been written as a number.
 fn text_under(object: JsonNode, key: &str) -> Option<String> {
-    Some(object.member(key)?.text()?.into())
+    let value = object.member(key)?;
+    let digits = || (value.kind() == Kind::Number).then(|| value.source().into());
+    value.text().or_else(digits).map(Into::into)
 }
 
 fn with_object<T>(
@@ -77,6 +85,11 @@ fn with_object<T>(
     let start = Baseline.skip_whitespace(bytes, 0);
     let mut tape = Tape::default();
     let error = match tape.scan(Baseline, bytes, start, ScanStart::Value, limits.depth) {
+        _ if bytes.iter().take(4).any(|&byte| byte == 0) => fault(
+            ErrorKind::Syntax,
+            "this manifest is in UTF-16; save it as UTF-8",
+            0,
+        ),
         Ok(Scanned::Whole(end))
             if tape.root(bytes).kind() == Kind::Object && bytes[end..].trim_ascii().is_empty() =>
         {

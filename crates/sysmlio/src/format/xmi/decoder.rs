@@ -6,7 +6,7 @@
 //! Invariants: a call consumes only whole events. Errors do not depend on where the chunks end.
 
 use quick_xml::Reader;
-use quick_xml::errors::{Error as XmlError, SyntaxError};
+use quick_xml::errors::{Error as XmlError, IllFormedError, SyntaxError};
 use quick_xml::events::{BytesDecl, Event};
 
 use super::document::Document;
@@ -152,6 +152,11 @@ impl XmiDecoder {
                         true => Err(super::document::cut_off().at(start as u64)),
                         false => Ok(()),
                     };
+                }
+                Err(XmlError::IllFormed(IllFormedError::UnclosedReference))
+                    if is_last && end == bytes.len() && !bytes[start..].contains(&b'>') =>
+                {
+                    return Err(super::document::cut_off().at(start as u64));
                 }
                 Err(fault) => return Err(explain(fault).at(start as u64)),
             };

@@ -211,7 +211,8 @@ impl Document {
     }
 
     fn is_of_model(&self, prefix: &str) -> bool {
-        self.model_prefixes.iter().any(|known| known == prefix)
+        // Tools that rename prefixes leave those in values such as `xsi:type` as they were.
+        prefix.starts_with("sysml") || self.model_prefixes.iter().any(|known| known == prefix)
     }
 
     fn is_of_uml(&self, prefix: &str) -> bool {

@@ -1,36 +1,44 @@
 //! Finds what XMI in the Pilot's form does not hold of a model.
 
-use super::markup;
 use super::writer::{tag_of_content, written_class_name, written_id, written_value};
+use super::{markup, supplements};
 use crate::base::finding::Findings;
 use crate::notation::printer::is_bare_default_value;
 use crate::semantics::supplied::{Standing, standing};
 use crate::semantics::{Context, Node, OwnedAs};
-use crate::store::{Cell, Code, Field, Link, Stored};
+use crate::store::{Cell, Field, Link, Stored};
 use crate::{FindingKind, Property};
 
 // It is not inlined, so that a browser can fetch it with the library's outline.
 #[inline(never)]
 pub(crate) fn find(context: &Context, findings: &mut Findings) {
     for element in context.nodes() {
-        let mut note = |key: &str| {
-            let class = Some(element.class_name());
-            findings.note(FindingKind::LostValue, class, Some(key), element.id());
+        let mut note = |kind, key: &str| {
+            findings.note(kind, Some(element.class_name()), Some(key), element.id());
         };
         if element.id().is_some_and(|id| written_id(id) != id) {
-            note("@id");
+            note(FindingKind::LostValue, "@id");
         }
         if written_class_name(element) != element.class_name() {
-            note("@type");
+            note(FindingKind::LostValue, "@type");
         }
         if let Some((container, _)) = element.container()
             && tag_of_content(container, element).is_none()
         {
-            note("owner");
+            note(FindingKind::AddedRelationship, "owner");
         }
+        let supplemented = supplements::for_element(element).map(|it| it.derived);
+        if let Some(property) = supplemented {
+            note(FindingKind::AddedRelationship, property.name());
+        }
+        let supplemented_slot = supplemented.and_then(|property| element.slot(property));
         for &field in element.fields() {
-            if !field.code().is_empty() && field.code() != Code::OwnId && is_lost(element, field) {
-                note(element.store().shapes.name(field.key()));
+            let is_supplemented = supplemented_slot.is_some() && field.slot() == supplemented_slot;
+            if !field.code().is_empty() && !is_supplemented && is_lost(element, field) {
+                note(
+                    FindingKind::LostValue,
+                    element.store().shapes.name(field.key()),
+                );
             }
         }
     }
@@ -75,6 +83,11 @@ fn is_lost(element: Node, field: Field) -> bool {
         None if property == Property::Owner => element.container().is_none(),
         None if property == Property::QualifiedName => false,
         None if is_said_by_nesting(element, property) => false,
+        // A stub of a library's element has no package that would say so.
+        None if property == Property::IsLibraryElement => {
+            matches!(element.cell(field), Cell::Boolean(true))
+                && standing(element, slot) != Standing::Redundant
+        }
         None => standing(element, slot) == Standing::Source,
     }
 }

@@ -8,7 +8,7 @@
 //! | [`document`] | Decides what each tag stands for, and feeds the row builder |
 //! | [`addresses`] | Turns what a reference says into an id |
 //! | [`foreign`] | Keeps XML that is not understood, as JSON |
-//! | [`writer`], [`markup`], [`losses`] | Write the Pilot's form, and find what that cannot hold |
+//! | [`writer`], [`markup`], [`supplements`], [`losses`] | Write the Pilot's form, and find what that cannot hold |
 
 mod addresses;
 mod decoder;
@@ -17,6 +17,7 @@ mod foreign;
 mod losses;
 mod markup;
 mod plain_tags;
+mod supplements;
 mod tag;
 pub(crate) mod writer;
 

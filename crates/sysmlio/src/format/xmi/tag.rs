@@ -1,5 +1,6 @@
 //! A start tag, with its attributes decoded and sorted into those of XMI and those of the model.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use quick_xml::XmlVersion;
@@ -10,7 +11,7 @@ use quick_xml::events::attributes::AttrError;
 
 use crate::{Error, ErrorKind};
 
-/// What an attribute is for. Tools choose their own prefixes, so any prefix counts for `xmi` and `xsi`.
+/// What an attribute is for. Tools choose their own prefixes for `xmi` and `xsi`.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
     /// `xsi:type` or `xmi:type`.
@@ -30,13 +31,14 @@ pub(super) enum Purpose {
 }
 
 impl Purpose {
-    fn of(name: &str) -> Self {
+    fn of(name: &str, foreign_prefixes: &HashSet<String>) -> Self {
         match split_prefix(name) {
             ("", "elementId") => Self::ElementId,
             ("", "href") => Self::Target,
             ("", "xmlns") | ("xmlns", _) => Self::Markup,
             ("", _) => Self::Value,
-            (_, "schemaLocation") | ("xmi", "version") => Self::Markup,
+            (prefix, _) if foreign_prefixes.contains(prefix) => Self::Value,
+            (_, "schemaLocation" | "version") => Self::Markup,
             (_, "type") => Self::Type,
             (_, "id") => Self::Id,
             (_, "idref") => Self::Target,
@@ -88,6 +90,8 @@ pub(super) struct Tag<'t> {
 pub(super) struct TagReader {
     spans: Vec<Spans>,
     decoded: String,
+    /// The prefixes so far that stand neither for XMI nor for XML Schema.
+    foreign_prefixes: HashSet<String>,
 }
 
 impl TagReader {
@@ -125,8 +129,18 @@ impl TagReader {
             self.spans.push(Spans {
                 name: push(attribute.key.0),
                 value: push(&value),
-                purpose: Purpose::of(attribute.key.0),
+                purpose: Purpose::Value,
             });
+            if let ("xmlns", prefix) = split_prefix(attribute.key.0)
+                && !matches!(prefix, "xmi" | "xsi")
+                && !(value.contains("/XMI") || value.ends_with("XMLSchema-instance"))
+            {
+                self.foreign_prefixes.insert(prefix.into());
+            }
+        }
+        // A prefix may be declared after its use in the same tag.
+        for spans in &mut self.spans {
+            spans.purpose = Purpose::of(&self.decoded[spans.name.clone()], &self.foreign_prefixes);
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ use uuid::Uuid;
 
 pub(crate) use super::losses::find as losses;
 use super::markup::{self, append, attribute, new_line};
+use super::supplements::{self, Supplement};
 use crate::base::metamodel::{Declaration, Slot, ValueType};
 use crate::base::sorting;
 use crate::format::CHUNK;
@@ -149,6 +150,9 @@ impl<'f> XmiWriter<'f> {
         }
         let mut inner_tags = Vec::new();
         self.write_values(element, out, &mut inner_tags);
+        if let Some(supplement) = supplements::for_element(element) {
+            self.write_supplement(element, &supplement, &mut inner_tags);
+        }
         if inner_tags.is_empty() && element.contents().next().is_none() {
             return append(["/>"], out);
         }
@@ -172,16 +176,7 @@ impl<'f> XmiWriter<'f> {
             Some(class) if is_in_type && class.is_featured() => Class::FeatureMembership,
             _ => Class::OwningMembership,
         };
-        new_line(self.depth, out);
-        append(
-            ["<", RELATIONSHIP, " xsi:type=\"sysml:", class.name(), "\""],
-            out,
-        );
-        if let Some(id) = member.id() {
-            let id = Uuid::new_v5(&id.uuid_or_name_based(), b"owningMembership").to_string();
-            attribute("xmi:id", &id, out);
-            attribute("elementId", &id, out);
-        }
+        begin_added_relationship(class, member, "owningMembership", self.depth, out);
         if class == Class::FeatureValue {
             attribute("isDefault", "true", out);
         }
@@ -190,6 +185,27 @@ impl<'f> XmiWriter<'f> {
         self.steps.push(Step::Close(RELATIONSHIP.into()));
         self.steps
             .push(Step::Open(member.row_id(), Some(RELATED_ELEMENT)));
+    }
+
+    fn write_supplement(&mut self, element: Node, supplement: &Supplement, out: &mut Vec<u8>) {
+        let Some(target) = supplement.class.effective(supplement.target) else {
+            return;
+        };
+        self.depth += 1;
+        for (position, &link) in supplement.links.iter().enumerate() {
+            let role = format!("{}/{position}", supplement.derived);
+            begin_added_relationship(supplement.class, element, &role, self.depth, out);
+            if let (Some(source), Some(id)) = (supplement.source, element.id()) {
+                attribute(source.name(), &written_id(id).to_string(), out);
+            }
+            let mut inner_tags = Vec::new();
+            self.write_links(element, target, &[link], out, &mut inner_tags);
+            out.push(b'>');
+            out.append(&mut inner_tags);
+            new_line(self.depth, out);
+            append(["</", RELATIONSHIP, ">"], out);
+        }
+        self.depth -= 1;
     }
 
     /// Writes attributes to `out`, and the values that need tags of their own to `inner_tags`.
@@ -289,6 +305,26 @@ impl<'f> XmiWriter<'f> {
     }
 }
 
+/// Begins the tag of a relationship that the model lacks. Its id follows from `element` and from its `role` for that.
+fn begin_added_relationship(
+    class: Class,
+    element: Node,
+    role: &str,
+    depth: usize,
+    out: &mut Vec<u8>,
+) {
+    new_line(depth, out);
+    append(
+        ["<", RELATIONSHIP, " xsi:type=\"sysml:", class.name(), "\""],
+        out,
+    );
+    if let Some(id) = element.id() {
+        let id = Uuid::new_v5(&id.uuid_or_name_based(), role.as_bytes()).to_string();
+        attribute("xmi:id", &id, out);
+        attribute("elementId", &id, out);
+    }
+}
+
 struct Target<'m> {
     id: Id<'m>,
     /// `None` within this file. It is empty where the file is not known.
@@ -331,7 +367,10 @@ pub(super) fn written_id(id: Id<'_>) -> Id<'_> {
 pub(super) fn written_class_name(element: Node<'_>) -> &str {
     let name = element.class_name();
     let is_name = name.starts_with(|it: char| it.is_ascii_alphabetic()) && name.is_ascii();
-    if is_name && markup::is_plain_word(name) {
+    if element.class() == Some(Class::Import) {
+        // Older files have this for a namespace's import. It has since become abstract.
+        Class::NamespaceImport.name()
+    } else if is_name && markup::is_plain_word(name) {
         name
     } else {
         Class::Element.name()
@@ -365,6 +404,14 @@ pub(super) fn written_value(
         | Property::OwnedRelatedElement
         | Property::OwningRelationship
         | Property::OwningRelatedElement => return None,
+        Property::Source if element.class() == Some(Class::Import) => return None,
+        Property::Target if element.class() == Some(Class::Import) => {
+            let namespace = Cell::Link(element.supplied_link(Property::Target)?);
+            return Some((
+                Class::NamespaceImport.effective(Property::Target)?,
+                namespace,
+            ));
+        }
         Property::Name => Property::DeclaredName,
         Property::ShortName => Property::DeclaredShortName,
         _ if declaration.is_derived() => return None,

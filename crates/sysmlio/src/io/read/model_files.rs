@@ -66,7 +66,7 @@ impl Candidate {
             // What is not even XML, such as an empty file, is not another language's either.
             Self::Xmi => kind != ErrorKind::NotAModel || !mentions("<"),
             _ if kind == ErrorKind::NotAModel => false,
-            Self::Xml => mentions("xmlns:sysml"),
+            Self::Xml => kind == ErrorKind::Truncated || mentions("sysml"),
             _ => {
                 let is_plain_json = matches!(start.trim_ascii_start(), [] | [b'[' | b'{', ..]);
                 !is_plain_json || mentions("\"@") || mentions("\"eClass\"")

@@ -6,7 +6,6 @@ use std::path::Path;
 
 use super::{file_names, save_atomically};
 use crate::Error;
-#[cfg(feature = "text")]
 use crate::store::Dataset;
 
 fn create(folder: &Path) -> Result<(), Error> {
@@ -32,12 +31,21 @@ pub(crate) fn save_texts(
 }
 
 #[cfg(feature = "xmi")]
-pub(crate) fn save_xmi(context: &crate::semantics::Context, folder: &Path) -> Result<(), Error> {
+pub(crate) fn save_xmi(
+    context: &crate::semantics::Context,
+    folder: &Path,
+    has_losses: bool,
+) -> Result<(), Error> {
     use crate::format::xmi::writer::{self, Files, XmiWriter};
 
     let roots = writer::roots(context, false);
     let names = file_names::distinct(roots.iter().map(|&root| writer::name_and_extension(root)));
     let files = Files::new(context, &roots, names.clone());
+    for path in names.iter().map(|name| folder.join(name)) {
+        if has_losses && is_own_xmi(context.dataset(), &path) {
+            return Err(own_xmi_error(&path));
+        }
+    }
     create(folder)?;
     for (&root, name) in roots.iter().zip(names) {
         let mut writer = XmiWriter::new(&[root], Some(&files));
@@ -46,6 +54,19 @@ pub(crate) fn save_xmi(context: &crate::semantics::Context, folder: &Path) -> Re
         save_atomically(&folder.join(name), |out| Ok(out.write_all(&bytes)?))?;
     }
     Ok(())
+}
+
+#[cfg(feature = "xmi")]
+pub(crate) fn is_own_xmi(dataset: &Dataset, path: &Path) -> bool {
+    let mut inputs = dataset.xmi_files.iter().flat_map(|it| it.canonicalize());
+    path.canonicalize()
+        .is_ok_and(|path| inputs.any(|input| input == path))
+}
+
+#[cfg(feature = "xmi")]
+pub(crate) fn own_xmi_error(path: &Path) -> Error {
+    let message = "the model was read from this XMI, and what would be written does not hold all of it; choose another name";
+    Error::new(crate::ErrorKind::Io, message).in_input(path.display())
 }
 
 /// Fails if `path` has a text that the model was read from, whose notes and layout would be gone.

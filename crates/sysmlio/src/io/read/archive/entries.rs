@@ -40,6 +40,12 @@ impl Allowance {
         }
     }
 
+    /// Twice as much, under the same name.
+    pub fn doubled(self) -> Self {
+        self.left.set(self.limit.saturating_mul(2));
+        self
+    }
+
     pub fn take(&self, amount: u64) -> Result<(), Error> {
         let Some(left) = self.left.get().checked_sub(amount) else {
             let message = format!("the archive {} of {}", self.excess, self.limit);

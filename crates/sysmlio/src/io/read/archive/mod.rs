@@ -19,6 +19,7 @@ use super::model_files::Candidate;
 use crate::format::manifest::{self, Checksum, ListedFile, META_FILE, PROJECT_FILE};
 use crate::{Error, ErrorKind, FindingKind};
 
+/// An input is told by two bytes. A few texts begin with these too.
 pub(super) const MAGIC: &[u8] = b"PK";
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 /// An archive can be made to hold itself.
@@ -26,7 +27,13 @@ const MAX_NESTING: usize = 4;
 
 /// Whether an input of this name is a folder's manifest, which is gathered whole as an archive is.
 pub(super) fn is_manifest(input_name: Option<&str>) -> bool {
-    input_name.is_some_and(|name| name.ends_with(PROJECT_FILE))
+    let folder = input_name.and_then(|name| name.strip_suffix(PROJECT_FILE));
+    folder.is_some_and(|folder| matches!(folder.as_bytes(), [] | [.., b'/' | b'\\']))
+}
+
+/// Whether bytes that begin with [`MAGIC`] go on as an archive does.
+fn is_archive(start: &[u8]) -> bool {
+    start.starts_with(MAGIC) && start.get(MAGIC.len()).is_none_or(|&byte| byte < b'\t')
 }
 
 /// Adds a chunk to the bytes of an archive.
@@ -55,7 +62,7 @@ pub(super) fn gather(
 pub(super) fn read(bytes: &[u8], destination: &mut Destination) -> Result<(), Error> {
     let limits = destination.intake.options.limits;
     let name = destination.memory.input_name.clone();
-    if !bytes.starts_with(MAGIC) {
+    if is_manifest(name.as_deref()) {
         let folder = name.as_deref().and_then(|it| it.strip_suffix(PROJECT_FILE));
         return add_project(destination, bytes, folder);
     }
@@ -63,8 +70,11 @@ pub(super) fn read(bytes: &[u8], destination: &mut Destination) -> Result<(), Er
         destination,
         entries: &Allowance::of_entries(limits.archive_entries),
         unpacked: &Allowance::of_bytes(limits.unpacked_bytes),
-        probed: &Allowance::of_bytes(limits.unpacked_bytes.saturating_mul(2)),
+        probed: &Allowance::of_bytes(limits.unpacked_bytes).doubled(),
     };
+    if !is_archive(bytes) {
+        return reader.read_input(bytes, name.as_deref());
+    }
     let has_model = reader.read_archive(bytes, name.as_deref(), 1)?;
     destination.memory.input_name = name;
     if !has_model {
@@ -126,16 +136,23 @@ impl ArchiveReader<'_> {
             outcome.map_err(|error| error.in_input(entry_name(name, &entry.path)))?;
         }
         let mut has_model = files.is_empty() && !manifests.is_empty();
+        let mut has_unlisted_name_beyond_ascii = false;
         for entry in files {
             let entry_name = entry_name(name, &entry.path);
             let mentions = listing.remove(&entry.path).unwrap_or_default();
+            has_unlisted_name_beyond_ascii |= mentions.is_empty() && !entry.path.is_ascii();
             let outcome = self.read_file(entry, &entry_name, &mentions, nesting);
             has_model |= outcome.map_err(|error| error.in_input(&entry_name))?;
         }
         let mut missing_paths: Vec<_> = listing.into_keys().collect();
         crate::base::sorting::sort(&mut missing_paths);
         for path in missing_paths {
-            self.note(FindingKind::MissingFile, &entry_name(name, &path));
+            // Zip tools on macOS decompose accents, and older ones on Windows use a code page.
+            let kind = match has_unlisted_name_beyond_ascii && !path.is_ascii() {
+                true => FindingKind::UncheckedFile,
+                false => FindingKind::MissingFile,
+            };
+            self.note(kind, &entry_name(name, &path));
         }
         Ok(has_model)
     }
@@ -194,6 +211,7 @@ impl ArchiveReader<'_> {
             self.check_checksums(entry, name, mentions)?;
         }
         if !is_model {
+            self.destination.intake.dataset.other_files += u64::from(!is_hidden);
             return Ok(false);
         }
 
@@ -209,16 +227,16 @@ impl ArchiveReader<'_> {
                 "this is gzipped twice; unpack it first",
             ));
         }
-        if start.starts_with(MAGIC) {
+        if is_archive(start) {
             let mut inner_archive = Vec::new();
             content.read_to_end(&mut inner_archive).map_err(explain)?;
             return self.read_archive(&inner_archive, Some(name), nesting + 1);
         }
-        self.read_input(content, name).map(|()| true)
+        self.read_input(content, Some(name)).map(|()| true)
     }
 
-    fn read_input(&mut self, mut content: impl BufRead, name: &str) -> Result<(), Error> {
-        self.destination.memory.input_name = Some(name.into());
+    fn read_input(&mut self, mut content: impl BufRead, name: Option<&str>) -> Result<(), Error> {
+        self.destination.memory.input_name = name.map(Into::into);
         let mut input = Input::within_archive();
         loop {
             let chunk = content.fill_buf().map_err(explain)?;
@@ -246,7 +264,7 @@ impl ArchiveReader<'_> {
             let Some(mut checksum) = Checksum::named(algorithm) else {
                 // This is what Sysand writes for a file that has none yet.
                 if !algorithm.eq_ignore_ascii_case("none") {
-                    self.note(FindingKind::UnknownChecksum, name);
+                    self.note(FindingKind::UncheckedFile, name);
                 }
                 continue;
             };
