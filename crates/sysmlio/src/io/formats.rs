@@ -46,7 +46,8 @@ impl FormatReader {
         if xmi::is_xml(start, is_last)? {
             memory.needs_outline = true;
             let name = memory.input_name.as_deref();
-            return (!memory.is_waiting()).then(|| Self::Xmi(XmiDecoder::new(name)));
+            return (!memory.is_waiting())
+                .then(|| Self::Xmi(XmiDecoder::new(name, memory.json.learning.is_enabled)));
         }
         #[cfg(feature = "text")]
         {

@@ -123,6 +123,14 @@ fn a_file_as_people_save_it_gives_the_same_model_in_chunks_of_any_size() {
         utf16(format!("\u{feff}{clean}")),
         gzip(clean.as_bytes()),
     ]);
+    assert_eq!(
+        outcome(
+            clean.as_bytes(),
+            usize::MAX,
+            ReadOptions::default().without_templates()
+        ),
+        expected
+    );
     for (position, variant) in variants.iter().enumerate() {
         for chunk_size in [1, 2, 7, 100, usize::MAX] {
             let found = outcome(variant, chunk_size, ReadOptions::default());
@@ -376,6 +384,8 @@ fn an_error_says_where_and_why_however_the_chunks_fall() {
         (r#"<a b="1 < 2"/>"#, 9, "&lt;"),
         (r#"<a b="R&D"/>"#, 8, "&amp;"),
         (r#"<a b="&secret;"/>"#, 7, "`&secret;`"),
+        ("<a>R&D</a>", 5, "&amp;"),
+        ("<a><!b></a>", 4, "markup"),
         ("<a>&secret;</a>", 4, "`&secret;`"),
         ("</sysml:Namespace><a/>", 19, "one root"),
         ("</sysml:Namespace>end", 19, "outside"),

@@ -148,7 +148,7 @@ const MAX_SLOTS: usize = 128;
 #[cfg(not(target_arch = "wasm32"))]
 pub(super) static SLOTS: [Slots; Class::ALL.len()] = all_slots();
 
-/// A browser builds the table at its first use, which saves 9 KB of the gzipped download.
+/// A browser builds the table at its first use, which keeps it out of the download.
 #[cfg(target_arch = "wasm32")]
 pub(super) static SLOTS: std::sync::LazyLock<Box<[Slots; Class::ALL.len()]>> =
     std::sync::LazyLock::new(|| Box::new(all_slots()));

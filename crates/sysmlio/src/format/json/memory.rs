@@ -27,7 +27,7 @@ impl Default for Learning {
 
 /// What the fast path has learned about one dataset.
 pub(crate) struct JsonMemory {
-    pub(super) learning: Learning,
+    pub learning: Learning,
     /// `None` until there is something to learn, so that a small input does not pay for the tables.
     pub(super) templates: Option<Box<Templates>>,
     #[cfg(feature = "test-hooks")]

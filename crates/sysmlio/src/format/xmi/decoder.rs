@@ -62,6 +62,8 @@ pub(crate) struct XmiDecoder {
     document: Document,
     tags: TagReader,
     plain_tags: PlainTags,
+    /// Only the tests do without it, to compare the two paths.
+    has_fast_path: bool,
     /// Where the bytes begin that have not been consumed.
     position: Position,
     /// The declared encoding, unless that agrees with UTF-8. Only ASCII means the same in both.
@@ -71,11 +73,12 @@ pub(crate) struct XmiDecoder {
 impl XmiDecoder {
     // These two are not inlined, so that a browser can fetch them with the library's outline.
     #[inline(never)]
-    pub fn new(input_name: Option<&str>) -> Box<Self> {
+    pub fn new(input_name: Option<&str>, has_fast_path: bool) -> Box<Self> {
         Box::new(Self {
             document: Document::new(input_name.unwrap_or_default()),
             tags: TagReader::default(),
             plain_tags: PlainTags::default(),
+            has_fast_path,
             position: Position::default(),
             other_encoding: None,
         })
@@ -139,7 +142,14 @@ impl XmiDecoder {
             let start = self.read_plain_tags(intake, valid_text, consumed)?;
             *reader.get_mut() = &bytes[start..];
             let event = reader.read_event();
-            let end = bytes.len() - reader.get_ref().len();
+            let taken = bytes.len() - start - reader.get_ref().len();
+            let has_run_out = (event.as_ref())
+                .is_err_and(|fault| more_bytes_may_mend(fault, &bytes[start..], taken));
+            let end = if has_run_out {
+                bytes.len()
+            } else {
+                start + taken
+            };
             if end - *consumed > intake.options.limits.element_bytes {
                 return Err(intake.too_large().at(*consumed as u64));
             }
@@ -147,18 +157,11 @@ impl XmiDecoder {
                 Ok(Event::Eof) => return Ok(()),
                 Ok(event) if self.other_encoding.is_none() || bytes[start..end].is_ascii() => event,
                 Ok(_) | Err(XmlError::Encoding(_)) => return Err(self.not_utf8(bytes, start)),
-                Err(XmlError::Syntax(fault)) if is_unclosed(fault, &bytes[start..]) => {
-                    return match is_last {
-                        true => Err(super::document::cut_off().at(start as u64)),
-                        false => Ok(()),
-                    };
-                }
-                Err(XmlError::IllFormed(IllFormedError::UnclosedReference))
-                    if is_last && end == bytes.len() && !bytes[start..].contains(&b'>') =>
-                {
+                Err(_) if has_run_out && is_last => {
                     return Err(super::document::cut_off().at(start as u64));
                 }
-                Err(fault) => return Err(explain(fault).at(start as u64)),
+                Err(_) if has_run_out => return Ok(()),
+                Err(fault) => return Err(explain(fault).shifted(start as u64)),
             };
             let outcome = self.read_event(intake, event);
             outcome.map_err(|error| error.shifted(start as u64))?;
@@ -180,6 +183,7 @@ impl XmiDecoder {
                 at: *consumed,
                 found: &mut self.plain_tags,
                 ids: &intake.dataset.store.ids,
+                only_skips_space: !self.has_fast_path,
             };
             let other_event = simd::dispatch(intake.options.scalar, scan);
             for tag in &self.plain_tags.tags {
@@ -264,9 +268,15 @@ fn reader_within_document<'b>() -> Reader<&'b [u8]> {
     reader
 }
 
-/// Whether more bytes may complete the markup that `rest` begins with.
-fn is_unclosed(fault: SyntaxError, rest: &[u8]) -> bool {
-    fault != SyntaxError::InvalidBangMarkup || rest.len() <= "<!".len()
+/// Whether the event that `rest` begins with failed only because `rest` ended. quick-xml took so many of its bytes.
+fn more_bytes_may_mend(fault: &XmlError, rest: &[u8], taken: usize) -> bool {
+    match fault {
+        XmlError::Syntax(SyntaxError::InvalidBangMarkup) => rest.len() <= "<!".len(),
+        // It takes markup once it has found its end, well-formed or not.
+        XmlError::Syntax(_) => taken == 0,
+        XmlError::IllFormed(IllFormedError::UnclosedReference) => taken == rest.len(),
+        _ => false,
+    }
 }
 
 fn other_encoding(declaration: &BytesDecl) -> Option<String> {

@@ -83,6 +83,9 @@ fn is_lost(element: Node, field: Field) -> bool {
         None if property == Property::Owner => element.container().is_none(),
         None if property == Property::QualifiedName => false,
         None if is_said_by_nesting(element, property) => false,
+        None if property == Property::ImportedElement => {
+            element.supplied(Property::Target).is_none()
+        }
         // A stub of a library's element has no package that would say so.
         None if property == Property::IsLibraryElement => {
             matches!(element.cell(field), Cell::Boolean(true))

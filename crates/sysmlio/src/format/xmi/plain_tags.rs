@@ -1,6 +1,6 @@
 //! The fast path for tags as tools write them: `<name key="value" key="value">`, `<name …/>` and `</name>`, with one
-//! space before each key, and values of plain ASCII. That is all but one in fifty of the library's tags. quick-xml
-//! looks at each attribute twice and a byte at a time, which alone takes two thirds of what a load may.
+//! space before each key, and values of plain ASCII. That is nearly every tag. With quick-xml alone, which looks at
+//! each attribute twice and a byte at a time, a load takes more than twice as long.
 //!
 //! Invariant: it accepts only what quick-xml would, with the same result. Anything else, and so every error, is left
 //! to quick-xml.
@@ -67,6 +67,7 @@ pub(super) struct Scan<'a> {
     pub at: usize,
     pub found: &'a mut PlainTags,
     pub ids: &'a Ids,
+    pub only_skips_space: bool,
 }
 
 impl Task for Scan<'_> {
@@ -80,6 +81,7 @@ impl Task for Scan<'_> {
         while tags.len() < BATCH {
             let start = kernel.skip_whitespace(self.bytes, self.at);
             let tag = match self.bytes[start..] {
+                _ if self.only_skips_space => None,
                 [b'<', b'/', ..] => end_tag(self.bytes, start),
                 [b'<', ..] => start_tag(kernel, self.bytes, start, attributes),
                 _ => None,

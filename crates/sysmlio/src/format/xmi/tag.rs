@@ -1,10 +1,11 @@
 //! A start tag, with its attributes decoded and sorted into those of XMI and those of the model.
 
 use std::collections::HashSet;
+use std::error::Error as _;
 use std::ops::Range;
 
 use quick_xml::XmlVersion;
-use quick_xml::errors::Error as XmlError;
+use quick_xml::errors::{Error as XmlError, IllFormedError};
 use quick_xml::escape::EscapeError;
 use quick_xml::events::BytesStart;
 use quick_xml::events::attributes::AttrError;
@@ -206,6 +207,13 @@ pub(super) fn explain(fault: XmlError) -> Error {
         XmlError::Escape(EscapeError::UnterminatedEntity(range)) => {
             syntax("a lone `&` must be written `&amp;`", range.start)
         }
-        other => syntax(&format!("this is not valid XML: {other}"), 0),
+        XmlError::IllFormed(IllFormedError::UnclosedReference) => {
+            syntax("a lone `&` must be written `&amp;`", 0)
+        }
+        other => {
+            // Only its source says what is wrong.
+            let cause = other.source().unwrap_or(&other);
+            syntax(&format!("this is not valid XML: {cause}"), 0)
+        }
     }
 }

@@ -1,11 +1,11 @@
-//! What the tests and fuzz targets need to compare the paths that read JSON. None of it is promised
-//! to users.
+//! What the tests and fuzz targets need to compare the paths that read JSON and XMI. None of it
+//! is promised to users.
 
 use crate::{Loader, ReadOptions};
 
 #[doc(hidden)]
 impl ReadOptions {
-    /// Reads all JSON on the general path.
+    /// Reads all JSON and XMI on the general path.
     pub fn without_templates(mut self) -> Self {
         self.learning.is_enabled = false;
         self
