@@ -145,6 +145,11 @@ impl XmiDecoder {
             let taken = bytes.len() - start - reader.get_ref().len();
             let has_run_out = (event.as_ref())
                 .is_err_and(|fault| more_bytes_may_mend(fault, &bytes[start..], taken));
+            let is_text = matches!(bytes.get(start), Some(first) if *first != b'<');
+            if is_text && !is_last && start + taken == bytes.len() {
+                // The text may go on in the next chunk, and is judged as a whole.
+                return Ok(());
+            }
             let end = if has_run_out {
                 bytes.len()
             } else {
