@@ -26,9 +26,11 @@ mod members;
 mod parts;
 
 pub(crate) use self::expressions::is_inline;
+#[cfg(any(feature = "text", feature = "xmi"))]
+pub(crate) use self::parts::is_bare_default_value;
 #[cfg(feature = "text")]
 pub(crate) use self::parts::is_unsaid;
-pub(crate) use self::parts::{Part, Parts, is_bare_default_value, known_links};
+pub(crate) use self::parts::{Part, Parts, known_links};
 use super::Dialect;
 use crate::semantics::Node;
 use crate::semantics::notation::write_name;

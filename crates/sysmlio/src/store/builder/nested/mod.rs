@@ -104,6 +104,7 @@ pub(crate) struct NestedBuilder {
 
 impl NestedBuilder {
     /// The id of the innermost open element.
+    #[cfg(feature = "xmi")]
     pub fn innermost_id(&self) -> Option<&str> {
         Some(self.open.last()?.id.text(&self.texts))
     }
