@@ -103,7 +103,9 @@ export function useSession(): Session {
     },
     save(format) {
       if (!opened) return;
-      download(opened, format).then(setLosses, (cause: unknown) => setError(`Could not save the model. ${messageOf(cause)}`));
+      download(opened, format).then(setLosses, (cause: unknown) =>
+        setError(`Could not save the model. ${messageOf(cause)}`),
+      );
     },
     dismissLosses: () => setLosses([]),
     dismissError: () => setError(undefined),

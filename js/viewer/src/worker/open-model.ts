@@ -4,7 +4,19 @@
 
 import type { Element, Model } from "sysmlio";
 
-import type { Branch, Details, FindingGroup, Findings, Graph, Item, Items, Row, Saved, SaveFormat, Summary } from "../messages.js";
+import type {
+  Branch,
+  Details,
+  FindingGroup,
+  Findings,
+  Graph,
+  Item,
+  Items,
+  Row,
+  Saved,
+  SaveFormat,
+  Summary,
+} from "../messages.js";
 import { nameOf, placedLink, row } from "./describe.js";
 import { details, incoming, values } from "./details.js";
 import { graph } from "./graph.js";
