@@ -24,7 +24,7 @@ def test_xmi_and_archives_are_saved_and_loaded(root, tmp_path):
     model.save(tmp_path / "a.kpar")
     model.save_folder(tmp_path / "xmi", format="xmi")
     for name in ["a.sysmlx", "a.kpar", "xmi"]:
-        assert not model.diff(sysmlio.load(tmp_path / name))
+        assert not sysmlio.diff(model, sysmlio.load(tmp_path / name))
     assert sum(1 for _ in sysmlio.iter_elements(tmp_path / "a.sysmlx")) == len(model)
     assert zipfile.ZipFile(tmp_path / "a.kpar").testzip() is None
 
