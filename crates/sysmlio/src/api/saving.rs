@@ -107,27 +107,18 @@ impl Model {
 
 /// Adds what the inputs had beside their elements.
 fn with_losses_of_inputs(mut losses: Findings, dataset: &Dataset, format: Format) -> Vec<Finding> {
-    let keeps_project = format == Format::Kpar && dataset.projects.len() == 1;
-    let lost_projects = if keeps_project {
-        0
-    } else {
-        dataset.projects.len() as u64
-    };
-    for (kind, count) in [
-        (FindingKind::LostNotes, dataset.notes_in_inputs),
-        (FindingKind::LostProject, lost_projects),
-        (
-            FindingKind::LostFile,
-            if format == Format::Kpar {
-                dataset.other_files
-            } else {
-                0
-            },
-        ),
-    ] {
+    let mut note = |kind, count| {
         if count > 0 {
             losses.note_many(kind, None, None, None, count);
         }
+    };
+    note(FindingKind::LostNotes, dataset.notes_in_inputs);
+    let keeps_project = format == Format::Kpar && dataset.projects.len() == 1;
+    if !keeps_project {
+        note(FindingKind::LostProject, dataset.projects.len() as u64);
+    }
+    if format == Format::Kpar {
+        note(FindingKind::LostFile, dataset.other_files);
     }
     losses.into_sorted()
 }

@@ -172,6 +172,12 @@ impl<'m> Node<'m> {
         Ok(None)
     }
 
+    /// Whether `link` leads to one of its [`contents`](Self::contents).
+    pub fn holds(self, link: Link) -> bool {
+        let container = self.context.resolve(link).and_then(Self::container);
+        container.is_some_and(|(container, _)| container == self)
+    }
+
     /// Whether `link` leads to this element.
     pub fn is_target_of(self, link: Link) -> bool {
         self.context.resolve(link) == Some(self)

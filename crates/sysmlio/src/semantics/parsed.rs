@@ -200,10 +200,8 @@ impl Parsed {
 
     /// Whether its container has it as an `ownedRelationship`, and not as an `ownedRelatedElement`.
     pub fn is_owned_relationship(&self, element: Position) -> bool {
-        let is_plain_relationship =
-            |class: Class| class.is_a(Class::Relationship) && !class.is_a(Class::Type);
         self.container(element).is_some_and(|container| {
-            !is_plain_relationship(self.class(container))
+            !self.class(container).is_plain_relationship()
                 || self.class(element) == Class::Annotation
         })
     }

@@ -27,7 +27,7 @@ pub(crate) struct Dataset {
     pub other_files: u64,
     /// What the manifests among the inputs said. Sharing them keeps the code that copies them out of a browser.
     pub projects: Arc<Vec<Project>>,
-    /// The files that had that text, by their canonical paths.
+    /// The files that had text, by their canonical paths.
     #[cfg(all(feature = "fs", feature = "text"))]
     pub text_files: Vec<std::path::PathBuf>,
     /// The files that had XMI, by their absolute paths.
@@ -124,6 +124,15 @@ impl Dataset {
         self.store.ids.set_row(row.id, MaybeRow::NONE);
         self.removed_rows += 1;
         row
+    }
+
+    /// Reports its API records as lost, for a format that holds none.
+    #[cfg(any(feature = "text", feature = "xmi"))]
+    pub fn note_lost_records(&self, losses: &mut Findings) {
+        for record in self.records() {
+            let kind = Some(record.kind().name());
+            losses.note(FindingKind::LostElement, kind, None, None);
+        }
     }
 
     /// Keeps a place among the rows, which counts as removed until [`Dataset::restore_row`] fills it.

@@ -226,6 +226,12 @@ impl Class {
             && !self.is_a(Self::MetadataFeature)
     }
 
+    /// Whether it is a relationship and no type. A connector or an association is both, and is owned as a member.
+    #[inline]
+    pub(crate) fn is_plain_relationship(self) -> bool {
+        self.is_a(Self::Relationship) && !self.is_a(Self::Type)
+    }
+
     /// The properties that are not derived, with their slots, sorted by name.
     pub(crate) fn stored(self) -> impl Iterator<Item = (Slot, &'static Declaration)> + Clone {
         (0..)

@@ -4,7 +4,7 @@
 use crate::base::Set;
 use crate::base::finding::Findings;
 use crate::base::metamodel::Slot;
-use crate::notation::printer::{is_bare_default_value, is_unsaid};
+use crate::notation::printer::{is_other_key_lost, is_unsaid};
 use crate::semantics::supplied::{Standing, standing};
 use crate::semantics::{Context, Node, OwnedAs, library};
 use crate::store::{Code, Field, RowId, Stored};
@@ -88,14 +88,7 @@ impl<'m> Account<'m> {
             self.findings
                 .note_many(FindingKind::LostId, None, None, None, with_own_id as u64);
         }
-        for record in dataset.records() {
-            self.findings.note(
-                FindingKind::LostElement,
-                Some(record.kind().name()),
-                None,
-                None,
-            );
-        }
+        dataset.note_lost_records(&mut self.findings);
         self.findings
     }
 
@@ -118,11 +111,7 @@ impl<'m> Account<'m> {
 
     fn is_lost(&self, element: Node<'m>, field: Field) -> bool {
         let Some(slot) = field.slot() else {
-            return match element.store().shapes.name(field.key()) {
-                "@context" => false,
-                "defaultValue" => !element.contents().any(is_bare_default_value),
-                _ => !element.tag().understands(field),
-            };
+            return is_other_key_lost(element, field);
         };
         let declaration = element.declaration_at(slot);
         let is_at = |property| element.slot(property) == Some(slot);

@@ -3,7 +3,7 @@
 use super::writer::{tag_of_content, written_class_name, written_id, written_value};
 use super::{markup, supplements};
 use crate::base::finding::Findings;
-use crate::notation::printer::is_bare_default_value;
+use crate::notation::printer::is_other_key_lost;
 use crate::semantics::supplied::{Standing, standing};
 use crate::semantics::{Context, Node, OwnedAs};
 use crate::store::{Cell, Field, Link, Stored};
@@ -42,28 +42,20 @@ pub(crate) fn find(context: &Context, findings: &mut Findings) {
             }
         }
     }
-    for record in context.dataset().records() {
-        let kind = Some(record.kind().name());
-        findings.note(FindingKind::LostElement, kind, None, None);
-    }
+    context.dataset().note_lost_records(findings);
 }
 
 fn is_lost(element: Node, field: Field) -> bool {
     let store = element.store();
     let Some(slot) = field.slot() else {
-        return match store.shapes.name(field.key()) {
-            "@context" => false,
-            "defaultValue" => !element.contents().any(is_bare_default_value),
-            _ => !element.tag().understands(field),
-        };
+        return is_other_key_lost(element, field);
     };
     let property = element.declaration_at(slot).property();
     // Nesting says only what the forest of ownership has. That lacks the elements outside the model, and second owners.
     let links = || (element.supplied_links(property).iter()).filter(|&link| link != Link::NIL);
-    let container_of = |link| Some(element.context().resolve(link)?.container()?.0);
     for owned_as in OwnedAs::STORED {
         if property == owned_as.list_property() {
-            return links().any(|link| container_of(link) != Some(element));
+            return links().any(|link| !element.holds(link));
         }
         if property == owned_as.pointer_property() {
             let container = element.container().map(|(container, _)| container);
@@ -97,7 +89,6 @@ fn is_lost(element: Node, field: Field) -> bool {
 
 /// Whether this list of an older file names only what stands within `element`.
 fn is_said_by_nesting(element: Node, property: Property) -> bool {
-    let container_of = |link| Some(element.context().resolve(link)?.container()?.0);
     matches!(property, Property::OwnedElement | Property::OwnedMember)
-        && (element.supplied_links(property).iter()).all(|link| container_of(link) == Some(element))
+        && (element.supplied_links(property).iter()).all(|link| element.holds(link))
 }

@@ -1,6 +1,6 @@
 //! The fast path for tags as tools write them: `<name key="value" key="value">`, `<name …/>` and `</name>`, with one
-//! space before each key, and values of plain ASCII. That is nearly every tag. With quick-xml alone, which looks at
-//! each attribute twice and a byte at a time, a load takes more than twice as long.
+//! space before each key, and values of plain ASCII. That is nearly every tag. It is here because quick-xml looks at
+//! each attribute twice, and a byte at a time. docs/performance.md has the gain.
 //!
 //! Invariant: it accepts only what quick-xml would, with the same result. Anything else, and so every error, is left
 //! to quick-xml.

@@ -40,16 +40,9 @@ pub(super) fn for_element(element: Node) -> Option<Supplement> {
             Property::Type,
         )
     };
-    let is_outside = |link| {
-        element
-            .context()
-            .resolve(link)
-            .and_then(Node::container)
-            .is_none_or(|it| it.0 != element)
-    };
     let mut links: Vec<_> = (element.supplied_links(derived).iter())
         .filter(|&link| element.store().ids.target_id(link).is_some())
-        .filter(|&link| derived != Property::Member || is_outside(link))
+        .filter(|&link| derived != Property::Member || !element.holds(link))
         .collect();
     // Ansys gives each type twice.
     links.dedup();

@@ -49,10 +49,8 @@ impl Files {
     pub fn new(context: &Context, roots: &[Node], names: Vec<String>) -> Self {
         let mut positions = vec![0; context.store().rows.len()];
         for (position, &root) in (0..).zip(roots) {
-            let mut waiting = vec![root];
-            while let Some(element) = waiting.pop() {
-                positions[element.row_id().index()] = position;
-                waiting.extend(element.contents());
+            for row_id in crate::semantics::ownership::subtree(root) {
+                positions[row_id.index()] = position;
             }
         }
         Self { names, positions }
@@ -380,8 +378,7 @@ pub(super) fn written_class_name(element: Node<'_>) -> &str {
 /// The tag under which `content` stands in its container. There is none if a membership must come between.
 pub(super) fn tag_of_content(container: Node, content: Node) -> Option<&'static str> {
     let may_be_relationship = |it: Node| it.tag().effective_class().is_a(Class::Relationship);
-    let is_only_relationship = content.is_a(Class::Relationship)
-        && !content.is_a(Class::Type)
+    let is_only_relationship = content.class().is_some_and(Class::is_plain_relationship)
         && !content.is_a(Class::Dependency);
     match content.owned_as()? {
         OwnedAs::Relationship if may_be_relationship(content) => Some(RELATIONSHIP),

@@ -75,8 +75,7 @@ impl<'m> Operation<'m> {
             Some(relationship) => Piece::Target(relationship, target_of(relationship)),
             None => {
                 let member = || expression.supplied_link(Property::Member);
-                let is_outside =
-                    |&link: &Link| !expression.contents().any(|it| it.is_target_of(link));
+                let is_outside = |&link: &Link| !expression.holds(link);
                 let target = known_links(expression, property).first();
                 Piece::Target(expression, target.or_else(|| member().filter(is_outside)))
             }

@@ -26,8 +26,10 @@ mod members;
 mod parts;
 
 pub(crate) use self::expressions::is_inline;
-#[cfg(any(feature = "text", feature = "xmi"))]
+#[cfg(feature = "xmi")]
 pub(crate) use self::parts::is_bare_default_value;
+#[cfg(any(feature = "text", feature = "xmi"))]
+pub(crate) use self::parts::is_other_key_lost;
 #[cfg(feature = "text")]
 pub(crate) use self::parts::is_unsaid;
 pub(crate) use self::parts::{Part, Parts, known_links};

@@ -142,6 +142,18 @@ pub(crate) fn is_bare_default_value(element: Node) -> bool {
     matches!(value, Some(Cell::Link(link)) if element.is_target_of(link))
 }
 
+/// Whether text and XMI lose a field that is no property of the element's metaclass.
+#[cfg(any(feature = "text", feature = "xmi"))]
+pub(crate) fn is_other_key_lost(element: Node, field: crate::store::Field) -> bool {
+    match element.store().shapes.name(field.key()) {
+        // It is about the JSON, and says nothing of the model.
+        "@context" => false,
+        // This is written as a feature's value.
+        "defaultValue" => !element.contents().any(is_bare_default_value),
+        _ => !element.tag().understands(field),
+    }
+}
+
 /// Whether an element is no part of any text, since a reader adds it or a rule implies it.
 #[inline(never)]
 pub(crate) fn is_unsaid(element: Node) -> bool {

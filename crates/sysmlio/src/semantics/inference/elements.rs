@@ -14,12 +14,6 @@ use crate::semantics::{Layer, Links, Node, OwnedAs};
 use crate::store::{Cell, IdNumber, Link, Stored};
 use crate::{Class, Property};
 
-/// Whether an element of this metaclass can be an `ownedRelationship`. A connector is a relationship
-/// too, but is owned as a member.
-fn is_plain_relationship(class: Class) -> bool {
-    class.is_a(Class::Relationship) && !class.is_a(Class::Type)
-}
-
 impl<'m> Query<'m> {
     pub(super) fn node(&self, element: Number) -> Option<Node<'m>> {
         element.row_id().map(|row_id| self.context.node(row_id))
@@ -197,7 +191,7 @@ impl<'m> Query<'m> {
             Some(OwnedAs::RelatedElement) => false,
             _ => {
                 let container = self.container(element);
-                is_plain_relationship(self.class(element))
+                self.class(element).is_plain_relationship()
                     && container.is_some_and(|container| !self.is_a(container, Class::Membership))
             }
         }
@@ -208,7 +202,7 @@ impl<'m> Query<'m> {
     fn as_owned_relationship(&mut self, node: Node) -> Number {
         let member = node.number();
         let class = self.class(member);
-        let Some((owner, _)) = node.container().filter(|_| !is_plain_relationship(class)) else {
+        let Some((owner, _)) = node.container().filter(|_| !class.is_plain_relationship()) else {
             return member;
         };
         let named = [Property::OwningRelationship, Property::OwningMembership]
@@ -295,7 +289,7 @@ impl<'m> Query<'m> {
         };
         let is_membership = self.is_a(container, Class::Membership);
         contents.retain(|&content| {
-            wants_relationships == (!is_membership && is_plain_relationship(self.class(content)))
+            wants_relationships == (!is_membership && self.class(content).is_plain_relationship())
         });
         contents.into()
     }

@@ -351,7 +351,7 @@ pub(super) fn is_unowned(node: Node) -> bool {
 }
 
 /// An element and everything that it holds, directly or not, level by level.
-#[cfg(feature = "edit")]
+#[cfg(any(feature = "edit", all(feature = "fs", feature = "xmi")))]
 pub(crate) fn subtree(top: Node) -> Vec<RowId> {
     let mut rows = vec![top.row_id()];
     let mut next = 0;

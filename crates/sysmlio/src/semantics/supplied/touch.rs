@@ -150,10 +150,7 @@ pub(super) fn is_plain_content(node: Node) -> bool {
     let has_no_position = |member: Node| {
         !member.is_true(Property::IsEnd) && member.supplied(Property::Direction).is_none()
     };
-    match node
-        .class()
-        .filter(|class| class.is_a(Class::Relationship) && !class.is_a(Class::Type))
-    {
+    match node.class().filter(|class| class.is_plain_relationship()) {
         Some(class) => holds_plain_member(class) && node.contents().all(has_no_position),
         None => has_no_position(node),
     }

@@ -311,9 +311,7 @@ impl NestedBuilder {
 /// The property by which an element of the metaclass `owned` points to its owner, in which it stands under `key`.
 #[inline]
 fn property_for_owner(owner: Class, key: Option<Property>, owned: Option<Class>) -> Property {
-    let is_no_member = |class: Class| {
-        class.is_a(Class::Relationship) && !class.is_a(Class::Type) && class != Class::Dependency
-    };
+    let is_no_member = |class: Class| class.is_plain_relationship() && class != Class::Dependency;
     match key {
         Some(Property::OwnedRelationship) => Property::OwningRelatedElement,
         Some(Property::OwnedRelatedElement) => Property::OwningRelationship,
