@@ -8,6 +8,7 @@ mod findings;
 mod input;
 mod output;
 mod progress;
+mod rows;
 mod terminal;
 
 use std::io::Write;
@@ -15,7 +16,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use self::commands::{Outcome, check, convert, diff, info, server, show, table, tree};
+use self::commands::{
+    Outcome, check, convert, diff, eval, info, report, server, show, table, tree,
+};
 
 /// Inspect, check, convert and compare SysML v2 models
 ///
@@ -33,6 +36,8 @@ enum Command {
     Tree(tree::Arguments),
     Show(show::Arguments),
     Table(table::Arguments),
+    Eval(eval::Arguments),
+    Report(report::Arguments),
     Check(check::Arguments),
     Diff(diff::Arguments),
     Convert(convert::Arguments),
@@ -54,6 +59,8 @@ impl Command {
             Self::Tree(arguments) => tree::run(&arguments),
             Self::Show(arguments) => show::run(&arguments),
             Self::Table(arguments) => table::run(&arguments),
+            Self::Eval(arguments) => eval::run(&arguments),
+            Self::Report(arguments) => report::run(&arguments),
             Self::Check(arguments) => check::run(&arguments),
             Self::Diff(arguments) => diff::run(&arguments),
             Self::Convert(arguments) => convert::run(&arguments),
@@ -68,7 +75,7 @@ fn main() -> ExitCode {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),
         Err(error) => {
-            report(&error);
+            print_error(&error);
             ExitCode::from(2)
         }
     }
@@ -82,7 +89,7 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<Outcome> {
 }
 
 /// Prints an error. A syntax error in text takes three lines, and may have further ones after it.
-fn report(error: &anyhow::Error) {
+fn print_error(error: &anyhow::Error) {
     let message = with_causes(error);
     if !error.is::<sysmlio::Error>() {
         return terminal::note(format_args!("error: {message}"));

@@ -20,6 +20,7 @@
 //! | read in constant memory | [`Stream`], [`Decoder`] |
 //! | read properties | [`views`], [`Element::get`], [`metamodel`] |
 //! | find your way | [`Model::find`], [`Model::roots`], [`Element::children`], [`Element::incoming`] |
+//! | get values, parts lists and traceability | [`Model::eval`], [`Model::report`] |
 //! | check, compare, tabulate | [`Model::check`], [`Diff`], [`Table`] |
 //! | edit | [`Model::set`], [`Model::transaction`], [`Handle`] |
 //! | write | [`Model::write`], [`WriteOptions`] |
@@ -75,7 +76,11 @@ pub use self::operations::check::Report;
 pub use self::operations::diff::{Change, Diff, Matching, PropertyChange};
 #[cfg(feature = "edit")]
 pub use self::operations::edit::{NewValue, Transaction};
+#[cfg(feature = "values")]
+pub use self::operations::evaluation::{Bounds, Evaluation};
 pub use self::operations::query::Table;
+#[cfg(feature = "values")]
+pub use self::operations::report::{Listing, ReportKind, ReportOptions, Total};
 pub use self::semantics::library;
 pub use self::store::builder::Limits;
 pub use self::store::{Project, Record, RecordKind, UsedProject};

@@ -8,7 +8,9 @@
 pub mod check;
 pub mod convert;
 pub mod diff;
+pub mod eval;
 pub mod info;
+pub mod report;
 pub mod server;
 pub mod show;
 pub mod table;

@@ -66,13 +66,7 @@ impl<'m> Element<'m> {
     /// Its declaration in the textual notation without the body, such as `part engine : Engine [1]`. It is
     /// meant for people, and its wording may improve.
     pub fn label(self) -> String {
-        let mut label = self
-            .stored()
-            .map_or_else(|| outer::label(self), label::label);
-        if self.model().shows_implied() {
-            outer::write_implied(self, &mut label);
-        }
-        label
+        label::of_any_layer(self)
     }
 
     /// The words with which its [`label`](Self::label) begins, such as `part` or

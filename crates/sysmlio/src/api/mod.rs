@@ -12,6 +12,8 @@ mod commit;
 #[cfg(feature = "edit")]
 mod editing;
 mod element;
+#[cfg(feature = "values")]
+mod evaluation;
 mod model;
 mod results;
 mod saving;

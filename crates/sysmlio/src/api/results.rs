@@ -58,6 +58,7 @@ impl From<&Value<'_>> for JsonText {
             Value::Texts(texts) => Self::array(texts.iter().map(|&text| text.into())),
             Value::Reference(reference) => (*reference).into(),
             Value::References(references) => Self::array(references.clone().map(Self::from)),
+            Value::List(items) => Self::array(items.iter().map(Self::from)),
             Value::Digits(json) | Value::Json(json) => Self::checked(json),
         }
     }

@@ -44,6 +44,7 @@ impl Serialize for Value<'_> {
             Self::References(references) => {
                 references.clone().collect::<Vec<_>>().serialize(serializer)
             }
+            Self::List(items) => items.serialize(serializer),
             Self::Json(json) => serialize_json(json, serializer),
         }
     }

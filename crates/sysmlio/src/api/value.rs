@@ -28,6 +28,10 @@ impl fmt::Display for Value<'_> {
                 let names: Vec<_> = self.references().map(Reference::name).collect();
                 formatter.write_str(&names.join(", "))
             }
+            Self::List(items) => {
+                let texts: Vec<_> = items.iter().map(Self::to_string).collect();
+                formatter.write_str(&texts.join(", "))
+            }
             other => formatter.write_str(&other.to_json()),
         }
     }

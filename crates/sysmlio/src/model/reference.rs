@@ -158,6 +158,15 @@ impl<'m, T> References<'m, T> {
         }
     }
 
+    #[cfg(feature = "values")]
+    pub(crate) fn to_elements(model: &'m Model, elements: &[Element<'m>]) -> Self {
+        let target = |element: &Element| match element.stored() {
+            Some(node) => Target::Link(node.as_link()),
+            None => Target::Outer(element.number()),
+        };
+        Self::from_targets(model, elements.iter().map(target).collect())
+    }
+
     pub(crate) fn from_targets(model: &'m Model, targets: Vec<Target>) -> Self {
         Self {
             model,

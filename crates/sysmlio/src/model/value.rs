@@ -32,6 +32,8 @@ pub enum Value<'m> {
     Digits(&'m str),
     /// Anything else that a file held, as compact JSON.
     Json(&'m str),
+    /// A sequence that was worked out, such as the value of a feature. No property has one.
+    List(Vec<Value<'m>>),
 }
 
 impl<'m> Value<'m> {
@@ -50,6 +52,7 @@ impl<'m> Value<'m> {
             Self::Null => true,
             Self::Texts(texts) => texts.is_empty(),
             Self::References(references) => references.is_empty(),
+            Self::List(items) => items.is_empty(),
             _ => false,
         }
     }

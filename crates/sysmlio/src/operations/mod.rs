@@ -7,4 +7,8 @@ pub(crate) mod check;
 pub(crate) mod diff;
 #[cfg(feature = "edit")]
 pub(crate) mod edit;
+#[cfg(feature = "values")]
+pub(crate) mod evaluation;
 pub(crate) mod query;
+#[cfg(feature = "values")]
+pub(crate) mod report;

@@ -61,6 +61,11 @@ pub(crate) fn name_in_reference(store: &Store, link: Link) -> Option<String> {
 
 /// The names in a qualified name, without their quotes and escapes. There is always at least one.
 pub(crate) fn split_qualified_name(qualified_name: &str) -> Vec<String> {
+    split_path(qualified_name, false)
+}
+
+/// The same for a path, in which dots may separate names too.
+pub(crate) fn split_path(qualified_name: &str, has_dots: bool) -> Vec<String> {
     let mut names = Vec::new();
     let mut name = String::new();
     let mut is_quoted = false;
@@ -73,6 +78,7 @@ pub(crate) fn split_qualified_name(qualified_name: &str) -> Vec<String> {
             ':' if !is_quoted && characters.next_if_eq(&':').is_some() => {
                 names.push(std::mem::take(&mut name))
             }
+            '.' if has_dots && !is_quoted => names.push(std::mem::take(&mut name)),
             _ => name.push(character),
         }
     }

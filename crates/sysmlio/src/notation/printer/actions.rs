@@ -287,22 +287,28 @@ impl<'m> Printer<'_, 'm> {
         {
             self.said_part(part);
             self.word("accept");
+            let start = self.out.len();
             self.accepted(&mut trigger);
+            self.clauses[0] = start..self.out.len();
         }
         if let Some(guard) = head.parts.take(&|part| part.kind() == "guard") {
             self.said_part(guard);
             self.word("if ");
+            let start = self.out.len();
             self.expression(guard.member, Precedence::NullCoalescing);
+            self.clauses[1] = start..self.out.len();
         }
         if let Some(part) = head.parts.take(&|part| part.kind() == "effect")
             && let Some(mut effect) = self.inner_head(head, part)
         {
             self.said_part(part);
             self.word("do");
+            let start = self.out.len();
             self.subaction(&mut effect);
             if !effect.parts.0.is_empty() && self.purpose != Purpose::Outline {
                 self.braces(effect.class, Body::Action, &mut effect.parts);
             }
+            self.clauses[2] = start..self.out.len();
         }
     }
 

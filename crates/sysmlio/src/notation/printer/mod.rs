@@ -25,6 +25,8 @@ mod expressions;
 mod members;
 mod parts;
 
+use std::ops::Range;
+
 pub(crate) use self::expressions::is_inline;
 #[cfg(feature = "xmi")]
 pub(crate) use self::parts::is_bare_default_value;
@@ -91,6 +93,8 @@ pub(crate) struct Printer<'a, 'm> {
     pub out: String,
     /// Where the keywords of the first declaration end.
     pub keywords_end: Option<usize>,
+    /// Where the trigger, the guard and the effect of the last transition lie, without their keywords.
+    pub clauses: [Range<usize>; 3],
     /// Whether something was left out because it nests too deep.
     pub is_too_deep: bool,
     medium: &'a mut dyn Medium<'m>,
@@ -109,6 +113,7 @@ impl<'a, 'm> Printer<'a, 'm> {
         Self {
             out: String::new(),
             keywords_end: None,
+            clauses: Default::default(),
             is_too_deep: false,
             medium,
             dialect,

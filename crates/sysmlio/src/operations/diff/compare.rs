@@ -176,7 +176,7 @@ impl<'a, 'm> Comparer<'a, 'm> {
             let (name, old_cell, _) = of_one_name[0];
             let (_, _, new_cell) = of_one_name[of_one_name.len() - 1];
             let is_element_id = name == Property::ElementId.name();
-            if is_element_id && self.matching == Matching::Name {
+            if is_element_id && (self.matching == Matching::Name || before.id() != after.id()) {
                 continue;
             }
             if let Some(old_value) = comparable_value(before, name, old_cell, after)

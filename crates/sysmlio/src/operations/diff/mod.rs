@@ -1,8 +1,9 @@
 //! The difference between two models. [`pairing`] decides which elements correspond, and
-//! [`compare`] finds what differs within each pair.
+//! [`compare`] finds what differs within each pair. [`review`] words the result for people.
 
 mod compare;
 mod pairing;
+mod review;
 
 use std::str::FromStr;
 
@@ -21,7 +22,7 @@ pub enum Matching {
     /// `id`: by their ids.
     #[default]
     Id,
-    /// `name`: by qualified name, and unnamed ones by their place in their owner. Ids make no
+    /// `name`: by qualified name, and unnamed ones by their label or else their place in their owner. Ids make no
     /// difference.
     Name,
 }
@@ -79,7 +80,16 @@ impl<'m> Diff<'m> {
     /// Compares `old` with `new`.
     pub fn new(old: &'m Model, new: &'m Model, matching: Matching) -> Self {
         let partners = pairing::find_partners(old.context(), new.context(), matching);
-        let mut comparer = Comparer::new(old, new, matching, &partners);
+        Self::with_partners(old, new, matching, &partners)
+    }
+
+    fn with_partners(
+        old: &'m Model,
+        new: &'m Model,
+        matching: Matching,
+        partners: &[Option<RowId>],
+    ) -> Self {
+        let mut comparer = Comparer::new(old, new, matching, partners);
         let mut removed = Vec::new();
         let mut changed = Vec::new();
         // By the new model's row.

@@ -6,7 +6,8 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use super::Matching;
-use crate::base::Map;
+use crate::base::{Map, Set};
+use crate::operations::query::label::label;
 use crate::semantics::names::{self, is_root_namespace};
 use crate::semantics::{Context, Node, tree};
 use crate::store::{RowId, Stored};
@@ -42,15 +43,105 @@ pub(super) fn find_partners<'m>(
     while let Some((before, after)) = pairs.pop() {
         partners[before.row_id().index()] = Some(after.row_id());
         if matching == Matching::Name {
-            pair_in_order(
-                before.contents(),
-                after.contents(),
-                PairingKey::of,
+            pair_contents(
+                before.contents().collect(),
+                after.contents().collect(),
                 &mut pairs,
             );
         }
     }
     partners
+}
+
+/// Pairs by name what ids have left without a partner, and returns how many named elements that were. Tools give new
+/// ids to what they read again, and a reviewer wants to see past that.
+pub(super) fn pair_the_rest<'m>(
+    old: &'m Context,
+    new: &'m Context,
+    partners: &mut [Option<RowId>],
+) -> usize {
+    let mut is_paired = vec![false; new.store().rows.len()];
+    let mut pairs = Vec::new();
+    for before in old.nodes() {
+        if let Some(partner) = partners[before.row_id().index()] {
+            is_paired[partner.index()] = true;
+            pairs.push((before, new.node(partner)));
+        }
+    }
+    let roots = |context: &'m Context| context.nodes().filter(|node| node.container().is_none());
+    pair_in_order(
+        roots(old).filter(|root| partners[root.row_id().index()].is_none()),
+        roots(new).filter(|root| !is_paired[root.row_id().index()]),
+        PairingKey::of_root,
+        &mut pairs,
+    );
+    let mut named_count = 0;
+    while let Some((before, after)) = pairs.pop() {
+        let is_new_pair = partners[before.row_id().index()]
+            .replace(after.row_id())
+            .is_none();
+        named_count += usize::from(is_new_pair && names::has_declared_name(before));
+        let old_rest = before
+            .contents()
+            .filter(|it| partners[it.row_id().index()].is_none());
+        let new_rest = after
+            .contents()
+            .filter(|it| !is_paired[it.row_id().index()]);
+        pair_contents(old_rest.collect(), new_rest.collect(), &mut pairs);
+    }
+    named_count
+}
+
+/// Pairs what two partners hold. Unnamed elements with the same label go first, so that one more among them does not
+/// shift the others.
+fn pair_contents<'m>(mut old: Vec<Node<'m>>, mut new: Vec<Node<'m>>, pairs: &mut Vec<Pair<'m>>) {
+    let first_pair = pairs.len();
+    let may_shift = |contents: &[Node<'m>]| {
+        contents
+            .iter()
+            .filter(|&&it| is_told_by_label(it))
+            .nth(1)
+            .is_some()
+    };
+    if !old.is_empty() && !new.is_empty() && (may_shift(&old) || may_shift(&new)) {
+        let told = |contents: &[Node<'m>]| {
+            contents
+                .to_vec()
+                .into_iter()
+                .filter(|&it| is_told_by_label(it))
+        };
+        pair_in_order(told(&old), told(&new), PairingKey::with_label, pairs);
+        let mut paired = Set::with_hasher(old[0].store().hasher());
+        paired.extend(
+            pairs[first_pair..]
+                .iter()
+                .flat_map(|&(before, after)| [(0, before.row_id()), (1, after.row_id())]),
+        );
+        old.retain(|before| !paired.contains(&(0, before.row_id())));
+        new.retain(|after| !paired.contains(&(1, after.row_id())));
+    }
+    pair_in_order(old.into_iter(), new.into_iter(), PairingKey::of, pairs);
+}
+
+/// Whether it has no name, and its position does not say what it is, as that of an operand or an end does.
+fn is_told_by_label(content: Node) -> bool {
+    let is_positional = [
+        Class::ParameterMembership,
+        Class::EndFeatureMembership,
+        Class::FeatureChaining,
+        Class::FeatureValue,
+    ]
+    .into_iter()
+    .any(|class| content.is_a(class));
+    !is_positional && matches!(PairingKey::of(content), PairingKey::Unnamed { .. })
+}
+
+/// What a membership owns.
+fn member_of(node: Node<'_>) -> Option<Node<'_>> {
+    let member = node
+        .contents()
+        .find(|content| !content.is_owned_relationship());
+    member.filter(|_| node.is_a(Class::Membership))
 }
 
 /// Pairs the roots of the two forests. Roots have no order, so where their names leave a choice,
@@ -95,12 +186,7 @@ enum PairingKey<'m> {
 
 impl<'m> PairingKey<'m> {
     fn of(node: Node<'m>) -> Self {
-        let member = if node.is_a(Class::Membership) {
-            node.contents()
-                .find(|content| !content.is_owned_relationship())
-        } else {
-            None
-        };
+        let member = member_of(node);
         let alias = || node.supplied_text(Property::MemberName).map(Cow::from);
         if let Some(member_name) = member.and_then(name_of).or_else(alias) {
             return Self::MemberName(member_name);
@@ -112,6 +198,11 @@ impl<'m> PairingKey<'m> {
                 member_class: member.map(Node::class_name),
             },
         }
+    }
+
+    fn with_label(node: Node<'m>) -> Self {
+        let label = label(member_of(node).unwrap_or(node));
+        Self::Name(format!("{} {label}", node.class_name()).into())
     }
 
     /// Among several root namespaces, each is told by its first named member.

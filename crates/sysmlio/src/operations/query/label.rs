@@ -7,13 +7,16 @@
 //! Invariant: a label begins with the element's [`keyword`], so that a front end can style the two parts
 //! differently.
 
+use std::ops::Range;
+
 use super::naming::{short_target_name, target_name};
+use super::outer;
 use crate::notation::Dialect;
 use crate::notation::printer::{Medium, Mention, Parts, Printer, Purpose, known_links};
 use crate::semantics::notation::write_name;
 use crate::semantics::{Node, library, tree};
 use crate::store::Stored;
-use crate::{Class, Property};
+use crate::{Class, Element, Property};
 
 /// A comment's label ends after this many characters.
 const COMMENT_LENGTH: usize = 72;
@@ -21,10 +24,23 @@ const COMMENT_LENGTH: usize = 72;
 struct Label {
     text: String,
     keywords_end: usize,
+    #[cfg_attr(not(feature = "values"), expect(dead_code))]
+    clauses: [Range<usize>; 3],
 }
 
 pub(crate) fn label(node: Node) -> String {
     print(node, Purpose::Label).0.text
+}
+
+/// The label of an element that may be implied or of the library.
+pub(crate) fn of_any_layer(element: Element) -> String {
+    let mut text = element
+        .stored()
+        .map_or_else(|| outer::label(element), label);
+    if element.model().shows_implied() {
+        outer::write_implied(element, &mut text);
+    }
+    text
 }
 
 /// The keywords with which its label begins. A few declarations have none, such as `:>> mass = 2`.
@@ -32,6 +48,13 @@ pub(crate) fn keyword(node: Node) -> String {
     let (mut label, _) = print(node, Purpose::Outline);
     label.text.truncate(label.keywords_end);
     label.text
+}
+
+/// The trigger, the guard and the effect in the label of a transition, without their keywords.
+#[cfg(feature = "values")]
+pub(crate) fn transition_clauses(node: Node) -> [Option<String>; 3] {
+    let Label { text, clauses, .. } = print(node, Purpose::Label).0;
+    clauses.map(|clause| Some(text.get(clause)?.trim().to_owned()).filter(|it| !it.is_empty()))
 }
 
 /// The parts of an element that its label does not show.
@@ -60,6 +83,7 @@ fn print(node: Node<'_>, purpose: Purpose) -> (Label, Parts<'_>) {
                 Label {
                     text: printer.out,
                     keywords_end,
+                    clauses: printer.clauses,
                 },
                 parts,
             )
@@ -88,11 +112,15 @@ fn label_without_notation(node: Node) -> Label {
     if let Some(target) = target {
         text.extend([" ", &short_target_name(node.context(), target)]);
     }
-    Label { text, keywords_end }
+    Label {
+        text,
+        keywords_end,
+        clauses: Default::default(),
+    }
 }
 
 /// Turns `UseCase` into `use case`.
-pub(super) fn lower_case_words(name: &str) -> String {
+pub(crate) fn lower_case_words(name: &str) -> String {
     let mut words = String::new();
     for letter in name.chars() {
         if letter.is_ascii_uppercase() && !words.is_empty() {

@@ -125,7 +125,7 @@ fn find_owned<'m>(context: &'m Context, qualified_name: &str) -> Option<Node<'m>
 }
 
 /// The candidates that have this name, and then those that have it as their short name.
-fn named<'m>(candidates: &[Node<'m>], name: &str) -> Vec<Node<'m>> {
+pub(crate) fn named<'m>(candidates: &[Node<'m>], name: &str) -> Vec<Node<'m>> {
     let mut matches = Vec::new();
     for property in [Property::Name, Property::ShortName] {
         for &candidate in candidates {

@@ -70,7 +70,7 @@ impl<'m> Query<'m> {
         self.settle(ask).map_err(|stop| self.obstacle(stop))
     }
 
-    fn obstacle(&mut self, stop: Stop) -> Obstacle {
+    pub(super) fn obstacle(&mut self, stop: Stop) -> Obstacle {
         match stop {
             Stop::Missing(element) => match self.target_for(element) {
                 Target::Link(link) => Obstacle::Missing(link),

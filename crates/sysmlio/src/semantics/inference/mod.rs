@@ -12,6 +12,7 @@
 //! | [`implied`] | The relationships that the metamodel's `check…` rules imply |
 //! | [`specialization`], [`inheritance`], [`imports`], [`featuring`], [`naming`] | What follows from relationships, declared and implied |
 //! | [`evaluation`] | The values of filter conditions and of semantic metadata |
+//! | `values`, `digests` | The value of a feature in its context, and the facts that reports list |
 //! | `scoping`, [`unlinked`] | What a name in text means, and reading elements whose names are not resolved yet |
 //! | [`properties`] | The rule for each derived property |
 //! | [`face`], [`resolution`], [`expansion`] | What the layers above call: values, name lookup, and rows for a full export |
@@ -21,6 +22,8 @@
 //! - A rule that needs a missing element stops with that element, and gives no shorter answer.
 
 mod added;
+#[cfg(feature = "values")]
+pub(crate) mod digests;
 mod elements;
 mod evaluation;
 pub(crate) mod expansion;
@@ -44,6 +47,8 @@ mod structure;
 mod successions;
 #[cfg_attr(not(feature = "text"), expect(dead_code))]
 mod unlinked;
+#[cfg(feature = "values")]
+pub(crate) mod values;
 
 pub(crate) use self::face::{Inferred, Obstacle, Target, View, is_extended};
 use self::list::List;

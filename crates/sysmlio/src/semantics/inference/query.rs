@@ -82,6 +82,8 @@ pub(in crate::semantics) struct Memory {
     pub(super) owned_by_class: Map<(Number, Class), Found<List>>,
     /// What several supertypes pass on together. Most usages of one definition have the same ones.
     pub(super) merged: Map<(Vec<Number>, Through), List>,
+    #[cfg(feature = "values")]
+    pub(super) values: Option<super::values::Knowledge>,
     work_done: usize,
     hasher: FixedState,
 }
@@ -99,6 +101,8 @@ impl Memory {
             targets: NumberTable::default(),
             owned_by_class: Map::with_hasher(hasher.clone()),
             merged: Map::with_hasher(hasher.clone()),
+            #[cfg(feature = "values")]
+            values: None,
             work_done: 0,
             hasher,
         }

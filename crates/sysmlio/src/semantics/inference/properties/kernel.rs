@@ -215,7 +215,7 @@ impl Query<'_> {
     }
 
     /// At most two expressions. Syside writes both as the operands of one `..`.
-    fn bounds(&mut self, range: Number) -> Found<List> {
+    pub(in super::super) fn bounds(&mut self, range: Number) -> Found<List> {
         let members = self.targets_of(range, Class::OwningMembership)?;
         let expressions = self.select(members, Class::Expression)?;
         if let [only] = expressions[..]

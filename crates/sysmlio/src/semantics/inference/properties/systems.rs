@@ -147,7 +147,10 @@ impl Query<'_> {
 
     /// The feature after `by`, which is the value of the subject. Without one, it is whatever the
     /// subject stands for, and so the subject itself.
-    fn satisfying_feature(&mut self, satisfaction: Number) -> Found<Option<Number>> {
+    pub(in super::super) fn satisfying_feature(
+        &mut self,
+        satisfaction: Number,
+    ) -> Found<Option<Number>> {
         let Some(subject) = self.first_feature_through(satisfaction, Class::SubjectMembership)?
         else {
             return Ok(None);

@@ -1,11 +1,12 @@
 //! Elements as rows and properties as columns.
 
-use crate::base::metamodel::Declaration;
-use crate::base::spelling::did_you_mean;
+mod column;
+
+use self::column::Column;
 use crate::semantics::inference::expansion::{self, MAX_DEPTH};
 use crate::semantics::tree;
 use crate::store::Stored;
-use crate::{Class, Element, Error, ErrorKind, Model, NotAvailable, Property, Value};
+use crate::{Class, Error, ErrorKind, Model, NotAvailable, Property, Value};
 
 const DEFAULT_COLUMNS: [&str; 5] = ["@id", "@type", "name", "qualifiedName", "owner"];
 
@@ -39,15 +40,26 @@ pub struct Table<'m> {
 }
 
 impl<'m> Table<'m> {
-    /// A column is `@id`, `@type`, a property of the metaclass or a subclass, or an unknown key of
-    /// the model. With none given, they are `@id`, `@type`, `name`, `qualifiedName` and `owner`.
+    /// With no columns given, they are `@id`, `@type`, `name`, `qualifiedName` and `owner`. A column is one of:
+    ///
+    /// - a property of the metaclass or a subclass, also in snake case, or an unknown key of the model
+    /// - `@id`, `@type` or `label`
+    /// - a feature's evaluated `value` and `unit`, or the `reason` why it has none
+    /// - the `lower` and `upper` bound of a feature, or the `features` of a type without those from the library
+    /// - a path of those, such as `type.name` or `owner.@id`. It gives a list if any step may have several values
     pub fn new(model: &'m Model, class: Class, columns: &[&str]) -> Result<Self, Error> {
         let names = if columns.is_empty() {
             &DEFAULT_COLUMNS
         } else {
             columns
         };
-        if names.contains(&Property::QualifiedName.name())
+        let mut columns = Vec::new();
+        for name in names {
+            columns.push(Column::new(model, class, name)?);
+        }
+        if columns
+            .iter()
+            .any(|column| column.has_property(Property::QualifiedName))
             && tree::is_deeper_than(model.context(), MAX_DEPTH)
         {
             let message = format!(
@@ -55,33 +67,7 @@ impl<'m> Table<'m> {
             );
             return Err(Error::new(ErrorKind::Limit, message));
         }
-
-        let properties = properties_of_subclasses(class);
-        let mut columns = Vec::new();
-        for &name in names {
-            let property = Property::from_name(name);
-            let exists = matches!(name, "@id" | "@type")
-                || property.is_some_and(|property| properties.contains(&property))
-                || model
-                    .instances(class)
-                    .any(|element| element.entry(name).is_some());
-            if !exists {
-                let known_names = properties
-                    .iter()
-                    .map(|property| property.name())
-                    .chain(["@id", "@type"]);
-                let message = format!(
-                    "`{name}` is not a property of {class}{}",
-                    did_you_mean(name, known_names)
-                );
-                return Err(Error::new(ErrorKind::UnknownName, message));
-            }
-            columns.push(Column {
-                name: name.to_owned(),
-                property,
-            });
-        }
-        for property in columns.iter().filter_map(|column| column.property) {
+        for property in columns.iter().filter_map(Column::first_property) {
             if LONG_LISTS.contains(&property) && !model.dataset().is_stream {
                 // What a file supplies is no larger than that file.
                 let nodes = model.context().nodes();
@@ -109,40 +95,4 @@ impl<'m> Table<'m> {
         let elements = self.model.instances(self.class);
         elements.map(|element| self.columns.iter().map(move |column| column.cell(element)))
     }
-}
-
-#[derive(Clone, Debug)]
-struct Column {
-    name: String,
-    /// The property of that name, if there is one.
-    property: Option<Property>,
-}
-
-impl Column {
-    fn cell<'m>(&self, element: Element<'m>) -> Result<Value<'m>, NotAvailable> {
-        match self.name.as_str() {
-            "@id" => Ok(element
-                .id()
-                .map_or(Value::Null, |id| Value::Text(id.to_text()))),
-            "@type" => Ok(Value::Text(element.class_name().into())),
-            name => element
-                .property_or_unknown_key(self.property, name)
-                .unwrap_or(Ok(Value::Null)),
-        }
-    }
-}
-
-/// Every name that a property has in `class` or in a subclass, in the order of [`Property::ALL`].
-fn properties_of_subclasses(class: Class) -> Vec<Property> {
-    let mut is_used = [false; Property::ALL.len()];
-    for subclass in Class::ALL.iter().filter(|candidate| candidate.is_a(class)) {
-        for declaration in subclass.properties().flat_map(Declaration::chain) {
-            is_used[declaration.property() as usize] = true;
-        }
-    }
-    Property::ALL
-        .iter()
-        .copied()
-        .filter(|&property| is_used[property as usize])
-        .collect()
 }

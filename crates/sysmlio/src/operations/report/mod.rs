@@ -1,0 +1,299 @@
+//! Reports: the tables that answer an engineer's everyday questions.
+//!
+//! `semantics` gathers the facts. This module lays them out in columns, and [`display`] draws those for people.
+//!
+//! Invariant: programs read the names of the columns, so one that was released is never renamed or dropped.
+
+mod display;
+mod parts;
+
+use std::str::FromStr;
+
+use super::evaluation::{self, Evaluation, Path};
+use super::query::label;
+use crate::base::spelling::choose;
+use crate::semantics::ElementNumber;
+use crate::semantics::inference::digests::Notes;
+use crate::{Error, ErrorKind, Model, Value};
+
+/// A report has at most this many notes, and one more that counts the rest.
+const MOST_NOTES: usize = 20;
+
+/// Which report to make. It is parsed from its name in lower case.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum ReportKind {
+    /// The expanded tree of parts: `path`, `type` and `quantity`.
+    Parts,
+    /// Traceability: `id`, `name`, `text`, `subject`, `satisfiedBy`, `verifiedBy` and `qualifiedName`.
+    Requirements,
+    /// `kind`, `name`, `from`, `to`, `fromType`, `toType`, `payload` and `owner`.
+    Connections,
+    /// `machine`, `source`, `target`, `trigger`, `guard`, `effect` and `name`.
+    Transitions,
+}
+
+impl FromStr for ReportKind {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let kinds = [
+            ("parts", Self::Parts),
+            ("requirements", Self::Requirements),
+            ("connections", Self::Connections),
+            ("transitions", Self::Transitions),
+        ];
+        choose(name, "report", &kinds)
+    }
+}
+
+/// What [`Model::report`] lists.
+#[derive(Clone, Debug)]
+pub struct ReportOptions {
+    kind: ReportKind,
+    root: Option<String>,
+    attributes: Vec<String>,
+    sums: Vec<String>,
+    unsatisfied: bool,
+}
+
+impl ReportOptions {
+    /// A report on the whole model.
+    pub fn new(kind: ReportKind) -> Self {
+        Self {
+            kind,
+            root: None,
+            attributes: Vec::new(),
+            sums: Vec::new(),
+            unsatisfied: false,
+        }
+    }
+
+    /// Keeps to what lies in this element, which is named as for [`Model::eval`]. Below a definition or a usage, that
+    /// includes what is inherited.
+    pub fn root(mut self, name: impl Into<String>) -> Self {
+        self.root = Some(name.into());
+        self
+    }
+
+    /// For parts, adds the columns `NAME` and `NAME.unit`, with the value of an attribute.
+    pub fn attribute(mut self, name: impl Into<String>) -> Self {
+        self.attributes.push(name.into());
+        self
+    }
+
+    /// Likewise, and adds the attribute up in the columns `NAME.total` and `NAME.lacking`, and in [`Listing::totals`].
+    pub fn sum(mut self, name: impl Into<String>) -> Self {
+        self.sums.push(name.into());
+        self
+    }
+
+    /// For requirements, lists only those that nothing satisfies.
+    pub fn unsatisfied(mut self, only_those: bool) -> Self {
+        self.unsatisfied = only_those;
+        self
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        let has_attributes = !self.attributes.is_empty() || !self.sums.is_empty();
+        let message = match self.kind {
+            kind if has_attributes && kind != ReportKind::Parts => {
+                "only the report `parts` has attributes and sums"
+            }
+            kind if self.unsatisfied && kind != ReportKind::Requirements => {
+                "only the report `requirements` can list what is unsatisfied"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::new(ErrorKind::UnknownName, message))
+    }
+}
+
+/// The rows of a report. It displays as a table for people, with its totals and notes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Listing {
+    columns: Vec<String>,
+    rows: Vec<Vec<Value<'static>>>,
+    totals: Vec<Total>,
+    notes: Vec<String>,
+}
+
+impl Listing {
+    /// The names of the columns.
+    pub fn columns(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.columns.iter().map(String::as_str)
+    }
+
+    /// The cells of each row: null, booleans, numbers, text, and lists of those.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Value<'static>]> {
+        self.rows.iter().map(Vec::as_slice)
+    }
+
+    /// For each [sum](ReportOptions::sum), its total for each root.
+    pub fn totals(&self) -> &[Total] {
+        &self.totals
+    }
+
+    /// What a reader should know of the rows, such as that a missing element may hide some.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    fn new<const N: usize>(
+        columns: [&str; N],
+        rows: impl Iterator<Item = [Value<'static>; N]>,
+    ) -> Self {
+        Self {
+            columns: columns.map(Into::into).into(),
+            rows: rows.map(Vec::from).collect(),
+            totals: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+}
+
+/// The sum of one attribute over the parts of one root. It displays as a sentence.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Total {
+    attribute: String,
+    root: String,
+    sum: Evaluation,
+    lacking: Vec<String>,
+}
+
+impl Total {
+    /// The name of the attribute.
+    pub fn attribute(&self) -> &str {
+        &self.attribute
+    }
+
+    /// The path of the root.
+    pub fn root(&self) -> &str {
+        &self.root
+    }
+
+    /// The sum of the values that there are, or why they have none.
+    pub fn sum(&self) -> &Evaluation {
+        &self.sum
+    }
+
+    /// The paths of the parts that the sum leaves out, because they have no value or no fixed quantity.
+    pub fn lacking(&self) -> &[String] {
+        &self.lacking
+    }
+}
+
+pub(crate) fn run(model: &Model, options: &ReportOptions) -> Result<Listing, Error> {
+    options.check()?;
+    evaluation::require_inference(model)?;
+    lay_out(model, options)
+}
+
+// It is not inlined, so that a browser can fetch it with the library's outline.
+#[inline(never)]
+fn lay_out(model: &Model, options: &ReportOptions) -> Result<Listing, Error> {
+    let path = options
+        .root
+        .as_ref()
+        .map(|name| Path::new(model, name))
+        .transpose()?;
+    let root = path.as_ref().and_then(|path| path.elements.last().copied());
+    let mut notes = Notes::default();
+    let mut listing = match options.kind {
+        ReportKind::Parts => parts::lay_out(model, path.as_ref(), options, &mut notes)?,
+        ReportKind::Requirements => requirements(model, root, options.unsatisfied, &mut notes),
+        ReportKind::Connections => connections(model, root, &mut notes),
+        ReportKind::Transitions => transitions(model, root, &mut notes),
+    };
+    listing.notes = notes.sentences;
+    if listing.notes.len() > MOST_NOTES + 1 {
+        let more = listing.notes.split_off(MOST_NOTES).len();
+        listing.notes.push(format!("and {more} more notes"));
+    }
+    Ok(listing)
+}
+
+fn text(text: impl Into<Option<String>>) -> Value<'static> {
+    text.into()
+        .map_or(Value::Null, |text| Value::Text(text.into()))
+}
+
+fn requirements(
+    model: &Model,
+    root: Option<ElementNumber>,
+    only_unsatisfied: bool,
+    notes: &mut Notes,
+) -> Listing {
+    let mut rows = evaluation::evaluator(model).requirements(root, notes);
+    rows.retain(|row| !only_unsatisfied || row.satisfied_by.is_empty());
+    let list = |names: Vec<String>| Value::List(names.into_iter().map(text).collect());
+    Listing::new(
+        [
+            "id",
+            "name",
+            "text",
+            "subject",
+            "satisfiedBy",
+            "verifiedBy",
+            "qualifiedName",
+        ],
+        rows.into_iter().map(|row| {
+            [
+                text(row.id),
+                text(row.name),
+                text(row.text),
+                text(row.subject),
+                list(row.satisfied_by),
+                list(row.verified_by),
+                text(row.qualified_name),
+            ]
+        }),
+    )
+}
+
+fn connections(model: &Model, root: Option<ElementNumber>, notes: &mut Notes) -> Listing {
+    let rows = evaluation::evaluator(model).connections(root, notes);
+    Listing::new(
+        [
+            "kind", "name", "from", "to", "fromType", "toType", "payload", "owner",
+        ],
+        rows.into_iter().map(|row| {
+            let kind = Some(row.kind.to_owned());
+            [
+                kind,
+                row.name,
+                row.from.path,
+                row.to.path,
+                row.from.types,
+                row.to.types,
+                row.payload,
+                row.owner,
+            ]
+            .map(text)
+        }),
+    )
+}
+
+fn transitions(model: &Model, root: Option<ElementNumber>, notes: &mut Notes) -> Listing {
+    // Labels may infer names, so the evaluator is gone before they are written.
+    let rows = evaluation::evaluator(model).transitions(root, notes);
+    Listing::new(
+        [
+            "machine", "source", "target", "trigger", "guard", "effect", "name",
+        ],
+        rows.into_iter().map(|row| {
+            let node = model.numbered(row.element).stored();
+            let [trigger, guard, effect] = node.map(label::transition_clauses).unwrap_or_default();
+            [
+                Some(row.machine),
+                row.source,
+                row.target,
+                trigger,
+                guard,
+                effect,
+                row.name,
+            ]
+            .map(text)
+        }),
+    )
+}

@@ -1,0 +1,167 @@
+//! Connections, interfaces, bindings, allocations, flows and messages, with their ends as paths.
+
+use super::Notes;
+use crate::Class;
+use crate::semantics::inference::Number;
+use crate::semantics::inference::values::{Evaluator, Outcome};
+
+/// What each kind is called. A connector is of the first that fits.
+const KINDS: [(Class, &str); 7] = [
+    (Class::SuccessionFlow, "succession flow"),
+    (Class::Flow, "flow"),
+    (Class::BindingConnector, "binding"),
+    (Class::InterfaceUsage, "interface"),
+    (Class::AllocationUsage, "allocation"),
+    (Class::ConnectionUsage, "connection"),
+    (Class::Connector, "connector"),
+];
+
+#[derive(Clone, Default)]
+pub(crate) struct End {
+    pub path: Option<String>,
+    pub types: Option<String>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct ConnectionRow {
+    pub kind: &'static str,
+    pub name: Option<String>,
+    pub owner: Option<String>,
+    pub from: End,
+    pub to: End,
+    pub payload: Option<String>,
+}
+
+impl Evaluator<'_> {
+    /// One row for each connector, or for each of its targets if it has several.
+    pub fn connections(&mut self, root: Option<Number>, notes: &mut Notes) -> Vec<ConnectionRow> {
+        let mut rows = Vec::new();
+        for connector in self.scope(root, notes) {
+            let class = self.query.class(connector);
+            let Some(&(_, kind)) = KINDS.iter().find(|(kind, _)| class.is_a(*kind)) else {
+                continue;
+            };
+            let only_orders = class.is_a(Class::Succession) && !class.is_a(Class::Flow);
+            if only_orders || self.query.is_implied(connector) {
+                continue;
+            }
+            let owner = self.query.parent(connector);
+            let mut row = ConnectionRow {
+                kind,
+                name: self.declared_name(connector),
+                owner: owner
+                    .filter(|&it| self.name(it).is_some() || self.query.is_a(it, Class::Type))
+                    .map(|it| self.place_name(it)),
+                ..ConnectionRow::default()
+            };
+            match self.settle(|evaluator| evaluator.with_ends(connector, row.clone())) {
+                Ok(found) => rows.extend(found),
+                Err(failure) => {
+                    let name = self.place_name(connector);
+                    self.note_failure(&name, &failure, notes);
+                    rows.push(std::mem::take(&mut row));
+                }
+            }
+        }
+        rows
+    }
+
+    /// Its name, unless that is only borrowed from the library.
+    pub(super) fn declared_name(&mut self, feature: Number) -> Option<String> {
+        let declarations = self
+            .settle(|it| it.with_all_redefined(feature))
+            .unwrap_or_default();
+        let is_own = declarations.into_iter().any(|declaration| {
+            let names = [crate::Property::Name, crate::Property::ShortName];
+            names
+                .iter()
+                .any(|&it| self.query.own_name(declaration, it).is_some())
+                && !self.is_standard(declaration)
+        });
+        self.name(feature).filter(|_| is_own)
+    }
+
+    fn with_ends(
+        &mut self,
+        connector: Number,
+        mut row: ConnectionRow,
+    ) -> Outcome<Vec<ConnectionRow>> {
+        let mut paths = self.end_steps(connector)?;
+        if self.query.is_a(connector, Class::Flow) {
+            let members = self.members(&[connector])?;
+            let mut features = members.slots.iter().map(|slot| slot.facets[0]);
+            if let Some(payload) = features.find(|&it| self.query.is_a(it, Class::PayloadFeature)) {
+                row.payload = self
+                    .type_names(&[payload])?
+                    .or_else(|| self.declared_name(payload));
+            }
+            // A message has no ends of its own, and names its events by parameters.
+            if paths.is_empty() && self.query.class(connector) == Class::FlowUsage {
+                row.kind = "message";
+                for event in self.ask(|query| query.owned_parameters(connector))?.iter() {
+                    paths.push(self.steps_of_end(event)?);
+                }
+            }
+        }
+        let viewpoint = self.enclosing_type(connector);
+        let mut ends = Vec::new();
+        for steps in paths {
+            ends.push(match steps.last() {
+                Some(&last) => End {
+                    path: Some(self.path(&steps, viewpoint)?),
+                    types: self.type_names(&[last])?,
+                },
+                None => End::default(),
+            });
+        }
+        ends.resize(ends.len().max(2), End::default());
+        row.from = ends.remove(0);
+        let rows = ends
+            .into_iter()
+            .map(|to| ConnectionRow { to, ..row.clone() });
+        Ok(rows.collect())
+    }
+
+    /// For each end outside the library, the features that lead to what it is attached to.
+    fn end_steps(&mut self, connector: Number) -> Outcome<Vec<Vec<Number>>> {
+        let mut paths = Vec::new();
+        for end in self.ask(|query| query.ends(connector))?.iter() {
+            if !self.is_standard(end) {
+                paths.push(self.steps_of_end(end)?);
+            }
+        }
+        if paths.iter().all(Vec::is_empty) {
+            let related = self.ask(|query| query.related_features(connector))?;
+            if !related.is_empty() {
+                return related.iter().map(|feature| self.steps(feature)).collect();
+            }
+        }
+        Ok(paths)
+    }
+
+    fn steps_of_end(&mut self, end: Number) -> Outcome<Vec<Number>> {
+        for declaration in self.with_all_redefined(end)? {
+            self.class(declaration)?;
+            let mut steps = Vec::new();
+            if let Some(&referenced) = self
+                .declared_targets(declaration, Class::ReferenceSubsetting)
+                .first()
+            {
+                steps = self.steps(referenced)?;
+            } else if let Some(value) = self.ask(|query| query.value_of(declaration))? {
+                steps = self.steps_of_expression(value)?;
+            }
+            // The end of a flow has the last step as a feature of its own.
+            if self.query.is_a(declaration, Class::FlowEnd)
+                && let Some(&feature) = self.declared_features(declaration).first()
+                && let Some(&last) = self.declared_targets(feature, Class::Redefinition).first()
+            {
+                steps.extend(self.steps(last)?);
+            }
+            if !steps.is_empty() {
+                return Ok(steps);
+            }
+        }
+        Ok(Vec::new())
+    }
+}

@@ -1,0 +1,83 @@
+//! The transitions of state machines.
+
+use super::Notes;
+use crate::semantics::inference::Number;
+use crate::semantics::inference::values::{Evaluator, Outcome};
+use crate::{Class, Property};
+
+pub(crate) struct TransitionRow {
+    /// A transition, or a succession such as the one from `entry` to the first state.
+    pub element: Number,
+    pub name: Option<String>,
+    pub machine: String,
+    pub source: Option<String>,
+    pub target: Option<String>,
+}
+
+impl Evaluator<'_> {
+    pub fn transitions(&mut self, root: Option<Number>, notes: &mut Notes) -> Vec<TransitionRow> {
+        let mut rows = Vec::new();
+        for element in self.scope(root, notes) {
+            let class = self.query.class(element);
+            if !matches!(class, Class::TransitionUsage | Class::SuccessionAsUsage) {
+                continue;
+            }
+            let Some(machine) = self.enclosing_type(element) else {
+                continue;
+            };
+            if !self.query.is_a(machine, Class::StateUsage)
+                && !self.query.is_a(machine, Class::StateDefinition)
+            {
+                continue;
+            }
+            let states = self.settle(|evaluator| evaluator.source_and_target(element, machine));
+            let [source, target] = states.unwrap_or_else(|failure| {
+                let name = self.place_name(element);
+                self.note_failure(&name, &failure, notes);
+                [None, None]
+            });
+            rows.push(TransitionRow {
+                element,
+                name: self.declared_name(element),
+                machine: self.place_name(machine),
+                source,
+                target,
+            });
+        }
+        rows
+    }
+
+    fn source_and_target(
+        &mut self,
+        element: Number,
+        machine: Number,
+    ) -> Outcome<[Option<String>; 2]> {
+        let [source, target] =
+            self.ask(|query| match query.is_a(element, Class::TransitionUsage) {
+                true => Ok([
+                    query.transition_source(element)?,
+                    query.transition_target(element)?,
+                ]),
+                false => query
+                    .related_features(element)
+                    .map(|ends| [ends.at(0), ends.at(1)]),
+            })?;
+        let mut name = |state: Option<Number>| {
+            state
+                .map(|state| self.state_name(state, machine))
+                .transpose()
+        };
+        Ok([name(source)?, name(target)?])
+    }
+
+    fn state_name(&mut self, state: Number, machine: Number) -> Outcome<String> {
+        let membership = self.query.container(state);
+        if membership.is_some_and(|it| self.query.has_text(it, Property::Kind, "entry"))
+            && self.declared_name(state).is_none()
+        {
+            return Ok("entry".into());
+        }
+        let steps = self.steps(state)?;
+        self.path(&steps, Some(machine))
+    }
+}
