@@ -74,6 +74,7 @@ package SurveyDrone {
             attribute :>> mass = 0.23 [kg];
             port images : ImagePort;
         }
+        part def Gimbal :> Component;
     }
 
     package Behavior {

@@ -127,7 +127,7 @@ public sealed class BrowserModel : IAsyncDisposable
 
     /// <summary>A page of rows, one for each element of a metaclass and its subclasses.</summary>
     /// <remarks>
-    /// A column is <c>@id</c>, <c>@type</c>, a property or an unknown key. Cells are as in <see cref="GetAsync"/>.
+    /// The columns are those of <c>sysmlio table</c>. Cells are as in <see cref="GetAsync"/>.
     /// </remarks>
     /// <exception cref="UnknownNameException">There is no such metaclass or column.</exception>
     public async Task<Table> TableAsync(
@@ -145,6 +145,21 @@ public sealed class BrowserModel : IAsyncDisposable
 
         var rows = await AskForArrayAsync("table", [className, names, start, count], cancellationToken);
         return new Table { Columns = names, Rows = Array.ConvertAll(rows, Values.DecodeAll) };
+    }
+
+    /// <inheritdoc cref="Model.Eval"/>
+    public Task<Evaluation> EvalAsync(string name, CancellationToken cancellationToken = default) =>
+        AskAsync("eval", [name], ResultsJson.Default.Evaluation, cancellationToken);
+
+    /// <inheritdoc cref="Model.Report"/>
+    public Task<Listing> ReportAsync(
+        ReportKind kind, ReportOptions? options = null, CancellationToken cancellationToken = default)
+    {
+        options ??= new();
+        string[][] names = [[.. options.Attribute], [.. options.Sum]];
+        object?[] arguments =
+            [kind.ToString().ToLowerInvariant(), options.Root, names[0], names[1], options.Unsatisfied];
+        return AskAsync("report", arguments, ResultsJson.Default.Listing, cancellationToken);
     }
 
     /// <summary>Finds what contradicts the metamodel or the model itself, beside the warnings of reading.</summary>

@@ -82,6 +82,17 @@ public partial interface Element
     /// <summary>What refers to it, and through which property. The first call builds an index.</summary>
     IReadOnlyList<(Element Element, string Property)> Incoming();
 
+    /// <summary>Its value where it is declared. For that in a usage, see <see cref="Model.Eval"/>.</summary>
+    Evaluation Eval();
+
+    /// <summary>The bounds of a feature's multiplicity, also where it inherits them or has them by default.</summary>
+    /// <exception cref="UnknownNameException">They cannot be worked out. The message says why.</exception>
+    Bounds Bounds();
+
+    /// <summary>A type's own features and then the inherited ones, without those from the standard library.</summary>
+    /// <exception cref="NotAvailableException">A missing element may hide some.</exception>
+    IReadOnlyList<Element> Features();
+
     /// <summary>Compact JSON with the keys and values that it was read with.</summary>
     string ToJson();
 

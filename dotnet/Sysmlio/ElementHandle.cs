@@ -67,6 +67,17 @@ internal class ElementHandle(Model model, uint index) : Element
     public IReadOnlyList<(Element Element, string Property)> Incoming() => Ask(sysmlio_element_incoming)
         .TakeList((in NativeValue pair) => (pair.Items[1].ToElement(model)!, pair.Items[0].Text.ToString()));
 
+    public Evaluation Eval() => Ask(sysmlio_element_eval).TakeJson(ResultsJson.Default.Evaluation);
+
+    public Bounds Bounds() => Ask(sysmlio_element_bounds).TakeJson(ResultsJson.Default.Bounds);
+
+    public IReadOnlyList<Element> Features() => Ask(sysmlio_element_features) switch
+    {
+        { Kind: ValueKind.NotAvailable } value =>
+            throw new ErrorDetails("not-available", $"the features are not available: {value.Text}").ToException(),
+        var value => value.TakeElements<Element>(model),
+    };
+
     public string ToJson() => Ask(sysmlio_element_to_json).Text.ToString();
 
     public string ToText() => Ask(sysmlio_element_to_text).Text.ToString();

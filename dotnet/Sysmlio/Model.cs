@@ -9,8 +9,9 @@ namespace Sysmlio;
 
 /// <summary>Elements that are linked to each other, and any API records that came with them.</summary>
 /// <remarks>
-/// Its data lies in native memory, and does not change. Any number of threads may read it at once. It is freed by
-/// <see cref="Dispose"/>, or else some time after it and all its elements are out of use.
+/// Its data lies in native memory. Any number of threads may read and edit it at once, and each call sees an edit
+/// whole or not at all. It is freed by <see cref="Dispose"/>, or else
+/// some time after it and all its elements are out of use.
 /// </remarks>
 [SuppressMessage("Naming", "CA1710", Justification = "It has this name in every language.")]
 public sealed partial class Model : IReadOnlyCollection<Element>, IDisposable
@@ -20,13 +21,13 @@ public sealed partial class Model : IReadOnlyCollection<Element>, IDisposable
     private const long BytesPerElement = 128;
 
     private readonly NativeHandle handle;
-    private readonly int count;
     private readonly int indexLimit;
+    private volatile int count;
 
     /// <summary>By index, the elements that have been asked for. It is made when the first one is.</summary>
     private ElementHandle?[]? elements;
 
-    /// <summary>The same for implied and library elements, whose indexes are too large for an array.</summary>
+    /// <summary>The same for added, implied and library elements, whose indexes lie beyond that array.</summary>
     private ConcurrentDictionary<uint, ElementHandle>? outerElements;
 
     /// <summary>The elements whose id is not a UUID, by the <see cref="Guid"/> that stands for it.</summary>
@@ -141,7 +142,7 @@ public sealed partial class Model : IReadOnlyCollection<Element>, IDisposable
     /// </summary>
     /// <param name="className">The metaclass.</param>
     /// <param name="columns">
-    /// Each is <c>@id</c>, <c>@type</c>, a property or an unknown key. By default they are <c>@id</c>, <c>@type</c>,
+    /// As for <c>sysmlio table</c>. By default they are <c>@id</c>, <c>@type</c>,
     /// <c>name</c>, <c>qualifiedName</c> and <c>owner</c>.
     /// </param>
     /// <param name="start">The position of the first row.</param>
@@ -164,6 +165,25 @@ public sealed partial class Model : IReadOnlyCollection<Element>, IDisposable
         sysmlio_model_diff(Handle, newer.Handle, matching.ToString().ToLowerInvariant(), out var value).OrThrow();
         return value.TakeJson(ResultsJson.Default.Diff);
     }
+
+    /// <summary>The text of <c>sysmlio diff</c>, which is for people.</summary>
+    public string DiffText(Model newer, Matching matching = Matching.Id)
+    {
+        ArgumentNullException.ThrowIfNull(newer);
+        sysmlio_model_diff_text(Handle, newer.Handle, matching.ToString().ToLowerInvariant(), out var value).OrThrow();
+        return Decoding.Released(value.Text.ToString());
+    }
+
+    /// <summary>The value of a feature in its context, or the reason why it has none.</summary>
+    /// <param name="name">An id, or a path such as <c>drone.battery.mass</c>.</param>
+    /// <exception cref="UnknownNameException">The name leads nowhere.</exception>
+    public Evaluation Eval(string name) => Ask(sysmlio_model_eval, name).TakeJson(ResultsJson.Default.Evaluation);
+
+    /// <summary>A parts list, or a table of requirements, connections or transitions.</summary>
+    /// <exception cref="UnknownNameException">There is no such root or attribute.</exception>
+    public Listing Report(ReportKind kind, ReportOptions? options = null) =>
+        Calls.Report(Handle, kind.ToString().ToLowerInvariant(), options ?? new())
+            .TakeJson(ResultsJson.Default.Listing);
 
     /// <summary>Every element, in the order of reading.</summary>
     public IEnumerator<Element> GetEnumerator() => All<Element>().GetEnumerator();

@@ -196,9 +196,12 @@ public sealed class Table
 
 // Unknown values may nest as deeply as the load allowed.
 [JsonSourceGenerationOptions(PropertyNamingPolicy = JsonKnownNamingPolicy.CamelCase, MaxDepth = int.MaxValue)]
+[JsonSerializable(typeof(Bounds))]
 [JsonSerializable(typeof(Diff))]
 [JsonSerializable(typeof(ErrorDetails))]
+[JsonSerializable(typeof(Evaluation))]
 [JsonSerializable(typeof(Finding[]))]
 [JsonSerializable(typeof(JsonElement[]))]
+[JsonSerializable(typeof(Listing))]
 [JsonSerializable(typeof(Report))]
 internal sealed partial class ResultsJson : JsonSerializerContext;

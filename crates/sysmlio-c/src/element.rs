@@ -12,11 +12,15 @@ use crate::model;
 use crate::value::{Id, Kind, Results, Value};
 
 fn element_at(model: &Model, index: u32) -> Result<Element<'_>, Failure> {
-    let absent = || Failure::invalid_argument(format!("no element has the index {index}"));
+    let absent = || {
+        Failure::invalid_argument(format!(
+            "no element has the index {index}; it may have been removed"
+        ))
+    };
     model.at(index as usize).ok_or_else(absent)
 }
 
-fn ask<T>(
+pub(crate) fn ask<T>(
     model: Handle,
     index: u32,
     out: Option<&mut MaybeUninit<T>>,

@@ -6,6 +6,7 @@
 use std::any::Any;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock, Weak};
 
@@ -33,13 +34,13 @@ static REGISTRY: RwLock<Registry> = RwLock::new(Registry {
     last_handle: 0,
 });
 
-/// How many handles have been freed. It changes only while the registry is locked for writing.
-static FREED_COUNT: AtomicU64 = AtomicU64::new(0);
+/// How often a handle has been freed or its object changed. It changes only while the registry is locked for writing.
+static CHANGE_COUNT: AtomicU64 = AtomicU64::new(0);
 
-/// The answer that the registry gave a thread, which holds until any handle is freed.
+/// The answer that the registry gave a thread, which holds until [`CHANGE_COUNT`] grows.
 struct Lookup {
     handle: Handle,
-    freed_count: u64,
+    change_count: u64,
     /// It is weak so that an idle thread keeps no model alive.
     object: Weak<AnyObject>,
 }
@@ -63,6 +64,26 @@ pub(crate) fn get<T: Object>(handle: Handle) -> Result<Arc<T>, Failure> {
         Some(object) => object,
         None => look_up(handle)?,
     };
+    downcast(object, handle)
+}
+
+/// Changes an object in place, or else a copy of it while a call or an encoder still uses it. Other threads wait.
+pub(crate) fn change<T: Object + Clone, R>(
+    handle: Handle,
+    work: impl FnOnce(&mut T) -> R,
+) -> Result<R, Failure> {
+    let mut registry = REGISTRY.write().unwrap_or_else(PoisonError::into_inner);
+    let shared = registry.objects.get(&handle).ok_or_else(|| stale(handle))?;
+    let mut object = downcast::<T>(Arc::clone(shared), handle)?;
+    registry.objects.remove(&handle);
+    CHANGE_COUNT.fetch_add(1, Ordering::Release);
+    // A transaction undoes itself after a panic, so the object is put back whatever happens.
+    let outcome = catch_unwind(AssertUnwindSafe(|| work(Arc::make_mut(&mut object))));
+    registry.objects.insert(handle, object);
+    Ok(outcome.unwrap_or_else(|panic| resume_unwind(panic)))
+}
+
+fn downcast<T: Object>(object: Arc<AnyObject>, handle: Handle) -> Result<Arc<T>, Failure> {
     object.downcast().map_err(|_| {
         let message = format!("the handle {handle} is not that of {}", T::NAME);
         Failure::Interface("invalid-handle", message)
@@ -74,7 +95,7 @@ fn repeat_last_lookup(handle: Handle) -> Option<Arc<AnyObject>> {
         let last = last.borrow();
         let last = last.as_ref()?;
         let holds =
-            last.handle == handle && last.freed_count == FREED_COUNT.load(Ordering::Acquire);
+            last.handle == handle && last.change_count == CHANGE_COUNT.load(Ordering::Acquire);
         holds.then(|| last.object.upgrade())?
     };
     LAST_LOOKUP.try_with(repeat).ok()?
@@ -85,7 +106,7 @@ fn look_up(handle: Handle) -> Result<Arc<AnyObject>, Failure> {
     let object = registry.objects.get(&handle).ok_or_else(|| stale(handle))?;
     let lookup = Lookup {
         handle,
-        freed_count: FREED_COUNT.load(Ordering::Acquire),
+        change_count: CHANGE_COUNT.load(Ordering::Acquire),
         object: Arc::downgrade(object),
     };
     // While a thread ends, its storage is gone, and it does without.
@@ -120,7 +141,7 @@ pub extern "C" fn sysmlio_free(handle: Handle) -> bool {
     call(|| {
         let mut registry = REGISTRY.write().unwrap_or_else(PoisonError::into_inner);
         let object = registry.objects.remove(&handle);
-        FREED_COUNT.fetch_add(1, Ordering::Release);
+        CHANGE_COUNT.fetch_add(1, Ordering::Release);
         // Freeing a large model takes a while, and other threads need not wait for that.
         drop(registry);
         object.map(drop).ok_or_else(|| stale(handle))

@@ -4,7 +4,7 @@
 //! Invariants:
 //! - Every function that can fail runs inside [`call`](call::call), so no panic leaves the crate.
 //! - No pointer to a Rust object goes out. Objects are [handles], and results are copies.
-//! - A model is never edited, so the index of an element stays valid as long as the model lives.
+//! - No edit changes an index or gives one out again, so an index leads to its own element or to none.
 //!
 //! A caller's pointer is only ever read in [`input`]. A result is written through `Option<&mut …>`,
 //! which C sees as a pointer that may be null.
@@ -13,7 +13,9 @@
 #![allow(unsafe_code)]
 
 mod call;
+mod editing;
 mod element;
+mod evaluation;
 mod handles;
 mod input;
 mod keys;

@@ -240,6 +240,20 @@ pub extern "C" fn sysmlio_model_diff(
     })
 }
 
+/// The text of `sysmlio diff`, which is for people.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_model_diff_text(
+    model: Handle,
+    newer: Handle,
+    matching: Text,
+    out: Option<&mut MaybeUninit<Value>>,
+) -> bool {
+    ask(model, out, |model, results| {
+        let newer = handles::get(newer)?;
+        Ok(results.text(Diff::new(model, &newer, matching.read()?.parse()?).to_string()))
+    })
+}
+
 /// The bytes from which the .NET package fills objects, for `count` indexes from `start`. Their
 /// layout is that package's alone, and may change.
 #[unsafe(no_mangle)]

@@ -200,6 +200,7 @@ impl Results {
             },
             Ok(Given::Text(text)) => self.text(text),
             Ok(Given::Texts(texts)) => self.list(texts, Self::text),
+            Ok(Given::List(items)) => self.list(items.into_iter().map(Ok), Self::value),
             Ok(Given::Digits(digits)) => self.textual(Kind::Digits, digits),
             Ok(Given::Reference(reference)) => {
                 let reference = self.reference(reference);

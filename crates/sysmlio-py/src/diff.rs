@@ -98,6 +98,15 @@ impl Diff {
         !self.is_empty
     }
 
+    /// The text of `sysmlio diff`.
+    fn __str__(&self, py: Python<'_>) -> String {
+        py.detach(|| self.recompute().to_string())
+    }
+
+    fn _repr_html_(&self, py: Python<'_>) -> String {
+        crate::html::block(&self.__str__(py))
+    }
+
     fn __repr__(&self, py: Python<'_>) -> String {
         let added = self.added.bind(py).len();
         let removed = self.removed.bind(py).len();

@@ -7,7 +7,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyList, PyString, PyTuple};
 use sysmlio::metamodel::ValueType;
-use sysmlio::{Class, Error, ErrorKind, NewValue, Property, Transaction};
+use sysmlio::{Class, Error, ErrorKind, Id, NewValue, Property, Transaction};
 
 use crate::element::{Element, is_own};
 use crate::error::{EditError, OrRaise, UnknownNameError, safe, to_exception};
@@ -252,6 +252,22 @@ pub fn append(element: &Element, name: &str, value: &Bound<'_, PyAny>) -> PyResu
     })?;
     model
         .edit(|state| state.append(id.borrowed(), property, value.borrowed()))
+        .or_raise()
+}
+
+/// Lets `set` give a feature a value or a type, for which a string is text in the notation and never an id.
+pub fn set_in_notation(
+    model: &Bound<'_, Model>,
+    feature: ElementOrId<'_>,
+    value: &Bound<'_, PyAny>,
+    set: fn(&mut sysmlio::Model, Id<'_>, NewValue<'_>) -> Result<(), Error>,
+) -> PyResult<()> {
+    let (id, model) = (feature.id_in(model)?, model.get());
+    let value = run_python(value.py(), || {
+        OwnedValue::new(model, Class::LiteralString, Property::Value, value)
+    })?;
+    model
+        .edit(|state| set(state, id.borrowed(), value.borrowed()))
         .or_raise()
 }
 

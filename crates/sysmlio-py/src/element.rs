@@ -14,6 +14,8 @@ use sysmlio::{Handle, Property};
 
 use crate::edit;
 use crate::error::{NotAvailableError, OrRaise, RemovedElementError, safe};
+use crate::evaluation::Evaluation;
+use crate::html;
 use crate::model::Model;
 use crate::names::{self, Metaclass};
 use crate::value::{from_json, not_available, references, to_python};
@@ -237,6 +239,32 @@ impl Element {
         })
     }
 
+    /// A type's own features and then the inherited ones, without those from the standard library.
+    #[getter]
+    fn features(&self, py: Python<'_>) -> PyResult<Vec<Self>> {
+        self.navigate(py, |model, element| match element.features() {
+            Ok(features) => Ok(Self::list(model, features)),
+            Err(cause) => Err(NotAvailableError::new_err(safe(format!(
+                "`features` is {cause}"
+            )))),
+        })
+    }
+
+    /// The lower and upper bound of a feature's multiplicity, also where it inherits them or has them by default. An
+    /// upper bound of None is `*`.
+    #[getter]
+    fn bounds(&self, py: Python<'_>) -> PyResult<(u64, Option<u64>)> {
+        self.navigate(py, |_, element| match element.bounds() {
+            Ok(bounds) => Ok((bounds.lower, bounds.upper)),
+            Err(error) => Err(NotAvailableError::new_err(safe(error.to_string()))),
+        })
+    }
+
+    /// Its value where it is declared. For that in a usage or a subtype, name the path to `Model.eval`.
+    fn eval(&self, py: Python<'_>) -> PyResult<Evaluation> {
+        self.navigate(py, |_, element| Ok(Evaluation(element.eval())))
+    }
+
     /// Whether it is of this metaclass or a subclass.
     fn is_a(&self, py: Python<'_>, metaclass: Metaclass) -> PyResult<bool> {
         self.read(py, |_, element| Ok(element.is_a(metaclass.0)))
@@ -314,6 +342,29 @@ impl Element {
         self.model.as_ptr().hash(&mut hasher);
         self.identity().hash(&mut hasher);
         hasher.finish()
+    }
+
+    fn __str__(&self, py: Python<'_>) -> String {
+        let label = self.label(py).ok().filter(|label| !label.is_empty());
+        label.map_or_else(|| self.__repr__(), safe)
+    }
+
+    /// Its label and those of its first members, since the text of a package may be very long.
+    fn _repr_html_(&self, py: Python<'_>) -> String {
+        const MEMBERS_SHOWN: usize = 30;
+
+        let members = self.outline(py).unwrap_or_default();
+        let mut lines = vec![self.__str__(py)];
+        lines.extend(
+            members
+                .iter()
+                .take(MEMBERS_SHOWN)
+                .map(|member| member.__str__(py)),
+        );
+        if members.len() > MEMBERS_SHOWN {
+            lines.push(format!("and {} more", members.len() - MEMBERS_SHOWN));
+        }
+        html::block(&lines.join("\n    "))
     }
 
     pub fn __repr__(&self) -> String {

@@ -13,7 +13,9 @@ mod edit;
 mod element;
 mod encoder;
 mod error;
+mod evaluation;
 mod exit;
+mod html;
 mod id;
 mod io;
 mod load;
@@ -36,6 +38,8 @@ mod _native {
     use crate::element::Element;
     #[pymodule_export]
     use crate::encoder::Encoder;
+    #[pymodule_export]
+    use crate::evaluation::{Evaluation, Listing, Total};
     #[pymodule_export]
     use crate::load::Loader;
     #[pymodule_export]

@@ -17,6 +17,7 @@ use sysmlio::{Class, Format, Id, WriteOptions};
 use crate::edit::{self, ElementOrId};
 use crate::element::{Element, is_own};
 use crate::error::{OrRaise, UnknownNameError, safe};
+use crate::evaluation::{Evaluation, Listing, Names, report_options};
 use crate::exit::run_python;
 use crate::id::{OwnedId, id_text};
 use crate::io::Interruptible;
@@ -240,6 +241,39 @@ impl Model {
         crate::table::columns(py, &self.state(), class, columns)
     }
 
+    /// The value of the feature with this id or path, such as `drone.battery.mass`, with redefinitions and defaults
+    /// applied. Where it has none, the result has the reason.
+    fn eval(&self, py: Python<'_>, name: &str) -> PyResult<Evaluation> {
+        py.detach(|| self.state().eval(name))
+            .map(Evaluation)
+            .or_raise()
+    }
+
+    /// A list of `parts`, `requirements`, `connections` or `transitions`. The keywords are the flags of `sysmlio report`.
+    #[pyo3(signature = (kind, *, root=None, attribute=None, sum=None, unsatisfied=false))]
+    fn report(
+        slf: &Bound<'_, Self>,
+        kind: &str,
+        root: Option<&Bound<'_, PyAny>>,
+        attribute: Option<Names>,
+        sum: Option<Names>,
+        unsatisfied: bool,
+    ) -> PyResult<Listing> {
+        let root = root.map(|root| match root.cast::<Element>() {
+            Ok(element) => Ok(ElementOrId::Element(element.clone())
+                .id_in(slf)?
+                .borrowed()
+                .to_string()),
+            Err(_) => root.extract(),
+        });
+        let options = report_options(kind, root.transpose()?, attribute, sum, unsatisfied)?;
+        let state = slf.get().state();
+        slf.py()
+            .detach(|| state.report(&options))
+            .map(Listing)
+            .or_raise()
+    }
+
     /// Replaces the file in one step, or leaves it as it was. Its name determines the format, and
     /// whether it is gzipped. A format that cannot hold all of the model gives a `LossWarning`.
     #[pyo3(signature = (path, *, format=None, properties="as-read", pretty=false, sort=false))]
@@ -358,9 +392,53 @@ impl Model {
         })
     }
 
+    /// Adds the members that `text` declares to the end of a namespace, and returns them. Names mean what they would if
+    /// the text stood there. A syntax error or a name that leads nowhere adds nothing.
+    #[pyo3(signature = (namespace, text, /))]
+    fn add_text(
+        slf: &Bound<'_, Self>,
+        namespace: ElementOrId<'_>,
+        text: &str,
+    ) -> PyResult<Vec<Element>> {
+        let namespace = namespace.id_in(slf)?;
+        let added = slf
+            .get()
+            .edit(|state| state.add_text(namespace.borrowed(), text));
+        let added = added.or_raise()?.into_iter();
+        added
+            .map(|id| Self::__getitem__(slf, OwnedId::Uuid(id)))
+            .collect()
+    }
+
+    /// Gives a feature a value in place of its own: a boolean, a number, an element, or an expression such as
+    /// `"0.3 [kg]"`. A number keeps the unit that the old value was written with.
+    #[pyo3(signature = (feature, value, /))]
+    fn set_value(
+        slf: &Bound<'_, Self>,
+        feature: ElementOrId<'_>,
+        value: &Bound<'_, PyAny>,
+    ) -> PyResult<()> {
+        edit::set_in_notation(slf, feature, value, |state, id, value| {
+            state.set_value(id, value)
+        })
+    }
+
+    /// Gives a feature a type in place of those that it declares: an element, or a name as it would stand after `:`.
+    #[pyo3(signature = (feature, r#type, /))]
+    fn set_type(
+        slf: &Bound<'_, Self>,
+        feature: ElementOrId<'_>,
+        r#type: &Bound<'_, PyAny>,
+    ) -> PyResult<()> {
+        edit::set_in_notation(slf, feature, r#type, |state, id, value| {
+            state.set_type(id, value)
+        })
+    }
+
     /// Adds a new element to a namespace, with its membership and all back-pointers. `through`
     /// chooses the kind of membership. The default is a `FeatureMembership` for a feature of a
-    /// type, and otherwise an `OwningMembership`.
+    /// type, and otherwise an `OwningMembership`. A `PartUsage` in a type is a reference, unless it gets
+    /// `is_composite=True`.
     #[pyo3(signature = (namespace, metaclass, /, *, through=None, **properties))]
     fn add_member(
         slf: &Bound<'_, Self>,

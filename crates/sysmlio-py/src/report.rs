@@ -175,6 +175,23 @@ impl Report {
         from_json(py, &self.0.to_json())
     }
 
+    fn __str__(&self) -> String {
+        let lines = self.0.findings().iter().map(|finding| {
+            let kind = finding.kind();
+            safe(format!(
+                "{}[{}] {finding}",
+                kind.severity().name(),
+                kind.code()
+            )) + "\n"
+        });
+        lines.collect::<String>()
+            + &format!("errors: {}, warnings: {}", self.errors(), self.warnings())
+    }
+
+    fn _repr_html_(&self) -> String {
+        crate::html::block(&self.__str__())
+    }
+
     fn __repr__(&self) -> String {
         format!(
             "<Report errors={} warnings={}>",

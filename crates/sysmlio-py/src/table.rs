@@ -9,7 +9,6 @@ use pyo3::types::{PyDict, PyList};
 use sysmlio::{Class, Error, NotAvailable, Reference, Table, Value};
 
 use crate::error::OrRaise;
-use crate::names;
 use crate::value::plain;
 
 const DEFAULT_COLUMNS: [&str; 5] = ["id", "class_name", "name", "qualified_name", "owner"];
@@ -36,7 +35,7 @@ impl Kind {
             Ok(Value::Boolean(_)) => Some(Self::Boolean),
             Ok(Value::Integer(_)) => Some(Self::Integer),
             Ok(Value::Real(_)) => Some(Self::Real),
-            Ok(Value::Texts(_) | Value::References(_)) => Some(Self::List),
+            Ok(Value::Texts(_) | Value::References(_) | Value::List(_)) => Some(Self::List),
             _ => Some(Self::Text),
         }
     }
@@ -62,7 +61,7 @@ pub fn columns<'py>(
         let key = match &*title {
             "id" => "@id",
             "class_name" => "@type",
-            other => names::property(other).map_or(other, |property| property.name()),
+            other => other,
         };
         let cells = py
             .detach(|| cells_of_column(model, class, key))
@@ -108,6 +107,13 @@ fn convert<'py>(py: Python<'py>, cell: Cell<'_>, kind: Kind) -> PyResult<Bound<'
             .map(Reference::name)
             .collect::<Vec<_>>()
             .into_bound_py_any(py),
+        (Ok(Value::List(items)), _) => {
+            let items = items.into_iter().map(|item| match item {
+                Value::Reference(reference) => reference.name().into_bound_py_any(py),
+                other => plain(py, other),
+            });
+            items.collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py)
+        }
         (Ok(value), _) => plain(py, value),
     }
 }

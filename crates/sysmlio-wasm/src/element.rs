@@ -1,6 +1,7 @@
 //! Questions about one element, which JavaScript names by its index.
 //!
-//! Invariant: the index came from the same model. Any other index is a bug in the package.
+//! Invariant: the index came from the same model, and its element has not been removed. Any other index is a bug in
+//! the package.
 
 use sysmlio::{Element, JsonText, Property};
 use wasm_bindgen::prelude::*;
@@ -10,7 +11,7 @@ use crate::{Failure, encode, parse_class};
 
 #[wasm_bindgen]
 impl Model {
-    fn element(&self, index: usize) -> Element<'_> {
+    pub(crate) fn element(&self, index: usize) -> Element<'_> {
         self.0.at(index).expect("the index came from this model")
     }
 

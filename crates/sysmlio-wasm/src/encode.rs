@@ -29,6 +29,7 @@ pub fn value(value: Result<Value, NotAvailable>) -> JsonText {
         Value::Integer(integer) if integer.unsigned_abs() > MAX_SAFE_INTEGER => {
             tagged("digits", integer.to_string().into())
         }
+        Value::List(items) => JsonText::array(items.into_iter().map(|item| self::value(Ok(item)))),
         Value::Digits(digits) => tagged("digits", digits.into()),
         Value::Json(_) => tagged("json", JsonText::from(&value)),
         _ => JsonText::from(&value),

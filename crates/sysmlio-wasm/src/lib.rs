@@ -9,6 +9,7 @@ mod encode;
 mod model;
 mod panic;
 mod transfer;
+mod with_library;
 
 use sysmlio::{Class, JsonText, Property, library};
 use wasm_bindgen::prelude::*;

@@ -1,12 +1,11 @@
 //! Questions about a whole model.
 //!
-//! Invariant: a model is never edited here, so the index of an element stays valid as long as the
-//! model lives.
+//! Invariant: no edit changes an index or gives one out again, so an index leads to its own element or to none.
 
 use sysmlio::{Diff, Element, Finding, JsonText, Matching, Table, WriteOptions};
 use wasm_bindgen::prelude::*;
 
-use crate::{Failure, encode, parse_class};
+use crate::{Failure, encode, parse_class, with_library};
 
 #[wasm_bindgen]
 pub struct Model(pub(crate) sysmlio::Model);
@@ -115,8 +114,13 @@ impl Model {
             .object_batch(start..start.saturating_add(count), with_derived)
     }
 
-    pub fn diff(&self, newer: &Self, matching: &str) -> Result<String, Failure> {
-        Ok(Diff::new(&self.0, &newer.0, matching.parse()?).to_json())
+    pub fn diff(&self, newer: &Self, matching: &str, as_text: bool) -> Result<String, Failure> {
+        let diff = Diff::new(&self.0, &newer.0, matching.parse()?);
+        Ok(if as_text {
+            with_library::diff_text(&diff)
+        } else {
+            diff.to_json()
+        })
     }
 
     /// The JSON of the commit that turns this model into `newer`.

@@ -46,29 +46,21 @@ internal static class Calls
         }
     }
 
-    public static unsafe NativeValue Table(NativeHandle model, uint classKey, string[] columns, int start, int count)
-    {
-        var texts = new Slice[columns.Length];
-        try
+    public static NativeValue Table(NativeHandle model, uint classKey, string[] columns, int start, int count) =>
+        WithTexts(columns, names =>
         {
-            for (var position = 0; position < columns.Length; position++)
-            {
-                texts[position] = TextMarshaller.ConvertToUnmanaged(columns[position]);
-            }
+            Library.sysmlio_model_table(model, classKey, names, (nuint)start, (nuint)count, out var value).OrThrow();
+            return value;
+        });
 
-            // Safety: as in PushToLoader.
-            fixed (Slice* first = texts)
-            {
-                var all = new Slice(first, texts.Length);
-                Library.sysmlio_model_table(model, classKey, all, (nuint)start, (nuint)count, out var value).OrThrow();
-                return value;
-            }
-        }
-        finally
+    public static NativeValue Report(NativeHandle model, string kind, ReportOptions options) =>
+        WithTexts(options.Attribute, attributes => WithTexts(options.Sum, sums =>
         {
-            Array.ForEach(texts, TextMarshaller.Free);
-        }
-    }
+            var root = options.Root ?? "";
+            Library.sysmlio_model_report(model, kind, root, attributes, sums, options.Unsatisfied, out var value)
+                .OrThrow();
+            return value;
+        }));
 
     public static Exception LastError()
     {
@@ -89,5 +81,27 @@ internal static class Calls
             Column = Known(error.Column),
         };
         return details.ToException();
+    }
+
+    private static unsafe NativeValue WithTexts(IReadOnlyList<string> strings, Func<Slice, NativeValue> call)
+    {
+        var texts = new Slice[strings.Count];
+        try
+        {
+            for (var position = 0; position < texts.Length; position++)
+            {
+                texts[position] = TextMarshaller.ConvertToUnmanaged(strings[position]);
+            }
+
+            // Safety: as in PushToLoader.
+            fixed (Slice* first = texts)
+            {
+                return call(new Slice(first, texts.Length));
+            }
+        }
+        finally
+        {
+            Array.ForEach(texts, TextMarshaller.Free);
+        }
     }
 }

@@ -23,7 +23,7 @@ internal static class Decoding
         ValueKind.Json => JsonSerializer.Deserialize(value.Text.Bytes, ResultsJson.Default.JsonElement),
         ValueKind.Reference => value.ToReferences<Element>(model)[0],
         ValueKind.References => value.ToReferences<Element>(model),
-        ValueKind.List => value.ToTexts(),
+        ValueKind.List => Narrowed(value.Map((in NativeValue item) => item.ToObject(model))),
         _ => value.Text.ToString(),
     };
 
@@ -35,6 +35,10 @@ internal static class Decoding
 
     public static string[] ToTexts(this in NativeValue value) =>
         value.Map((in NativeValue item) => item.Text.ToString());
+
+    /// <summary>An array of strings, if that is all that it holds.</summary>
+    public static object Narrowed(object?[] items) =>
+        Array.TrueForAll(items, item => item is string) ? Array.ConvertAll(items, item => (string)item!) : items;
 
     public static T[] Map<T>(this in NativeValue list, Decoder<T> decode)
     {

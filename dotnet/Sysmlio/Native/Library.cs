@@ -147,6 +147,31 @@ internal static partial class Library
         NativeHandle model, uint classKey, Slice columns, nuint start, nuint count, out NativeValue value);
 
     [LibraryImport(Name)]
+    public static partial Status sysmlio_model_eval(
+        NativeHandle model, [MarshalUsing(typeof(TextMarshaller))] string name, out NativeValue value);
+
+    [LibraryImport(Name)]
+    public static partial Status sysmlio_model_report(
+        NativeHandle model,
+        [MarshalUsing(typeof(TextMarshaller))] string kind,
+        [MarshalUsing(typeof(TextMarshaller))] string root,
+        Slice attributes,
+        Slice sums,
+        [MarshalAs(UnmanagedType.U1)] bool unsatisfied,
+        out NativeValue value);
+
+    [LibraryImport(Name)]
+    public static partial Status sysmlio_model_edit(
+        NativeHandle model, [MarshalUsing(typeof(TextMarshaller))] string request, out NativeValue value);
+
+    [LibraryImport(Name)]
+    public static partial Status sysmlio_model_diff_text(
+        NativeHandle model,
+        NativeHandle newer,
+        [MarshalUsing(typeof(TextMarshaller))] string matching,
+        out NativeValue value);
+
+    [LibraryImport(Name)]
     public static partial Status sysmlio_model_diff(
         NativeHandle model,
         NativeHandle newer,
@@ -186,6 +211,15 @@ internal static partial class Library
 
     [LibraryImport(Name)]
     public static partial Status sysmlio_element_to_text(NativeHandle model, uint index, out NativeValue value);
+
+    [LibraryImport(Name)]
+    public static partial Status sysmlio_element_eval(NativeHandle model, uint index, out NativeValue value);
+
+    [LibraryImport(Name)]
+    public static partial Status sysmlio_element_bounds(NativeHandle model, uint index, out NativeValue value);
+
+    [LibraryImport(Name)]
+    public static partial Status sysmlio_element_features(NativeHandle model, uint index, out NativeValue value);
 
     [LibraryImport(Name)]
     public static partial Status sysmlio_element_label(NativeHandle model, uint index, out NativeValue value);

@@ -1,6 +1,6 @@
 // What .NET may ask about a model, and the JSON in which the answers go to `Answers.cs`.
 
-import { notAvailable, type Classes, type Element, type Model, type Reference, type Value } from "sysmlio";
+import { notAvailable, type Classes, type Element, type Model, type Reference, type ReportKind, type Value } from "sysmlio";
 
 export type Questions = Record<string, (...values: never[]) => unknown>;
 
@@ -55,6 +55,9 @@ export function questionsAbout(model: Model): Questions {
     toText: (element: Address) => elementAt(element).toText(),
     table: (className: keyof Classes, columns: string[], start: number, count: number) =>
       model.table(className, columns, { start, count }).map((row) => columns.map((column) => encode(row[column]))),
+    eval: (name: string) => model.eval(name),
+    report: (kind: ReportKind, root: string | null, attribute: string[], sum: string[], unsatisfied: boolean) =>
+      model.report(kind, { ...(root === null ? {} : { root }), attribute, sum, unsatisfied }),
     counts: () => [...model.counts()],
     check: () => model.check(),
     warnings: () => model.warnings(),

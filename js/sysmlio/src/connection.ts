@@ -4,7 +4,7 @@
 // and none reaches the module.
 
 import { createElement, notAvailable, UnresolvedReference, type Value } from "./element.js";
-import { withLibraryHint, type Engine } from "./engine.js";
+import { hasLibrary, withLibraryHint, type Engine } from "./engine.js";
 import { SysmlError } from "./error.js";
 import type { Element } from "./generated.js";
 import type { Json } from "./results.js";
@@ -30,6 +30,8 @@ export type Encoded =
 export class Connection {
   #live: { engine: Engine; model: wasm.Model } | undefined;
   readonly #elements = new Map<number, Element>();
+  /** Whether an element may have been removed. */
+  #isEdited = false;
 
   constructor(engine: Engine, model: wasm.Model) {
     this.#live = { engine, model };
@@ -60,6 +62,19 @@ export class Connection {
       const mayLackLibrary = error instanceof SysmlError && error.kind === "unknown-name";
       throw mayLackLibrary ? new SysmlError(error.kind, withLibraryHint(error.message)) : error;
     }
+  }
+
+  /** For what `crates/sysmlio-wasm/src/with_library.rs` answers. */
+  askWithLibrary<T>(words: string[], index = 0): T {
+    requireLibraryNow();
+    this.#isEdited ||= words[0] === "edit";
+    return this.askJson((model) => model.withLibrary(index, words));
+  }
+
+  /** The index, unless its element has been removed. */
+  present(index: number): number {
+    if (this.#isEdited && !this.live.model.has(index)) throw new SysmlError("removed", "the element was removed");
+    return index;
   }
 
   askJson<T>(question: (model: wasm.Model) => string): T {
@@ -107,4 +122,9 @@ export class Connection {
     this.#elements.clear();
     live?.engine.free(live.model);
   }
+}
+
+/** For a method that cannot wait for a download. */
+export function requireLibraryNow(): void {
+  if (!hasLibrary()) throw new SysmlError("not-available", withLibraryHint("this needs the library"));
 }

@@ -9,7 +9,7 @@ import type { Connection, Encoded } from "./connection.js";
 import { requireString, withLibraryHint } from "./engine.js";
 import { SysmlError } from "./error.js";
 import type { Classes, Element } from "./generated.js";
-import type { ElementJson, Json } from "./results.js";
+import type { Bounds, ElementJson, Evaluation, Json } from "./results.js";
 
 /**
  * Stands for a value that is neither in the input nor computable from it, mostly because it needs a missing element
@@ -59,12 +59,12 @@ let hasAccessors = false;
 /** What every element has beside the properties of its metaclass. */
 export class ElementBase {
   readonly #connection: Connection;
-  readonly #index: number;
+  readonly #number: number;
 
   /** @internal */
   constructor(connection: Connection, index: number) {
     this.#connection = connection;
-    this.#index = index;
+    this.#number = index;
     if (!hasAccessors) ElementBase.#defineAccessors(connection);
   }
 
@@ -79,6 +79,10 @@ export class ElementBase {
       });
     }
     hasAccessors = true;
+  }
+
+  get #index(): number {
+    return this.#connection.present(this.#number);
   }
 
   #read(property: string, propertyNumber: number): Value | undefined {
@@ -100,7 +104,7 @@ export class ElementBase {
    * their order. That of an implied element or one of the library is at least 2 ** 29 and below 2 ** 31.
    */
   get index(): number {
-    return this.#index;
+    return this.#number;
   }
 
   /** Its `@id`. A few tools write elements without one. */
@@ -193,6 +197,23 @@ export class ElementBase {
     return this.#connection.askOfLibrary((model) => model.text(this.#index));
   }
 
+  /** Its value where it is declared. This and the next two need `sysmlio/library`, as `toText` does. */
+  eval(): Evaluation {
+    return this.#connection.askWithLibrary(["eval"], this.#index);
+  }
+
+  /** The bounds of a feature's multiplicity, also where it inherits them or has them by default. */
+  bounds(): Bounds {
+    return this.#connection.askWithLibrary(["bounds"], this.#index);
+  }
+
+  /** A type's own features and then the inherited ones, without those from the standard library. */
+  features(): Element[] {
+    const answer = this.#connection.askWithLibrary<number[] | string>(["features"], this.#index);
+    if (typeof answer === "string") throw new SysmlError("not-available", answer);
+    return answer.map((index) => this.#connection.element(index));
+  }
+
   /** A plain object with the keys and values that it was read with. */
   toJSON(): ElementJson {
     return this.#connection.askJson((model) => model.json(this.#index));
@@ -200,7 +221,8 @@ export class ElementBase {
 
   /** @internal */
   [Symbol.for("nodejs.util.inspect.custom")](): string {
-    return this.#connection.isDisposed ? "Element (disposed)" : `${this.className} <${this.label}>`;
+    if (this.#connection.isDisposed) return "Element (disposed)";
+    return this.#connection.live.model.has(this.#number) ? `${this.className} <${this.label}>` : "Element (removed)";
   }
 }
 

@@ -70,6 +70,10 @@ export function withLibraryHint(message: string): string {
   return library === undefined ? `${message}; try \`import "sysmlio/library"\`` : message;
 }
 
+export function hasLibrary(): boolean {
+  return library !== undefined;
+}
+
 /** One instance of the module. */
 export class Engine {
   #isRetired = false;

@@ -14,6 +14,7 @@ export type ErrorKind =
   | "server"
   | "not-available"
   | "disposed"
+  | "removed"
   | "internal";
 
 type Details = Partial<Omit<SysmlError, "kind" | "name" | "message" | "stack">>;

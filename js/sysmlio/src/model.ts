@@ -2,12 +2,12 @@
 //
 // Invariant: an argument's type is checked here, before it reaches the module.
 
-import type { Connection, Encoded } from "./connection.js";
+import { requireLibraryNow, type Connection, type Encoded } from "./connection.js";
 import { diff } from "./diff.js";
-import type { Value } from "./element.js";
+import { ElementBase, UnresolvedReference, type Reference, type Value } from "./element.js";
 import { requireCount, requireString } from "./engine.js";
 import type { Classes, Element } from "./generated.js";
-import type { Diff, ElementJson, Finding, Json, Report } from "./results.js";
+import type { Diff, ElementJson, Evaluation, Finding, Json, Listing, Report } from "./results.js";
 import { toBlob, toStream, type WriteOptions } from "./write.js";
 
 // Lets these types compile in a project whose `lib` lacks `using`.
@@ -16,6 +16,22 @@ declare global {
     readonly dispose: unique symbol;
   }
 }
+
+export type ReportKind = "parts" | "requirements" | "connections" | "transitions";
+
+/** The flags of `sysmlio report`. */
+export interface ReportOptions {
+  root?: string;
+  attribute?: string | readonly string[];
+  sum?: string | readonly string[];
+  unsatisfied?: boolean;
+}
+
+/** A value for an edit. Where a property holds references, a string is an id. */
+export type NewValue = boolean | number | string | Reference;
+
+/** Stored properties by name. An array gives all values of one, and null returns it to its default. */
+export type Properties = Record<string, NewValue | readonly NewValue[] | null>;
 
 /** Elements that are linked to each other, and any API records that came with them. */
 export class Model implements Iterable<Element> {
@@ -121,8 +137,8 @@ export class Model implements Iterable<Element> {
   }
 
   /**
-   * A row for each element of a metaclass and its subclasses. A column is `@id`, `@type`, a property or an unknown
-   * key. By default they are `@id`, `@type`, `name`, `qualifiedName` and `owner`. With `start` and `count`, only those
+   * A row for each element of a metaclass and its subclasses. The columns are those of `sysmlio table`.
+   * By default they are `@id`, `@type`, `name`, `qualifiedName` and `owner`. With `start` and `count`, only those
    * rows are computed.
    */
   table(
@@ -144,6 +160,87 @@ export class Model implements Iterable<Element> {
   }
 
   /**
+   * The value of the feature with this id or path, such as `drone.battery.mass`, or the reason why it has none. This,
+   * `report` and every edit need `sysmlio/library`, unless text was read or written before.
+   */
+  eval(name: string): Evaluation {
+    return this.#connection.askWithLibrary(["eval", requireString(name, "a name")]);
+  }
+
+  /** A parts list, or a table of requirements, connections or transitions. */
+  report(kind: ReportKind, { root, attribute, sum, unsatisfied }: ReportOptions = {}): Listing {
+    const flags = Object.entries({ root, attribute, sum, unsatisfied: unsatisfied ? "" : undefined });
+    const words = flags.flatMap(([flag, names]) => [names ?? []].flat().flatMap((name) => [flag, name]));
+    return this.#connection.askWithLibrary(["report", kind, ...words].map((word) => requireString(word, "a name")));
+  }
+
+  /** Adds the members that `text` declares to a namespace, all or nothing, and returns them. */
+  addText(namespace: Element, text: string): Element[] {
+    return this.#edit("addText", namespace, { text });
+  }
+
+  /** Gives a feature a value. A string is an expression, such as `0.3 [kg]`. A number keeps the old unit. */
+  setValue(feature: Element, value: NewValue): void {
+    this.#edit("setValue", feature, { value });
+  }
+
+  /** Gives a feature a type in place of those that it declares: an element, or a name as it would stand after `:`. */
+  setType(feature: Element, type: string | Reference): void {
+    this.#edit("setType", feature, { value: type });
+  }
+
+  /** Adds an element that nothing owns. */
+  create<Name extends keyof Classes>(className: Name, properties?: Properties, id?: string): Classes[Name] {
+    return this.#edit("create", null, { class: className, properties, id })[0] as Classes[Name];
+  }
+
+  /** Adds an element to a namespace, with its membership. A part in a type needs `isComposite: true`. */
+  addMember<Name extends keyof Classes>(
+    namespace: Element,
+    className: Name,
+    properties?: Properties,
+    through?: keyof Classes,
+  ): Classes[Name] {
+    return this.#edit("addMember", namespace, { class: className, properties, through })[0] as Classes[Name];
+  }
+
+  /** Adds a relationship that `source` owns and is the source of, such as a `FeatureTyping`. */
+  addRelationship<Name extends keyof Classes>(source: Element, className: Name, properties?: Properties): Classes[Name] {
+    return this.#edit("addRelationship", source, { class: className, properties })[0] as Classes[Name];
+  }
+
+  /** Replaces the values of stored properties, all or none. */
+  set(element: Element, properties: Properties): void {
+    this.#edit("set", element, { properties });
+  }
+
+  /** Adds values to the end of stored, many-valued properties. */
+  append(element: Element, properties: Properties): void {
+    this.#edit("append", element, { properties });
+  }
+
+  /** Removes an element with all that it owns and with its membership, and returns how many went. */
+  remove(element: Element): number {
+    const before = this.size;
+    this.#edit("remove", element, {});
+    return before - this.size;
+  }
+
+  #edit(edit: string, element: Element | null, details: object): Element[] {
+    if (edit !== "create" && !(element instanceof ElementBase && this.at(element.index) === element && element.id)) {
+      throw new TypeError("an edit takes an element of this model that has an id");
+    }
+    const request = JSON.stringify({ edit, element: element?.id, ...details }, function (this: Properties, key, json) {
+      const value = this[key];
+      if (value instanceof ElementBase || value instanceof UnresolvedReference) return { "@id": value.id };
+      // JSON would turn it into null, which clears a property.
+      if (typeof value === "number" && !isFinite(value)) throw new TypeError("a number must be finite");
+      return json as unknown;
+    });
+    return this.#connection.askWithLibrary<number[]>(["edit", request]).map((index) => this.#connection.element(index));
+  }
+
+  /**
    * The flat buffer from which Sysmlio.Blazor fills objects.
    *
    * @internal
@@ -154,18 +251,21 @@ export class Model implements Iterable<Element> {
 
   /** The JSON text of the commit that turns this model into `newer`. */
   diff(newer: Model, options: { to: "commit" }): string;
+  /** The text of `sysmlio diff`, which is for people. It needs `sysmlio/library`. */
+  diff(newer: Model, options: { to: "text"; match?: "id" | "name" }): string;
   /** What `newer` adds, removes and changes. `match: "name"` pairs elements by qualified name, and not by id. */
   diff(newer: Model, options?: { match?: "id" | "name" }): Diff;
   diff(newer: Model, { match = "id", to }: { match?: string; to?: string } = {}): Diff | string {
     if (!(newer instanceof Model)) throw new TypeError("diff takes another model");
-    if (to !== undefined && to !== "commit") throw new TypeError('`to` must be "commit"');
+    if (to !== undefined && to !== "commit" && to !== "text") throw new TypeError('`to` must be "commit" or "text"');
+    if (to === "text") requireLibraryNow();
     requireString(match, "a way of matching");
     if (to === "commit") {
       const commit = diff(this.#connection, newer.#connection, (before, after) => before.commit(after, match));
       return new TextDecoder().decode(commit);
     }
-    const json = diff(this.#connection, newer.#connection, (before, after) => before.diff(after, match));
-    return JSON.parse(json) as Diff;
+    const result = diff(this.#connection, newer.#connection, (before, after) => before.diff(after, match, !!to));
+    return to ? result : (JSON.parse(result) as Diff);
   }
 
   /** What a server may refuse in this model when it is written with `format: "commit"` and these `properties`. */

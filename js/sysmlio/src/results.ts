@@ -66,3 +66,31 @@ export interface Diff {
   removed: DiffEntry[];
   changed: Change[];
 }
+
+/** A feature's value. A sequence is an array, and the literal of an enumeration is its name. */
+export type Datum = null | boolean | number | string | Datum[];
+
+/** The result of `eval`. A sequence with several units has one for each item. */
+export type Evaluation =
+  | { value: Datum; unit: string | null | (string | null)[]; reason?: undefined }
+  | { value?: undefined; unit?: undefined; reason: string };
+
+/** The bounds of a multiplicity. An upper bound of null is `*`. */
+export interface Bounds {
+  lower: number;
+  upper: number | null;
+}
+
+/** The sum of one attribute over the parts of one root, with the paths of the parts that it leaves out. */
+export type Total = Evaluation & { attribute: string; root: string; lacking: string[] };
+
+/** The result of `model.report`. */
+export interface Listing {
+  columns: string[];
+  rows: Record<string, Datum>[];
+  totals: Total[];
+  /** What a reader should know of the rows, such as that a missing element may hide some. */
+  notes: string[];
+  /** All of that as a table for people. */
+  text: string;
+}

@@ -8,7 +8,7 @@ use sysmlio::Element;
 
 use super::Outcome;
 use crate::input::Inputs;
-use crate::terminal::{Out, line, print};
+use crate::terminal::{Out, counted, line, note, print};
 
 /// Deeper levels are shown as a number. Indenting them would make the output grow with the square
 /// of the depth.
@@ -40,6 +40,13 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         None => model.outline(),
     };
     print(|out| print_tree(out, top, arguments.depth))?;
+    if let count @ 1.. = model.missing_relatives() {
+        note(format_args!(
+            "this looks like one page of a larger model: it lacks {} that own or are owned by those here; \
+             give all pages together, or fetch the whole with `sysmlio pull`",
+            counted(count, "element")
+        ));
+    }
     Ok(Outcome::Fine)
 }
 

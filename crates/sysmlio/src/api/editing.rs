@@ -88,6 +88,9 @@ impl Model {
     /// Adds a new element to a namespace, with its membership and all back-pointers, and returns
     /// the element's id. The membership is a `FeatureMembership` for a feature of a type, and else
     /// an `OwningMembership`.
+    ///
+    /// Every property has its default, so a `PartUsage` in a type is a reference: `ref part`. For a part, also set
+    /// [`Property::IsComposite`], or use `add_text`.
     pub fn add_member<'a>(
         &mut self,
         namespace: impl Into<Id<'a>>,

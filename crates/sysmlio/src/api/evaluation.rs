@@ -70,9 +70,16 @@ impl Evaluation {
     }
 }
 
+impl Bounds {
+    /// An object with `lower` and `upper`, which is null for `*`.
+    pub fn to_json(&self) -> String {
+        JsonText::object([("lower", self.lower.into()), ("upper", self.upper.into())]).into()
+    }
+}
+
 impl Listing {
-    /// An object with `columns`, `rows`, `totals` and `notes`. A row is an object with a key for each column. A total
-    /// has `attribute`, `root` and `lacking`, and the keys of an [`Evaluation`].
+    /// An object with `columns`, `rows`, `totals`, `notes`, and the `text` for people. A row is an object with a key for
+    /// each column. A total has `attribute`, `root` and `lacking`, and the keys of an [`Evaluation`].
     // It is not inlined, so that a browser can fetch it with the library's outline.
     #[inline(never)]
     pub fn to_json(&self) -> String {
@@ -90,6 +97,7 @@ impl Listing {
                 JsonText::array(self.totals().iter().map(total_json)),
             ),
             ("notes", strings_json(self.notes())),
+            ("text", self.to_string().into()),
         ]);
         listing.into()
     }
@@ -100,7 +108,7 @@ fn total_json(total: &Total) -> JsonText {
         ("attribute", total.attribute().into()),
         ("root", total.root().into()),
     ];
-    members.extend(total.sum().json_members());
+    members.extend(total.sum.json_members());
     members.push(("lacking", strings_json(total.lacking())));
     JsonText::object(members)
 }

@@ -8,7 +8,11 @@
 //! layers below calls it. `cargo xtask test lint` proves the second by compiling the crate without
 //! this module.
 
+#[cfg(all(feature = "edit", feature = "text"))]
+mod authoring;
 mod commit;
+#[cfg(all(feature = "edit", feature = "text"))]
+mod edit_request;
 #[cfg(feature = "edit")]
 mod editing;
 mod element;

@@ -84,12 +84,18 @@ impl Model {
     }
 
     /// The top of the model as an engineer thinks of it: the roots, with an unnamed root
-    /// namespace's members in its place.
+    /// namespace's members in its place. What is of the standard library comes last.
     pub fn outline(&self) -> Vec<Element<'_>> {
         outline::top_level(self.context())
             .into_iter()
             .map(|node| self.element(node))
             .collect()
+    }
+
+    /// How many missing elements own or are owned by its own. If there are any, it is a piece of a larger model.
+    #[doc(hidden)]
+    pub fn missing_relatives(&self) -> usize {
+        outline::missing_relatives(self.context())
     }
 
     /// The element with this qualified name, such as `Drone::'flight controller'`. Short names work

@@ -225,6 +225,12 @@ impl Model {
         &mut self.context
     }
 
+    /// Makes every later edit leave the indexes of its own elements as they are.
+    #[cfg(all(feature = "edit", feature = "text"))]
+    pub(crate) fn keep_indexes(&mut self) {
+        self.context.keep_row_numbers();
+    }
+
     /// Says that every change since the model had this revision has been undone.
     #[cfg(feature = "edit")]
     pub(crate) fn return_to_revision(&mut self, revision: u64) {

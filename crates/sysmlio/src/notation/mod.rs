@@ -10,5 +10,7 @@ mod places;
 pub(crate) mod printer;
 pub(crate) mod words;
 
+#[cfg(feature = "text")]
+pub(crate) use self::places::Snippet;
 pub(crate) use self::places::{Body, is_composite_by_default};
 pub(crate) use self::words::{Dialect, Precedence};

@@ -84,3 +84,15 @@ pub(crate) fn is_composite_by_default(usage: Class, featuring: Option<Class>) ->
         && !is_referential.into_iter().any(|class| usage.is_a(class))
         && (!usage.is_a(PortUsage) || is_in_port)
 }
+
+/// What a piece of text may be.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[cfg_attr(not(feature = "edit"), allow(dead_code))]
+pub(crate) enum Snippet {
+    /// What stands in braces, or in a file.
+    Members,
+    /// What follows `=`. The flags hold unless the text has `=`, `:=` or `default` itself.
+    Value { is_default: bool, is_initial: bool },
+    /// What follows `:`.
+    Type,
+}

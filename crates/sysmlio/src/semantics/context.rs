@@ -190,12 +190,18 @@ impl Context {
         *answer.get_or_init(|| self.store().shapes.any_field(is_derived))
     }
 
-    /// Whether its tool says of any usage whether that is composite.
-    pub fn tells_composition(&self) -> bool {
+    /// Whether what made an element says of any usage whether that is composite. An edit always does.
+    pub fn tells_composition(&self, element: ElementNumber) -> bool {
         let is_about_it = |_, field: Field| field.key() == Property::IsComposite.into();
         let answer = &self.cache.tells_composition;
         self.dataset.elements_from_text > 0
+            || element.index() >= self.dataset.first_edited_row
             || *answer.get_or_init(|| self.store().shapes.any_field(is_about_it))
+    }
+
+    #[cfg(all(feature = "edit", feature = "text"))]
+    pub fn keep_row_numbers(&mut self) {
+        self.dataset.keeps_row_numbers = true;
     }
 
     /// Compacts the store if edits have left much garbage. That renumbers the rows.

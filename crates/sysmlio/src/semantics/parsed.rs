@@ -101,6 +101,8 @@ pub(crate) struct Parsed {
     pub mentions: Vec<Mention>,
     /// The root namespace of each input.
     pub roots: Vec<Position>,
+    /// For a snippet, its root and the element of the model that this stands for. Rules see only the latter.
+    pub host: Option<(Position, ElementNumber)>,
 }
 
 /// How much a [`Parsed`] held at some moment.

@@ -33,6 +33,10 @@ pub(crate) struct Dataset {
     /// The files that had XMI, by their absolute paths.
     #[cfg(all(feature = "fs", feature = "xmi"))]
     pub xmi_files: Vec<std::path::PathBuf>,
+    /// The rows from this one on were made by edits, and not by the tool that wrote the inputs.
+    pub first_edited_row: usize,
+    /// Whether collecting garbage leaves the numbers of rows alone, at the price of a gap for each removed one.
+    pub keeps_row_numbers: bool,
     /// How many rows a later copy has replaced. Their values still take room.
     pub(super) superseded_rows: usize,
     removed_rows: usize,
@@ -63,6 +67,8 @@ impl Dataset {
             text_files: Vec::new(),
             #[cfg(all(feature = "fs", feature = "xmi"))]
             xmi_files: Vec::new(),
+            first_edited_row: usize::MAX,
+            keeps_row_numbers: false,
             superseded_rows: 0,
             removed_rows: 0,
             compact_size: 0,
@@ -223,7 +229,7 @@ impl Dataset {
     }
 
     /// Compacts the store if edits have doubled it, which bounds both the garbage and the mean cost
-    /// of an edit. Returns whether it did so, and thereby renumbered the rows.
+    /// of an edit. Returns whether it did so, and thereby may have renumbered the rows.
     #[cfg(feature = "edit")]
     pub fn collect_garbage(&mut self) -> Result<bool, Error> {
         /// Less garbage than this is not worth a copy.
@@ -240,13 +246,22 @@ impl Dataset {
     fn compact(&mut self) -> Result<(), Error> {
         let mut store = Store::new(self.store.seed());
         let mut draft = Draft::default();
-        for row_id in self.store.row_ids() {
-            let copy = draft.copy(&mut store, &self.store, self.store.rows[row_id.index()])?;
-            store.push_row(copy);
+        let mut first_edited_row = usize::MAX;
+        for (index, &row) in self.store.rows.iter().enumerate() {
+            if index == self.first_edited_row {
+                first_edited_row = store.rows.len();
+            }
+            if !row.is_removed() {
+                let copy = draft.copy(&mut store, &self.store, row)?;
+                store.push_row(copy);
+            } else if self.keeps_row_numbers {
+                store.rows.push(row);
+            }
         }
+        self.first_edited_row = first_edited_row;
         self.compact_size = store.size();
         self.superseded_rows = 0;
-        self.removed_rows = 0;
+        self.removed_rows = store.rows.len() - self.len();
         self.store = store;
         Ok(())
     }

@@ -30,6 +30,10 @@ pub(super) enum Entry {
     Shortened(super::list_edits::ShortenedList),
 }
 
+/// How many entries a journal had at some moment, and where the store's values ended then.
+#[derive(Clone, Copy)]
+pub(crate) struct Savepoint(usize, Mark);
+
 pub(crate) struct Journal {
     entries: Vec<Entry>,
     /// Where the store's values ended before the first edit.
@@ -55,7 +59,22 @@ impl Journal {
     /// Undoes every change, the latest first.
     #[cfg(feature = "edit")]
     pub fn undo_all(&mut self, dataset: &mut super::Dataset) {
-        while let Some(entry) = self.entries.pop() {
+        self.undo_to(Savepoint(0, self.start), dataset);
+    }
+
+    #[cfg(all(feature = "edit", feature = "text"))]
+    pub fn savepoint(&self, store: &Store) -> Savepoint {
+        Savepoint(self.entries.len(), store.mark())
+    }
+
+    #[cfg(all(feature = "edit", feature = "text"))]
+    pub fn has_entries_since(&self, savepoint: Savepoint) -> bool {
+        self.entries.len() > savepoint.0
+    }
+
+    #[cfg(feature = "edit")]
+    pub fn undo_to(&mut self, Savepoint(length, mark): Savepoint, dataset: &mut super::Dataset) {
+        for entry in self.entries.drain(length..).rev() {
             match entry {
                 Entry::Added => dataset.pop_row(),
                 Entry::Replaced { row_id, old_row } => dataset.store.rows[row_id.index()] = old_row,
@@ -64,6 +83,6 @@ impl Journal {
                 Entry::Shortened(list) => dataset.store.undo_shortening(list),
             }
         }
-        dataset.store.rewind(self.start);
+        dataset.store.rewind(mark);
     }
 }

@@ -189,6 +189,7 @@ impl Rewriter<'_> {
     pub fn add_row(&mut self, class: crate::Class, id: crate::Id<'_>) -> Result<RowId, Error> {
         self.make_room(0, id.borrowed_text().map_or(0, str::len))?;
         let store = &mut self.dataset.store;
+        self.dataset.first_edited_row = self.dataset.first_edited_row.min(store.rows.len());
         let link = store.ids.intern_element_id(id);
         let mut draft = Draft::default();
         draft.begin(store);

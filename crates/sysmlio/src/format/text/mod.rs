@@ -10,7 +10,8 @@
 //! | Giving each element an id | [`ids`] |
 //! | Making rows | [`rows`] |
 //!
-//! [`reader`] runs the others. [`writer`] goes the other way, and [`losses`] finds what its text does not hold.
+//! [`reader`] runs the others, and `snippet` does so for text that an edit adds. [`writer`] goes
+//! the other way, and [`losses`] finds what its text does not hold.
 
 mod ids;
 mod inputs;
@@ -20,6 +21,8 @@ mod parser;
 mod reader;
 pub(crate) mod recognition;
 mod rows;
+#[cfg(feature = "edit")]
+pub(crate) mod snippet;
 mod sources;
 pub(crate) mod writer;
 

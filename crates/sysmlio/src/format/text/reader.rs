@@ -3,14 +3,14 @@
 //! Invariant: every text is parsed before a syntax error ends the load, so that one run reports those of all.
 
 use super::inputs::Text;
-use super::parser::{self, Bounds, Fault, Outcome};
+use super::parser::{self, Bounds, Fault, Outcome, Start};
 use super::recognition::dialect_by_name;
 use super::sources::Source;
 use super::{ids, rows};
 use crate::base::finding::Place;
 use crate::notation::Dialect;
 use crate::semantics::Context;
-use crate::semantics::inference::scoping::{self, Linked};
+use crate::semantics::inference::scoping::{self, Linked, UnresolvedName};
 use crate::semantics::notation::write_name;
 use crate::semantics::parsed::{Aim, End, Parsed, Position};
 use crate::store::builder::BuildOptions;
@@ -88,6 +88,7 @@ impl Reader {
         let first = parser::parse(
             text,
             dialect.unwrap_or(Dialect::SysML),
+            Start::FILE,
             bounds,
             &mut self.parsed,
         );
@@ -95,7 +96,7 @@ impl Reader {
             return first;
         };
         self.parsed.rewind(start);
-        let second = parser::parse(text, Dialect::KerML, bounds, &mut self.parsed);
+        let second = parser::parse(text, Dialect::KerML, Start::FILE, bounds, &mut self.parsed);
         match second.faults.first() {
             Some(fault) if fault.offset <= first_fault.offset => first,
             _ => second,
@@ -117,7 +118,7 @@ impl Reader {
         let mut intake = Intake::new(context.into_dataset(), options);
         intake.check_claim((intake.dataset.len() + self.parsed.len()) as u64)?;
         let length_before = intake.dataset.len();
-        rows::add(&mut intake, &self.parsed, &linked.targets, &ids)?;
+        rows::add(&mut intake, &self.parsed, &linked.targets, &ids, None)?;
         let (mut dataset, _) = intake.finish();
         dataset.elements_from_text += dataset.len() - length_before;
         dataset.notes_in_inputs += self.notes;
@@ -147,35 +148,13 @@ impl Reader {
             });
         };
         for unresolved in &linked.unresolved {
-            let mention = &self.parsed.mentions[unresolved.mention];
-            let Aim::Name(name) = &mention.aim else {
-                continue;
-            };
-            let offset = self
-                .parsed
-                .segments(name)
-                .nth(unresolved.segment)
-                .map_or(0, |it| it.1);
-            log(
-                FindingKind::UnresolvedName,
-                mention.relationship,
-                offset as usize,
-                &|| {
-                    let written = rows::written_name(&self.parsed, name);
-                    let suggestion = unresolved.suggestion.as_ref().map(|replacement| {
-                        let mut suggestion = String::new();
-                        for (position, (segment, _)) in self.parsed.segments(name).enumerate() {
-                            suggestion.push_str(if position > 0 { "::" } else { "" });
-                            match position == unresolved.segment {
-                                true => suggestion.push_str(replacement),
-                                false => write_name(segment, &mut suggestion),
-                            }
-                        }
-                        suggestion
-                    });
-                    (written, suggestion)
-                },
-            );
+            let relationship = self.parsed.mentions[unresolved.mention].relationship;
+            if let Some((offset, name, suggestion)) = describe_unresolved(&self.parsed, unresolved)
+            {
+                log(FindingKind::UnresolvedName, relationship, offset, &|| {
+                    (name.clone(), suggestion.clone())
+                });
+            }
         }
         for &(import, offset) in &self.imports_without_visibility {
             let describe = || ("import".to_owned(), Some("public import".to_owned()));
@@ -189,7 +168,37 @@ impl Reader {
     }
 }
 
-fn add_what_is_unsaid(parsed: &mut Parsed, linked: &mut Linked) {
+/// The offset at which a name goes wrong, the name, and what may have been meant.
+pub(super) fn describe_unresolved(
+    parsed: &Parsed,
+    unresolved: &UnresolvedName,
+) -> Option<(usize, String, Option<String>)> {
+    let Aim::Name(name) = &parsed.mentions[unresolved.mention].aim else {
+        return None;
+    };
+    let offset = parsed
+        .segments(name)
+        .nth(unresolved.segment)
+        .map_or(0, |it| it.1);
+    let suggestion = unresolved.suggestion.as_ref().map(|replacement| {
+        let mut suggestion = String::new();
+        for (position, (segment, _)) in parsed.segments(name).enumerate() {
+            suggestion.push_str(if position > 0 { "::" } else { "" });
+            match position == unresolved.segment {
+                true => suggestion.push_str(replacement),
+                false => write_name(segment, &mut suggestion),
+            }
+        }
+        suggestion
+    });
+    Some((
+        offset as usize,
+        rows::written_name(parsed, name),
+        suggestion,
+    ))
+}
+
+pub(super) fn add_what_is_unsaid(parsed: &mut Parsed, linked: &mut Linked) {
     let unsaid = &linked.unsaid;
     for &usage in &unsaid.with_default_multiplicity {
         parsed.add_member(usage, Class::OwningMembership, Class::Multiplicity);

@@ -16,18 +16,21 @@ use crate::{Class, Error, JsonText, Property};
 const BYTES_PER_ELEMENT: usize = 48;
 const MOST_BYTES: usize = 1 << 28;
 
-/// `targets` is by mention, and `ids` by element.
+/// `targets` is by mention, and `ids` by element. The rows that names lead to are in `other_store`, or else in that of
+/// `intake`.
 pub(super) fn add(
     intake: &mut Intake,
     parsed: &Parsed,
     targets: &[Option<ElementNumber>],
     ids: &[Uuid],
+    other_store: Option<&Store>,
 ) -> Result<(), Error> {
     let store = &mut intake.dataset.store;
     store.make_room(parsed.text_bytes() + (parsed.len() * BYTES_PER_ELEMENT).min(MOST_BYTES))?;
     let mut maker = RowMaker {
         parsed,
         targets,
+        other_store,
         links: ids
             .iter()
             .map(|id| store.ids.intern_uuid(id.as_bytes()))
@@ -69,6 +72,7 @@ pub(super) fn written_name(parsed: &Parsed, name: &WrittenName) -> String {
 struct RowMaker<'a> {
     parsed: &'a Parsed,
     targets: &'a [Option<ElementNumber>],
+    other_store: Option<&'a Store>,
     /// By element.
     links: Vec<Link>,
     draft: Draft,
@@ -193,7 +197,10 @@ impl RowMaker<'_> {
     fn link_for(&self, store: &mut Store, mention: usize) -> Link {
         let link = match self.targets[mention].map(ElementNumber::layer) {
             Some(Layer::Parsed(index)) => self.links[index],
-            Some(Layer::Model(row_id)) => store.rows[row_id.index()].id,
+            Some(Layer::Model(row_id)) => match self.other_store {
+                Some(other) => store.ids.adopt(&other.ids, other.rows[row_id.index()].id),
+                None => store.rows[row_id.index()].id,
+            },
             Some(Layer::Library(position)) => library::id_at(position)
                 .map_or(Link::NIL, |id| store.ids.intern_uuid(id.as_bytes())),
             _ => Link::NIL,

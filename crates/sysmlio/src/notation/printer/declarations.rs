@@ -302,7 +302,7 @@ impl<'m> Printer<'_, 'm> {
     fn is_reference(&self, usage: Node<'m>) -> bool {
         match usage.supplied(Property::IsReference) {
             Some(_) => usage.is_true(Property::IsReference),
-            None => self.is_file() || usage.context().tells_composition(),
+            None => self.is_file() || usage.context().tells_composition(usage.number()),
         }
     }
 

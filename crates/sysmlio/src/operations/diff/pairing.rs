@@ -80,7 +80,12 @@ pub(super) fn pair_the_rest<'m>(
         let is_new_pair = partners[before.row_id().index()]
             .replace(after.row_id())
             .is_none();
-        named_count += usize::from(is_new_pair && names::has_declared_name(before));
+        named_count += usize::from(
+            is_new_pair
+                && before
+                    .supplied_text(Property::DeclaredName)
+                    .is_some_and(|name| !name.is_empty()),
+        );
         let old_rest = before
             .contents()
             .filter(|it| partners[it.row_id().index()].is_none());

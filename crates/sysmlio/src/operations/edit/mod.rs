@@ -8,6 +8,8 @@
 
 mod apply;
 mod assign;
+#[cfg(feature = "text")]
+pub(crate) mod authoring;
 mod new_value;
 
 use std::fmt;
@@ -169,6 +171,21 @@ impl Transaction<'_> {
         self.append(source, Property::OwnedRelationship, relationship)?;
         self.set(relationship, Property::OwningRelatedElement, source)?;
         Ok(relationship)
+    }
+
+    /// Runs several edits, and undoes them if they fail, so that a caller may go on after the error.
+    #[cfg(feature = "text")]
+    pub(crate) fn all_or_nothing<T>(
+        &mut self,
+        edits: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let savepoint = self.journal.savepoint(self.model.store());
+        let outcome = edits(self);
+        if outcome.is_err() && self.journal.has_entries_since(savepoint) {
+            self.journal
+                .undo_to(savepoint, self.model.context_mut().dataset_mut());
+        }
+        outcome
     }
 
     /// In a file with only back-pointers, makes `owner` list its relationships. A new one would

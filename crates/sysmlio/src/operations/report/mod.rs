@@ -157,7 +157,7 @@ impl Listing {
 pub struct Total {
     attribute: String,
     root: String,
-    sum: Evaluation,
+    pub(crate) sum: Evaluation,
     lacking: Vec<String>,
 }
 
@@ -172,9 +172,19 @@ impl Total {
         &self.root
     }
 
-    /// The sum of the values that there are, or why they have none.
-    pub fn sum(&self) -> &Evaluation {
-        &self.sum
+    /// The sum of the values that there are. It is null where there is a [`reason`](Self::reason).
+    pub fn value(&self) -> &Value<'static> {
+        self.sum.value()
+    }
+
+    /// Its unit as text, or null.
+    pub fn unit(&self) -> &Value<'static> {
+        self.sum.unit()
+    }
+
+    /// Why there is no sum, such as that the values have unlike units.
+    pub fn reason(&self) -> Option<&str> {
+        self.sum.reason()
     }
 
     /// The paths of the parts that the sum leaves out, because they have no value or no fixed quantity.

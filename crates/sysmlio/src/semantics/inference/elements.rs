@@ -154,7 +154,10 @@ impl<'m> Query<'m> {
     #[inline(never)]
     pub fn container(&mut self, element: Number) -> Option<Number> {
         if let Some((parsed, position)) = self.parsed(element) {
-            return Some(parsed.container(position)?.number());
+            return Some(match (parsed.container(position)?, parsed.host) {
+                (container, Some((root, host))) if container == root => host,
+                (container, _) => container.number(),
+            });
         }
         let Some(node) = self.node(element) else {
             return match self.entry(element) {
@@ -251,6 +254,7 @@ impl<'m> Query<'m> {
                 if stored_count > 0 && listed.len() > stored_count {
                     listed = self.distinct(listed);
                 }
+                listed.extend(self.snippet_in(element));
                 listed.into()
             }
             None => self.outer_contents(element, true),

@@ -170,8 +170,8 @@ impl<'m> Query<'m> {
         }
     }
 
-    /// A query that also sees parsed elements. The context must be dropped after it, since its memory
-    /// will have their numbers.
+    /// A query that also sees parsed elements. Its memory will have their numbers, so afterwards the
+    /// context must be dropped or the answers forgotten.
     #[cfg(feature = "text")]
     pub(super) fn with_unlinked(context: &'m Context, unlinked: Unlinked<'m>) -> Self {
         let mut query = Self::new(context);

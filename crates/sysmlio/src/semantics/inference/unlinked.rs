@@ -45,6 +45,15 @@ impl<'m> Query<'m> {
         }
     }
 
+    /// The relationships of the snippet that is being read into this element, if there is one.
+    pub(super) fn snippet_in(&self, element: Number) -> impl Iterator<Item = Number> + use<'m> {
+        let parsed = self.unlinked.as_ref().map(|unlinked| unlinked.parsed);
+        let root =
+            parsed.and_then(|parsed| Some((parsed, parsed.host.filter(|it| it.1 == element)?.0)));
+        root.into_iter()
+            .flat_map(|(parsed, root)| parsed.contents(root).map(Position::number))
+    }
+
     pub(super) fn is_tentative(&self) -> bool {
         (self.unlinked.as_ref()).is_some_and(|unlinked| unlinked.is_tentative)
     }

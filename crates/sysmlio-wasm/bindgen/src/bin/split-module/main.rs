@@ -33,7 +33,7 @@ use crate::reach::{CONSTANTS, Reach};
 /// A function that LLVM inlines into an ungated caller stays in the primary, so a large one needs
 /// `#[inline(never)]`. Drop glue and other generic code is named after `core` or `alloc`, so it moves
 /// only if no ungated function calls it.
-const GATES: [&str; 27] = [
+const GATES: [&str; 30] = [
     // There is no value of these types without the outline.
     "sysmlio::semantics::inference::query::Query>",
     "sysmlio::semantics::inference::query::Search as",
@@ -59,6 +59,9 @@ const GATES: [&str; 27] = [
     "sysmlio::operations::query::outer::",
     "sysmlio::operations::query::lookup::all_inferred",
     "sysmlio::model::element::Element>::inferred_entries",
+    "sysmlio::operations::query::table::column::inferred_cell",
+    "sysmlio_wasm::with_library::answer",
+    "sysmlio_wasm::with_library::diff_text",
     // No label needs these, but only a file.
     "sysmlio::notation::printer::Printer>::clause",
     "sysmlio::notation::printer::Printer>::may_stand_in",

@@ -90,7 +90,7 @@ impl Parser<'_> {
         }
     }
 
-    fn typing(&mut self, feature: Position) -> Parse<Position> {
+    pub fn typing(&mut self, feature: Position) -> Parse<Position> {
         match self.dialect == Dialect::SysML && self.eat("~") {
             true => self.relate_to_name(feature, Class::ConjugatedPortTyping),
             false => self.relate_to_chain(feature, Class::FeatureTyping),

@@ -147,6 +147,8 @@ impl Parser<'_> {
         self.parsed.append(membership, result);
         match self.word() {
             "}" => Ok(()),
+            // A snippet has no braces, and for a file their lack is reported where they are parsed.
+            _ if self.kind() == Kind::End => Ok(()),
             ";" => Err(self.fail("a result expression ends its body, and takes no `;`".into())),
             _ => Err(self.expected("`}` after the result expression")),
         }

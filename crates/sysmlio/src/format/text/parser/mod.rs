@@ -27,9 +27,9 @@ mod members;
 mod sysml;
 
 use super::lexer::{Kind, Lexer, Token};
-use crate::notation::{Body, Dialect};
+use crate::notation::{Body, Dialect, Snippet};
 use crate::semantics::parsed::{Parsed, Position};
-use crate::{Class, ErrorKind};
+use crate::{Class, ErrorKind, Property};
 
 /// After this many faults in one text, the rest is not looked at.
 const MAX_FAULTS: usize = 20;
@@ -57,6 +57,21 @@ pub(super) struct Bounds {
     pub elements: usize,
 }
 
+/// Where a text stands.
+#[derive(Clone, Copy)]
+pub(super) struct Start {
+    /// The metaclass of the element that gets what the text declares.
+    pub class: Class,
+    pub snippet: Snippet,
+}
+
+impl Start {
+    pub const FILE: Self = Self {
+        class: Class::Namespace,
+        snippet: Snippet::Members,
+    };
+}
+
 /// What parsing one text gave.
 pub(super) struct Outcome {
     pub root: Position,
@@ -81,13 +96,19 @@ struct Parser<'t> {
 }
 
 /// Adds the elements of `text` to `parsed`.
-pub(super) fn parse(text: &str, dialect: Dialect, bounds: Bounds, parsed: &mut Parsed) -> Outcome {
+pub(super) fn parse(
+    text: &str,
+    dialect: Dialect,
+    start: Start,
+    bounds: Bounds,
+    parsed: &mut Parsed,
+) -> Outcome {
     let mut lexer = Lexer::new(text, dialect);
     let mut tokens = vec![lexer.next_token()];
     while tokens[tokens.len() - 1].kind != Kind::End {
         tokens.push(lexer.next_token());
     }
-    let root = parsed.add(Class::Namespace);
+    let root = parsed.add(start.class);
     let mut parser = Parser {
         text,
         dialect,
@@ -104,8 +125,13 @@ pub(super) fn parse(text: &str, dialect: Dialect, bounds: Bounds, parsed: &mut P
         },
         scratch: String::new(),
     };
+    if start.snippet != Snippet::Members {
+        // A fault has been noted.
+        _ = parser.piece_of_head(root, start.snippet);
+        return parser.outcome;
+    }
     loop {
-        parser.members(root, Body::Package);
+        parser.members(root, Body::of(start.class));
         if parser.kind() == Kind::End {
             return parser.outcome;
         }
@@ -115,6 +141,35 @@ pub(super) fn parse(text: &str, dialect: Dialect, bounds: Bounds, parsed: &mut P
 }
 
 impl Parser<'_> {
+    /// Parses a feature's value or types, which must be all of the text.
+    fn piece_of_head(&mut self, feature: Position, snippet: Snippet) -> Parse {
+        match snippet {
+            Snippet::Value { .. } if matches!(self.word(), "=" | ":=" | "default") => {
+                self.value(feature)?
+            }
+            Snippet::Value {
+                is_default,
+                is_initial,
+            } => {
+                let valuation = self.parsed.add_to(feature, Class::FeatureValue);
+                for (is_set, flag) in [
+                    (is_default, Property::IsDefault),
+                    (is_initial, Property::IsInitial),
+                ] {
+                    if is_set {
+                        self.parsed.set_flag(valuation, flag);
+                    }
+                }
+                self.expression_into(valuation)?;
+            }
+            _ => _ = self.comma_separated(|parser| parser.typing(feature))?,
+        }
+        match self.kind() {
+            Kind::End => Ok(()),
+            _ => Err(self.expected("the end of the text")),
+        }
+    }
+
     /// Parses a construct that lies one level deeper.
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
         if self.parsed.len() > self.bounds.elements {

@@ -139,6 +139,11 @@ impl Evaluator<'_> {
         Ok(paths)
     }
 
+    fn lies_in_connector(&mut self, feature: Number) -> bool {
+        let owner = self.enclosing_type(feature);
+        owner.is_some_and(|owner| self.query.is_a(owner, Class::Relationship))
+    }
+
     fn steps_of_end(&mut self, end: Number) -> Outcome<Vec<Number>> {
         for declaration in self.with_all_redefined(end)? {
             self.class(declaration)?;
@@ -150,6 +155,14 @@ impl Evaluator<'_> {
                 steps = self.steps(referenced)?;
             } else if let Some(value) = self.ask(|query| query.value_of(declaration))? {
                 steps = self.steps_of_expression(value)?;
+            } else if let Some(&redefined) = self
+                .declared_targets(declaration, Class::Redefinition)
+                .first()
+                && !self.is_standard(redefined)
+                && !self.lies_in_connector(redefined)
+            {
+                // People also attach an end by redefining, as in `end :>> engine`.
+                steps = self.steps(redefined)?;
             }
             // The end of a flow has the last step as a feature of its own.
             if self.query.is_a(declaration, Class::FlowEnd)

@@ -74,7 +74,7 @@ impl Evaluator<'_> {
         }
         // Some tools say nothing of composition, and mean the notation's default.
         let membership = self.query.container(feature);
-        !self.query.context.tells_composition()
+        !self.query.context.tells_composition(feature)
             && !self.query.is_a(feature, Class::ReferenceUsage)
             && !self.query.is_true(feature, Property::IsReference)
             && !self.query.is_true(feature, Property::IsEnd)

@@ -64,7 +64,15 @@ pub(crate) fn link(context: &Context, parsed: &Parsed) -> Result<Linked, Error> 
         written: Set::with_hasher(context.store().hasher()),
         segments: Vec::new(),
     };
-    linker.run().map_err(|_| {
+    let linked = linker.run();
+    // A model that an edit reads a snippet for lives on, and must not remember the snippet's elements.
+    if parsed.host.is_some() {
+        let query = &mut linker.resolver.query;
+        query.forget_answers();
+        query.unlinked = None;
+        query.forget_answers();
+    }
+    linked.map_err(|_| {
         let message = "resolving the names takes more work than is allowed for a model of this size; \
                        it may have very long chains of specializations or imports";
         Error::new(ErrorKind::Limit, message)

@@ -29,7 +29,7 @@ mod unsaid;
 
 use std::borrow::Cow;
 
-pub(crate) use self::linking::{Linked, link};
+pub(crate) use self::linking::{Linked, UnresolvedName, link};
 pub(crate) use self::shortest::Preference;
 use self::sites::Site;
 use super::number_table::NumberTable;

@@ -28,7 +28,7 @@ pub(super) fn find(resolver: &mut Resolver, parsed: &Parsed) -> Found<Unsaid> {
             is_standard = false;
         }
         is_standard |= parsed.has_flag(position, Property::IsStandard);
-        if !class.is_a(Class::Feature) {
+        if !class.is_a(Class::Feature) || parsed.container(position).is_none() {
             continue;
         }
         if class.is_a(Class::Usage) {
