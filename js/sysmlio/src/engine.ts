@@ -152,7 +152,9 @@ export class Engine {
     if (library === undefined || this.#hasLibrary) return;
     try {
       // The new instance puts its functions into this one's table, which keeps it alive.
-      new WebAssembly.Instance(library.rules(), { primary: this.exports });
+      const table = this.exports.slots as WebAssembly.Table;
+      const slots = Array.from({ length: table.length }, (_, slot) => table.get(slot) as unknown);
+      new WebAssembly.Instance(library.rules(), { primary: this.exports, slots: slots as never });
     } catch (cause) {
       const isForeign = cause instanceof WebAssembly.LinkError;
       const reason = isForeign ? "it is from another build than sysmlio.wasm" : messageOf(cause);

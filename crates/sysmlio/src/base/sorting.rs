@@ -39,8 +39,7 @@ fn swaps_that_sort(
         return swaps;
     }
     // For each place, where its item is now.
-    let mut sources: Vec<usize> = (0..length).collect();
-    sources.sort_unstable_by(|&left, &right| compare_at(left, right).then(left.cmp(&right)));
+    let mut sources = sorted_positions(length, compare_at);
     // The item that was at `start` is passed along its cycle, until it reaches its own place.
     for start in 0..length {
         let mut place = start;
@@ -54,6 +53,32 @@ fn swaps_that_sort(
         }
     }
     swaps
+}
+
+/// A merge sort, which is a tenth of the size of the standard library's sort.
+fn sorted_positions(length: usize, compare_at: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let mut positions: Vec<usize> = (0..length).collect();
+    let mut merged = positions.clone();
+    let mut run_length = 1;
+    while run_length < length {
+        for (runs, out) in positions
+            .chunks(2 * run_length)
+            .zip(merged.chunks_mut(2 * run_length))
+        {
+            let (mut left, mut right) = runs.split_at(run_length.min(runs.len()));
+            for place in out {
+                let takes_right = left.is_empty()
+                    || right
+                        .first()
+                        .is_some_and(|&next| compare_at(next, left[0]).is_lt());
+                let run = if takes_right { &mut right } else { &mut left };
+                (*place, *run) = (run[0], &run[1..]);
+            }
+        }
+        std::mem::swap(&mut positions, &mut merged);
+        run_length *= 2;
+    }
+    positions
 }
 
 #[cfg(test)]

@@ -3,10 +3,9 @@
 //! Invariant: no element has more than one partner.
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
 
 use super::Matching;
-use crate::base::{Map, Set};
+use crate::base::Map;
 use crate::operations::query::label::label;
 use crate::semantics::names::{self, is_root_namespace};
 use crate::semantics::{Context, Node, tree};
@@ -31,9 +30,9 @@ pub(super) fn find_partners<'m>(
                 partners[before.row_id().index()] = after.map(Node::row_id);
             }
             let lacks_id = |node: &Node| node.id().is_none();
-            pair_in_order(
-                old.nodes().filter(lacks_id),
-                new.nodes().filter(lacks_id),
+            pair_tops(
+                &mut old.nodes().filter(lacks_id),
+                &mut new.nodes().filter(lacks_id),
                 PairingKey::of,
                 &mut pairs,
             );
@@ -43,11 +42,7 @@ pub(super) fn find_partners<'m>(
     while let Some((before, after)) = pairs.pop() {
         partners[before.row_id().index()] = Some(after.row_id());
         if matching == Matching::Name {
-            pair_contents(
-                before.contents().collect(),
-                after.contents().collect(),
-                &mut pairs,
-            );
+            pair_contents(&mut before.contents(), &mut after.contents(), &mut pairs);
         }
     }
     partners
@@ -69,9 +64,9 @@ pub(super) fn pair_the_rest<'m>(
         }
     }
     let roots = |context: &'m Context| context.nodes().filter(|node| node.container().is_none());
-    pair_in_order(
-        roots(old).filter(|root| partners[root.row_id().index()].is_none()),
-        roots(new).filter(|root| !is_paired[root.row_id().index()]),
+    pair_tops(
+        &mut roots(old).filter(|root| partners[root.row_id().index()].is_none()),
+        &mut roots(new).filter(|root| !is_paired[root.row_id().index()]),
         PairingKey::of_root,
         &mut pairs,
     );
@@ -86,46 +81,31 @@ pub(super) fn pair_the_rest<'m>(
                     .supplied_text(Property::DeclaredName)
                     .is_some_and(|name| !name.is_empty()),
         );
-        let old_rest = before
+        let mut old_rest = before
             .contents()
             .filter(|it| partners[it.row_id().index()].is_none());
-        let new_rest = after
+        let mut new_rest = after
             .contents()
             .filter(|it| !is_paired[it.row_id().index()]);
-        pair_contents(old_rest.collect(), new_rest.collect(), &mut pairs);
+        pair_contents(&mut old_rest, &mut new_rest, &mut pairs);
     }
     named_count
 }
 
 /// Pairs what two partners hold. Unnamed elements with the same label go first, so that one more among them does not
 /// shift the others.
-fn pair_contents<'m>(mut old: Vec<Node<'m>>, mut new: Vec<Node<'m>>, pairs: &mut Vec<Pair<'m>>) {
-    let first_pair = pairs.len();
-    let may_shift = |contents: &[Node<'m>]| {
-        contents
-            .iter()
-            .filter(|&&it| is_told_by_label(it))
-            .nth(1)
-            .is_some()
-    };
-    if !old.is_empty() && !new.is_empty() && (may_shift(&old) || may_shift(&new)) {
-        let told = |contents: &[Node<'m>]| {
-            contents
-                .to_vec()
-                .into_iter()
-                .filter(|&it| is_told_by_label(it))
-        };
-        pair_in_order(told(&old), told(&new), PairingKey::with_label, pairs);
-        let mut paired = Set::with_hasher(old[0].store().hasher());
-        paired.extend(
-            pairs[first_pair..]
-                .iter()
-                .flat_map(|&(before, after)| [(0, before.row_id()), (1, after.row_id())]),
-        );
-        old.retain(|before| !paired.contains(&(0, before.row_id())));
-        new.retain(|after| !paired.contains(&(1, after.row_id())));
+fn pair_contents<'m>(
+    old: &mut dyn Iterator<Item = Node<'m>>,
+    new: &mut dyn Iterator<Item = Node<'m>>,
+    pairs: &mut Vec<Pair<'m>>,
+) {
+    let (mut old, mut new): (Vec<_>, Vec<_>) = (old.collect(), new.collect());
+    let may_shift =
+        |contents: &[Node]| contents.iter().filter(|&&it| is_told_by_label(it)).count() > 1;
+    if may_shift(&old) || may_shift(&new) {
+        (old, new) = pair_in_order(old, new, PairingKey::with_label, pairs);
     }
-    pair_in_order(old.into_iter(), new.into_iter(), PairingKey::of, pairs);
+    pair_in_order(old, new, PairingKey::of, pairs);
 }
 
 /// Whether it has no name, and its position does not say what it is, as that of an operand or an end does.
@@ -161,9 +141,9 @@ fn pair_roots<'m>(old: &'m Context, new: &'m Context, pairs: &mut Vec<Pair<'m>>)
     let remaining = |context, other| {
         roots(context).filter(move |&root| root_with_same_id_and_key(root, other).is_none())
     };
-    pair_in_order(
-        remaining(old, new),
-        remaining(new, old),
+    pair_tops(
+        &mut remaining(old, new),
+        &mut remaining(new, old),
         PairingKey::of_root,
         pairs,
     );
@@ -182,6 +162,8 @@ enum PairingKey<'m> {
     Name(Cow<'m, str>),
     /// A membership or a root namespace goes by the name of what it holds.
     MemberName(Cow<'m, str>),
+    /// A metaclass and a label.
+    Label(&'m str, Cow<'m, str>),
     /// An element without any name goes by its metaclass, and a membership also by its member's.
     Unnamed {
         class: &'m str,
@@ -206,8 +188,11 @@ impl<'m> PairingKey<'m> {
     }
 
     fn with_label(node: Node<'m>) -> Self {
+        if !is_told_by_label(node) {
+            return Self::of(node);
+        }
         let label = label(member_of(node).unwrap_or(node));
-        Self::Name(format!("{} {label}", node.class_name()).into())
+        Self::Label(node.class_name(), label.into())
     }
 
     /// Among several root namespaces, each is told by its first named member.
@@ -225,45 +210,47 @@ fn name_of(node: Node<'_>) -> Option<Cow<'_, str>> {
     names::name_or_short_name(node).ok().flatten()
 }
 
-/// Of the elements with one key, pairs the first with the first, the second with the second, and so
-/// on.
+/// Of the elements with one key, pairs the first with the first, the second with the second, and so on. Returns the old
+/// and the new ones that are left.
 fn pair_in_order<'m>(
-    old: impl Iterator<Item = Node<'m>>,
-    new: impl Iterator<Item = Node<'m>>,
+    mut old: Vec<Node<'m>>,
+    new: Vec<Node<'m>>,
+    key_of: fn(Node<'m>) -> PairingKey<'m>,
+    pairs: &mut Vec<Pair<'m>>,
+) -> (Vec<Node<'m>>, Vec<Node<'m>>) {
+    let Some(first) = new.first().filter(|_| !old.is_empty()) else {
+        return (old, new);
+    };
+    // Each key has its positions from the last to the first.
+    let mut positions: Map<PairingKey, Vec<usize>> = Map::with_hasher(first.store().hasher());
+    for (position, &after) in new.iter().enumerate().rev() {
+        positions.entry(key_of(after)).or_default().push(position);
+    }
+    let mut unpaired: Vec<_> = new.into_iter().map(Some).collect();
+    old.retain(|&before| {
+        let position = positions.get_mut(&key_of(before)).and_then(Vec::pop);
+        let partner = position.and_then(|position| unpaired[position].take());
+        pairs.extend(partner.map(|after| (before, after)));
+        partner.is_none()
+    });
+    (old, unpaired.into_iter().flatten().collect())
+}
+
+/// The same for elements that nothing holds.
+fn pair_tops<'m>(
+    old: &mut dyn Iterator<Item = Node<'m>>,
+    new: &mut dyn Iterator<Item = Node<'m>>,
     key_of: fn(Node<'m>) -> PairingKey<'m>,
     pairs: &mut Vec<Pair<'m>>,
 ) {
-    let mut new = new.peekable();
-    let Some(first) = new.peek() else { return };
-    let mut unpaired_new: Map<PairingKey, VecDeque<Node>> =
-        Map::with_hasher(first.store().hasher());
-    for after in new {
-        unpaired_new
-            .entry(key_of(after))
-            .or_default()
-            .push_back(after);
-    }
-    let mut unpaired_old = Vec::new();
-    for before in old {
-        match unpaired_new
-            .get_mut(&key_of(before))
-            .and_then(VecDeque::pop_front)
-        {
-            Some(after) => pairs.push((before, after)),
-            None => unpaired_old.push(before),
-        }
-    }
+    let (old, new) = pair_in_order(old.collect(), new.collect(), key_of, pairs);
     // A lone root namespace is the same one, whatever its first member is now called.
-    if let Some(before) = only_root_namespace(unpaired_old.into_iter())
-        && let Some(after) = only_root_namespace(unpaired_new.into_values().flatten())
-    {
-        pairs.push((before, after));
-    }
+    pairs.extend(only_root_namespace(&old).zip(only_root_namespace(&new)));
 }
 
 /// The root namespace among `nodes`, if there is exactly one.
-fn only_root_namespace<'m>(nodes: impl Iterator<Item = Node<'m>>) -> Option<Node<'m>> {
-    let mut root_namespaces = nodes.filter(|&node| is_root_namespace(node));
+fn only_root_namespace<'m>(nodes: &[Node<'m>]) -> Option<Node<'m>> {
+    let mut root_namespaces = nodes.iter().filter(|&&node| is_root_namespace(node));
     let first = root_namespaces.next()?;
-    root_namespaces.next().is_none().then_some(first)
+    root_namespaces.next().is_none().then_some(*first)
 }

@@ -43,9 +43,18 @@ pub(crate) fn check_size(
     context: &Context,
     elements: &mut dyn Iterator<Item = Number>,
 ) -> Result<(), Error> {
-    if !is_available() {
-        return Ok(());
+    match is_available() {
+        true => count_members(context, elements),
+        false => Ok(()),
     }
+}
+
+// It is not inlined, so that a browser can fetch it with the library's outline.
+#[inline(never)]
+fn count_members(
+    context: &Context,
+    elements: &mut dyn Iterator<Item = Number>,
+) -> Result<(), Error> {
     let mut query = Query::new(context);
     let mut total: usize = 0;
     for element in elements {

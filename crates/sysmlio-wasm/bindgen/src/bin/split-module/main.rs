@@ -6,7 +6,7 @@
 //!
 //! - The *primary* module keeps the memory, the tables and the globals.
 //! - The *secondary* one has the [gated](GATES) functions, and all the code and the constants that only they
-//!   [reach]. It imports the rest from the primary's exports.
+//!   [reach]. It imports the rest from the primary: functions from its table, and all else from its exports.
 //! - The primary reaches it only through slots of the function table. Instantiating the secondary
 //!   fills them, and until then they lead to a panic.
 
@@ -33,7 +33,7 @@ use crate::reach::{CONSTANTS, Reach};
 /// A function that LLVM inlines into an ungated caller stays in the primary, so a large one needs
 /// `#[inline(never)]`. Drop glue and other generic code is named after `core` or `alloc`, so it moves
 /// only if no ungated function calls it.
-const GATES: [&str; 30] = [
+const GATES: [&str; 34] = [
     // There is no value of these types without the outline.
     "sysmlio::semantics::inference::query::Query>",
     "sysmlio::semantics::inference::query::Search as",
@@ -56,10 +56,14 @@ const GATES: [&str; 30] = [
     "sysmlio::io::write::encoder::begin_tree",
     "sysmlio::format::xmi::writer::XmiWriter>::write_chunk",
     "sysmlio::semantics::inference::expansion::Expansion>::with_outline",
+    "sysmlio::semantics::inference::expansion::count_members",
     "sysmlio::operations::query::outer::",
     "sysmlio::operations::query::lookup::all_inferred",
     "sysmlio::model::element::Element>::inferred_entries",
     "sysmlio::operations::query::table::column::inferred_cell",
+    "sysmlio::operations::diff::review::",
+    "sysmlio::operations::diff::pairing::pair_the_rest",
+    "sysmlio::operations::diff::Diff as core::fmt::Display>",
     "sysmlio_wasm::with_library::answer",
     "sysmlio_wasm::with_library::diff_text",
     // No label needs these, but only a file.
@@ -77,6 +81,8 @@ const MERGEABLE_SIZE: u64 = 60;
 const ABSENCE_PANIC: &str = "rulesAreAbsent";
 /// The name under which `js/sysmlio/src/engine.ts` gives the primary's exports to the secondary.
 const PRIMARY: &str = "primary";
+/// Likewise for the primary's function table, as an array. A slot takes a third of the room of an export.
+const SLOTS: &str = "slots";
 
 fn main() -> Result<()> {
     let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(Into::into).collect();
@@ -107,7 +113,7 @@ struct Plan {
     /// The element segment that fills the table, from slot 1 on. Slot 0 is the null pointer.
     segment: ElementId,
     /// What the table holds once both parts are instantiated: the whole module's function pointers,
-    /// and then the moved functions that the primary calls.
+    /// then the moved functions that the primary calls, and then the others that the secondary calls.
     slots: Vec<FunctionId>,
     moved: BTreeSet<FunctionId>,
     /// The data segment of the constants, and the parts of it that move.
@@ -115,7 +121,9 @@ struct Plan {
     moved_constants: Vec<Range<usize>>,
     /// The moved functions that the primary calls, each with its position in `slots`.
     entrances: BTreeMap<FunctionId, usize>,
-    /// What the secondary imports, by name.
+    /// The functions that the secondary imports, each with its position in `slots`.
+    imported: BTreeMap<FunctionId, usize>,
+    /// What else it imports, by name.
     shared: Vec<(String, ExportItem)>,
 }
 
@@ -167,21 +175,26 @@ impl Plan {
             slots.push(function);
         }
 
+        let mut imported = BTreeMap::new();
+        for &function in called_by(&moved).intersection(&kept) {
+            let known = slots.iter().position(|&slot| slot == function);
+            imported.insert(function, known.unwrap_or(slots.len()));
+            slots.extend(Some(function).filter(|_| known.is_none()));
+        }
+
         let mut items: Vec<ExportItem> = Vec::new();
         items.extend(module.memories.iter().map(|it| ExportItem::from(it.id())));
-        items.extend(module.tables.iter().map(|it| ExportItem::from(it.id())));
+        items.push(table.into());
+        let other_tables = module.tables.iter().filter(|it| it.id() != table);
+        items.extend(other_tables.map(|it| ExportItem::from(it.id())));
         items.extend(module.globals.iter().map(|it| ExportItem::from(it.id())));
-        items.extend(
-            (&called_by(&moved) & &kept)
-                .into_iter()
-                .map(ExportItem::from),
-        );
         let mut shared: Vec<_> = (0..).map(|n: u32| n.to_string()).zip(items).collect();
         // The parts of two builds would link and then corrupt the memory. With the build's hash as
         // the memory's name, they do not link.
         let mut hasher = DefaultHasher::new();
         bytes.hash(&mut hasher);
         shared[0].0 = format!("build {:x}", hasher.finish());
+        shared[1].0 = SLOTS.into();
 
         Ok(Self {
             table,
@@ -191,6 +204,7 @@ impl Plan {
             constants: constants.context("the module has no constants")?.id(),
             moved_constants: reach.unneeded_constants,
             entrances,
+            imported,
             shared,
         })
     }
@@ -252,6 +266,12 @@ impl Plan {
 
         for (name, item) in &self.shared {
             import_from_primary(module, name, *item);
+        }
+        for (&id, &position) in &self.imported {
+            let import = module.imports.add(SLOTS, &slot_at(position).to_string(), id);
+            let function = module.funcs.get_mut(id);
+            let ty = function.ty();
+            function.kind = FunctionKind::Import(ImportedFunction { import, ty });
         }
 
         let table = module.tables.get_mut(self.table);
@@ -362,11 +382,6 @@ fn callees(module: &Module, caller: FunctionId) -> Vec<FunctionId> {
 fn import_from_primary(module: &mut Module, name: &str, item: ExportItem) {
     let imports = &mut module.imports;
     match item {
-        ExportItem::Function(id) => {
-            let function = module.funcs.get_mut(id);
-            let (import, ty) = (imports.add(PRIMARY, name, id), function.ty());
-            function.kind = FunctionKind::Import(ImportedFunction { import, ty });
-        }
         ExportItem::Global(id) => {
             module.globals.get_mut(id).kind = GlobalKind::Import(imports.add(PRIMARY, name, id));
         }
@@ -376,6 +391,6 @@ fn import_from_primary(module: &mut Module, name: &str, item: ExportItem) {
         ExportItem::Table(id) => {
             module.tables.get_mut(id).import = Some(imports.add(PRIMARY, name, id));
         }
-        ExportItem::Tag(_) => unreachable!("the plan shares no tag"),
+        _ => unreachable!("the plan shares nothing else by name"),
     }
 }

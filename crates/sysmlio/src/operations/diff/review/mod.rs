@@ -198,7 +198,12 @@ impl<'m> Review<'m> {
             };
             for property in change.properties() {
                 if let Some(text) = self.property_change(change, property, is_relabelled) {
-                    texts.push(format!("{subject}{}{whose}: {text}", property.name()));
+                    texts.push(match property.name() {
+                        "body" if !subject.is_empty() && node == after => {
+                            format!("{subject}{text}")
+                        }
+                        name => format!("{subject}{name}{whose}: {text}"),
+                    });
                 }
             }
         }

@@ -69,7 +69,7 @@ impl Column {
         let mut step_class = class;
         for key in name.split(|letter| is_path && letter == '.') {
             if let Some(previous) = steps.last() {
-                if !previous.has_references(step_class) {
+                if !previous.has_references() {
                     let message = format!(
                         "`{}` holds no elements, so nothing can follow it in `{name}`",
                         previous.key
@@ -115,13 +115,12 @@ impl Column {
 
 impl Step {
     fn new(model: &Model, class: Class, key: &str) -> Result<Self, Error> {
-        let declarations = || declarations_of_subclasses(class);
-        let named = |is_named: &dyn Fn(&str) -> bool| {
-            (declarations().map(Declaration::property)).find(|property| is_named(property.name()))
-        };
+        let properties = properties_of_subclasses(class);
+        let named =
+            |name: &str| Property::from_name(name).filter(|property| properties.contains(property));
         let mut step = Self {
             key: key.to_owned(),
-            property: named(&|name| name == key),
+            property: named(key),
             computed: COMPUTED.iter().find(|it| it.0 == key).map(|it| it.1),
         };
         if step.property.is_some() || key.starts_with('@') && step.computed.is_some() {
@@ -132,22 +131,22 @@ impl Step {
             step.computed = None;
             return Ok(step);
         }
-        step.property = named(&|name| label::lower_case_words(name).replace(' ', "_") == key);
+        step.property = named(&camel_case(key));
         if step.property.is_some() || step.computed.is_some() {
             return Ok(step);
         }
-        let properties = declarations().map(|declaration| declaration.property().name());
+        let properties = properties.iter().map(|property| property.name());
         let hint = did_you_mean(key, properties.chain(COMPUTED.iter().map(|it| it.0)));
         let message = format!("`{key}` is not a property of {class}{hint}");
         Err(Error::new(ErrorKind::UnknownName, message))
     }
 
-    fn has_references(&self, class: Class) -> bool {
+    fn has_references(&self) -> bool {
         match (self.property, self.computed) {
             (None, computed) => computed.is_none_or(|computed| computed == Computed::Features),
-            (property, _) => declarations_of_subclasses(class).any(|declaration| {
-                Some(declaration.property()) == property
-                    && matches!(declaration.value_type(), ValueType::Reference(_))
+            (Some(property), _) => Class::ALL.iter().any(|class| {
+                let declaration = class.declaration(property);
+                declaration.is_some_and(|it| matches!(it.value_type(), ValueType::Reference(_)))
             }),
         }
     }
@@ -271,10 +270,29 @@ fn has_key(model: &Model, class: Class, key: &str) -> bool {
     (model.instances(class)).any(|element| element.entry(key).is_some())
 }
 
-/// The declarations of `class` and its subclasses, under every name that they have.
-fn declarations_of_subclasses(class: Class) -> impl Iterator<Item = &'static Declaration> {
-    let subclasses = Class::ALL
-        .iter()
-        .filter(move |subclass| subclass.is_a(class));
-    subclasses.flat_map(|subclass| subclass.properties().flat_map(Declaration::chain))
+/// Turns `declared_name` into `declaredName`.
+fn camel_case(name: &str) -> String {
+    let mut camel = String::new();
+    let mut begins_word = false;
+    for letter in name.chars() {
+        match letter {
+            '_' => {}
+            _ if begins_word => camel.push(letter.to_ascii_uppercase()),
+            _ => camel.push(letter),
+        }
+        begins_word = letter == '_';
+    }
+    camel
+}
+
+/// Every name that a property has in `class` or in a subclass, in the order of [`Property::ALL`].
+fn properties_of_subclasses(class: Class) -> Vec<Property> {
+    let mut is_used = [false; Property::ALL.len()];
+    for subclass in Class::ALL.iter().filter(|candidate| candidate.is_a(class)) {
+        for declaration in subclass.properties().flat_map(Declaration::chain) {
+            is_used[declaration.property() as usize] = true;
+        }
+    }
+    let all = Property::ALL.iter().copied();
+    all.filter(|&property| is_used[property as usize]).collect()
 }

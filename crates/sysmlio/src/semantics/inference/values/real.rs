@@ -26,8 +26,8 @@ impl Real {
     /// The decimal number that a literal was written as, which is the shortest one that rounds to `literal`.
     pub fn from_literal(literal: f64) -> Outcome<Self> {
         let exact = || {
-            let text = format!("{literal:e}");
-            let (digits, exponent) = text.split_once('e')?;
+            let text = format!("{literal:?}");
+            let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
             let decimals = digits.split_once('.').map_or(0, |(_, after)| after.len());
             let mantissa = Self::whole(digits.replace('.', "").parse().ok()?);
             let scale =
