@@ -4,6 +4,7 @@ mod growth;
 mod job;
 mod process;
 mod race;
+mod reports;
 mod semantics;
 mod shapes;
 mod simdjson;
@@ -68,6 +69,9 @@ struct Arguments {
     /// Judge the targets for XMI, on the reference data in this folder
     #[arg(long, value_name = "FOLDER", conflicts_with_all = ["files", "suite", "growth", "semantics", "text"])]
     xmi: Option<PathBuf>,
+    /// Judge the targets for reports, on the reference data in this folder
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["files", "suite", "growth", "semantics", "text", "xmi"])]
+    reports: Option<PathBuf>,
     /// How often each job is timed
     #[arg(long, default_value_t = 11, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     rounds: usize,
@@ -93,6 +97,9 @@ fn main() -> Result<()> {
     }
     if let Some(data) = &arguments.xmi {
         return xmi::run(data, arguments.rounds);
+    }
+    if let Some(data) = &arguments.reports {
+        return reports::run(data, arguments.rounds);
     }
     let mut race = Race::new()?;
     match &arguments.suite {

@@ -10,7 +10,7 @@ internal static class TextTests
     {
         var folder = Directory.CreateTempSubdirectory();
         using var model = Model.Load("examples/drone.sysml");
-        Check.Equal(1387, model.Count);
+        Check.Equal(1390, model.Count);
         Check.Equal("part rotors : Rotor [4];\n", model.Lookup("rotors").ToText());
         Check.Equal(0, model.SaveFolder(folder.FullName).Count);
         using var copy = Model.Load(folder.FullName);

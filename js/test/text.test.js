@@ -25,7 +25,7 @@ test("writing text fetches the library, and what cannot wait for that says what 
 test("text loads from a string, bytes and a stream, and beside JSON", async () => {
   for (const source of [droneText.toString(), droneText, chunks(droneText, 7)]) {
     const model = await load(source);
-    assert.equal(model.size, 1387);
+    assert.equal(model.size, 1390);
     assert.equal(model.lookup("Battery::mass").label, "attribute :>> mass default 0.62 [kg]");
   }
   const merged = await load(["part mine : SurveyDrone::Drone;", drone]);

@@ -26,6 +26,13 @@ for (const implied of [false, true]) {
     assert.ok(model.search("Battery").length > 0);
     assert.equal(model.check().errors, 0);
     assert.equal([...model.table("PartUsage", ["name", "feature"])][0].feature, notAvailable);
+    const [row] = model.table("PartUsage", ["owner.name", "label", "value"]);
+    assert.deepEqual(row, { "owner.name": "Rotor", label: model.all("PartUsage")[0].label, value: notAvailable });
+    assert.deepEqual(model.diff(model, { match: "name" }).changed, []);
+    const lacksLibrary = { kind: "not-available", message: /sysmlio\/library/ };
+    assert.throws(() => model.report("parts"), lacksLibrary);
+    assert.throws(() => model.create("Package"), lacksLibrary);
+    assert.throws(() => model.diff(model, { to: "text" }), lacksLibrary);
     for (const properties of ["as-read", "stored", "minimal"]) {
       const copy = await load(await model.toBlob({ properties, format: "msgpack" }));
       assert.deepEqual(model.diff(copy), { added: [], removed: [], changed: [] });

@@ -97,6 +97,10 @@ typedef struct SysmlioError {
 // Stands for a loader, a stream, a model or an encoder. It is never 0.
 typedef size_t SysmlioHandle;
 
+// Stands for a metaclass or a property. It differs between builds of the library, so look it up by
+// name when the program runs, and never store it.
+typedef uint32_t SysmlioKey;
+
 // An element's id.
 typedef struct SysmlioId {
   // As it was written. It is empty if there is none.
@@ -105,10 +109,6 @@ typedef struct SysmlioId {
   // URL namespace, and a missing one gives zeros.
   uint8_t uuid[16];
 } SysmlioId;
-
-// Stands for a metaclass or a property. It differs between builds of the library, so look it up by
-// name when the program runs, and never store it.
-typedef uint32_t SysmlioKey;
 
 // The target of a reference that leads out of the model.
 typedef struct SysmlioUnresolved {
@@ -162,6 +162,12 @@ bool sysmlio_last_error(struct SysmlioError *out);
 
 // Frees what this thread's last value or id points to, without waiting for its next one.
 void sysmlio_release_value(void);
+
+// Makes the edit that a JSON object describes, all or nothing, and gives the elements that it adds. The other
+// elements keep their indexes. A call or an encoder that has begun still sees the model as it was.
+bool sysmlio_model_edit(SysmlioHandle model,
+                        struct SysmlioText request,
+                        struct SysmlioValue *out);
 
 // Its `@id`.
 bool sysmlio_element_id(SysmlioHandle model, uint32_t index, struct SysmlioId *out);
@@ -221,6 +227,30 @@ bool sysmlio_element_all_supertypes(SysmlioHandle model, uint32_t index, struct 
 
 // A list with a pair for each reference to it: the property's name, and the element that refers.
 bool sysmlio_element_incoming(SysmlioHandle model, uint32_t index, struct SysmlioValue *out);
+
+// The JSON of `sysmlio eval --json` for the feature with this id or path.
+bool sysmlio_model_eval(SysmlioHandle model, struct SysmlioText name, struct SysmlioValue *out);
+
+// A report as a JSON object with `columns`, `rows`, `totals`, `notes` and `text`. The arguments are those of
+// `sysmlio report`, and an empty `root` is none.
+bool sysmlio_model_report(SysmlioHandle model,
+                          struct SysmlioText kind,
+                          struct SysmlioText root,
+                          struct SysmlioTexts attributes,
+                          struct SysmlioTexts sums,
+                          bool unsatisfied,
+                          struct SysmlioValue *out);
+
+// The JSON of `sysmlio eval --json` for a feature where it is declared.
+bool sysmlio_element_eval(SysmlioHandle model, uint32_t index, struct SysmlioValue *out);
+
+// The bounds of a feature's multiplicity, as a JSON object with `lower` and `upper`. An upper bound of null is `*`.
+bool sysmlio_element_bounds(SysmlioHandle model,
+                            uint32_t index,
+                            struct SysmlioValue *out);
+
+// A type's features without those from the standard library, or not available.
+bool sysmlio_element_features(SysmlioHandle model, uint32_t index, struct SysmlioValue *out);
 
 // Releases a handle. Its object goes once the calls and encoders that use it have ended.
 bool sysmlio_free(SysmlioHandle handle);
@@ -302,6 +332,12 @@ bool sysmlio_model_diff(SysmlioHandle model,
                         SysmlioHandle newer,
                         struct SysmlioText matching,
                         struct SysmlioValue *out);
+
+// The text of `sysmlio diff`, which is for people.
+bool sysmlio_model_diff_text(SysmlioHandle model,
+                             SysmlioHandle newer,
+                             struct SysmlioText matching,
+                             struct SysmlioValue *out);
 
 // The bytes from which the .NET package fills objects, for `count` indexes from `start`. Their
 // layout is that package's alone, and may change.

@@ -154,6 +154,17 @@ static void reports_bad_input(void) {
     CHECK(sysmlio_free(loader));
 }
 
+static void edits_and_evaluates(SysmlioHandle model) {
+    SysmlioValue value;
+    const char *package = "{\"edit\": \"create\", \"class\": \"Package\", \"id\": \"p\"}";
+    const char *member = "{\"edit\": \"addText\", \"element\": \"p\", \"text\": \"attribute six = 2 * 3;\"}";
+    CHECK(sysmlio_model_edit(model, text(package), &value));
+    CHECK(sysmlio_model_edit(model, text(member), &value) && value.count == 1);
+    CHECK(sysmlio_element_eval(model, value.references[0].index, &value));
+    CHECK(is(value.text, "{\"value\":6,\"unit\":null}"));
+    CHECK(!sysmlio_model_edit(model, text(package), &value) && failed_with("invalid-edit"));
+}
+
 static void refuses_bad_arguments(SysmlioHandle model) {
     SysmlioHandle loader;
     SysmlioKey key;
@@ -176,6 +187,7 @@ int main(int count, char **arguments) {
     shows_what_is_implied();
     says_why_a_value_is_not_available();
     reports_bad_input();
+    edits_and_evaluates(model);
     refuses_bad_arguments(model);
 
     SysmlioValue value;

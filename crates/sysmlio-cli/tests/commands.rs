@@ -553,7 +553,7 @@ fn every_command_takes_text_from_a_file_a_folder_or_standard_input() {
             from_file.stdout
         );
     }
-    assert_eq!(folder.run("info model --json").json()["elements"], 1387);
+    assert_eq!(folder.run("info model --json").json()["elements"], 1390);
     assert_eq!(
         folder.run("show model --element rotors --text").stdout,
         "part rotors : Rotor [4];\n"
@@ -654,4 +654,117 @@ fn xmi_and_archives_work_in_every_command() {
         let outcome = folder.run(&format!("info a.kpar --{limit} 2"));
         assert!(outcome.code == 2 && outcome.stderr.contains(limit));
     }
+}
+
+#[test]
+fn eval_prints_a_value_or_exits_with_its_reason() {
+    let eval = |flags| {
+        Folder::new().pipe(
+            &format!("eval - --element {flags}"),
+            TEXT_EXAMPLE.as_bytes(),
+        )
+    };
+    let outcome = eval("drone::mass --json");
+    assert_eq!(
+        (outcome.code, outcome.json()),
+        (0, json!({"value": 1.66, "unit": "kg"}))
+    );
+    assert_eq!(eval("longRangeDrone.mass").stdout, "2.14 [kg]\n");
+    let outcome = eval("Gimbal::mass --json");
+    assert_eq!(
+        (outcome.code, outcome.json()),
+        (1, json!({"reason": "`mass` has no value"}))
+    );
+    assert_eq!(eval("nothing").code, 2);
+}
+
+#[test]
+fn a_report_keeps_its_rows_apart_from_totals_and_formulas() {
+    let text =
+        b"part top { part '=1+1' [2] { attribute m = -3; attribute type = \"=x\"; } part b; }";
+    let report = |flags| Folder::new().pipe(&format!("report parts - {flags}"), text);
+    let outcome = report("--sum m --attribute type --format csv");
+    assert_eq!(
+        outcome.stdout,
+        "path,type,quantity,attribute.type,attribute.type.unit,m,m.unit,m.total,m.lacking\n\
+         top,,1,,,,,-6,1\ntop.'=1+1',,2,'=x,,-3,,-6,0\ntop.b,,1,,,,,,1\n"
+    );
+    assert!(
+        outcome.stderr.contains("total m of top: -6, without")
+            && outcome.stderr.ends_with("  top.b\n")
+    );
+    let rows = report("--format jsonl").stdout;
+    assert_eq!(
+        rows.lines().nth(1),
+        Some(r#"{"path":"top.'=1+1'","type":null,"quantity":2}"#)
+    );
+}
+
+#[test]
+fn unsatisfied_requirements_decide_the_exit_code() {
+    let gate = |text: &str| {
+        Folder::new().pipe(
+            "report requirements - --unsatisfied --format jsonl",
+            text.as_bytes(),
+        )
+    };
+    let outcome = gate(TEXT_EXAMPLE);
+    assert_eq!((outcome.code, &outcome.json()["id"]), (1, &json!("R3")));
+    let outcome = gate("requirement r; part p; satisfy r by p;");
+    assert_eq!((outcome.code, outcome.stdout.as_str()), (0, ""));
+}
+
+#[test]
+fn called_as_by_git_diff_names_the_file_and_never_stops_git() {
+    let folder = Folder::new();
+    folder.write("old", "part p : Elsewhere { attribute m = 1; }");
+    folder.write("new", "part p : Elsewhere { attribute m = 2; }");
+    folder.write("broken", "part p {");
+    for (arguments, expected) in [
+        (
+            "a.sysml old 1a 100644 new 2b 100644",
+            "diff a.sysml\n~ p::m: 1 → 2\n",
+        ),
+        (
+            "a.sysml old 1a 100644 new 2b 100644 b.sysml renamed",
+            "diff b.sysml\n~ p::m",
+        ),
+        (
+            "a.sysml /dev/null . . new 2b 100644",
+            "diff a.sysml\n+ p: part p : Elsewhere (+1)\n",
+        ),
+        (
+            "a.sysml old 1a 100644 broken 2b 100644",
+            "diff a.sysml\ncannot be compared: broken",
+        ),
+    ] {
+        let outcome = folder.run(&format!("diff {arguments}"));
+        assert_eq!((outcome.code, outcome.stderr.as_str()), (0, ""));
+        assert!(outcome.stdout.starts_with(expected), "{}", outcome.stdout);
+    }
+    assert_eq!(folder.run("diff old new broken").code, 2);
+    assert_eq!(folder.run("diff old").code, 2);
+}
+
+#[test]
+fn tree_shows_own_packages_first_and_tells_of_a_page() {
+    let folder = Folder::new();
+    let stub = json!({"@type": "DataType", "@id": "14c0aa22-5489-59b5-b438-ded26e83ba31", "declaredName": "Real"});
+    let package = |members| json!({"@type": "Package", "@id": "p", "declaredName": "Mine", "ownedRelationship": members});
+    folder.write("whole.json", json!([stub, package(json!([]))]));
+    let outcome = folder.run("tree whole.json");
+    assert_eq!(
+        (outcome.stdout.as_str(), outcome.stderr.as_str()),
+        ("package Mine\ndatatype Real\n", "")
+    );
+    folder.write(
+        "page.json",
+        json!([package(json!([{"@id": "m1"}, {"@id": "m2"}]))]),
+    );
+    assert!(
+        folder
+            .run("tree page.json")
+            .stderr
+            .contains("one page of a larger model: it lacks 2 elements")
+    );
 }

@@ -23,9 +23,8 @@ def test_it_is_one_typed_abi3_wheel_without_dependencies():
     assert PACKAGE.is_relative_to(sys.prefix)
 
 
-def test_the_examples_of_the_manual_run(root, drone_path, server, tmp_path, monkeypatch):
-    (tmp_path / "examples").mkdir()
-    shutil.copy(drone_path, tmp_path / "examples")
+def test_the_examples_of_the_manual_run(root, server, tmp_path, monkeypatch):
+    shutil.copytree(root / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     manual = (root / "docs/python.md").read_text(encoding="utf-8").replace("http://localhost:9000", server.url)
     examples = doctest.DocTestParser().get_doctest(manual.replace("```", ""), {}, "python.md", None, 0)

@@ -15,9 +15,9 @@ def test_text_loads_from_a_path_a_folder_bytes_and_a_file(root, tmp_path):
     with path.open("rb") as file:
         for source in [path, tmp_path, path.read_bytes(), file]:
             model = sysmlio.load(source)
-            assert len(model) == 1387
+            assert len(model) == 1390
             assert model.lookup("rotors").to_text() == "part rotors : Rotor [4];\n"
-    assert sum(1 for _ in sysmlio.iter_elements(path)) == 1387
+    assert sum(1 for _ in sysmlio.iter_elements(path)) == 1390
 
 
 def test_errors_and_findings_name_their_file_and_place(tmp_path):

@@ -133,6 +133,8 @@ test("C# gets typed answers and typed errors, and nothing stays behind", async (
     "type: ScalarValues::Real",
     "properties: voltage",
     "text: attribute voltage : ScalarValues::Real;",
+    "eval: `voltage` has no value",
+    "report: Drone",
     "wrong property: UnknownNameException UnknownName",
     "table: motor|True|SurveyDrone::Components::Rotor",
     "check: (0, 0, 0)",

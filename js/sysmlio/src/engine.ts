@@ -19,7 +19,7 @@ const CACHE_LINE_BYTES = 64;
 /** What `sysmlio/library` brings, and `library.wasm` too. */
 interface Library {
   outline: string;
-  /** The code that needs the outline: the rules of inference, and the formats other than JSON and MessagePack. */
+  /** The code that needs the outline: inference, edits, and the formats other than JSON and MessagePack. */
   rules(): WebAssembly.Module;
 }
 

@@ -1,6 +1,6 @@
 // Importing this gives every model the outline of the standard library: its names, and what models inherit from it.
 //
-// The build also moves the code for inference, text, XMI and archives from `sysmlio.wasm` to here.
+// The build also moves the code for inference, text, XMI, archives, values and edits from `sysmlio.wasm` to here.
 
 import { supplyLibrary } from "./engine.js";
 import outline from "./wasm/outline.js";

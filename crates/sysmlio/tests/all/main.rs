@@ -3,6 +3,7 @@
 mod agreement;
 mod answers;
 mod archives;
+mod authoring;
 mod checking;
 mod commit_bodies;
 mod commits;
@@ -30,6 +31,8 @@ mod quirks;
 mod random_edits;
 mod reading;
 mod records;
+mod reports;
+mod reviews;
 #[cfg(unix)]
 mod saving;
 mod schema;
@@ -44,6 +47,7 @@ mod text_reading;
 mod text_writing;
 mod threads;
 mod transactions;
+mod values;
 mod wrappers;
 mod writing;
 mod xmi_reading;

@@ -20,7 +20,7 @@ fn supertypes(model: &Model, name: &str) -> String {
 fn the_example_loads_without_a_finding() {
     let model = load(TEXT_EXAMPLE);
     // The Pilot makes as many elements of it.
-    assert_eq!(model.len(), 1387);
+    assert_eq!(model.len(), 1390);
     assert_eq!(model.check().findings(), []);
 }
 

@@ -92,7 +92,10 @@ fn a_transaction_sees_its_own_edits_and_keeps_them() {
         Ok::<_, Error>(edits.model().find("P::m0::rotor").is_some())
     });
     assert!(found.unwrap());
-    assert_eq!(model.find("P::m0::rotor").unwrap().label(), "part rotor");
+    assert_eq!(
+        model.find("P::m0::rotor").unwrap().label(),
+        "ref part rotor"
+    );
     assert_eq!(model.find("P::m1"), None);
 }
 

@@ -66,21 +66,6 @@ impl Evaluator<'_> {
         rows
     }
 
-    /// Its name, unless that is only borrowed from the library.
-    pub(super) fn declared_name(&mut self, feature: Number) -> Option<String> {
-        let declarations = self
-            .settle(|it| it.with_all_redefined(feature))
-            .unwrap_or_default();
-        let is_own = declarations.into_iter().any(|declaration| {
-            let names = [crate::Property::Name, crate::Property::ShortName];
-            names
-                .iter()
-                .any(|&it| self.query.own_name(declaration, it).is_some())
-                && !self.is_standard(declaration)
-        });
-        self.name(feature).filter(|_| is_own)
-    }
-
     fn with_ends(
         &mut self,
         connector: Number,

@@ -185,12 +185,10 @@ impl Evaluator<'_> {
         else {
             return Ok(None);
         };
-        let mut declarations = self.with_all_redefined(subject)?;
-        declarations.retain(|&declaration| !self.is_standard(declaration));
-        let name = (declarations.iter()).find_map(|&it| self.query.own_name(it, Property::Name));
+        let name = self.declared_name(subject);
         Ok(match (name, self.type_names(&[subject])?) {
             (Some(name), Some(types)) => Some(format!("{name} : {types}")),
-            (name, types) => name.map(Into::into).or(types),
+            (name, types) => name.or(types),
         })
     }
 

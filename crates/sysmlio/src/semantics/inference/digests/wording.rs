@@ -1,8 +1,8 @@
 //! What digests call features, their types and their owners.
 
-use crate::Class;
 use crate::semantics::inference::Number;
 use crate::semantics::inference::values::{Evaluator, Failure, Outcome};
+use crate::{Class, Property};
 
 /// A name leads through at most this many owners, so that names do not grow with the depth of a model.
 const MOST_OWNERS: usize = 64;
@@ -21,6 +21,19 @@ impl Evaluator<'_> {
         }
         names.reverse();
         names.join("::")
+    }
+
+    /// Its name, unless that is only borrowed from the library. A full export supplies such names too.
+    pub(super) fn declared_name(&mut self, feature: Number) -> Option<String> {
+        let name = self.name(feature)?;
+        let mut lenders = self
+            .ask(|query| query.all_redefined(feature))
+            .unwrap_or_default();
+        lenders.retain(|&lender| self.name(lender).as_ref() == Some(&name));
+        let (of_library, own): (Vec<_>, Vec<_>) =
+            lenders.into_iter().partition(|&it| self.is_standard(it));
+        let is_declared = |&own: &Number| self.query.text(own, Property::DeclaredName).is_some();
+        (of_library.is_empty() || own.iter().any(is_declared)).then_some(name)
     }
 
     pub(super) fn enclosing_type(&mut self, element: Number) -> Option<Number> {

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::semantics::Answer;
 use crate::semantics::inference::Stop;
-use crate::store::Cell;
+use crate::store::{Cell, Stored};
 use crate::{Class, Property};
 
 impl<'m> Evaluator<'m> {
@@ -101,13 +101,12 @@ impl<'m> Evaluator<'m> {
                     self.query.obstacle(Stop::Abridged(literal)),
                 ));
             }
-            // Files leave out a value that is the default of its type.
+            (_, Cell::Null) if !self.is_value_absent(literal) => None,
             (Class::LiteralString, cell) => {
                 return Ok(Item::Text(
                     Answer::Cell(cell).into_text().unwrap_or_default().into(),
                 ));
             }
-            (Class::LiteralBoolean, Cell::Null) => return Ok(Item::Boolean(false)),
             (_, Cell::Boolean(boolean)) => return Ok(Item::Boolean(boolean)),
             (_, Cell::Integer(integer)) => Some(Real::whole(integer)),
             (_, Cell::Real(real)) => Some(Real::from_literal(real)?),
@@ -116,8 +115,15 @@ impl<'m> Evaluator<'m> {
             }
             _ => None,
         };
-        let number = number.ok_or_else(|| Failure::other(format!("a {class} holds no number")))?;
+        let number =
+            number.ok_or_else(|| Failure::other(format!("a {class} has no value of its kind")))?;
         Ok(Item::Number(number.into()))
+    }
+
+    /// Files leave out an empty string, but `null` there is no value.
+    fn is_value_absent(&self, literal: Number) -> bool {
+        let node = self.query.node(literal);
+        node.is_some_and(|node| node.cell_named(Property::Value.name()).is_none())
     }
 
     /// The value of a feature, or of a chain of them, that an expression in `scope` names.

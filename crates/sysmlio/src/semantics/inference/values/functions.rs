@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::instances::State;
 use super::{Evaluator, Failure, Instance, Item, Items, Number, Outcome, Quantity, Real};
+use crate::Class;
 
 const BUILT_IN: [&str; 9] = [
     "sum", "product", "min", "max", "size", "isEmpty", "notEmpty", "abs", "sqrt",
@@ -13,7 +14,16 @@ impl Evaluator<'_> {
     pub(super) fn invocation(&mut self, expression: Number, scope: Instance) -> Outcome<Items> {
         let function = self.ask(|query| query.instantiated_type(expression))?;
         let function = function.ok_or_else(|| Failure::other("a call names no function"))?;
-        self.class(function)?;
+        let class = self.class(function)?;
+        // `min` is also the unit of minutes, so this is an easy slip.
+        if class.is_a(Class::AttributeUsage) {
+            let name = self
+                .ask(|query| query.qualified_name(function))?
+                .unwrap_or_default();
+            return Err(Failure::other(format!(
+                "a call leads to the attribute `{name}`; give the function's qualified name"
+            )));
+        }
         if !self.is_standard(function) {
             let call = self.call(expression, function, scope)?;
             let result = self.value(call)?;
