@@ -2,7 +2,7 @@
 
 use sysmlio::{
     Decoder, Diff, Error, ErrorKind, Format, Loader, Matching, Model, PropertySet, ReadOptions,
-    WriteOptions,
+    ReportKind, ReportOptions, WriteOptions,
 };
 
 const MAX_LABELS: usize = 1500;
@@ -100,6 +100,7 @@ pub fn use_every_way(model: &Model) {
         element.label();
         element.display_name();
     }
+    answer_questions(model);
     write_as_text(model);
     write_as_xmi(model);
 
@@ -119,6 +120,23 @@ pub fn use_every_way(model: &Model) {
     let minimal = round_trip(minimal_options).expect("our minimal form loads");
     let diff = Diff::new(model, &minimal, Matching::Id);
     assert!(diff.is_empty(), "{}", diff.to_json());
+}
+
+/// Evaluates features, makes each report, and words a diff. Any answer will do, if it comes.
+fn answer_questions(model: &Model) {
+    for element in model.elements().take(MAX_LABELS) {
+        element.eval().to_json();
+        _ = element.bounds();
+    }
+    for options in [
+        ReportOptions::new(ReportKind::Parts).sum("mass"),
+        ReportOptions::new(ReportKind::Requirements),
+        ReportOptions::new(ReportKind::Connections),
+        ReportOptions::new(ReportKind::Transitions),
+    ] {
+        _ = model.report(&options).map(|listing| listing.to_string());
+    }
+    Diff::new(&Model::default(), model, Matching::Id).to_string();
 }
 
 /// Asserts that the model's XMI loads, and has the same elements if all is well with the model.

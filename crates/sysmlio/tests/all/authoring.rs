@@ -105,7 +105,7 @@ fn any_namespace_takes_text_in_its_notation() {
     assert_eq!(model.eval("f").unwrap().to_string(), "4");
     assert_eq!(
         model.add_text(root, "// nothing").unwrap(),
-        [Uuid::nil(); 0]
+        Vec::<Uuid>::new()
     );
 }
 

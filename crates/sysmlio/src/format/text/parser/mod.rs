@@ -162,7 +162,7 @@ impl Parser<'_> {
                 }
                 self.expression_into(valuation)?;
             }
-            _ => _ = self.comma_separated(|parser| parser.typing(feature))?,
+            _ => self.comma_separated(|parser| parser.typing(feature))?,
         }
         match self.kind() {
             Kind::End => Ok(()),

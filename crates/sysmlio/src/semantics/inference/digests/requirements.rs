@@ -257,11 +257,36 @@ impl Evaluator<'_> {
             covered.push(requirement);
             pending.extend(self.ask(|query| query.referenced_target(requirement))?);
             pending.extend(self.declared_targets(requirement, Class::Redefinition));
-            for slot in &self.members(&[requirement])?.slots {
-                pending.extend(slot.facets.iter().filter(|&&facet| self.must_hold(facet)));
+            if self.may_be_group(requirement)? {
+                for slot in &self.members(&[requirement])?.slots {
+                    pending.extend(slot.facets.iter().filter(|&&facet| self.must_hold(facet)));
+                }
             }
         }
         Ok(covered)
+    }
+
+    /// Most requirements have no nested ones, and this tells so without applying redefinitions.
+    fn may_be_group(&mut self, requirement: Number) -> Outcome<bool> {
+        // What a plain `satisfy` inherits is found through the requirement that it names.
+        let owners = match self.only_names_a_requirement(requirement)? {
+            true => [requirement].into(),
+            false => self.lineage(&[requirement])?,
+        };
+        Ok(owners.iter().any(|&owner| {
+            let features = self.declared_features(owner);
+            features.into_iter().any(|feature| self.must_hold(feature))
+        }))
+    }
+
+    /// Whether it is a satisfaction that inherits from the requirement that it names, and from nothing else.
+    fn only_names_a_requirement(&mut self, usage: Number) -> Outcome<bool> {
+        self.ask(|query| {
+            Ok(query.is_a(usage, Class::SatisfyRequirementUsage)
+                && query.declared_generals(usage)?[..]
+                    == *query.referenced_target(usage)?.as_slice()
+                && query.metadata(usage)?.is_empty())
+        })
     }
 
     /// Whether a feature of a requirement is met whenever that is.

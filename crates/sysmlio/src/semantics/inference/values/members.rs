@@ -46,15 +46,19 @@ impl Evaluator<'_> {
             if let Some(&known) = self.known.is_standard.get(&current) {
                 break known;
             }
-            let id = self.query.node(current).and_then(Stored::id);
-            if current.is_of_library()
-                || self.query.is_true(current, Property::IsStandard)
-                || id.and_then(library::find).is_some()
-            {
+            if current.is_of_library() || self.query.is_true(current, Property::IsStandard) {
                 break true;
             }
-            passed.push(current);
             next = self.query.container(current);
+            // Looking an id up may open a package of the outline, so the ids inside a package are not looked up.
+            let is_outermost = next.is_none_or(Number::is_missing);
+            if is_outermost || self.query.is_a(current, Class::Package) {
+                let id = self.query.node(current).and_then(Stored::id);
+                if id.and_then(library::find).is_some() {
+                    break true;
+                }
+            }
+            passed.push(current);
         };
         let answers = passed.into_iter().map(|element| (element, answer));
         self.known.is_standard.extend(answers);
