@@ -417,7 +417,7 @@ fn a_diff_as_a_commit_turns_one_model_into_the_other() {
         diff.code == 1
             && diff
                 .stdout
-                .contains("declaredName: \"fieldUnit\" → \"spare\"")
+                .contains("~ SurveyDrone::spare: fieldUnit → spare\n")
     );
     assert_eq!(
         folder.run("diff drone.json new.json --json").json()["changed"][0]["properties"][0]["after"],

@@ -1,6 +1,14 @@
 // What .NET may ask about a model, and the JSON in which the answers go to `Answers.cs`.
 
-import { notAvailable, type Classes, type Element, type Model, type Reference, type ReportKind, type Value } from "sysmlio";
+import {
+  notAvailable,
+  type Classes,
+  type Element,
+  type Model,
+  type Reference,
+  type ReportKind,
+  type Value,
+} from "sysmlio";
 
 export type Questions = Record<string, (...values: never[]) => unknown>;
 

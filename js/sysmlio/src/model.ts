@@ -205,7 +205,11 @@ export class Model implements Iterable<Element> {
   }
 
   /** Adds a relationship that `source` owns and is the source of, such as a `FeatureTyping`. */
-  addRelationship<Name extends keyof Classes>(source: Element, className: Name, properties?: Properties): Classes[Name] {
+  addRelationship<Name extends keyof Classes>(
+    source: Element,
+    className: Name,
+    properties?: Properties,
+  ): Classes[Name] {
     return this.#edit("addRelationship", source, { class: className, properties })[0] as Classes[Name];
   }
 

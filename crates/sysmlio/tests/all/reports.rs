@@ -406,3 +406,129 @@ fn every_real_file_can_be_reported_and_evaluated() {
     }
     assert!(values >= 50, "{values}");
 }
+
+#[test]
+fn a_total_counts_a_part_once_or_says_what_it_lacks() {
+    let definitions = "part def W { attribute m default 10; } part other : W;
+        variation part def Choice :> W { variant part light : W { :>> m = 1; } }";
+    for (members, expected, lacking) in [
+        (
+            "part a : W; part b : W; part c : W; bind a = b; bind c = b;",
+            10,
+            &[][..],
+        ),
+        ("part a : W; part b : W ::> a;", 10, &[]),
+        ("part a = other; part b = other;", 10, &[]),
+        ("part a = Choice::light; part b = Choice::light;", 2, &[]),
+        ("part a : W; part b : Choice;", 10, &["top.b"]),
+        (
+            "part axle { part w : W[2]; } part left :> axle.w;",
+            20,
+            &["top.left"],
+        ),
+        (
+            "attribute m = 100 + b.m + q; attribute q; part b : W;",
+            10,
+            &["top"],
+        ),
+        (
+            "attribute m = a.m + b.m; part a : W; part b { attribute m; }",
+            10,
+            &["top.b"],
+        ),
+        (
+            "part wheels : W[4]; part front[2] :> wheels; part left[2] :> wheels; part corner :> front, left;",
+            30,
+            &["top.wheels"],
+        ),
+    ] {
+        let model = load(format!(
+            "package P {{ {definitions} part top {{ {members} }} }}"
+        ));
+        let listing = report(&model, ReportOptions::new(Parts).root("top").sum("m"));
+        let total = &listing.totals()[0];
+        assert_eq!(total.value().to_string(), expected.to_string(), "{members}");
+        assert_eq!(total.lacking(), lacking, "{members}");
+    }
+}
+
+#[test]
+fn a_report_on_a_usage_leaves_out_what_satisfies_other_usages() {
+    let model = load(
+        "package P {
+            part a;
+            requirement def Group { requirement inner; }
+            requirement met : Group; requirement denied : Group; requirement open : Group;
+            satisfy met by a;
+            not satisfy denied.inner by a;
+            part def System { requirement own; }
+            part byPath : System; part byMember : System { satisfy own by a; } part neither : System;
+            part redefining : System { requirement :>> own; }
+            satisfy byPath.own by byPath;
+            satisfy redefining.own by redefining;
+        }",
+    );
+    for (root, expected) in [
+        ("met", &["[a]", "[a]"][..]),
+        ("denied", &["[]", "[]"]),
+        ("open", &["[]", "[]"]),
+        ("byPath", &["[byPath]"]),
+        ("byMember", &["[a]"]),
+        ("neither", &["[]"]),
+        ("redefining", &["[redefining]"]),
+    ] {
+        let listing = report(&model, ReportOptions::new(Requirements).root(root));
+        let column = listing
+            .columns()
+            .position(|name| name == "satisfiedBy")
+            .unwrap();
+        let satisfiers = listing.rows().map(|row| match &row[column] {
+            Value::List(names) => format!(
+                "[{}]",
+                names.iter().map(Value::to_string).collect::<String>()
+            ),
+            other => panic!("{other:?}"),
+        });
+        assert_eq!(satisfiers.collect::<Vec<_>>(), expected, "{root}");
+    }
+}
+
+#[test]
+fn the_gate_is_not_passed_in_silence() {
+    let gaps = |text| {
+        report(
+            &load(text),
+            ReportOptions::new(Requirements).unsatisfied(true),
+        )
+    };
+    let unresolved = gaps("package P { requirement r; satisfy r by nowhere; }");
+    assert_eq!(unresolved.rows().len(), 1);
+    assert!(unresolved.notes()[0].contains("nowhere"), "{unresolved}");
+    assert_eq!(
+        gaps("package P { part p; }").notes(),
+        ["the model holds no requirement"]
+    );
+}
+
+#[test]
+fn a_redefined_connection_has_one_row_unless_both_are_in_use() {
+    let model = load(
+        "package P {
+            part def S { part a; part b; connection k connect a to b; attribute size; }
+            part one { part changed : S { connection :>> k; } }
+            part both :> one { part plain : S; }
+        }",
+    );
+    let rows = |root| {
+        lines(
+            &report(&model, ReportOptions::new(Connections).root(root)),
+            5,
+        )
+    };
+    assert_eq!(rows("one").len(), 1, "{:?}", rows("one"));
+    assert_eq!(rows("both").len(), 2);
+    let refusal = model
+        .report(&ReportOptions::new(Parts).root("S::size"))
+        .unwrap_err();
+    assert!(refusal.to_string().contains("has no parts"));
+}

@@ -492,3 +492,39 @@ fn a_table_has_labels_values_and_paths() {
         assert!(error.to_string().contains(expected), "{error}");
     }
 }
+
+#[test]
+fn a_default_holds_only_where_nothing_can_replace_it() {
+    let model = with_imports(
+        "calc def Increase { in n; attribute total := 0; assign total := total + n; return r = total; }
+        calc def Power { attribute p := 1; while p < 8 { assign p := p * 2; } p }
+        attribute increased = Increase(5);
+        attribute power = Power();
+        part def Bound { attribute x default 5; attribute y default 6; attribute k = 9; bind x = y; bind y = k; }
+        part def Engine { attribute mass default 10; attribute wheels = 0; part head { attribute size default 2; } }
+        part car { variation part engine : Engine { variant part light { :>> mass = 1; } variant part usual; } }
+        part light :> car { part :>> engine = engine::light; }
+        part usual :> car { part :>> engine = engine::usual; }",
+    );
+    for (name, expected) in [
+        ("increased", "has assignments, which are not carried out"),
+        ("power", "has assignments, which are not carried out"),
+        ("Increase::r", "has assignments, which are not carried out"),
+        ("car.engine.mass", "has variants, and none is chosen"),
+        ("car.engine.head.size", "has variants, and none is chosen"),
+    ] {
+        let evaluation = model.eval(name).unwrap();
+        assert!(
+            evaluation.reason().is_some_and(|it| it.ends_with(expected)),
+            "{name}: {evaluation}"
+        );
+    }
+    for (name, expected) in [
+        ("Bound::x", "9"),
+        ("car.engine.wheels", "0"),
+        ("P::light.engine.mass", "1"),
+        ("P::usual.engine.mass", "10"),
+    ] {
+        assert_eq!(shown(&model, name), expected, "{name}");
+    }
+}

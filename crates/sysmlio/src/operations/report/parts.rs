@@ -3,7 +3,7 @@
 use super::{Listing, ReportOptions, Total, text};
 use crate::base::spelling::did_you_mean;
 use crate::operations::evaluation::{self, Evaluation, Path};
-use crate::semantics::inference::digests::{Notes, PartRow, PartsList, RollUp};
+use crate::semantics::inference::digests::{Notes, PartRow, PartValue, PartsList, RollUp};
 use crate::semantics::inference::values::{Evaluator, Failure, Item, Items, Range};
 use crate::semantics::notation::split_path;
 use crate::{Class, Error, ErrorKind, Model, Value};
@@ -18,6 +18,11 @@ pub(super) fn lay_out(
 ) -> Result<Listing, Error> {
     let last = root.and_then(|root| root.elements.last().copied());
     let is_type = last.is_some_and(|last| model.numbered(last).is_a(Class::Type));
+    let mut data = last.iter().map(|&last| model.numbered(last));
+    if data.any(|last| last.is_a(Class::AttributeUsage) || last.is_a(Class::DataType)) {
+        let message = "the root is an attribute, which has no parts; choose a part or a package";
+        return Err(Error::new(ErrorKind::UnknownName, message));
+    }
     let mut evaluator = evaluation::evaluator(model);
     let PartsList { rows, .. } = match root.filter(|_| is_type) {
         Some(root) => match evaluator.instance_at(&root.elements) {
@@ -55,7 +60,10 @@ pub(super) fn lay_out(
             .columns
             .extend([column.clone(), format!("{column}.unit")]);
         for (cells, value) in listing.rows.iter_mut().zip(&values) {
-            let items = value.as_deref().unwrap_or_default();
+            let items = match value {
+                PartValue::Known(items) => &items[..],
+                PartValue::Absent | PartValue::Failed => &[],
+            };
             cells.extend(Evaluation::of_items(&mut evaluator, items).into_value_and_unit());
         }
         if options.sums.contains(name) {
@@ -86,7 +94,7 @@ fn attribute_values(
     rows: &[PartRow],
     name: &str,
     notes: &mut Notes,
-) -> Result<Vec<Option<Items>>, Error> {
+) -> Result<Vec<PartValue>, Error> {
     let names = split_path(name, true);
     let mut is_known = rows.is_empty();
     let mut values = Vec::new();
@@ -121,7 +129,11 @@ fn attribute_values(
             }
             Ok(_) => {}
         }
-        values.push(value.ok().flatten().filter(|items| !items.is_empty()));
+        values.push(match value {
+            Ok(Some(items)) if !items.is_empty() => PartValue::Known(items),
+            Ok(_) => PartValue::Absent,
+            Err(_) => PartValue::Failed,
+        });
     }
     if is_known {
         return Ok(values);

@@ -163,7 +163,11 @@ impl<'m> Review<'m> {
         if has_moved {
             texts.push(format!("moved from {}", self.sides[0].owner_place(before)));
         }
-        let labels = [before, after].map(label);
+        // The label of a dependency lists all its ends, and a change among many would be hard to spot there.
+        let labels = match [before, after].into_iter().any(has_many_ends) {
+            true => [before, after].map(|node| lower_case_words(node.class_name())),
+            false => [before, after].map(label),
+        };
         let is_comment =
             |node: Node| node.is_a(Class::Comment) || node.is_a(Class::TextualRepresentation);
         // The label of a comment has only the start of its body, which is told by itself below.
@@ -202,6 +206,8 @@ impl<'m> Review<'m> {
                         "body" if !subject.is_empty() && node == after => {
                             format!("{subject}{text}")
                         }
+                        "memberElement" if node != after => format!("{subject}refers to {text}"),
+                        "ownedRelationship" => format!("{subject}members{whose}: {text}"),
                         name => format!("{subject}{name}{whose}: {text}"),
                     });
                 }
@@ -266,4 +272,10 @@ impl<'m> Review<'m> {
 /// Whether `inner` is `outer` or one of its members, as the outline shows them.
 fn is_at_or_just_inside(inner: Node, outer: Node) -> bool {
     inner == outer || tree::parent(inner) == Some(outer)
+}
+
+fn has_many_ends(node: Node) -> bool {
+    let ends = [Property::Client, Property::Supplier];
+    ends.into_iter()
+        .any(|end| node.supplied_links(end).len() > wording::SHORT_LIST)
 }

@@ -11,7 +11,7 @@ use crate::{Property, Value};
 /// A changed passage of a comment is shown with this many words on either side.
 const CONTEXT_WORDS: usize = 4;
 /// A list with more references than this is shown only by those that were removed and added.
-const SHORT_LIST: usize = 3;
+pub(super) const SHORT_LIST: usize = 3;
 
 /// The words of two texts, and how many of them are the same at the start and at the end.
 fn compare_words(texts: [&str; 2]) -> ([Vec<&str>; 2], usize, usize) {

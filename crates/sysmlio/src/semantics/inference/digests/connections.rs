@@ -36,7 +36,9 @@ impl Evaluator<'_> {
     /// One row for each connector, or for each of its targets if it has several.
     pub fn connections(&mut self, root: Option<Number>, notes: &mut Notes) -> Vec<ConnectionRow> {
         let mut rows = Vec::new();
-        for connector in self.scope(root, notes) {
+        let mut scope = self.scope(root, notes);
+        self.drop_redefined(root, &mut scope);
+        for connector in scope {
             let class = self.query.class(connector);
             let Some(&(_, kind)) = KINDS.iter().find(|(kind, _)| class.is_a(*kind)) else {
                 continue;

@@ -8,12 +8,14 @@ mod connections;
 mod parts;
 mod requirements;
 mod roll_up;
+mod same_parts;
 mod scope;
+mod traces;
 mod transitions;
 mod wording;
 
 pub(crate) use self::parts::{PartRow, PartsList};
-pub(crate) use self::roll_up::RollUp;
+pub(crate) use self::roll_up::{PartValue, RollUp};
 use super::values::{Evaluator, Failure};
 use crate::base::Set;
 

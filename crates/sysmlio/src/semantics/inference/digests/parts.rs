@@ -4,9 +4,10 @@
 //! collection counts only those members that no subset names.
 
 use super::Notes;
-use crate::base::Set;
+use super::same_parts::Listed;
+use crate::base::{Map, Set};
 use crate::semantics::inference::Number;
-use crate::semantics::inference::values::{Evaluator, Failure, Instance, Item, Outcome, Range};
+use crate::semantics::inference::values::{Evaluator, Failure, Instance, Outcome, Range};
 use crate::{Class, Error, ErrorKind, Property};
 
 /// A few definitions that each use the next twice have more parts than any memory holds.
@@ -141,6 +142,10 @@ impl Evaluator<'_> {
             parent: None,
             count: self.settle(|evaluator| evaluator.count(root)),
         }];
+        let mut listed = Listed {
+            root,
+            rows_by_part: Map::with_hasher(self.query.context.store().hasher()),
+        };
         // The rows around the current one with their features, and the same features as a set.
         let mut open_rows: Vec<(usize, Number)> = Vec::new();
         let mut open_features = self.query.new_set();
@@ -156,7 +161,7 @@ impl Evaluator<'_> {
             let mut row = self.part_row(&part, path, list, notes);
             if open_features.insert(feature) {
                 open_rows.push((list.rows.len(), feature));
-                let inner = self.parts_inside(&mut row, root, list.rows.len(), notes);
+                let inner = self.parts_inside(&mut row, &mut listed, list.rows.len(), notes);
                 pending.extend(inner.into_iter().rev());
             } else {
                 row.is_cut_short = true;
@@ -213,7 +218,7 @@ impl Evaluator<'_> {
     fn parts_inside(
         &mut self,
         row: &mut PartRow,
-        root: Instance,
+        listed: &mut Listed,
         position: usize,
         notes: &mut Notes,
     ) -> Vec<Pending> {
@@ -224,7 +229,9 @@ impl Evaluator<'_> {
                 for slot in &members.slots {
                     if self.is_part(&slot.declarations) {
                         match self.settle(|it| it.child(row.instance, slot)) {
-                            Ok(declared) => parts.extend(self.pending(declared, root, position)),
+                            Ok(declared) => {
+                                parts.extend(self.pending(declared, listed, position, notes))
+                            }
                             Err(failure) => failures.push(failure),
                         }
                     }
@@ -240,11 +247,28 @@ impl Evaluator<'_> {
     }
 
     /// `None` for a part whose members all have rows of their own.
-    fn pending(&mut self, declared: Instance, root: Instance, parent: usize) -> Option<Pending> {
+    fn pending(
+        &mut self,
+        declared: Instance,
+        listed: &mut Listed,
+        parent: usize,
+        notes: &mut Notes,
+    ) -> Option<Pending> {
+        let root = listed.root;
         let instance = self
             .settle(|it| it.stand_in(declared, Some(root)))
             .unwrap_or(Some(declared))?;
-        let count = self.settle(|evaluator| evaluator.unnamed_share(declared));
+        if let Some(earlier) = self.earlier_row(declared, instance, listed) {
+            let [path, earlier] = [declared, earlier].map(|part| self.path_from(None, part));
+            notes.add(format!(
+                "`{path}` is the same part as `{earlier}`, and is not listed again"
+            ));
+            return None;
+        }
+        let count = self.settle(|evaluator| {
+            evaluator.require_own_count(declared, root)?;
+            evaluator.unnamed_share(declared)
+        });
         let has_subsets = self
             .settle(|it| it.subsets(declared))
             .is_ok_and(|it| !it.is_empty());
@@ -258,33 +282,8 @@ impl Evaluator<'_> {
         })
     }
 
-    /// What a part with a value stands for, or `None` if that is other parts below `root`.
-    fn stand_in(&mut self, part: Instance, root: Option<Instance>) -> Outcome<Option<Instance>> {
-        if self.valuations(part)?.is_empty() {
-            return Ok(Some(part));
-        }
-        let items = self.value(part)?;
-        let mut are_all_listed = root.is_some();
-        for item in items.iter() {
-            let Item::Object(object) = *item else {
-                return Ok(Some(part));
-            };
-            let declarations = self.declarations(object)?;
-            are_all_listed &= self.is_part(&declarations)
-                && self
-                    .with_ancestors(object)
-                    .skip(1)
-                    .any(|outer| Some(outer) == root);
-        }
-        Ok(match items[..] {
-            _ if are_all_listed => None,
-            [Item::Object(only)] => Some(only),
-            _ => Some(part),
-        })
-    }
-
     /// Whether these declarations, nearest first, make a part. One without a keyword is what it redefines.
-    fn is_part(&mut self, declarations: &[Number]) -> bool {
+    pub(super) fn is_part(&mut self, declarations: &[Number]) -> bool {
         let is_telling = |&feature: &Number| self.query.class(feature) != Class::ReferenceUsage;
         declarations
             .iter()

@@ -1,7 +1,6 @@
-//! Requirements, with what satisfies and what verifies each.
+//! The rows of requirements. What satisfies and what verifies each is left to [`super::traces`].
 
 use super::Notes;
-use crate::base::Map;
 use crate::semantics::inference::Number;
 use crate::semantics::inference::values::{Evaluator, Outcome};
 use crate::{Class, Property};
@@ -17,46 +16,23 @@ pub(crate) struct RequirementRow {
     pub verified_by: Vec<String>,
 }
 
-/// For each requirement, the names of what satisfies or verifies it.
-type Traces = Map<Number, Vec<String>>;
-
 impl Evaluator<'_> {
     /// The requirements in `root`, or else in the whole model. What satisfies or verifies them may lie anywhere.
     pub fn requirements(&mut self, root: Option<Number>, notes: &mut Notes) -> Vec<RequirementRow> {
         let everything = self.scope(None, notes);
-        let [mut satisfiers, mut deniers, mut verifiers] =
-            [(); 3].map(|()| Traces::with_hasher(self.query.context.store().hasher()));
-        for &element in &everything {
-            let (traced, traces) = match self.query.class(element) {
-                Class::SatisfyRequirementUsage
-                    if self.query.is_true(element, Property::IsNegated) =>
-                {
-                    (self.settle(|it| it.denial(element)), &mut deniers)
-                }
-                Class::SatisfyRequirementUsage => {
-                    (self.settle(|it| it.satisfaction(element)), &mut satisfiers)
-                }
-                Class::VerificationCaseDefinition | Class::VerificationCaseUsage => {
-                    (self.settle(|it| it.verification(element)), &mut verifiers)
-                }
-                _ => continue,
-            };
-            match traced {
-                Ok((name, requirements)) => {
-                    for requirement in requirements {
-                        traces.entry(requirement).or_default().push(name.clone());
-                    }
-                }
-                Err(failure) => {
-                    let name = self.place_name(element);
-                    self.note_failure(&name, &failure, notes);
-                }
-            }
+        let mut listed = root.map_or_else(|| everything.clone(), |_| self.scope(root, notes));
+        let mut context = self.query.new_set();
+        if root.is_some_and(|root| self.query.is_a(root, Class::Feature)) {
+            context.extend(&listed);
         }
-
-        let mut listed = root.map_or(everything, |_| self.scope(root, notes));
+        let mut traces = self.traces(&everything, &context, notes);
         self.note_unused_definitions(&listed, notes);
         listed.retain(|&element| self.declares_requirement(element));
+        self.drop_redefined(root, &mut listed);
+        if listed.is_empty() {
+            let place = if root.is_some() { "root" } else { "model" };
+            notes.add(format!("the {place} holds no requirement"));
+        }
         let mut rows = Vec::new();
         for requirement in listed {
             let described = self.settle(|evaluator| evaluator.requirement_row(requirement));
@@ -68,9 +44,9 @@ impl Evaluator<'_> {
             row.name = self.name(requirement);
             let qualified_name = self.ask(|query| query.qualified_name(requirement));
             row.qualified_name = qualified_name.ok().flatten().map(Into::into);
-            row.verified_by = each_once(verifiers.remove(&requirement));
-            row.satisfied_by = each_once(satisfiers.remove(&requirement));
-            let denying = deniers.remove(&requirement).unwrap_or_default();
+            row.verified_by = each_once(traces.verifiers.remove(&requirement));
+            row.satisfied_by = each_once(traces.satisfiers.remove(&requirement));
+            let denying = traces.deniers.remove(&requirement).unwrap_or_default();
             row.satisfied_by.retain(|name| !denying.contains(name));
             rows.push(row);
         }
@@ -203,112 +179,6 @@ impl Evaluator<'_> {
             found.extend(Some(slot.facets[0]).filter(|_| has_role));
         }
         Ok(found)
-    }
-
-    fn satisfaction(&mut self, satisfy: Number) -> Outcome<(String, Vec<Number>)> {
-        Ok((self.satisfier(satisfy)?, self.covered_by(vec![satisfy])?))
-    }
-
-    /// A group that is not satisfied may still have satisfied members, so this covers only what it names.
-    fn denial(&mut self, satisfy: Number) -> Outcome<(String, Vec<Number>)> {
-        let named = self.ask(|query| query.referenced_target(satisfy))?;
-        Ok((self.satisfier(satisfy)?, vec![named.unwrap_or(satisfy)]))
-    }
-
-    /// The path after `by`, or else that of the element that holds the satisfaction.
-    fn satisfier(&mut self, satisfy: Number) -> Outcome<String> {
-        let subject = self.ask(|query| query.first_target_of(satisfy, Class::SubjectMembership))?;
-        let mut steps = Vec::new();
-        if let Some(subject) = subject {
-            steps = match self.ask(|query| query.value_of(subject))? {
-                Some(value) => self.steps_of_expression(value)?,
-                None => match self.ask(|query| query.satisfying_feature(satisfy))? {
-                    Some(bound) if bound != subject => self.steps(bound)?,
-                    _ => Vec::new(),
-                },
-            };
-        }
-        if steps.is_empty() {
-            steps.extend(self.query.parent(satisfy));
-        }
-        self.path(&steps, None)
-    }
-
-    fn verification(&mut self, case: Number) -> Outcome<(String, Vec<Number>)> {
-        let mut verified = Vec::new();
-        for objective in self.members_through(case, Class::ObjectiveMembership)? {
-            verified
-                .extend(self.members_through(objective, Class::RequirementVerificationMembership)?);
-        }
-        Ok((self.place_name(case), self.covered_by(verified)?))
-    }
-
-    /// These requirements, those that they refer to or redefine, and those nested in or required by any of them.
-    fn covered_by(&mut self, mut pending: Vec<Number>) -> Outcome<Vec<Number>> {
-        let mut seen = self.query.new_set();
-        let mut covered = Vec::new();
-        while let Some(requirement) = pending.pop() {
-            if requirement.is_missing()
-                || self.is_standard(requirement)
-                || !seen.insert(requirement)
-            {
-                continue;
-            }
-            covered.push(requirement);
-            pending.extend(self.ask(|query| query.referenced_target(requirement))?);
-            pending.extend(self.declared_targets(requirement, Class::Redefinition));
-            if self.may_be_group(requirement)? {
-                for slot in &self.members(&[requirement])?.slots {
-                    pending.extend(slot.facets.iter().filter(|&&facet| self.must_hold(facet)));
-                }
-            }
-        }
-        Ok(covered)
-    }
-
-    /// Most requirements have no nested ones, and this tells so without applying redefinitions.
-    fn may_be_group(&mut self, requirement: Number) -> Outcome<bool> {
-        // What a plain `satisfy` inherits is found through the requirement that it names.
-        let owners = match self.only_names_a_requirement(requirement)? {
-            true => [requirement].into(),
-            false => self.lineage(&[requirement])?,
-        };
-        Ok(owners.iter().any(|&owner| {
-            let features = self.declared_features(owner);
-            features.into_iter().any(|feature| self.must_hold(feature))
-        }))
-    }
-
-    /// Whether it is a satisfaction that inherits from the requirement that it names, and from nothing else.
-    fn only_names_a_requirement(&mut self, usage: Number) -> Outcome<bool> {
-        self.ask(|query| {
-            Ok(query.is_a(usage, Class::SatisfyRequirementUsage)
-                && query.declared_generals(usage)?[..]
-                    == *query.referenced_target(usage)?.as_slice()
-                && query.metadata(usage)?.is_empty())
-        })
-    }
-
-    /// Whether a feature of a requirement is met whenever that is.
-    fn must_hold(&mut self, feature: Number) -> bool {
-        let Some(membership) = self.query.container(feature) else {
-            return false;
-        };
-        match self.query.class(membership) {
-            Class::RequirementConstraintMembership => {
-                !self
-                    .query
-                    .has_text(membership, Property::Kind, "assumption")
-            }
-            Class::FeatureMembership => {
-                self.query.class(feature) == Class::RequirementUsage && self.is_composite(feature)
-                    || !self
-                        .declared_targets(feature, Class::Redefinition)
-                        .is_empty()
-                        && self.query.class(feature) == Class::ReferenceUsage
-            }
-            _ => false,
-        }
     }
 }
 

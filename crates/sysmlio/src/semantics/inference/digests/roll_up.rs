@@ -5,6 +5,15 @@
 use super::PartRow;
 use crate::semantics::inference::values::{Evaluator, Failure, Items, Outcome, Quantity, Real};
 
+/// What an attribute is for one row.
+pub(crate) enum PartValue {
+    Known(Items),
+    /// The part has no such attribute, or nothing gives that a value.
+    Absent,
+    /// Its formula cannot be worked out.
+    Failed,
+}
+
 /// The result for each row of a parts list.
 pub(crate) struct RollUp {
     /// What all of a row's quantity adds to its root. It is `None` where nothing in the row has a value.
@@ -16,16 +25,17 @@ pub(crate) struct RollUp {
 }
 
 impl Evaluator<'_> {
-    /// `values` has the attribute's value for each row that has one.
-    pub fn roll_up(&mut self, rows: &[PartRow], values: &[Option<Items>]) -> RollUp {
+    pub fn roll_up(&mut self, rows: &[PartRow], values: &[PartValue]) -> RollUp {
         let mut totals: Vec<Option<Outcome<Quantity>>> = vec![None; rows.len()];
         let mut lacking_counts = vec![0; rows.len()];
         let mut is_covered = vec![false; rows.len()];
+        // Whether the parts inside a row add up to less than the row has.
+        let mut is_partial = vec![false; rows.len()];
         for (position, row) in rows.iter().enumerate().rev() {
             let count = row.quantity.and_then(|quantity| quantity.as_fixed());
             let own = match (&values[position], count) {
                 (_, Some(0)) => Some(Ok(Quantity::empty_sum())),
-                (Some(value), Some(count)) => Some(self.times(value, count)),
+                (PartValue::Known(value), Some(count)) => Some(self.times(value, count)),
                 _ => None,
             };
             is_covered[position] = own.is_some();
@@ -33,7 +43,11 @@ impl Evaluator<'_> {
                 (totals[position], lacking_counts[position]) = (own, 0);
             } else if totals[position].is_none() {
                 (is_covered[position], lacking_counts[position]) = (true, 1);
-            } else if row.is_cut_short {
+            } else if row.is_cut_short
+                // A formula mostly fails for a part that lacks a value, and that part is then the one to name.
+                || matches!(values[position], PartValue::Failed) && lacking_counts[position] == 0
+            {
+                is_partial[position] = true;
                 lacking_counts[position] += 1;
             }
             if let Some(parent) = row.parent {
@@ -47,7 +61,7 @@ impl Evaluator<'_> {
         let mut is_lacking = vec![false; rows.len()];
         for (position, row) in rows.iter().enumerate() {
             let is_inside_covered = row.parent.is_some_and(|parent| is_covered[parent]);
-            let has_gap = totals[position].is_none() || (row.is_cut_short && !is_covered[position]);
+            let has_gap = totals[position].is_none() || is_partial[position];
             is_lacking[position] = has_gap && !is_inside_covered;
             is_covered[position] |= is_inside_covered;
         }

@@ -36,6 +36,24 @@ impl Evaluator<'_> {
         found
     }
 
+    /// Drops the features that have been redefined wherever they occur in a definition or a usage.
+    pub(super) fn drop_redefined(&mut self, root: Option<Number>, scope: &mut Vec<Number>) {
+        let mut holders = Vec::from_iter(root.filter(|&root| self.query.is_a(root, Class::Type)));
+        let (mut in_effect, mut redefined) = (self.query.new_set(), self.query.new_set());
+        in_effect.extend(root);
+        while let Some(holder) = holders.pop() {
+            let members = self.settle(|evaluator| evaluator.members(&[holder]));
+            for slot in members.iter().flat_map(|members| &members.slots) {
+                redefined.extend(&slot.declarations);
+                let facets = slot.facets.iter().copied();
+                holders.extend(
+                    facets.filter(|&facet| in_effect.insert(facet) && self.is_contained(facet)),
+                );
+            }
+        }
+        scope.retain(|element| in_effect.contains(element) || !redefined.contains(element));
+    }
+
     fn lacks_members(&self, node: Node) -> bool {
         let relationships = node.supplied_links(Property::OwnedRelationship);
         (relationships.iter()).any(|link| self.query.context.resolve(link).is_none())

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use super::{Evaluator, Failure, Instance, Number, Outcome};
+use super::{Evaluator, Failure, Instance, Members, Number, Outcome};
 use crate::Class;
+use crate::base::Map;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) struct Range {
@@ -171,11 +172,33 @@ impl Evaluator<'_> {
         // A subset of another subset is counted there.
         let nested: crate::base::Set<_> =
             direct.iter().flat_map(|&it| &members.subsets[it]).collect();
-        let mut subsets = Vec::new();
-        for subset in direct.iter().filter(|subset| !nested.contains(subset)) {
-            subsets.push(self.child(parent, &members.slots[*subset])?);
+        let mut outermost = direct.clone();
+        outermost.retain(|subset| !nested.contains(subset));
+        if let Some(shared) = self.shared_subset(&members, &outermost)? {
+            let name = self.step_name(members.slots[shared].facets[0]);
+            let rest = format!("has subsets that overlap in `{name}`");
+            return Err(Failure::About(instance, rest.into()));
         }
-        Ok(subsets)
+        (outermost.into_iter())
+            .map(|subset| self.child(parent, &members.slots[subset]))
+            .collect()
+    }
+
+    /// A slot that subsets two of these slots, directly or not.
+    fn shared_subset(&mut self, members: &Members, slots: &[usize]) -> Outcome<Option<usize>> {
+        let mut reached_from = Map::with_hasher(self.query.context.store().hasher());
+        for &start in slots {
+            let mut pending = members.subsets[start].clone();
+            while let Some(slot) = pending.pop() {
+                self.spend(1)?;
+                match reached_from.insert(slot, start) {
+                    None => pending.extend(&members.subsets[slot]),
+                    Some(other) if other != start => return Ok(Some(slot)),
+                    Some(_) => {}
+                }
+            }
+        }
+        Ok(None)
     }
 
     /// How many of its members no [subset](Self::subsets) names. Subsets are taken to be apart from each other, and

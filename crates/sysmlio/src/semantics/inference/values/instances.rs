@@ -24,6 +24,8 @@ pub(super) struct Record {
     /// The features or the definition that describe it.
     pub facets: Arc<[Number]>,
     pub state: State,
+    /// Whether it is known that neither it nor an instance around it leaves a variation open.
+    pub has_chosen_variants: bool,
     nesting: u32,
     members: Option<Arc<Members>>,
 }
@@ -87,6 +89,7 @@ impl Evaluator<'_> {
             also_in: None,
             facets,
             state: State::Unasked,
+            has_chosen_variants: false,
             nesting,
             members: None,
         });
@@ -245,13 +248,23 @@ impl Evaluator<'_> {
         self.as_declared(feature)
     }
 
+    /// The same for a feature that may be a chain, such as `axle.wheels`.
+    pub(crate) fn locate_chain(&mut self, feature: Number, scope: Instance) -> Outcome<Instance> {
+        let chain = self.ask(|query| query.chain(feature))?;
+        let mut instance = self.locate(chain.first().unwrap_or(feature), scope)?;
+        for feature in chain.iter().skip(1) {
+            instance = self.step(instance, feature)?;
+        }
+        Ok(instance)
+    }
+
     /// The instance and those around it, from the inside out.
     pub fn with_ancestors(&self, instance: Instance) -> impl Iterator<Item = Instance> {
         std::iter::successors(Some(instance), |&inner| self.parent(inner))
     }
 
     /// The path of an instance, without the steps that also lead to `viewpoint`.
-    pub(super) fn path_from(&mut self, viewpoint: Option<Instance>, instance: Instance) -> String {
+    pub(crate) fn path_from(&mut self, viewpoint: Option<Instance>, instance: Instance) -> String {
         let mut steps: Vec<_> = self.with_ancestors(instance).collect();
         let mut shared: Vec<_> =
             viewpoint.map_or(Vec::new(), |it| self.with_ancestors(it).collect());

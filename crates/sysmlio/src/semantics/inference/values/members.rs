@@ -30,6 +30,8 @@ pub(crate) struct Members {
     pub subsets: Vec<Vec<usize>>,
     /// The binding connectors among them.
     pub(super) bindings: Vec<Number>,
+    /// Whether they are those of a calculation that changes values as it runs.
+    pub(super) has_assignments: bool,
     /// A missing supertype or member, which may hide further features.
     pub missing: Option<Number>,
 }
@@ -154,6 +156,9 @@ impl Evaluator<'_> {
             by_feature: Map::with_hasher(self.query.context.store().hasher()),
             subsets: Vec::new(),
             bindings: Vec::new(),
+            has_assignments: owners
+                .iter()
+                .any(|&owner| self.calculates_by_assigning(owner)),
             missing,
         };
         for declarations in candidates {
@@ -166,6 +171,28 @@ impl Evaluator<'_> {
         let is_binding = |&feature: &Number| self.query.is_a(feature, Class::BindingConnector);
         members.bindings = features.filter(is_binding).collect();
         Ok(members)
+    }
+
+    fn calculates_by_assigning(&mut self, owner: Number) -> bool {
+        if !self.is_calculation(owner) {
+            return false;
+        }
+        let mut pending = self.declared_features(owner);
+        let mut seen = self.query.new_set();
+        while let Some(step) = pending.pop() {
+            if self.query.is_a(step, Class::AssignmentActionUsage) {
+                return true;
+            }
+            if self.query.is_a(step, Class::ActionUsage) && seen.insert(step) {
+                pending.extend(self.declared_features(step));
+            }
+        }
+        false
+    }
+
+    /// Whether it is a calculation, a constraint or a case, as a definition or a usage.
+    pub(super) fn is_calculation(&self, element: Number) -> bool {
+        self.query.is_a(element, Class::Expression) || self.query.is_a(element, Class::Function)
     }
 
     /// A feature and all that it redefines, nearest first.

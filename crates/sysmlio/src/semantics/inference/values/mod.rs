@@ -8,7 +8,7 @@
 //! |---|---|
 //! | [`members`] | The features of a type, without those of the standard library |
 //! | [`instances`] | Paths of features, and what a name in an expression means on such a path |
-//! | [`valuation`], [`bounds`] | Where the value of an instance comes from, and how many there are of it |
+//! | [`valuation`], [`bindings`], [`bounds`] | Where the value of an instance comes from, and how many there are of it |
 //! | [`expressions`], [`operators`], [`functions`] | Expressions, and the library's functions |
 //! | [`real`], [`unit`], [`item`] | What a value is made of |
 //!
@@ -16,6 +16,7 @@
 //! - Nothing is guessed. Whatever is unknown, ambiguous or not supported is a [`Failure`] that says so.
 //! - Recursion is bounded by [`MAX_DEPTH`], and the work for one question by [`MAX_STEPS`].
 
+mod bindings;
 mod bounds;
 mod expressions;
 mod functions;

@@ -2,13 +2,26 @@
 //!
 //! The first of these that applies gives it: a value of its feature or of one that this redefines, the feature that
 //! it refers to, the result of a calculation or a constraint, and a binding. Failing all, an instance stands for
-//! itself, as many times as its multiplicity says.
+//! itself, as many times as its multiplicity says. A default gives way to a binding, and holds only where nothing that
+//! is left open could replace it.
 
 use super::{Evaluator, Failure, Instance, Item, Items, Number, Outcome};
 use crate::{Class, Property};
 
 impl Evaluator<'_> {
     pub(super) fn work_out_value(&mut self, instance: Instance) -> Outcome<Items> {
+        if self.has_only_defaults(instance)? {
+            if !self.is_occurrence(instance)?
+                && let Some(partner) = self.bound_partner(instance)?
+                && !self.has_only_defaults(partner)?
+            {
+                return self.value(partner);
+            }
+            if let Some(parent) = self.parent(instance) {
+                self.require_no_assignments(parent)?;
+                self.require_chosen_variants(parent)?;
+            }
+        }
         if let Some(items) = self.given_value(instance)? {
             return self.described_by(instance, items);
         }
@@ -45,13 +58,9 @@ impl Evaluator<'_> {
             }
             let values = self.ask(|query| query.owned(declaration, Class::FeatureValue))?;
             for value in values.iter() {
-                let is_overridable = [Property::IsDefault, Property::IsInitial]
-                    .into_iter()
-                    .any(|flag| self.query.is_true(value, flag));
-                let list = if is_overridable {
-                    &mut overridable
-                } else {
-                    &mut bound
+                let list = match self.is_overridable(value) {
+                    true => &mut overridable,
+                    false => &mut bound,
                 };
                 list.extend(self.query.target(value).map(|it| (declaration, it)));
             }
@@ -67,6 +76,57 @@ impl Evaluator<'_> {
             valuations.retain(|(declaration, _)| !overridden.contains(declaration));
         }
         Ok(valuations)
+    }
+
+    /// Whether a `FeatureValue` is a default or an initial value.
+    fn is_overridable(&self, value: Number) -> bool {
+        self.query.is_true(value, Property::IsDefault)
+            || self.query.is_true(value, Property::IsInitial)
+    }
+
+    /// Whether it has a default or an initial value, and no bound one.
+    pub(super) fn has_only_defaults(&mut self, instance: Instance) -> Outcome<bool> {
+        let Some(&(declaration, _)) = self.valuations(instance)?.first() else {
+            return Ok(false);
+        };
+        let values = self.ask(|query| query.owned(declaration, Class::FeatureValue))?;
+        Ok(values.iter().all(|value| self.is_overridable(value)))
+    }
+
+    fn require_no_assignments(&mut self, calculation: Instance) -> Outcome<()> {
+        match self.members_of(calculation)?.has_assignments {
+            true => Err(Failure::About(
+                calculation,
+                "has assignments, which are not carried out".into(),
+            )),
+            false => Ok(()),
+        }
+    }
+
+    /// Fails if the instance, or one around it, is a variation for which no variant is chosen.
+    fn require_chosen_variants(&mut self, instance: Instance) -> Outcome<()> {
+        let unchecked = |outer: &Instance| !self.record(*outer).has_chosen_variants;
+        let unchecked: Vec<_> = self
+            .with_ancestors(instance)
+            .take_while(unchecked)
+            .collect();
+        for outer in unchecked.into_iter().rev() {
+            let lineage = self.lineage(&self.facets(outer))?;
+            let is_variation =
+                |&general: &Number| self.query.is_true(general, Property::IsVariation);
+            if lineage.iter().any(is_variation)
+                && !lineage
+                    .iter()
+                    .any(|&general| self.declares_variant(general))
+            {
+                return Err(Failure::About(
+                    outer,
+                    "has variants, and none is chosen".into(),
+                ));
+            }
+            self.record_mut(outer).has_chosen_variants = true;
+        }
+        Ok(())
     }
 
     /// The instance in which the expressions of one of an instance's declarations are evaluated.
@@ -99,14 +159,22 @@ impl Evaluator<'_> {
         if value.is_some() {
             return Ok(value);
         }
-        for declaration in self.declarations(instance)? {
-            let referenced = self.declared_targets(declaration, Class::ReferenceSubsetting);
-            if let Some(&referenced) = referenced.first() {
-                let scope = self.scope_of_value(instance, declaration)?;
-                return self.reference(referenced, scope).map(Some);
-            }
-        }
-        Ok(None)
+        let Some((declaration, referenced)) = self.referenced(instance)? else {
+            return Ok(None);
+        };
+        let scope = self.scope_of_value(instance, declaration)?;
+        self.reference(referenced, scope).map(Some)
+    }
+
+    /// The nearest of its declarations with a `::>`, and the feature after that.
+    pub(crate) fn referenced(&mut self, instance: Instance) -> Outcome<Option<(Number, Number)>> {
+        Ok(self
+            .declarations(instance)?
+            .into_iter()
+            .find_map(|declaration| {
+                let referenced = self.declared_targets(declaration, Class::ReferenceSubsetting);
+                Some((declaration, *referenced.first()?))
+            }))
     }
 
     /// Where an instance is bound to one object and says more about that, the object with both descriptions.
@@ -132,10 +200,10 @@ impl Evaluator<'_> {
 
     /// What a calculation or a constraint gives.
     pub(super) fn result_value(&mut self, instance: Instance) -> Outcome<Option<Items>> {
-        let class = self.query.class(self.feature(instance));
-        if !class.is_a(Class::Expression) && !class.is_a(Class::Function) {
+        if !self.is_calculation(self.feature(instance)) {
             return Ok(None);
         }
+        self.require_no_assignments(instance)?;
         let members = self.members_of(instance)?;
         for membership in [
             Class::ResultExpressionMembership,
@@ -159,55 +227,6 @@ impl Evaluator<'_> {
             }
         }
         Ok(None)
-    }
-
-    /// The nearest instance with a value that bindings lead to.
-    fn bound_partner(&mut self, instance: Instance) -> Outcome<Option<Instance>> {
-        let mut reached = vec![instance];
-        let mut next = 0;
-        while let Some(&current) = reached.get(next) {
-            next += 1;
-            for partner in self.binding_partners(current)? {
-                self.spend(reached.len())?;
-                if reached.contains(&partner) {
-                    continue;
-                }
-                if !self.valuations(partner)?.is_empty() {
-                    return Ok(Some(partner));
-                }
-                reached.push(partner);
-            }
-        }
-        Ok(None)
-    }
-
-    fn binding_partners(&mut self, instance: Instance) -> Outcome<Vec<Instance>> {
-        let mut partners = Vec::new();
-        let scopes: Vec<_> = self.with_ancestors(instance).skip(1).collect();
-        for scope in scopes {
-            for &binding in &self.members_of(scope)?.bindings {
-                // A binding that cannot be followed says nothing about this instance.
-                match self.bound_instances(binding, scope).as_deref() {
-                    Ok(&[left, right]) if left == instance => partners.push(right),
-                    Ok(&[left, right]) if right == instance => partners.push(left),
-                    _ => self.spend(1)?,
-                }
-            }
-        }
-        Ok(partners)
-    }
-
-    fn bound_instances(&mut self, binding: Number, scope: Instance) -> Outcome<Vec<Instance>> {
-        let mut instances = Vec::new();
-        for end in self.ask(|query| query.related_features(binding))?.iter() {
-            let chain = self.ask(|query| query.chain(end))?;
-            let mut instance = self.locate(chain.first().unwrap_or(end), scope)?;
-            for feature in chain.iter().skip(1) {
-                instance = self.step(instance, feature)?;
-            }
-            instances.push(instance);
-        }
-        Ok(instances)
     }
 
     /// What an instance without a value stands for: the features that subset it, and itself for the rest.
@@ -269,18 +288,19 @@ impl Evaluator<'_> {
     }
 
     /// Whether it is one of the variants of an enumeration or a variation.
-    pub(super) fn is_variant(&mut self, instance: Instance) -> Outcome<bool> {
-        let feature = self.feature(instance);
-        let membership = self.ask(|query| query.membership(feature, Class::VariantMembership))?;
-        Ok(membership.is_some())
+    pub(crate) fn is_variant(&mut self, instance: Instance) -> bool {
+        self.declares_variant(self.feature(instance))
+    }
+
+    fn declares_variant(&mut self, element: Number) -> bool {
+        let membership = self.query.container(element);
+        membership.is_some_and(|membership| self.query.is_a(membership, Class::VariantMembership))
     }
 
     /// Fails for an item that only stands for an instance without a value.
     pub(super) fn require_data(&mut self, item: &Item) -> Outcome<()> {
         match *item {
-            Item::Object(instance) if !self.is_variant(instance)? => {
-                Err(Failure::NoValue(instance))
-            }
+            Item::Object(instance) if !self.is_variant(instance) => Err(Failure::NoValue(instance)),
             _ => Ok(()),
         }
     }
