@@ -9,7 +9,11 @@ internal static partial class ManualTests
     {
         var (console, checkout) = (Console.Out, Environment.CurrentDirectory);
         var folder = Directory.CreateTempSubdirectory();
-        File.Copy(Inputs.Drone, Path.Combine(folder.CreateSubdirectory("examples").FullName, "drone.json"));
+        folder.CreateSubdirectory("examples");
+        foreach (var example in Directory.GetFiles("examples", "drone.*"))
+        {
+            File.Copy(example, Path.Combine(folder.FullName, example));
+        }
         Environment.CurrentDirectory = folder.FullName;
         try
         {

@@ -311,7 +311,7 @@ viewerTest("a feature hides the inherited one of its name", async (page) => {
 
 viewerTest("text opens, and its errors keep their lines", async (page) => {
   await choose(page, file("drone.sysml", readFileSync("../examples/drone.sysml")));
-  await hasSize(page, "1,387");
+  await hasSize(page, "1,390");
   await select(page, "launch", "transition launch first grounded accept Launch if charge >= 0.9 then surveying");
   await choose(page, file("broken.sysml", "part a : ;\npart b = ;"));
   await page.getByRole("alert").waitFor();

@@ -27,7 +27,9 @@ for (const implied of [false, true]) {
     assert.equal(model.check().errors, 0);
     assert.equal([...model.table("PartUsage", ["name", "feature"])][0].feature, notAvailable);
     const [row] = model.table("PartUsage", ["owner.name", "label", "value"]);
-    assert.deepEqual(row, { "owner.name": "Rotor", label: model.all("PartUsage")[0].label, value: notAvailable });
+    // With implied relationships, every derived property needs the library.
+    const ownerName = implied ? notAvailable : "Rotor";
+    assert.deepEqual(row, { "owner.name": ownerName, label: model.all("PartUsage")[0].label, value: notAvailable });
     assert.deepEqual(model.diff(model, { match: "name" }).changed, []);
     const lacksLibrary = { kind: "not-available", message: /sysmlio\/library/ };
     assert.throws(() => model.report("parts"), lacksLibrary);

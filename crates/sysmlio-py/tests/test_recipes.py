@@ -12,7 +12,9 @@ import pytest
 
 def run_commands(block, environment):
     for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
-        done = subprocess.run(["sh", "-c", command], env=environment, capture_output=True, encoding="utf-8", check=False)
+        done = subprocess.run(
+            ["sh", "-c", command], env=environment, capture_output=True, encoding="utf-8", check=False
+        )
         assert (done.returncode, done.stdout) == (0, expected), f"{command}\n{done.stderr}"
 
 

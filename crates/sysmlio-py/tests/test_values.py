@@ -31,7 +31,9 @@ def test_a_report_has_rows_and_totals(model):
     parts = model.report("parts", root=model.lookup("drone"), attribute=["capacity"], sum="mass")
     assert len(parts) == 6
     assert [(row["path"], row["quantity"], row["mass.total"]) for row in parts][3] == ("drone.rotors", 4, 0.34)
-    assert [(total.root, total.value, total.unit, total.lacking) for total in parts.totals] == [("drone", 1.66, "kg", [])]
+    assert [(total.root, total.value, total.unit, total.lacking) for total in parts.totals] == [
+        ("drone", 1.66, "kg", [])
+    ]
     assert parts.to_dict()["rows"] == parts.rows
     assert [row["id"] for row in model.report("requirements", unsatisfied=True)] == ["R3"]
     with pytest.raises(sysmlio.UnknownNameError, match="parts, requirements"):

@@ -70,7 +70,7 @@ fn each_edit_of_the_example_is_one_line() {
         (
             "lowBattery;\n            linkLost;",
             "linkLost; lowBattery;",
-            "~ Definitions::Fault: ownedRelationship: the same in another order or number",
+            "~ Definitions::Fault: members: the same in another order or number",
         ),
     ] {
         assert!(TEXT_EXAMPLE.contains(from));

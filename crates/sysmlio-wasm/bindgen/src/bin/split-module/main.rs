@@ -268,7 +268,9 @@ impl Plan {
             import_from_primary(module, name, *item);
         }
         for (&id, &position) in &self.imported {
-            let import = module.imports.add(SLOTS, &slot_at(position).to_string(), id);
+            let import = module
+                .imports
+                .add(SLOTS, &slot_at(position).to_string(), id);
             let function = module.funcs.get_mut(id);
             let ty = function.ty();
             function.kind = FunctionKind::Import(ImportedFunction { import, ty });
