@@ -240,7 +240,6 @@ impl Element {
     }
 
     /// A type's own features and then the inherited ones, without those from the standard library.
-    #[getter]
     fn features(&self, py: Python<'_>) -> PyResult<Vec<Self>> {
         self.navigate(py, |model, element| match element.features() {
             Ok(features) => Ok(Self::list(model, features)),
@@ -252,7 +251,6 @@ impl Element {
 
     /// The lower and upper bound of a feature's multiplicity, also where it inherits them or has them by default. An
     /// upper bound of None is `*`.
-    #[getter]
     fn bounds(&self, py: Python<'_>) -> PyResult<(u64, Option<u64>)> {
         self.navigate(py, |_, element| match element.bounds() {
             Ok(bounds) => Ok((bounds.lower, bounds.upper)),

@@ -21,10 +21,10 @@ def test_a_feature_has_a_value_or_a_reason(model):
 
 
 def test_bounds_and_features(model):
-    assert (model.lookup("rotors").bounds, model.lookup("route").bounds) == ((4, 4), (1, None))
-    assert [feature.name for feature in model.lookup("Camera").features] == ["mass", "images"]
+    assert (model.lookup("rotors").bounds(), model.lookup("route").bounds()) == ((4, 4), (1, None))
+    assert [feature.name for feature in model.lookup("Camera").features()] == ["mass", "images"]
     with pytest.raises(sysmlio.NotAvailableError):
-        _ = model.lookup("Camera").bounds
+        _ = model.lookup("Camera").bounds()
 
 
 def test_a_report_has_rows_and_totals(model):
@@ -53,7 +53,7 @@ def test_text_adds_members_all_or_nothing(model):
         model.add_text(drone, "part a; part mount : Gimbl;")
     assert (caught.value.column, bool(sysmlio.diff(before, model))) == (22, False)
     [mount] = model.add_text(drone, "part mount : Gimbal [1] { attribute :>> mass = 0.3 [kg]; }")
-    model.set_value(mount.features[0], 0.25)
+    model.set_value(mount.features()[0], 0.25)
     assert str(model.eval("drone.mount.mass")) == "0.25 [kg]"
     model.set_type(mount, model.lookup("Airframe"))
     model.set_type(model.lookup("Drone::camera"), "Gimbal")

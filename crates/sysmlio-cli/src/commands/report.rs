@@ -1,6 +1,7 @@
 //! `sysmlio report`: prints a parts list, or a table of requirements, connections or transitions.
 
 use std::io::Write;
+use std::mem::ManuallyDrop;
 
 use anyhow::Result;
 use sysmlio::{Listing, ReportKind, ReportOptions};
@@ -65,7 +66,9 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let listing = arguments.inputs.load()?.report(&arguments.options())?;
+    // The process ends soon, and that frees what inference has remembered faster than dropping it would.
+    let model = ManuallyDrop::new(arguments.inputs.load()?);
+    let listing = model.report(&arguments.options())?;
     let columns: Vec<_> = listing.columns().collect();
     let rows = || listing.rows().map(|row| row.iter().cloned().map(Ok));
     print(|out| match arguments.format {
