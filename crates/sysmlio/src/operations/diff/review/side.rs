@@ -113,8 +113,10 @@ impl<'m> Side<'m> {
         let owner = |node| tree::parent(node).filter(|&owner| !names::is_root_namespace(owner));
         self.partner(node)
             .is_some_and(|partner| match (owner(node), owner(partner)) {
-                (Some(own), Some(others)) => self.partner(own) != Some(others),
-                (own, others) => own.is_some() != others.is_some(),
+                (Some(owner_here), Some(partners_owner)) => {
+                    self.partner(owner_here) != Some(partners_owner)
+                }
+                (owner_here, partners_owner) => owner_here.is_some() != partners_owner.is_some(),
             })
     }
 

@@ -59,8 +59,7 @@ impl Evaluator<'_> {
             match self.settle(|evaluator| evaluator.with_ends(connector, row.clone())) {
                 Ok(found) => rows.extend(found),
                 Err(failure) => {
-                    let name = self.place_name(connector);
-                    self.note_failure(&name, &failure, notes);
+                    self.note_failure_at(connector, &failure, notes);
                     rows.push(std::mem::take(&mut row));
                 }
             }

@@ -16,6 +16,7 @@ mod wording;
 
 pub(crate) use self::parts::{PartRow, PartsList};
 pub(crate) use self::roll_up::{PartValue, RollUp};
+use super::Number;
 use super::values::{Evaluator, Failure};
 use crate::base::Set;
 
@@ -35,6 +36,12 @@ impl Notes {
 }
 
 impl Evaluator<'_> {
+    /// Notes that something about an element could not be worked out.
+    fn note_failure_at(&mut self, element: Number, failure: &Failure, notes: &mut Notes) {
+        let name = self.place_name(element);
+        self.note_failure(&name, failure, notes);
+    }
+
     /// Notes that something about `subject` could not be worked out.
     fn note_failure(&mut self, subject: &str, failure: &Failure, notes: &mut Notes) {
         let reason = self.explain(failure, None);

@@ -37,8 +37,7 @@ impl Evaluator<'_> {
         for requirement in listed {
             let described = self.settle(|evaluator| evaluator.requirement_row(requirement));
             let mut row = described.unwrap_or_else(|failure| {
-                let name = self.place_name(requirement);
-                self.note_failure(&name, &failure, notes);
+                self.note_failure_at(requirement, &failure, notes);
                 RequirementRow::default()
             });
             row.name = self.name(requirement);

@@ -33,14 +33,14 @@ impl Evaluator<'_> {
         let mut is_partial = vec![false; rows.len()];
         for (position, row) in rows.iter().enumerate().rev() {
             let count = row.quantity.and_then(|quantity| quantity.as_fixed());
-            let own = match (&values[position], count) {
+            let stated_total = match (&values[position], count) {
                 (_, Some(0)) => Some(Ok(Quantity::empty_sum())),
                 (PartValue::Known(value), Some(count)) => Some(self.times(value, count)),
                 _ => None,
             };
-            is_covered[position] = own.is_some();
-            if own.is_some() {
-                (totals[position], lacking_counts[position]) = (own, 0);
+            is_covered[position] = stated_total.is_some();
+            if stated_total.is_some() {
+                (totals[position], lacking_counts[position]) = (stated_total, 0);
             } else if totals[position].is_none() {
                 (is_covered[position], lacking_counts[position]) = (true, 1);
             } else if row.is_cut_short

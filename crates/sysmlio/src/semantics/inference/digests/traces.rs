@@ -53,8 +53,7 @@ impl Evaluator<'_> {
                     }
                 }
                 Err(failure) => {
-                    let name = self.place_name(element);
-                    self.note_failure(&name, &failure, notes);
+                    self.note_failure_at(element, &failure, notes);
                 }
             }
         }

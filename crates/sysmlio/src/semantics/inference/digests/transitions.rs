@@ -32,8 +32,7 @@ impl Evaluator<'_> {
             }
             let states = self.settle(|evaluator| evaluator.source_and_target(element, machine));
             let [source, target] = states.unwrap_or_else(|failure| {
-                let name = self.place_name(element);
-                self.note_failure(&name, &failure, notes);
+                self.note_failure_at(element, &failure, notes);
                 [None, None]
             });
             rows.push(TransitionRow {

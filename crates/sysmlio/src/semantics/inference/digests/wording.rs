@@ -30,10 +30,11 @@ impl Evaluator<'_> {
             .ask(|query| query.all_redefined(feature))
             .unwrap_or_default();
         lenders.retain(|&lender| self.name(lender).as_ref() == Some(&name));
-        let (of_library, own): (Vec<_>, Vec<_>) =
+        let (of_library, of_model): (Vec<_>, Vec<_>) =
             lenders.into_iter().partition(|&it| self.is_standard(it));
-        let is_declared = |&own: &Number| self.query.text(own, Property::DeclaredName).is_some();
-        (of_library.is_empty() || own.iter().any(is_declared)).then_some(name)
+        let is_declared =
+            |&lender: &Number| self.query.text(lender, Property::DeclaredName).is_some();
+        (of_library.is_empty() || of_model.iter().any(is_declared)).then_some(name)
     }
 
     pub(super) fn enclosing_type(&mut self, element: Number) -> Option<Number> {

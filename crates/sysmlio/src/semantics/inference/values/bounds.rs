@@ -102,11 +102,11 @@ impl Evaluator<'_> {
                 continue;
             }
             let scope = self.scope_of_value(instance, declaration)?;
-            if let Some(own) = self.own_bounds(declaration, scope)? {
+            if let Some(declared) = self.own_bounds(declaration, scope)? {
                 replaced.extend(self.with_all_redefined(declaration)?);
-                allowed = Some(allowed.map_or(own, |earlier| Range {
-                    lower: earlier.lower.max(own.lower),
-                    upper: earlier.upper.into_iter().chain(own.upper).min(),
+                allowed = Some(allowed.map_or(declared, |earlier| Range {
+                    lower: earlier.lower.max(declared.lower),
+                    upper: earlier.upper.into_iter().chain(declared.upper).min(),
                 }));
             }
         }

@@ -124,8 +124,9 @@ impl Unit {
     }
 
     pub fn is_like(&self, other: &Self) -> bool {
-        let (own, others) = (&self.base.0, &other.base.0);
-        own.len() == others.len() && own.iter().all(|factor| others.contains(factor))
+        let (factors, other_factors) = (&self.base.0, &other.base.0);
+        factors.len() == other_factors.len()
+            && factors.iter().all(|factor| other_factors.contains(factor))
     }
 
     /// This times a power of `other`, as it would be written.

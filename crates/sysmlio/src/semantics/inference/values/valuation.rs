@@ -188,7 +188,7 @@ impl Evaluator<'_> {
         let (own_facets, facets) = (self.facets(instance), self.facets(object));
         let known_types = self.lineage(&facets)?;
         let says_more = (self.lineage(&own_facets)?.iter())
-            .any(|&own| self.may_declare_features(own) && !known_types.contains(&own));
+            .any(|&general| self.may_declare_features(general) && !known_types.contains(&general));
         if !says_more {
             return Ok(items);
         }
