@@ -42,6 +42,14 @@ impl Inputs {
     pub fn load_quietly(&self) -> Result<Model> {
         self.reading.load(&self.files)
     }
+
+    /// With `lists_all`, the model keeps the id of every element that was repaired.
+    pub fn load_for_check(&self, lists_all: bool) -> Result<Model> {
+        load_with(
+            &self.files,
+            self.reading.options().list_all_repairs(lists_all),
+        )
+    }
 }
 
 #[derive(clap::Args)]
@@ -101,17 +109,21 @@ impl Reading {
     }
 
     pub fn load(&self, paths: &[PathBuf]) -> Result<Model> {
-        let mut loader = Loader::with_options(self.options());
-        for path in paths {
-            let name = if is_standard_stream(path) {
-                "standard input".into()
-            } else {
-                path.display().to_string()
-            };
-            read(&mut loader, path, &name).map_err(|error| error.in_input(&name))?;
-        }
-        Ok(loader.finish()?)
+        load_with(paths, self.options())
     }
+}
+
+fn load_with(paths: &[PathBuf], options: ReadOptions) -> Result<Model> {
+    let mut loader = Loader::with_options(options);
+    for path in paths {
+        let name = if is_standard_stream(path) {
+            "standard input".into()
+        } else {
+            path.display().to_string()
+        };
+        read(&mut loader, path, &name).map_err(|error| error.in_input(&name))?;
+    }
+    Ok(loader.finish()?)
 }
 
 fn read(loader: &mut Loader, path: &Path, name: &str) -> Result<(), Error> {

@@ -21,7 +21,7 @@
 //! | read properties | [`views`], [`Element::get`], [`metamodel`] |
 //! | find your way | [`Model::find`], [`Model::roots`], [`Element::children`], [`Element::incoming`] |
 //! | get values, parts lists and traceability | [`Model::eval`], [`Model::report`] |
-//! | check, compare, tabulate | [`Model::check`], [`Diff`], [`Table`] |
+//! | check, compare, tabulate | [`Model::check`], [`Model::check_with`], [`Diff`], [`Table`] |
 //! | edit | [`Model::set`], [`Model::transaction`], [`Handle`] |
 //! | write | [`Model::write`], [`WriteOptions`] |
 //!
@@ -60,10 +60,11 @@ mod base;
 pub use uuid::Uuid;
 
 pub use self::base::error::{Error, ErrorKind};
-pub use self::base::finding::{Finding, FindingKind, Place, Severity};
+pub use self::base::finding::{Finding, FindingKind, Severity};
 pub use self::base::id::Id;
 pub use self::base::json_text::JsonText;
 pub use self::base::metamodel::{self, Class, Property};
+pub use self::base::place::{Occurrence, Place};
 pub use self::base::printable::printable;
 pub use self::base::spelling::suggest;
 pub use self::format::{Format, PropertySet, WriteOptions};
@@ -72,6 +73,8 @@ pub use self::io::write::Encoder;
 #[cfg(feature = "fs")]
 pub use self::io::write::save_atomically;
 pub use self::model::{Element, Handle, Model, NotAvailable, Reference, References, Value};
+#[cfg(feature = "rules")]
+pub use self::operations::check::CheckOptions;
 pub use self::operations::check::Report;
 pub use self::operations::diff::{Change, Diff, Matching, PropertyChange};
 #[cfg(feature = "edit")]

@@ -1,36 +1,75 @@
-//! `sysmlio check`: prints the findings of [`Model::check`], and lets them decide the exit code.
+//! `sysmlio check`: prints the findings of [`Model::check_with`](sysmlio::Model::check_with), and lets them decide
+//! the exit code.
 
 use anyhow::Result;
-use sysmlio::{Element, Model, Report, Severity};
+use sysmlio::{CheckOptions, Report, Severity};
 
 use super::Outcome;
 use crate::input::Inputs;
 use crate::terminal::{Out, counted, json_line, line, print};
 
+/// The lines of a small terminal, without those of the summary and the prompt.
+const SCREEN_LINES: usize = 22;
+
 /// Find what contradicts the metamodel, was repaired, or leads out of the model
 #[derive(clap::Args)]
 #[command(
-    after_help = "The exit code is 1 on errors.\n\nExample:\n  sysmlio check model.json --strict"
+    after_help = "The exit code is 1 on errors.\n\nExample:\n  sysmlio check model.sysml --rules --strict"
 )]
 pub struct Arguments {
-    /// Print one JSON object
+    /// Also run the metamodel's validation rules
     #[arg(long)]
-    json: bool,
+    rules: bool,
     /// Exit with 1 on warnings too
     #[arg(long)]
     strict: bool,
+    /// Turn off the findings with this code. Repeat it, or separate codes by commas
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    allow: Vec<String>,
+    /// List the first five places of each finding, even where they do not fit a screen
+    #[arg(long)]
+    details: bool,
+    /// List every place of each finding
+    #[arg(long)]
+    all: bool,
+    /// How to print the findings. `sarif` lists every place
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Print one JSON object, as `--format json` does
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
     #[command(flatten)]
     inputs: Inputs,
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Sarif,
+}
+
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let model = arguments.inputs.load_quietly()?;
-    let report = model.check();
-    if arguments.json {
-        print(|out| Ok(json_line(out, &report.to_json())?))?;
+    let format = if arguments.json {
+        Format::Json
     } else {
-        print(|out| print_report(out, &model, &report))?;
-    }
+        arguments.format
+    };
+    let lists_all = arguments.all || format == Format::Sarif;
+    let options = CheckOptions::default()
+        .rules(arguments.rules)
+        .all(lists_all);
+    let options = arguments.allow.iter().fold(options, CheckOptions::allow);
+    let model = arguments.inputs.load_for_check(lists_all)?;
+    let report = model.check_with(&options)?;
+    print(|out| match format {
+        Format::Json => Ok(json_line(out, &report.to_json())?),
+        Format::Sarif => Ok(json_line(out, &report.to_sarif())?),
+        Format::Text => {
+            print_findings(out, &report, arguments.details || lists_all)?;
+            Ok(line(out, summary(model.len(), &report, arguments.rules))?)
+        }
+    })?;
     let has_errors = report.count(Severity::Error) > 0;
     let has_warnings = report.count(Severity::Warning) > 0;
     Ok(Outcome::findings_if(
@@ -38,27 +77,24 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     ))
 }
 
-fn print_report(out: &mut Out, model: &Model, report: &Report) -> Result<()> {
-    for finding in report.findings() {
-        let severity = finding.kind().severity().name();
-        let code = finding.kind().code();
-        line(out, format_args!("{severity}[{code}] {finding}"))?;
-        for place in finding.places() {
-            line(out, format_args!("    {place}"))?;
-        }
-        for id in finding
-            .elements()
-            .iter()
-            .filter(|_| finding.places().is_empty())
-        {
-            let label = model.get(id).map(Element::label).unwrap_or_default();
-            line(out, format_args!("    {id}  {label}"))?;
-        }
+/// Prints the places of the findings if they are wanted or fit a screen, and otherwise a line for each code.
+fn print_findings(out: &mut Out, report: &Report, wants_places: bool) -> Result<()> {
+    let mut text = format!("{report:#}");
+    if !wants_places && text.lines().count() > SCREEN_LINES {
+        text =
+            format!("{report}`--details` lists the first places of each, and `--all` every place");
     }
-    let elements = counted(model.len(), "element");
+    Ok(text.lines().try_for_each(|text| line(out, text))?)
+}
+
+fn summary(element_count: usize, report: &Report, has_run_rules: bool) -> String {
+    let elements = counted(element_count, "element");
     let errors = counted(report.count(Severity::Error), "error");
     let warnings = counted(report.count(Severity::Warning), "warning");
     let references = counted(report.library_references(), "reference");
-    let summary = format!("{elements}, {errors}, {warnings}, {references} to the standard library");
-    Ok(line(out, summary)?)
+    let not_checked = match has_run_rules {
+        true => format!(", {} not checked", report.count(Severity::Note)),
+        false => String::new(),
+    };
+    format!("{elements}, {errors}, {warnings}{not_checked}, {references} to the standard library")
 }

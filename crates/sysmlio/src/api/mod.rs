@@ -10,6 +10,8 @@
 
 #[cfg(all(feature = "edit", feature = "text"))]
 mod authoring;
+#[cfg(feature = "rules")]
+mod checking;
 mod commit;
 #[cfg(all(feature = "edit", feature = "text"))]
 mod edit_request;
@@ -20,6 +22,8 @@ mod element;
 mod evaluation;
 mod model;
 mod results;
+#[cfg(feature = "rules")]
+mod sarif;
 mod saving;
 #[cfg(feature = "serde")]
 mod serialize;

@@ -70,7 +70,7 @@ impl Model {
     /// Finds what contradicts the metamodel or the model itself, beside the
     /// [`warnings`](Self::warnings) of reading.
     pub fn check(&self) -> Report {
-        check::run(self.context())
+        check::structure::run(self.context(), false)
     }
 
     /// How many elements have each metaclass, commonest first.

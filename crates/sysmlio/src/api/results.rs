@@ -4,8 +4,8 @@
 
 use crate::format::json::element_as_read;
 use crate::{
-    Change, Diff, Element, Error, Finding, Id, JsonText, Place, PropertyChange, Record, Reference,
-    Report,
+    Change, Diff, Element, Error, Finding, Id, JsonText, Occurrence, Place, PropertyChange, Record,
+    Reference, Report,
 };
 use crate::{Severity, Value};
 
@@ -72,16 +72,13 @@ impl From<&Record> for JsonText {
 }
 
 /// An object with `code`, `severity`, `message`, `class`, `property`, `count` and `elements`. A finding about
-/// text also has `places`.
+/// text also has `places`, and one about a validation rule has `occurrences`.
 impl From<&Finding> for JsonText {
     fn from(finding: &Finding) -> Self {
-        let kind = finding.kind();
-        let places = Some(finding.places()).filter(|places| !places.is_empty());
-        let places = places.map(|places| ("places", Self::array(places.iter().map(place_json))));
-        let members = [
-            ("code", kind.code().into()),
-            ("severity", kind.severity().name().into()),
-            ("message", kind.message().into()),
+        let mut members = vec![
+            ("code", finding.code().into()),
+            ("severity", finding.kind().severity().name().into()),
+            ("message", finding.message().into()),
             ("class", finding.class().into()),
             ("property", finding.property().into()),
             ("count", finding.count().into()),
@@ -90,7 +87,25 @@ impl From<&Finding> for JsonText {
                 Self::array(finding.elements().iter().map(|id| id.as_str().into())),
             ),
         ];
-        Self::object(members.into_iter().chain(places))
+        if !finding.places().is_empty() || finding.rule().is_some() {
+            append_places(finding, &mut members);
+        }
+        Self::object(members)
+    }
+}
+
+type Members = Vec<(&'static str, JsonText)>;
+
+// It is not inlined, so that a browser can fetch it with the library's outline.
+#[inline(never)]
+fn append_places(finding: &Finding, members: &mut Members) {
+    if !finding.places().is_empty() {
+        let places = finding.places().iter().map(place_json);
+        members.push(("places", JsonText::array(places)));
+    }
+    if finding.rule().is_some() {
+        let occurrences = finding.occurrences().iter().map(occurrence_json);
+        members.push(("occurrences", JsonText::array(occurrences)));
     }
 }
 
@@ -101,6 +116,15 @@ fn place_json(place: &Place) -> JsonText {
         ("column", place.column().into()),
         ("text", place.text().into()),
         ("suggestion", place.suggestion().into()),
+    ])
+}
+
+fn occurrence_json(occurrence: &Occurrence) -> JsonText {
+    JsonText::object([
+        ("element", occurrence.element().into()),
+        ("name", occurrence.name().into()),
+        ("message", occurrence.message().into()),
+        ("place", occurrence.place().map(place_json).into()),
     ])
 }
 
@@ -143,25 +167,44 @@ impl Value<'_> {
 
 impl Finding {
     /// An object with `code`, `severity`, `message`, `class`, `property`, `count` and `elements`, and with
-    /// `places` if it has any.
+    /// `places` and a rule's `occurrences` if it has any.
     pub fn to_json(&self) -> String {
         JsonText::from(self).into()
     }
 }
 
 impl Report {
-    /// An object with the counts `errors`, `warnings` and `libraryReferences`, and the `findings`.
+    /// An object with the counts `errors`, `warnings` and `libraryReferences`, and the `findings`. It has `notes`
+    /// if there are any. After the rules it also has the count `notChecked`, and the findings `unchecked`.
     pub fn to_json(&self) -> String {
-        let report = JsonText::object([
+        let mut members = vec![
             ("errors", self.count(Severity::Error).into()),
             ("warnings", self.count(Severity::Warning).into()),
             ("libraryReferences", self.library_references().into()),
-            (
-                "findings",
-                JsonText::array(self.findings().iter().map(JsonText::from)),
-            ),
-        ]);
-        report.into()
+            ("findings", findings_json(self.findings())),
+        ];
+        if self.additions.is_some() {
+            append_additions(self, &mut members);
+        }
+        JsonText::object(members).into()
+    }
+}
+
+fn findings_json(findings: &[Finding]) -> JsonText {
+    JsonText::array(findings.iter().map(JsonText::from))
+}
+
+// It is not inlined, so that a browser can fetch it with the library's outline.
+#[inline(never)]
+fn append_additions(report: &Report, members: &mut Members) {
+    if report.has_run_rules() {
+        let count = report.not_checked().iter().map(Finding::count).sum::<u64>();
+        members.push(("notChecked", count.into()));
+        members.push(("unchecked", findings_json(report.not_checked())));
+    }
+    if !report.notes().is_empty() {
+        let notes = report.notes().iter().map(|note| note.as_str().into());
+        members.push(("notes", JsonText::array(notes)));
     }
 }
 

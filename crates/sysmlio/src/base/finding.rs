@@ -3,17 +3,19 @@
 //! A tool that makes a mistake makes it for every element, so occurrences are grouped by kind,
 //! metaclass and property.
 //!
-//! Invariant: the number of groups is bounded, and so is the number of elements that each names.
-//! The counts are exact.
+//! Invariant: the number of groups is bounded. So is the number of elements that each names, unless
+//! all were asked for. The counts are exact.
 
 use std::fmt;
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use super::Map;
+use super::place::{Occurrence, Place};
 use crate::base::sorting;
 use crate::{Id, printable};
 
-/// How many elements a finding names.
+/// How many elements a finding names, unless all were asked for.
 pub(crate) const EXAMPLES: usize = 5;
 /// Past this many groups, new ones are told apart by their kind alone.
 const MAX_GROUPS: usize = 1000;
@@ -26,14 +28,17 @@ pub enum Severity {
     Error,
     /// Something was repaired, not understood, or lies outside the model.
     Warning,
+    /// No fault: a rule could not be checked. Only [`Report::not_checked`](crate::Report::not_checked) has these.
+    Note,
 }
 
 impl Severity {
-    /// `error` or `warning`.
+    /// `error`, `warning` or `note`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Error => "error",
             Self::Warning => "warning",
+            Self::Note => "note",
         }
     }
 }
@@ -120,79 +125,9 @@ finding_kinds! {
     AddedRelationship Warning "added-relationship" "a relationship is added for a value that has none",
     LostFile Warning "lost-file" "an archive's files that hold no model are left out",
     LostProject Warning "lost-project" "a project's manifest is left out",
-}
-
-/// Where in a text something was found.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
-    input: Option<String>,
-    line: u64,
-    column: u64,
-    text: String,
-    suggestion: Option<String>,
-}
-
-impl Place {
-    #[cfg(feature = "text")]
-    pub(crate) fn new(
-        input: Option<String>,
-        (line, column): (u64, u64),
-        text: String,
-        suggestion: Option<String>,
-    ) -> Self {
-        Self {
-            input,
-            line,
-            column,
-            text,
-            suggestion,
-        }
-    }
-
-    /// The name of the file, if it has one.
-    pub fn input(&self) -> Option<&str> {
-        self.input.as_deref()
-    }
-
-    /// The line, from 1.
-    pub fn line(&self) -> u64 {
-        self.line
-    }
-
-    /// The column, from 1, in characters.
-    pub fn column(&self) -> u64 {
-        self.column
-    }
-
-    /// What is written there, such as a name.
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
-    /// What may have been meant instead.
-    pub fn suggestion(&self) -> Option<&str> {
-        self.suggestion.as_deref()
-    }
-}
-
-/// One line, without raw control characters.
-impl fmt::Display for Place {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(input) = self.input() {
-            write!(formatter, "{}:", printable(input))?;
-        }
-        write!(
-            formatter,
-            "{}:{}: `{}`",
-            self.line,
-            self.column,
-            printable(&self.text)
-        )?;
-        match self.suggestion() {
-            Some(suggestion) => write!(formatter, "; did you mean `{}`?", printable(suggestion)),
-            None => Ok(()),
-        }
-    }
+    RuleError Error "rule-error" "a rule is broken",
+    RuleWarning Warning "rule-warning" "a rule is broken",
+    NotChecked Note "not-checked" "a rule was not checked",
 }
 
 /// All occurrences of one kind of trouble, for one metaclass and property.
@@ -204,9 +139,69 @@ pub struct Finding {
     count: u64,
     elements: Vec<String>,
     places: Vec<Place>,
+    /// Sharing these keeps the code that copies them out of a browser's first download.
+    pub(crate) details: Option<Arc<Details>>,
+}
+
+/// What a check with options adds to a finding.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Details {
+    /// The name of the validation rule, if the finding is about one.
+    pub rule: Option<&'static str>,
+    pub occurrences: Vec<Occurrence>,
 }
 
 impl Finding {
+    /// A finding about a validation rule of `class`. There must be an occurrence.
+    #[cfg(feature = "rules")]
+    pub(crate) fn of_rule(
+        kind: FindingKind,
+        (rule, class): (&'static str, crate::Class),
+        count: u64,
+        occurrences: Vec<Occurrence>,
+    ) -> Self {
+        let mut elements: Vec<_> = (occurrences.iter())
+            .filter_map(|occurrence| occurrence.element.clone())
+            .collect();
+        elements.dedup();
+        let places = occurrences.iter().filter_map(Occurrence::place);
+        Self {
+            kind,
+            class: Some(class.name().into()),
+            property: None,
+            count,
+            elements,
+            places: places.cloned().collect(),
+            details: Some(Arc::new(Details {
+                rule: Some(rule),
+                occurrences,
+            })),
+        }
+    }
+
+    /// A stable name: that of the validation rule, or else the [code of its kind](FindingKind::code).
+    pub fn code(&self) -> &'static str {
+        self.rule().unwrap_or(self.kind.code())
+    }
+
+    pub(crate) fn rule(&self) -> Option<&'static str> {
+        self.details.as_ref()?.rule
+    }
+
+    /// What it means, in words. For a validation rule, that is the message of its first occurrence.
+    pub fn message(&self) -> &str {
+        match (self.rule(), self.occurrences().first()) {
+            (Some(_), Some(first)) => first.message(),
+            _ => self.kind.message(),
+        }
+    }
+
+    /// The first few elements with their names and places, or all if those were asked for. Only
+    /// [`Model::check_with`](crate::Model::check_with) gives them.
+    pub fn occurrences(&self) -> &[Occurrence] {
+        (self.details.as_ref()).map_or(&[], |details| &details.occurrences)
+    }
+
     /// What it is about.
     pub fn kind(&self) -> FindingKind {
         self.kind
@@ -250,7 +245,7 @@ impl fmt::Display for Finding {
         if !place.is_empty() {
             write!(formatter, "{}: ", printable(&place.join(".")))?;
         }
-        write!(formatter, "{} ({}×)", self.kind.message(), self.count)
+        write!(formatter, "{} ({}×)", printable(self.message()), self.count)
     }
 }
 
@@ -265,9 +260,17 @@ pub(crate) struct Findings {
     /// The index of each group, by the hash of its description. That can be looked up without
     /// allocating a key.
     by_hash: Map<u64, usize>,
+    /// Whether a finding names all its elements and places, and not the first few.
+    pub lists_all: bool,
 }
 
 impl Findings {
+    /// How many elements a finding names.
+    #[inline]
+    pub fn most_named(&self) -> usize {
+        if self.lists_all { usize::MAX } else { EXAMPLES }
+    }
+
     /// Counts one occurrence.
     pub fn note(
         &mut self,
@@ -318,6 +321,7 @@ impl Findings {
             count: 0,
             elements: Vec::new(),
             places: Vec::new(),
+            details: None,
         });
         Group(index as u32)
     }
@@ -325,11 +329,14 @@ impl Findings {
     /// Counts occurrences. `element` is called only while the group still names elements.
     #[inline]
     pub fn add<'a>(&mut self, group: Group, count: u64, element: impl FnOnce() -> Option<Id<'a>>) {
+        let most_named = self.most_named();
         let group = &mut self.groups[group.0 as usize];
         group.count += count;
-        if group.elements.len() < EXAMPLES
+        // The occurrences of one element come together, so a look at the latest finds a repetition.
+        let mut latest = group.elements.iter().rev().take(EXAMPLES);
+        if group.elements.len() < most_named
             && let Some(id) = element()
-            && !group.elements.iter().any(|named| Id::from(named) == id)
+            && !latest.any(|named| Id::from(named) == id)
         {
             group.elements.push(id.to_string());
         }
@@ -341,7 +348,7 @@ impl Findings {
         const MAX_PLACES: usize = 200;
 
         let places = &mut self.groups[group.0 as usize].places;
-        if places.len() < MAX_PLACES {
+        if self.lists_all || places.len() < MAX_PLACES {
             places.push(place());
         }
     }

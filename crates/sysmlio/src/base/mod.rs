@@ -8,10 +8,13 @@ pub(crate) mod finding;
 pub(crate) mod id;
 pub(crate) mod json_text;
 pub mod metamodel;
+pub(crate) mod place;
 pub(crate) mod printable;
 #[allow(unsafe_code)]
 pub(crate) mod simd;
 pub(crate) mod sorting;
+#[cfg(feature = "text")]
+pub(crate) mod source;
 pub(crate) mod spelling;
 
 use std::hash::{BuildHasher, RandomState};

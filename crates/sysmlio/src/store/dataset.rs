@@ -27,6 +27,13 @@ pub(crate) struct Dataset {
     pub other_files: u64,
     /// What the manifests among the inputs said. Sharing them keeps the code that copies them out of a browser.
     pub projects: Arc<Vec<Project>>,
+    /// The names of the inputs, as far as they had any.
+    pub input_names: Vec<String>,
+    /// Those of them that held no element. A text is not among them, since it always gives a root.
+    pub empty_inputs: Vec<String>,
+    /// The texts that were read, and where each element stands in them.
+    #[cfg(feature = "text")]
+    pub origins: Option<Arc<super::origins::Origins>>,
     /// The files that had text, by their canonical paths.
     #[cfg(all(feature = "fs", feature = "text"))]
     pub text_files: Vec<std::path::PathBuf>,
@@ -63,6 +70,10 @@ impl Dataset {
             notes_in_inputs: 0,
             other_files: 0,
             projects: Arc::default(),
+            input_names: Vec::new(),
+            empty_inputs: Vec::new(),
+            #[cfg(feature = "text")]
+            origins: None,
             #[cfg(all(feature = "fs", feature = "text"))]
             text_files: Vec::new(),
             #[cfg(all(feature = "fs", feature = "xmi"))]
@@ -204,7 +215,13 @@ impl Dataset {
 
     /// What reading repaired, and what the store keeps without recognizing it.
     pub fn warnings(&self) -> Findings {
+        self.warnings_listing(false)
+    }
+
+    /// The same. With `lists_all`, they name every element that is still known.
+    pub fn warnings_listing(&self, lists_all: bool) -> Findings {
         let mut findings = self.log.clone();
+        findings.lists_all |= lists_all;
         warnings::find_unrecognized(&self.store, &mut findings);
         findings
     }

@@ -43,6 +43,9 @@ mod index_table;
 mod journal;
 mod link;
 mod list_edits;
+#[cfg(feature = "text")]
+#[cfg_attr(not(feature = "rules"), expect(dead_code))]
+pub(crate) mod origins;
 pub(crate) mod pattern;
 mod project;
 mod record;

@@ -6,7 +6,7 @@
 
 use super::{Code, Field, Link, RowId, RowRef, Store, Stored, TypeTag};
 use crate::base::Map;
-use crate::base::finding::{EXAMPLES, Findings};
+use crate::base::finding::Findings;
 use crate::base::metamodel::ValueType;
 use crate::base::sorting;
 use crate::{FindingKind, Id};
@@ -45,7 +45,7 @@ pub(super) fn find_unrecognized(store: &Store, findings: &mut Findings) {
             named: 0,
             unnamed: 0,
         });
-        if tally.named < EXAMPLES && row.id != Link::NIL {
+        if tally.named < findings.most_named() && row.id != Link::NIL {
             tally.named += 1;
             note_shape(findings, element, element.id(), 1);
         } else {

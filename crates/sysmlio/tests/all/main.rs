@@ -34,6 +34,7 @@ mod records;
 mod reports;
 mod reviews;
 #[cfg(unix)]
+mod rules;
 mod saving;
 mod schema;
 mod sketch;

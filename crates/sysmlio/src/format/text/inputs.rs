@@ -63,6 +63,10 @@ impl TextInputs {
         names.flat_map(|name| [name, name.split("!/").next().unwrap_or(name)])
     }
 
+    pub fn len(&self) -> usize {
+        self.texts.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.texts.is_empty()
     }

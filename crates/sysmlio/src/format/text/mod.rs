@@ -23,7 +23,6 @@ pub(crate) mod recognition;
 mod rows;
 #[cfg(feature = "edit")]
 pub(crate) mod snippet;
-mod sources;
 pub(crate) mod writer;
 
 pub(crate) use self::inputs::{TextDecoder, TextInputs};

@@ -2,18 +2,21 @@
 //!
 //! Invariant: every text is parsed before a syntax error ends the load, so that one run reports those of all.
 
+use std::sync::Arc;
+
 use super::inputs::Text;
-use super::parser::{self, Bounds, Fault, Outcome, Start};
+use super::parser::{self, Bounds, Outcome, Start};
 use super::recognition::dialect_by_name;
-use super::sources::Source;
 use super::{ids, rows};
-use crate::base::finding::Place;
+use crate::base::place::Place;
+use crate::base::source::Source;
 use crate::notation::Dialect;
 use crate::semantics::Context;
 use crate::semantics::inference::scoping::{self, Linked, UnresolvedName};
 use crate::semantics::notation::write_name;
 use crate::semantics::parsed::{Aim, End, Parsed, Position};
 use crate::store::builder::BuildOptions;
+use crate::store::origins::{Origins, Statement};
 use crate::store::{Dataset, Intake};
 use crate::{Class, Error, ErrorKind, FindingKind, Property};
 
@@ -29,6 +32,7 @@ struct Reader {
     errors: Vec<Error>,
     notes: u64,
     imports_without_visibility: Vec<(Position, usize)>,
+    statements: Vec<Statement>,
 }
 
 /// Adds the elements of the texts to the dataset of `context`, into which their names may also lead.
@@ -57,11 +61,11 @@ impl Reader {
             Ok(text) => text,
             Err(error) => {
                 let source = Source::new(name, String::from_utf8_lossy(error.as_bytes()).into());
-                self.errors.push(source.error(Fault {
-                    kind: ErrorKind::Syntax,
-                    message: "the text is not valid UTF-8; save the file in that encoding".into(),
-                    offset: error.utf8_error().valid_up_to(),
-                }));
+                self.errors.push(source.error(
+                    ErrorKind::Syntax,
+                    "the text is not valid UTF-8; save the file in that encoding".into(),
+                    error.utf8_error().valid_up_to(),
+                ));
                 return Ok(());
             }
         };
@@ -69,14 +73,15 @@ impl Reader {
         let source = Source::new(name, text);
         for fault in outcome.faults {
             match fault.kind {
-                ErrorKind::Limit => return Err(source.error(fault)),
-                _ if self.errors.len() < MAX_ERRORS => self.errors.push(source.error(fault)),
+                ErrorKind::Limit => return Err(fault.into_error(&source)),
+                _ if self.errors.len() < MAX_ERRORS => self.errors.push(fault.into_error(&source)),
                 _ => {}
             }
         }
         self.notes += outcome.notes;
         self.imports_without_visibility
             .extend(outcome.imports_without_visibility);
+        self.statements.extend(outcome.statements);
         self.parsed.roots.push(outcome.root);
         self.sources.push((outcome.root, source));
         Ok(())
@@ -109,11 +114,12 @@ impl Reader {
             return Err(self.errors.remove(0).followed_by(self.errors));
         }
         let mut linked = scoping::link(&context, &self.parsed)?;
+        let written_count = self.parsed.len();
         add_what_is_unsaid(&mut self.parsed, &mut linked);
         let dialects: Vec<_> = (self.sources.iter())
             .map(|(_, source)| source.name.as_deref().and_then(dialect_by_name))
             .collect();
-        let ids = ids::assign(&self.parsed, &dialects, &linked.unsaid.borrowed_names);
+        let mut ids = ids::assign(&self.parsed, &dialects, &linked.unsaid.borrowed_names);
 
         let mut intake = Intake::new(context.into_dataset(), options);
         intake.check_claim((intake.dataset.len() + self.parsed.len()) as u64)?;
@@ -123,6 +129,14 @@ impl Reader {
         dataset.elements_from_text += dataset.len() - length_before;
         dataset.notes_in_inputs += self.notes;
         self.log_findings(&linked, &ids, &mut dataset);
+        ids.truncate(written_count);
+        let sources = (self.sources.into_iter()).map(|(root, source)| (root.index(), source));
+        dataset.origins = Some(Arc::new(Origins {
+            sources: sources.collect(),
+            ids,
+            statements: self.statements,
+            earlier: dataset.origins.take(),
+        }));
         Ok(dataset)
     }
 

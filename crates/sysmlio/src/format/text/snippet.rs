@@ -10,8 +10,8 @@ use uuid::Uuid;
 use super::parser::{self, Bounds, Fault, Start};
 use super::reader::{add_what_is_unsaid, describe_unresolved};
 use super::rows;
-use super::sources::Source;
 use super::writer::{self, Scope};
+use crate::base::source::Source;
 use crate::notation::{Dialect, Snippet};
 use crate::semantics::inference::scoping::{self, Linked};
 use crate::semantics::parsed::{Parsed, Position};
@@ -91,7 +91,7 @@ fn parse(host: Node, snippet: Snippet, source: &Source) -> Result<(Parsed, Posit
     }
     let mut errors: Vec<_> = furthest
         .into_iter()
-        .map(|fault| source.error(fault))
+        .map(|fault| fault.into_error(&source))
         .collect();
     Err(errors.remove(0).followed_by(errors))
 }
@@ -112,9 +112,5 @@ fn refuse_unresolved(parsed: &Parsed, linked: &Linked, source: &Source) -> Resul
         }
         None => return Ok(()),
     };
-    Err(source.error(Fault {
-        kind: ErrorKind::UnknownName,
-        message,
-        offset,
-    }))
+    Err(source.error(ErrorKind::UnknownName, message, offset))
 }

@@ -13,16 +13,45 @@ pub(super) struct Destination {
     /// How many projects the dataset had before this load.
     #[cfg(feature = "archive")]
     earlier_projects: usize,
+    /// The [`Destination::content_count`] when the present input began.
+    earlier_content: u64,
 }
 
 impl Destination {
-    pub fn new(dataset: Dataset, options: &ReadOptions) -> Self {
+    pub fn new(mut dataset: Dataset, options: &ReadOptions) -> Self {
+        dataset.log.lists_all |= options.lists_all_repairs;
         Self {
+            earlier_content: 0u64.wrapping_sub(dataset.records().len() as u64),
             #[cfg(feature = "archive")]
             earlier_projects: dataset.projects.len(),
             intake: Intake::new(dataset, options.build),
             memory: FormatMemory::new(options.learning),
             longest_piece: PIECE,
+        }
+    }
+
+    /// A number that grows with each element, change or text that is read, but not with an API record.
+    fn content_count(&self) -> u64 {
+        let records = self.intake.dataset.records().len() as u64;
+        let count = self.intake.count().wrapping_sub(records);
+        #[cfg(feature = "text")]
+        let count = count.wrapping_add(self.memory.text.len() as u64);
+        #[cfg(feature = "syson")]
+        let count = count.wrapping_add(self.memory.syson.len() as u64);
+        count
+    }
+
+    /// Keeps the name of the input that has ended, for a check to mention.
+    pub fn end_input(&mut self) {
+        let content = self.content_count();
+        let is_empty = content == self.earlier_content && !self.memory.is_waiting();
+        self.earlier_content = content;
+        if let Some(name) = self.memory.input_name.take() {
+            let dataset = &mut self.intake.dataset;
+            if is_empty {
+                dataset.empty_inputs.push(name.clone());
+            }
+            dataset.input_names.push(name);
         }
     }
 

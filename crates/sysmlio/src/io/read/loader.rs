@@ -146,7 +146,7 @@ impl Loader {
         self.attempt(Input::end)?;
         self.input = None;
         self.forecast = None;
-        self.destination.memory.input_name = None;
+        self.destination.end_input();
         self.destination.intake.begin_change_set();
         #[cfg(feature = "client")]
         {

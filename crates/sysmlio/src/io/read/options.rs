@@ -13,6 +13,7 @@ pub struct ReadOptions {
     pub(super) learning: Learning,
     pub(super) seed: u64,
     pub(super) implied: bool,
+    pub(super) lists_all_repairs: bool,
     /// 0 leaves it to the input and the number of cores.
     #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub(super) threads: usize,
@@ -29,6 +30,7 @@ impl Default for ReadOptions {
             learning: Learning::default(),
             seed: random_seed(),
             implied: false,
+            lists_all_repairs: false,
             threads: 0,
         }
     }
@@ -57,6 +59,13 @@ impl ReadOptions {
     /// edited.
     pub fn implied(self, implied: bool) -> Self {
         Self { implied, ..self }
+    }
+
+    /// Keeps the id of every element that is repaired, and not of the first five, for `check --all`.
+    #[doc(hidden)]
+    pub fn list_all_repairs(mut self, lists_all: bool) -> Self {
+        self.lists_all_repairs = lists_all;
+        self
     }
 
     /// How many threads a load may use. 1 keeps all work on the calling thread. With more, a large

@@ -50,6 +50,22 @@ impl<'m> Query<'m> {
         }
     }
 
+    /// The number that an expression gives on the model alone, if it gives one. `*` is infinite.
+    #[cfg(feature = "rules")]
+    pub(super) fn model_level_number(&mut self, expression: Number) -> Found<Option<f64>> {
+        if !self.is_evaluable(expression)? {
+            return Ok(None);
+        }
+        let frame = Frame {
+            subject: expression,
+            depth: 0,
+        };
+        Ok(match self.evaluate(Some(expression), frame)? {
+            Value::Number(number) => Some(number),
+            _ => None,
+        })
+    }
+
     fn evaluate(&mut self, expression: Option<Number>, mut frame: Frame) -> Found<Value<'m>> {
         let Some(expression) = expression else {
             return Ok(Value::Null);
@@ -172,7 +188,7 @@ impl<'m> Query<'m> {
     }
 
     /// The metaclass that a type of the library's packages `KerML` and `SysML` reflects.
-    fn reflected_class(&mut self, metaclass: Number) -> Found<Option<Class>> {
+    pub(super) fn reflected_class(&mut self, metaclass: Number) -> Found<Option<Class>> {
         let Some(class) = self
             .own_name(metaclass, Property::Name)
             .and_then(Class::from_name)

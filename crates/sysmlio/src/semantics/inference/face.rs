@@ -147,7 +147,7 @@ impl<'m> Query<'m> {
 
     /// What stands for a featuring type where added elements are hidden. An added one is the snapshots
     /// of a type, or a product of types.
-    fn declared_featuring_types(&mut self, featuring_type: Number) -> Found<List> {
+    pub(super) fn declared_featuring_types(&mut self, featuring_type: Number) -> Found<List> {
         if !featuring_type.is_added() {
             return Ok(List::One(featuring_type));
         }

@@ -6,7 +6,7 @@ use crate::{Class, Property};
 
 /// Features that redefine the same one can stand for each other if their owners can. This many owners
 /// are compared, which is more than any real model nests such redefinitions.
-const MAX_NESTING: usize = 6;
+pub(super) const MAX_NESTING: usize = 6;
 
 impl Query<'_> {
     /// Its `featuringType`.
@@ -98,7 +98,12 @@ impl Query<'_> {
     }
 
     /// Whether `context` has all the features of `other`.
-    fn is_compatible(&mut self, context: Number, other: Number, nesting: usize) -> Found<bool> {
+    pub(super) fn is_compatible(
+        &mut self,
+        context: Number,
+        other: Number,
+        nesting: usize,
+    ) -> Found<bool> {
         if self.specializes(context, other)? {
             return Ok(true);
         }

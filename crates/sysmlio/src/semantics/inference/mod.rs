@@ -14,6 +14,7 @@
 //! | [`evaluation`] | The values of filter conditions and of semantic metadata |
 //! | `values`, `digests` | The value of a feature in its context, and the facts that reports list |
 //! | `scoping`, [`unlinked`] | What a name in text means, and reading elements whose names are not resolved yet |
+//! | `validation` | The metamodel's `validate…` rules |
 //! | [`properties`] | The rule for each derived property |
 //! | [`face`], [`resolution`], [`expansion`] | What the layers above call: values, name lookup, and rows for a full export |
 //!
@@ -47,6 +48,8 @@ mod structure;
 mod successions;
 #[cfg_attr(not(feature = "text"), expect(dead_code))]
 mod unlinked;
+#[cfg(feature = "rules")]
+pub(crate) mod validation;
 #[cfg(feature = "values")]
 pub(crate) mod values;
 

@@ -84,6 +84,8 @@ pub(in crate::semantics) struct Memory {
     pub(super) merged: Map<(Vec<Number>, Through), List>,
     #[cfg(feature = "values")]
     pub(super) values: Option<super::values::Knowledge>,
+    #[cfg(feature = "rules")]
+    pub(super) validation: super::validation::Indexes,
     work_done: usize,
     hasher: FixedState,
 }
@@ -103,6 +105,8 @@ impl Memory {
             merged: Map::with_hasher(hasher.clone()),
             #[cfg(feature = "values")]
             values: None,
+            #[cfg(feature = "rules")]
+            validation: Default::default(),
             work_done: 0,
             hasher,
         }

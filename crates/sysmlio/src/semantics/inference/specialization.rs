@@ -109,12 +109,23 @@ impl Query<'_> {
         path: &'static str,
     ) -> Found<bool> {
         let general = self.library(path)?;
+        self.conforms(element, general)
+    }
+
+    /// Whether it is `general` or specializes that. A missing supertype may leave that open.
+    pub(super) fn conforms(&mut self, element: Number, general: Number) -> Found<bool> {
         if self.specializes(element, general)? {
             return Ok(true);
         }
+        self.require_supertypes(element)?;
+        Ok(false)
+    }
+
+    /// Stops a rule if any of the element's supertypes is missing, direct or not.
+    pub(super) fn require_supertypes(&mut self, element: Number) -> Found<()> {
         match self.close(&Ancestry, element)?.first() {
             Some(missing) => Err(Stop::Missing(missing)),
-            None => Ok(false),
+            None => Ok(()),
         }
     }
 

@@ -6,6 +6,7 @@ use super::{Parse, Parser};
 use crate::notation::words::FEATURE_SPECIALIZATIONS;
 use crate::notation::{Body, Dialect, comments};
 use crate::semantics::parsed::{Aim, End, Position};
+use crate::store::origins::Statement;
 use crate::{Class, Property};
 
 /// Where a member is being declared.
@@ -49,8 +50,10 @@ impl Parser<'_> {
     /// Parses members up to a `}` or the end. After a fault, it goes on with the next.
     pub fn members(&mut self, owner: Position, body: Body) {
         let mut follows_entry = false;
+        let enclosing = self.outcome.statements.last().map_or(0, Statement::offset);
         while self.word() != "}" && self.kind() != Kind::End {
             let start = self.at;
+            self.note_statement(self.offset());
             let visibility = self.visibility();
             let place = Place {
                 owner,
@@ -69,6 +72,13 @@ impl Parser<'_> {
                 self.skip_member(start);
             }
         }
+        self.note_statement(enclosing);
+    }
+
+    /// Says that the next elements are declared by the statement at this offset.
+    fn note_statement(&mut self, offset: usize) {
+        let statement = Statement::new(self.parsed.len(), offset);
+        self.outcome.statements.push(statement);
     }
 
     pub fn visibility(&mut self) -> Option<&'static str> {

@@ -27,9 +27,11 @@ mod members;
 mod sysml;
 
 use super::lexer::{Kind, Lexer, Token};
+use crate::base::source::Source;
 use crate::notation::{Body, Dialect, Snippet};
 use crate::semantics::parsed::{Parsed, Position};
-use crate::{Class, ErrorKind, Property};
+use crate::store::origins::Statement;
+use crate::{Class, Error, ErrorKind, Property};
 
 /// After this many faults in one text, the rest is not looked at.
 const MAX_FAULTS: usize = 20;
@@ -42,6 +44,12 @@ pub(super) struct Fault {
     pub message: String,
     /// In bytes.
     pub offset: usize,
+}
+
+impl Fault {
+    pub fn into_error(self, source: &Source) -> Error {
+        source.error(self.kind, self.message, self.offset)
+    }
 }
 
 /// The fault has been noted, and the construct is given up.
@@ -80,6 +88,7 @@ pub(super) struct Outcome {
     pub notes: u64,
     /// The offsets of the imports that do not say how visible they are.
     pub imports_without_visibility: Vec<(Position, usize)>,
+    pub statements: Vec<Statement>,
 }
 
 struct Parser<'t> {
@@ -122,6 +131,7 @@ pub(super) fn parse(
             faults: Vec::new(),
             notes: lexer.notes,
             imports_without_visibility: Vec::new(),
+            statements: vec![Statement::new(root.index(), 0)],
         },
         scratch: String::new(),
     };

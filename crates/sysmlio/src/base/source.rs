@@ -2,13 +2,12 @@
 
 use std::sync::OnceLock;
 
-use super::parser::Fault;
-use crate::Error;
+use crate::{Error, ErrorKind};
 
-/// An error shows this many characters on each side of its place, at most.
+/// An excerpt shows this many characters on each side of its place, at most.
 const CONTEXT: usize = 80;
 
-pub(super) struct Source {
+pub(crate) struct Source {
     pub name: Option<String>,
     pub text: String,
     /// The offset at which each line begins.
@@ -45,22 +44,28 @@ impl Source {
         (line, before.chars().count() as u64 + 1)
     }
 
-    /// The error for a fault, with its line.
-    pub fn error(&self, fault: Fault) -> Error {
-        let (line, column) = self.line_and_column(fault.offset);
-        let (_, before) = self.line_up_to(fault.offset);
+    /// The line around an offset, cut short on both sides, and where the offset lies in that.
+    pub fn excerpt(&self, offset: usize) -> (String, usize) {
+        let (_, before) = self.line_up_to(offset);
         let shown_from = before
             .char_indices()
             .nth_back(CONTEXT)
             .map_or(0, |(start, _)| start);
         let before = &before[shown_from..];
-        let after = self.text[fault.offset..].chars();
+        let after = self.text[offset..].chars();
         let after = after.take_while(|character| !matches!(character, '\n' | '\r'));
         let excerpt = before.chars().chain(after.take(CONTEXT)).collect();
-        let error = Error::new(fault.kind, fault.message)
-            .at(fault.offset as u64)
+        (excerpt, before.len())
+    }
+
+    /// An error at this offset, with its line.
+    pub fn error(&self, kind: ErrorKind, message: String, offset: usize) -> Error {
+        let (line, column) = self.line_and_column(offset);
+        let (excerpt, position) = self.excerpt(offset);
+        let error = Error::new(kind, message)
+            .at(offset as u64)
             .in_text(line, column, excerpt)
-            .pointing_at(before.len());
+            .pointing_at(position);
         match &self.name {
             Some(name) => error.in_input(name),
             None => error,

@@ -1,47 +1,20 @@
-//! Checks a model against the metamodel and against itself.
+//! Checks what is stored: metaclasses, mandatory values, references and ownership.
 //!
 //! Invariant: a finding is something that the model shows. What a tool merely left out, such as one
 //! direction of ownership, is not an error.
 
+use super::Report;
 use crate::base::finding::Findings;
 use crate::base::metamodel::ValueType;
 use crate::semantics::{Context, Node, OwnedAs, library, ownership};
 use crate::store::{Cell, Field, Key, Stored, is_literal_value};
-use crate::{Class, Finding, FindingKind, Property, Severity};
+use crate::{Class, FindingKind, Property};
 
-/// The result of [`Model::check`](crate::Model::check).
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Report {
-    findings: Vec<Finding>,
-    library_references: u64,
-}
-
-impl Report {
-    /// The errors, and then the warnings.
-    pub fn findings(&self) -> &[Finding] {
-        &self.findings
-    }
-
-    /// How many occurrences have this severity.
-    pub fn count(&self, severity: Severity) -> u64 {
-        self.findings
-            .iter()
-            .filter(|finding| finding.kind().severity() == severity)
-            .map(Finding::count)
-            .sum()
-    }
-
-    /// How many references lead out of the model into the standard library. These are not findings.
-    pub fn library_references(&self) -> u64 {
-        self.library_references
-    }
-}
-
-/// Runs every check. The report also has the warnings of reading.
-pub(crate) fn run(context: &Context) -> Report {
+/// The report also has the warnings of reading. With `lists_all`, a finding names all its elements.
+pub(crate) fn run(context: &Context, lists_all: bool) -> Report {
     let mut checker = Checker {
         context,
-        findings: context.dataset().warnings(),
+        findings: context.dataset().warnings_listing(lists_all),
         library_references: 0,
     };
     // Which values are missing depends on the shape alone.
@@ -61,6 +34,7 @@ pub(crate) fn run(context: &Context) -> Report {
     Report {
         findings: checker.findings.into_sorted(),
         library_references: checker.library_references,
+        additions: None,
     }
 }
 
