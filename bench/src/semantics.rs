@@ -26,11 +26,15 @@ pub fn run(data: &Path, rounds: usize) -> Result<()> {
         "convert ten.json -o out.json --properties full",
         &show,
         "info stdlib.json",
+        "check --rules stdlib.json",
+        "check --rules lean.json",
+        "check --rules ten.json",
     ];
 
     let processes: Result<Vec<_>> = commands.into_iter().map(Process::sysmlio).collect();
     let costs = measure(&processes?, folder.path(), rounds)?;
     let [to_full, plain, ten, show, info] = [0, 1, 2, 3, 4].map(|index| &costs[index]);
+    let [library_rules, rules, ten_rules] = [5, 6, 7].map(|index| &costs[index]);
     print_heading();
     for (title, measured, most) in [
         ("lean to full ÷ full to full", to_full.time_over(plain), 3.0),
@@ -43,6 +47,16 @@ pub fn run(data: &Path, rounds: usize) -> Result<()> {
         (
             "memory for ten copies ÷ one",
             ten.memory_over(to_full),
+            12.0,
+        ),
+        (
+            "the rules on stdlib.json ÷ its `info`",
+            library_rules.time_over(info),
+            20.0,
+        ),
+        (
+            "the rules on ten copies ÷ one",
+            ten_rules.time_over(rules),
             12.0,
         ),
     ] {

@@ -164,7 +164,24 @@ public sealed class BrowserModel : IAsyncDisposable
 
     /// <summary>Finds what contradicts the metamodel or the model itself, beside the warnings of reading.</summary>
     public Task<Report> CheckAsync(CancellationToken cancellationToken = default) =>
-        AskAsync("check", [], ResultsJson.Default.Report, cancellationToken);
+        CheckAsync(new CheckOptions(), cancellationToken);
+
+    /// <inheritdoc cref="Model.Check"/>
+    public Task<Report> CheckAsync(CheckOptions options, CancellationToken cancellationToken = default)
+    {
+        ArgumentNullException.ThrowIfNull(options);
+        object?[] arguments = [options.Rules, options.All, options.Allow.ToArray()];
+        return AskAsync("check", arguments, ResultsJson.Default.Report, cancellationToken);
+    }
+
+    /// <inheritdoc cref="Model.CheckAsSarif"/>
+    public Task<JsonElement> CheckAsSarifAsync(
+        CheckOptions? options = null, CancellationToken cancellationToken = default)
+    {
+        options ??= new();
+        object?[] arguments = [options.Rules, options.Allow.ToArray()];
+        return AskAsync("checkAsSarif", arguments, ResultsJson.Default.JsonElement, cancellationToken);
+    }
 
     /// <summary>What reading repaired, and what the model keeps without understanding it.</summary>
     public async Task<IReadOnlyList<Finding>> WarningsAsync(CancellationToken cancellationToken = default) =>

@@ -135,7 +135,14 @@ public sealed partial class Model : IReadOnlyCollection<Element>, IDisposable
         Ask(sysmlio_model_projects).TakeJson(ResultsJson.Default.JsonElementArray);
 
     /// <summary>Finds what contradicts the metamodel or the model itself, beside the warnings of reading.</summary>
-    public Report Check() => Ask(sysmlio_model_check).TakeJson(ResultsJson.Default.Report);
+    /// <exception cref="UnknownNameException">An allowed code does not exist.</exception>
+    public Report Check(CheckOptions? options = null) =>
+        Calls.Check(Handle, options ?? new(), sarif: false).TakeJson(ResultsJson.Default.Report);
+
+    /// <summary>The same check as a SARIF log, which lists every place.</summary>
+    /// <exception cref="UnknownNameException">An allowed code does not exist.</exception>
+    public JsonElement CheckAsSarif(CheckOptions? options = null) =>
+        Calls.Check(Handle, options ?? new(), sarif: true).TakeJson(ResultsJson.Default.JsonElement);
 
     /// <summary>
     /// A row for each element of a metaclass and its subclasses, with what <see cref="Element.Get"/> gives.

@@ -34,93 +34,6 @@ public readonly record struct LoadProgress
     public int Elements { get; init; }
 }
 
-/// <summary>How serious a finding is.</summary>
-[JsonConverter(typeof(JsonStringEnumConverter<Severity>))]
-public enum Severity
-{
-    /// <summary>Something was repaired, or is kept without being understood.</summary>
-    Warning,
-
-    /// <summary>The model contradicts the metamodel or itself.</summary>
-    Error,
-}
-
-/// <summary>All occurrences of one kind of trouble, for one metaclass and property.</summary>
-public sealed class Finding
-{
-    private readonly IReadOnlyList<Place>? places;
-
-    /// <summary>A stable name, such as <c>unresolved-reference</c>.</summary>
-    public required string Code { get; init; }
-
-    /// <summary>How serious it is.</summary>
-    public Severity Severity { get; init; }
-
-    /// <summary>What it means, for people.</summary>
-    public required string Message { get; init; }
-
-    /// <summary>The metaclass concerned.</summary>
-    [JsonPropertyName("class")]
-    public string? ClassName { get; init; }
-
-    /// <summary>The key or property concerned.</summary>
-    public string? Property { get; init; }
-
-    /// <summary>How often it occurred.</summary>
-    public long Count { get; init; }
-
-    /// <summary>The ids of the first few elements.</summary>
-    public required IReadOnlyList<string> Elements { get; init; }
-
-    /// <summary>Where the first few stand, for a finding in text.</summary>
-    // The generated reader sets a missing key to null.
-    public IReadOnlyList<Place> Places { get => places ?? []; init => places = value; }
-
-    /// <inheritdoc/>
-    public override string ToString() => $"{Code}: {Message} ({Count})";
-}
-
-/// <summary>A place in SysML or KerML text.</summary>
-public sealed class Place
-{
-    /// <summary>The name of the file, or the URL.</summary>
-    public string? Input { get; init; }
-
-    /// <summary>The line from 1.</summary>
-    public long Line { get; init; }
-
-    /// <summary>The column from 1, in characters.</summary>
-    public long Column { get; init; }
-
-    /// <summary>What stands there.</summary>
-    public required string Text { get; init; }
-
-    /// <summary>What may have been meant.</summary>
-    public string? Suggestion { get; init; }
-
-    /// <inheritdoc/>
-    public override string ToString() => $"{Input}:{Line}:{Column}: {Text}";
-}
-
-/// <summary>The result of <see cref="Model.Check"/>.</summary>
-public sealed class Report
-{
-    /// <summary>How many errors there are.</summary>
-    public long Errors { get; init; }
-
-    /// <summary>How many warnings there are.</summary>
-    public long Warnings { get; init; }
-
-    /// <summary>How many references lead into the standard library.</summary>
-    public long LibraryReferences { get; init; }
-
-    /// <summary>The errors and warnings.</summary>
-    public required IReadOnlyList<Finding> Findings { get; init; }
-
-    /// <inheritdoc/>
-    public override string ToString() => $"errors: {Errors}, warnings: {Warnings}";
-}
-
 /// <summary>An element that was added, removed or changed.</summary>
 public class DiffEntry
 {
@@ -204,4 +117,5 @@ public sealed class Table
 [JsonSerializable(typeof(JsonElement[]))]
 [JsonSerializable(typeof(Listing))]
 [JsonSerializable(typeof(Report))]
+[JsonSerializable(typeof(JsonElement))]
 internal sealed partial class ResultsJson : JsonSerializerContext;

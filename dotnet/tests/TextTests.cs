@@ -39,6 +39,19 @@ internal static class TextTests
         Check.True(place is { Input: "b.sysml", Line: 1, Column: 26, Text: "Rotr", Suggestion: "Rotor" });
     }
 
+    public static void ACheckRunsTheRulesOnRequest()
+    {
+        using var model = Model.Load(Named("part def A {\n  part x;\n  part x;\n  part y : Gone;\n}", "a.sysml"));
+        var options = new CheckOptions { Rules = true, Allow = ["unresolved-name"] };
+        var report = model.Check(options);
+        var finding = report.Findings.Single();
+        Check.Equal("validateNamespaceDistinguishibility", finding.Code);
+        Check.True(finding.Occurrences[1] is { Name: "A::x", Place: { Input: "a.sysml", Line: 3, Text: "part x;" } });
+        Check.True(report.NotChecked > 0 && report.Unchecked[0].Severity == Severity.Note);
+        Check.Equal(2, model.CheckAsSarif(options).GetProperty("runs")[0].GetProperty("results").GetArrayLength());
+        Check.Throws<UnknownNameException>(() => model.Check(new() { Allow = ["unresolved-nam"] }));
+    }
+
     private static ModelSource Named(string text, string? name) =>
         ModelSource.FromBytes(Encoding.UTF8.GetBytes(text), name);
 }

@@ -1,8 +1,8 @@
 //! The assertions that the fuzz targets share. They must hold for any input.
 
 use sysmlio::{
-    Decoder, Diff, Error, ErrorKind, Format, Loader, Matching, Model, PropertySet, ReadOptions,
-    ReportKind, ReportOptions, WriteOptions,
+    CheckOptions, Decoder, Diff, Error, ErrorKind, Format, Loader, Matching, Model, PropertySet,
+    ReadOptions, ReportKind, ReportOptions, WriteOptions,
 };
 
 const MAX_LABELS: usize = 1500;
@@ -122,7 +122,7 @@ pub fn use_every_way(model: &Model) {
     assert!(diff.is_empty(), "{}", diff.to_json());
 }
 
-/// Evaluates features, makes each report, and words a diff. Any answer will do, if it comes.
+/// Evaluates features, makes each report, runs the rules, and words a diff. Any answer will do, if it comes.
 fn answer_questions(model: &Model) {
     for element in model.elements().take(MAX_LABELS) {
         element.eval().to_json();
@@ -136,6 +136,8 @@ fn answer_questions(model: &Model) {
     ] {
         _ = model.report(&options).map(|listing| listing.to_string());
     }
+    let report = model.check_with(&CheckOptions::default().rules(true));
+    report.expect("no code is allowed").to_sarif();
     Diff::new(&Model::default(), model, Matching::Id).to_string();
 }
 

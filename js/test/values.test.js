@@ -1,4 +1,4 @@
-// Tests values, reports and edits.
+// Tests values, reports, rules and edits.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -85,4 +85,17 @@ test("an edit during a write is an error of that write", async () => {
   await assert.rejects(async () => {
     while (!(await reader.read()).done);
   }, /changed|edited/);
+});
+
+test("a check runs the rules on request", async () => {
+  const model = await load(new TextEncoder().encode(`part def A {\n${"  part x;\n".repeat(7)}  part y : Gone;\n}`));
+  assert.equal(model.check().notChecked, undefined);
+  const report = model.check({ rules: true, all: true, allow: "unresolved-name" });
+  const [{ code, count, occurrences }] = report.findings;
+  assert.deepEqual([code, count, report.errors], ["validateNamespaceDistinguishibility", 7, 7]);
+  const { name, place } = occurrences[6];
+  assert.deepEqual([name, place.line, place.text], ["A::x", 8, "part x;"]);
+  assert.match(report.unchecked[0].message, /^not checked: it needs `Gone`/);
+  assert.equal(model.check({ rules: true, format: "sarif" }).runs[0].results.length, 8);
+  assert.throws(() => model.check({ allow: ["unresolved-nam"] }), { kind: "unknown-name" });
 });

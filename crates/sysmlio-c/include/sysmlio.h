@@ -163,6 +163,17 @@ bool sysmlio_last_error(struct SysmlioError *out);
 // Frees what this thread's last value or id points to, without waiting for its next one.
 void sysmlio_release_value(void);
 
+// The JSON of `sysmlio check --json`.
+bool sysmlio_model_check(SysmlioHandle model, struct SysmlioValue *out);
+
+// The same with the flags `--rules`, `--all` and `--allow`. With `sarif`, it is the JSON of `--format sarif`.
+bool sysmlio_model_check_with(SysmlioHandle model,
+                              bool rules,
+                              bool all,
+                              struct SysmlioTexts allow,
+                              bool sarif,
+                              struct SysmlioValue *out);
+
 // Makes the edit that a JSON object describes, all or nothing, and gives the elements that it adds. The other
 // elements keep their indexes. A call or an encoder that has begun still sees the model as it was.
 bool sysmlio_model_edit(SysmlioHandle model,
@@ -314,9 +325,6 @@ bool sysmlio_model_records(SysmlioHandle model, struct SysmlioValue *out);
 
 // The `.project.json` of each archive or folder that had one, as a JSON array.
 bool sysmlio_model_projects(SysmlioHandle model, struct SysmlioValue *out);
-
-// The JSON of `sysmlio check --json`.
-bool sysmlio_model_check(SysmlioHandle model, struct SysmlioValue *out);
 
 // A list of lists. The first has the names of the columns, and each further one is a row. It
 // gives at most `count` rows, from the position `start`.

@@ -13,6 +13,7 @@
 #![allow(unsafe_code)]
 
 mod call;
+mod checking;
 mod editing;
 mod element;
 mod evaluation;

@@ -196,14 +196,6 @@ pub extern "C" fn sysmlio_model_projects(
     })
 }
 
-/// The JSON of `sysmlio check --json`.
-#[unsafe(no_mangle)]
-pub extern "C" fn sysmlio_model_check(model: Handle, out: Option<&mut MaybeUninit<Value>>) -> bool {
-    ask(model, out, |model, results| {
-        Ok(results.textual(Kind::Json, model.check().to_json()))
-    })
-}
-
 /// A list of lists. The first has the names of the columns, and each further one is a row. It
 /// gives at most `count` rows, from the position `start`.
 #[unsafe(no_mangle)]

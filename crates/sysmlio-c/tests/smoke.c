@@ -82,6 +82,8 @@ static void reads_elements(SysmlioHandle model) {
     CHECK(sysmlio_model_table(model, part_usage, (SysmlioTexts){&column, 1}, 1, 1, &value));
     CHECK(value.count == 2 && is(value.items[1].items[0].text, "propeller"));
     CHECK(sysmlio_model_check(model, &value) && strstr(value.text.data, "\"errors\":0"));
+    CHECK(sysmlio_model_check_with(model, true, false, (SysmlioTexts){NULL, 0}, false, &value));
+    CHECK(strstr(value.text.data, "\"notChecked\":0"));
 }
 
 static void writes_an_equal_model(SysmlioHandle model) {

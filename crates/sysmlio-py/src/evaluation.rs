@@ -61,7 +61,7 @@ pub enum Names {
 }
 
 impl Names {
-    fn all(names: Option<Self>) -> Vec<String> {
+    pub fn all(names: Option<Self>) -> Vec<String> {
         match names {
             Some(Self::One(name)) => vec![name],
             Some(Self::Several(names)) => names,

@@ -49,7 +49,7 @@ mod _native {
     #[pymodule_export]
     use crate::pull::pull;
     #[pymodule_export]
-    use crate::report::{Finding, Place, Report};
+    use crate::report::{Finding, Occurrence, Place, Report};
     #[pymodule_export]
     use crate::stream::BatchReader;
     #[pymodule_export]

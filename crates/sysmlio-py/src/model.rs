@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyDict};
-use sysmlio::{Class, Format, Id, WriteOptions};
+use sysmlio::{CheckOptions, Class, Format, Id, WriteOptions};
 
 use crate::edit::{self, ElementOrId};
 use crate::element::{Element, is_own};
@@ -223,9 +223,23 @@ impl Model {
             .collect()
     }
 
-    /// Finds what contradicts the metamodel or the model itself, beside the warnings of reading.
-    fn check(&self, py: Python<'_>) -> Report {
-        Report(py.detach(|| self.state().check()))
+    /// Finds what contradicts the metamodel or the model itself, beside the warnings of reading. The keywords are the
+    /// flags of `sysmlio check`: `rules` also runs the metamodel's validation rules.
+    #[pyo3(signature = (*, rules=false, all=false, allow=None))]
+    fn check(
+        &self,
+        py: Python<'_>,
+        rules: bool,
+        all: bool,
+        allow: Option<Names>,
+    ) -> PyResult<Report> {
+        let options = CheckOptions::default().rules(rules).all(all);
+        let options = Names::all(allow)
+            .into_iter()
+            .fold(options, CheckOptions::allow);
+        py.detach(|| self.state().check_with(&options))
+            .map(Report)
+            .or_raise()
     }
 
     /// A dict of columns for `pandas.DataFrame` or `polars.DataFrame`, with a row for each element

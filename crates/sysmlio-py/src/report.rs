@@ -1,4 +1,4 @@
-//! `Finding`, `Place` and `Report`: read-only wrappers for the library's results of reading, writing and
+//! `Finding`, `Occurrence`, `Place` and `Report`: read-only wrappers for the library's results of reading, writing and
 //! checking.
 
 use std::ffi::CString;
@@ -41,13 +41,13 @@ pub struct Finding(pub sysmlio::Finding);
 
 #[pymethods]
 impl Finding {
-    /// A stable name, such as `unresolved-reference`.
+    /// A stable name, such as `unresolved-reference` or that of a validation rule.
     #[getter]
     fn code(&self) -> &str {
-        self.0.kind().code()
+        self.0.code()
     }
 
-    /// `error` or `warning`.
+    /// `error` or `warning`, or `note` for a rule that was not checked.
     #[getter]
     fn severity(&self) -> &str {
         self.0.kind().severity().name()
@@ -56,7 +56,7 @@ impl Finding {
     /// What it means, in words.
     #[getter]
     fn message(&self) -> &str {
-        self.0.kind().message()
+        self.0.message()
     }
 
     /// The metaclass concerned.
@@ -89,12 +89,63 @@ impl Finding {
         self.0.places().iter().cloned().map(Place).collect()
     }
 
+    /// The first few elements with their names and places, for a finding of `Model.check`.
+    #[getter]
+    fn occurrences(&self) -> Vec<Occurrence> {
+        self.0
+            .occurrences()
+            .iter()
+            .cloned()
+            .map(Occurrence)
+            .collect()
+    }
+
     fn __str__(&self) -> String {
         self.0.to_string()
     }
 
     fn __repr__(&self) -> String {
         format!("<Finding {}: {}>", self.code(), self.0)
+    }
+}
+
+/// One element that a finding is about.
+#[pyclass(frozen, eq, module = "sysmlio")]
+#[derive(PartialEq)]
+pub struct Occurrence(sysmlio::Occurrence);
+
+#[pymethods]
+impl Occurrence {
+    /// The element's id.
+    #[getter]
+    fn element(&self) -> Option<&str> {
+        self.0.element()
+    }
+
+    /// Its qualified name, or that of the nearest element around it that has a name.
+    #[getter]
+    fn name(&self) -> Option<&str> {
+        self.0.name()
+    }
+
+    /// What is wrong there and how to mend it, or why a rule was not checked.
+    #[getter]
+    fn message(&self) -> &str {
+        self.0.message()
+    }
+
+    /// The statement that declares the element, if that was read from text.
+    #[getter]
+    fn place(&self) -> Option<Place> {
+        self.0.place().cloned().map(Place)
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Occurrence {}>", self.0)
     }
 }
 
@@ -170,22 +221,41 @@ impl Report {
         self.0.findings().iter().cloned().map(Finding).collect()
     }
 
+    /// How often a rule could not be decided, mostly for lack of an element.
+    #[getter]
+    fn not_checked(&self) -> u64 {
+        self.0.count(Severity::Note)
+    }
+
+    /// Those rules, each with its elements and the reasons.
+    #[getter]
+    fn unchecked(&self) -> Vec<Finding> {
+        self.0.not_checked().iter().cloned().map(Finding).collect()
+    }
+
+    /// What is no finding, but worth knowing: that a file is of an older metamodel, or holds no element.
+    #[getter]
+    fn notes(&self) -> &[String] {
+        self.0.notes()
+    }
+
+    /// The text of `sysmlio check --format sarif`. It has the occurrences that are listed, so check with `all=True`.
+    fn to_sarif(&self) -> String {
+        self.0.to_sarif()
+    }
+
     /// The form that `sysmlio check --json` prints.
     fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         from_json(py, &self.0.to_json())
     }
 
     fn __str__(&self) -> String {
-        let lines = self.0.findings().iter().map(|finding| {
-            let kind = finding.kind();
-            safe(format!(
-                "{}[{}] {finding}",
-                kind.severity().name(),
-                kind.code()
-            )) + "\n"
-        });
-        lines.collect::<String>()
-            + &format!("errors: {}, warnings: {}", self.errors(), self.warnings())
+        format!(
+            "{}errors: {}, warnings: {}",
+            self.0,
+            self.errors(),
+            self.warnings()
+        )
     }
 
     fn _repr_html_(&self) -> String {

@@ -22,6 +22,22 @@ def test_a_check_reports_its_findings(model_of):
     assert report.to_dict()["findings"][0]["code"] == "wrong-kind"
 
 
+def test_a_check_runs_the_rules_on_request():
+    model = sysmlio.load(b"part def A {\n" + b"  part x;\n" * 7 + b"  part y : Gone;\n}")
+    assert [finding.code for finding in model.check().findings] == ["unresolved-name"]
+    report = model.check(rules=True, all=True, allow="unresolved-name")
+    (finding,) = report.findings
+    assert (finding.code, finding.count, report.errors) == ("validateNamespaceDistinguishibility", 7, 7)
+    last = finding.occurrences[6]
+    assert (last.name, last.place.line, last.place.text) == ("A::x", 8, "part x;")
+    assert model[last.element].declared_name == "x" and "rename" in last.message
+    assert report.not_checked == sum(finding.count for finding in report.unchecked) > 0
+    assert len(json.loads(report.to_sarif())["runs"][0]["results"]) == 7
+    assert sysmlio.Model().check().notes == ["the input holds no element"]
+    with pytest.raises(sysmlio.UnknownNameError, match="did you mean"):
+        model.check(allow=["unresolved-nam"])
+
+
 def test_a_diff_holds_elements_and_makes_a_commit(drone, drone_path):
     new = copy.copy(drone)
     assert not sysmlio.diff(drone, new)

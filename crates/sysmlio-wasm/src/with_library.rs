@@ -1,10 +1,10 @@
-//! Values, reports and edits. Their code comes with `sysmlio/library`.
+//! Values, reports, rules and edits. Their code comes with `sysmlio/library`.
 //!
 //! They share one export, because each export adds to what every page downloads.
 //!
 //! Invariant: JavaScript calls these only once the library is installed.
 
-use sysmlio::{Diff, JsonText, ReportOptions};
+use sysmlio::{CheckOptions, Diff, JsonText, ReportOptions};
 use wasm_bindgen::prelude::*;
 
 use crate::Failure;
@@ -49,6 +49,17 @@ fn answer(model: &mut Model, index: usize, words: Vec<String>) -> Result<String,
                 };
             }
             model.0.report(&options)?.to_json()
+        }
+        ["check", format, rules, all, ref allowed @ ..] => {
+            let options = CheckOptions::default()
+                .rules(rules == "true")
+                .all(all == "true" || format == "sarif");
+            let options = allowed.iter().copied().fold(options, CheckOptions::allow);
+            let report = model.0.check_with(&options)?;
+            match format {
+                "sarif" => report.to_sarif(),
+                _ => report.to_json(),
+            }
         }
         _ => unreachable!("the package asks nothing else"),
     })

@@ -62,6 +62,13 @@ internal static class Calls
             return value;
         }));
 
+    public static NativeValue Check(NativeHandle model, CheckOptions options, bool sarif) =>
+        WithTexts(options.Allow, allow =>
+        {
+            Library.sysmlio_model_check_with(model, options.Rules, options.All, allow, sarif, out var value).OrThrow();
+            return value;
+        });
+
     public static Exception LastError()
     {
         if (Library.sysmlio_last_error(out var error) == Status.Failed)

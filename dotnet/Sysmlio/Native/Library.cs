@@ -140,7 +140,13 @@ internal static partial class Library
     public static partial Status sysmlio_model_projects(NativeHandle model, out NativeValue value);
 
     [LibraryImport(Name)]
-    public static partial Status sysmlio_model_check(NativeHandle model, out NativeValue value);
+    public static partial Status sysmlio_model_check_with(
+        NativeHandle model,
+        [MarshalAs(UnmanagedType.U1)] bool rules,
+        [MarshalAs(UnmanagedType.U1)] bool all,
+        Slice allow,
+        [MarshalAs(UnmanagedType.U1)] bool sarif,
+        out NativeValue value);
 
     [LibraryImport(Name)]
     public static partial Status sysmlio_model_table(

@@ -67,7 +67,8 @@ export function questionsAbout(model: Model): Questions {
     report: (kind: ReportKind, root: string | null, attribute: string[], sum: string[], unsatisfied: boolean) =>
       model.report(kind, { ...(root === null ? {} : { root }), attribute, sum, unsatisfied }),
     counts: () => [...model.counts()],
-    check: () => model.check(),
+    check: (rules: boolean, all: boolean, allow: string[]) => model.check({ rules, all, allow }),
+    checkAsSarif: (rules: boolean, allow: string[]) => model.check({ rules, allow, format: "sarif" }),
     warnings: () => model.warnings(),
     records: () => model.records(),
     projects: () => model.projects(),

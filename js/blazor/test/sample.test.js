@@ -138,6 +138,7 @@ test("C# gets typed answers and typed errors, and nothing stays behind", async (
     "wrong property: UnknownNameException UnknownName",
     "table: motor|True|SurveyDrone::Components::Rotor",
     "check: (0, 0, 0)",
+    "rules: 0 2.1.0",
     "wrong name: UnknownNameException UnknownName",
     "cancelled: OperationCanceledException",
     "foreign: ArgumentException",

@@ -4,7 +4,7 @@ export { notAvailable, type Incoming, type Reference, type UnresolvedReference, 
 export { SysmlError, type ErrorKind } from "./error.js";
 export type * from "./generated.js";
 export { load, type LoadOptions, type Progress } from "./load.js";
-export type { Model, NewValue, Properties, ReportKind, ReportOptions } from "./model.js";
+export type { CheckOptions, Model, NewValue, Properties, ReportKind, ReportOptions } from "./model.js";
 export type * from "./results.js";
 export type { Source } from "./source.js";
 export type { WriteOptions } from "./write.js";

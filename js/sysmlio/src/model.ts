@@ -5,7 +5,7 @@
 import { requireLibraryNow, type Connection, type Encoded } from "./connection.js";
 import { diff } from "./diff.js";
 import { ElementBase, UnresolvedReference, type Reference, type Value } from "./element.js";
-import { requireCount, requireString } from "./engine.js";
+import { hasLibrary, requireCount, requireString } from "./engine.js";
 import type { Classes, Element } from "./generated.js";
 import type { Diff, ElementJson, Evaluation, Finding, Json, Listing, Report } from "./results.js";
 import { toBlob, toStream, type WriteOptions } from "./write.js";
@@ -18,6 +18,16 @@ declare global {
 }
 
 export type ReportKind = "parts" | "requirements" | "connections" | "transitions";
+
+/** The flags of `sysmlio check`. */
+export interface CheckOptions {
+  /** Also runs the metamodel's validation rules. */
+  rules?: boolean;
+  /** Makes a finding list every element, and not the first five. */
+  all?: boolean;
+  /** The codes of the findings to turn off. */
+  allow?: string | readonly string[];
+}
 
 /** The flags of `sysmlio report`. */
 export interface ReportOptions {
@@ -100,9 +110,17 @@ export class Model implements Iterable<Element> {
     return this.#connection.askJson((model) => model.projects());
   }
 
-  /** Finds what contradicts the metamodel or the model itself, beside the warnings of reading. */
-  check(): Report {
-    return this.#connection.askJson((model) => model.check());
+  /**
+   * Finds what contradicts the metamodel or the model itself, beside the warnings of reading. With `format: "sarif"` the
+   * result is a SARIF log. Options, and the report's notes, need `sysmlio/library`.
+   */
+  check(options?: CheckOptions & { format?: "json" }): Report;
+  check(options: CheckOptions & { format: "sarif" }): Record<string, Json>;
+  check(options?: CheckOptions & { format?: string }): unknown {
+    if (options === undefined && !hasLibrary()) return this.#connection.askJson((model) => model.check());
+    const { format = "json", rules = false, all = false, allow = [] } = options ?? {};
+    const words = ["check", format, String(rules), String(all), ...[allow].flat()];
+    return this.#connection.askWithLibrary(words.map((word) => requireString(word, "a name")));
   }
 
   /** The elements whose owner is not in the model, and one of each ownership cycle. */

@@ -11,7 +11,7 @@ export interface ElementJson {
 
 /** All occurrences of one kind of trouble, for one metaclass and property. */
 export interface Finding {
-  /** A stable name, such as `unresolved-reference`. */
+  /** A stable name, such as `unresolved-reference` or that of a validation rule. */
   code: string;
   severity: "error" | "warning";
   message: string;
@@ -22,6 +22,20 @@ export interface Finding {
   elements: string[];
   /** Where the first few stand, for a finding in text. */
   places?: Place[];
+  /** For a validation rule, the first few elements with their names, messages and places. */
+  occurrences?: Occurrence[];
+}
+
+/** One element that a validation rule is about. */
+export interface Occurrence {
+  /** Its id. */
+  element: string | null;
+  /** Its qualified name, or that of the nearest element around it that has a name. */
+  name: string | null;
+  /** What is wrong there and how to mend it, or why the rule was not checked. */
+  message: string;
+  /** The statement that declares it, if it was read from text. The place's `text` is the whole line. */
+  place: Place | null;
 }
 
 /** A place in SysML or KerML text. */
@@ -45,6 +59,12 @@ export interface Report {
   /** How many references lead into the standard library. Without `sysmlio/library` they count as warnings. */
   libraryReferences: number;
   findings: Finding[];
+  /** After the rules: how often one could not be decided, mostly for lack of an element. */
+  notChecked?: number;
+  /** Those rules, each with its elements and the reasons. */
+  unchecked?: (Omit<Finding, "severity"> & { severity: "note" })[];
+  /** That a file is of an older metamodel, or holds no element. */
+  notes?: string[];
 }
 
 /** An element that was added, removed or changed. */

@@ -8,9 +8,6 @@ use super::Outcome;
 use crate::input::Inputs;
 use crate::terminal::{Out, counted, json_line, line, print};
 
-/// The lines of a small terminal, without those of the summary and the prompt.
-const SCREEN_LINES: usize = 22;
-
 /// Find what contradicts the metamodel, was repaired, or leads out of the model
 #[derive(clap::Args)]
 #[command(
@@ -77,10 +74,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     ))
 }
 
-/// Prints the places of the findings if they are wanted or fit a screen, and otherwise a line for each code.
 fn print_findings(out: &mut Out, report: &Report, wants_places: bool) -> Result<()> {
     let mut text = format!("{report:#}");
-    if !wants_places && text.lines().count() > SCREEN_LINES {
+    if !wants_places && text != report.to_string() {
         text =
             format!("{report}`--details` lists the first places of each, and `--all` every place");
     }

@@ -71,17 +71,12 @@ fn result(
     occurrence: Option<&Occurrence>,
     only_input: Option<&str>,
 ) -> JsonText {
-    let subject: Vec<_> = finding
-        .class()
-        .into_iter()
-        .chain(finding.property())
-        .collect();
     let text = match occurrence {
         Some(occurrence) if finding.rule().is_some() => occurrence.message().to_owned(),
         Some(occurrence) if finding.property().is_some() => {
             format!(
                 "{}: {}: {}",
-                subject.join("."),
+                finding.subject(),
                 finding.message(),
                 occurrence.message()
             )

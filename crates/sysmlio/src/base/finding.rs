@@ -232,6 +232,12 @@ impl Finding {
         &self.places
     }
 
+    /// Its metaclass and its key, as far as it has them, such as `Comment.body`.
+    pub(crate) fn subject(&self) -> String {
+        let names: Vec<_> = self.class().into_iter().chain(self.property()).collect();
+        names.join(".")
+    }
+
     /// What tells it from other findings.
     fn description(&self) -> (FindingKind, Option<&str>, Option<&str>) {
         (self.kind, self.class(), self.property())
@@ -241,9 +247,9 @@ impl Finding {
 /// One line, without raw control characters.
 impl fmt::Display for Finding {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let place: Vec<_> = self.class().into_iter().chain(self.property()).collect();
-        if !place.is_empty() {
-            write!(formatter, "{}: ", printable(&place.join(".")))?;
+        let subject = self.subject();
+        if !subject.is_empty() {
+            write!(formatter, "{}: ", printable(&subject))?;
         }
         write!(formatter, "{} ({}×)", printable(self.message()), self.count)
     }

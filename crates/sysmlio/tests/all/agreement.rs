@@ -37,6 +37,8 @@ fn full_exports_fit_the_schema_and_differ_from_the_pilot_only_where_known() {
         let ours = load(full(&lean));
         assert_eq!(schema.violations(&ours), [""; 0], "{name}");
         let theirs = load(read_xz(&data.join(format!("examples/{name}.full.json.xz"))));
+        // This is here, and not beside the other forms, because unpacking the full ones takes long.
+        crate::rule_oracle::assert_no_error(&theirs, name);
         for element in lean.elements() {
             for (property, entry) in differences(element, &theirs, &ours) {
                 found.insert((name.to_owned(), property, entry));
@@ -63,7 +65,7 @@ fn each_cause_is_both_explained_and_used() {
 }
 
 /// The columns of each line below the heading.
-fn columns(table: &str) -> impl Iterator<Item = Vec<&str>> {
+pub fn columns(table: &str) -> impl Iterator<Item = Vec<&str>> {
     table.lines().skip(1).map(|line| line.split('\t').collect())
 }
 

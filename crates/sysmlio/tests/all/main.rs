@@ -34,6 +34,8 @@ mod records;
 mod reports;
 mod reviews;
 #[cfg(unix)]
+mod rule_findings;
+mod rule_oracle;
 mod rules;
 mod saving;
 mod schema;

@@ -29,8 +29,8 @@ use crate::{Finding, Severity};
 
 /// The result of [`Model::check`](crate::Model::check) or [`Model::check_with`](crate::Model::check_with).
 ///
-/// It displays as one line for each code, errors first. The alternate form, `{:#}`, also lists the
-/// occurrences.
+/// It displays as one line for each code, errors first, with the occurrences below it if all fit a screen. The
+/// alternate form, `{:#}`, always has them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
     findings: Vec<Finding>,

@@ -33,7 +33,7 @@ use crate::reach::{CONSTANTS, Reach};
 /// A function that LLVM inlines into an ungated caller stays in the primary, so a large one needs
 /// `#[inline(never)]`. Drop glue and other generic code is named after `core` or `alloc`, so it moves
 /// only if no ungated function calls it.
-const GATES: [&str; 34] = [
+const GATES: [&str; 39] = [
     // There is no value of these types without the outline.
     "sysmlio::semantics::inference::query::Query>",
     "sysmlio::semantics::inference::query::Search as",
@@ -45,6 +45,11 @@ const GATES: [&str; 34] = [
     "core::ptr::drop_in_place::<sysmlio::semantics::inference::expansion::",
     "core::ptr::drop_in_place::<sysmlio::format::xmi::",
     "core::ptr::drop_in_place::<sysmlio::store::project::",
+    "core::ptr::drop_in_place::<sysmlio::store::origins::",
+    "core::ptr::drop_in_place::<sysmlio::base::finding::Details>",
+    "core::ptr::drop_in_place::<sysmlio::operations::check::Additions>",
+    "sysmlio::api::results::append_places",
+    "sysmlio::api::results::append_additions",
     // The callers of these have checked that there is an outline.
     "sysmlio::format::text::reader::read",
     "sysmlio::format::text::writer::write",

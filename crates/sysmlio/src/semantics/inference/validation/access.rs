@@ -15,10 +15,21 @@ impl Query<'_> {
             let types = self.featuring_types(feature)?;
             return self.gather(&types, &Self::without_snapshots);
         };
-        let featurings = self.declared(feature, Class::TypeFeaturing)?;
-        let mut declared = self.targets(&featurings)?.to_vec();
+        let mut declared = self.declared_domains(feature)?.to_vec();
         declared.retain(|&other| other != owner);
         Ok(List::One(owner).followed_by(&declared))
+    }
+
+    /// The types that feature it by a relationship that somebody declared, whoever owns that.
+    pub(super) fn declared_domains(&mut self, feature: Number) -> Found<List> {
+        let unowned = self.select(
+            self.unowned_relationships(feature).into(),
+            Class::TypeFeaturing,
+        )?;
+        let featurings = self
+            .declared(feature, Class::TypeFeaturing)?
+            .followed_by(&unowned);
+        self.targets(&featurings)
     }
 
     /// The type itself, or if it is implied the types that it was made from.

@@ -196,7 +196,7 @@ impl Query<'_> {
             [only] => [only, only] == wanted,
             _ => numbers == wanted,
         };
-        require(is_as_wanted, template, &[feature])
+        require(is_as_wanted, template, &[])
     }
 
     /// Its own multiplicity if that has bounds, or else the named one from which that takes them.

@@ -214,7 +214,7 @@ impl Query<'_> {
         require(self.owned_inputs(action)?.len() >= count, template, &[])
     }
 
-    /// The specializations that it owns and that somebody declared.
+    /// The relationships of `class` that it owns and that somebody declared.
     pub(super) fn declared(&mut self, element: Number, class: Class) -> Found<List> {
         let relationships = self.owned(element, class)?;
         self.filter(&relationships, &|query, it| Ok(!query.is_implied(it)))

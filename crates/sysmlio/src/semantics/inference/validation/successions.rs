@@ -66,7 +66,7 @@ impl Query<'_> {
         forbid_each(successions.get(1..).unwrap_or_default(), template, &[node])
     }
 
-    /// One end of each succession, which is `{1}`, must have these bounds.
+    /// One end of each succession must have these bounds.
     pub(super) fn require_succession_bounds(
         &mut self,
         node: Number,
@@ -77,7 +77,9 @@ impl Query<'_> {
         let mut objections = Vec::new();
         for succession in self.successions_of(node, way)? {
             if let Some(end) = self.owned_ends(succession)?.at(end as usize) {
-                objections.extend(self.require_bounds(end, bounds, template)?);
+                // An end itself has one value. What text writes before it belongs to its cross feature.
+                let counted = self.owned_cross_feature(end)?.unwrap_or(end);
+                objections.extend(self.require_bounds(counted, bounds, template)?);
             }
         }
         Ok(objections)

@@ -171,14 +171,14 @@ pub(super) const RULES: &[Rule] = &[
         C::DecisionNode,
         "validateDecisionNodeOutgoingSuccessions",
         |query, node| {
-            query.require_succession_bounds(node, (Way::Outgoing, End::Target), [0.0, 1.0], "the decision {0} takes only one branch, so {1} is optional; give it `[0..1]`, or no multiplicity")
+            query.require_succession_bounds(node, (Way::Outgoing, End::Target), [0.0, 1.0], "the decision {0} takes only one branch, so each is optional; give the far end of its successions `[0..1]`, or no multiplicity")
         },
     ),
     rule(
         C::MergeNode,
         "validateMergeNodeIncomingSuccessions",
         |query, node| {
-            query.require_succession_bounds(node, (Way::Incoming, End::Source), [0.0, 1.0], "the merge {0} waits for only one branch, so {1} is optional; give it `[0..1]`, or no multiplicity")
+            query.require_succession_bounds(node, (Way::Incoming, End::Source), [0.0, 1.0], "the merge {0} waits for only one branch, so each is optional; give the far end of its successions `[0..1]`, or no multiplicity")
         },
     ),
     rule(

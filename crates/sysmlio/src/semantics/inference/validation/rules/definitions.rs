@@ -180,15 +180,21 @@ pub(super) const RULES: &[Rule] = &[
         C::PortDefinition,
         "validatePortDefinitionConjugatedPortDefinition",
         |query, definition| {
-            require(
-                query.is_a(definition, C::ConjugatedPortDefinition)
-                    || query
-                        .owned_members(definition, C::ConjugatedPortDefinition)?
-                        .len()
-                        == 1,
-                "{0} must own exactly one `ConjugatedPortDefinition`; add it, or remove the others",
-                &[],
-            )
+            if query.is_a(definition, C::ConjugatedPortDefinition) {
+                return HOLDS;
+            }
+            match query
+                .owned_members(definition, C::ConjugatedPortDefinition)?
+                .len()
+            {
+                // Text implies it, so a tool that leaves it out means the same.
+                0 => as_warning(require(
+                    false,
+                    "{0} lacks its conjugate; let it own a `ConjugatedPortDefinition`",
+                    &[],
+                )),
+                count => require(count == 1, "{0} has several conjugates; keep one", &[]),
+            }
         },
     ),
     rule(

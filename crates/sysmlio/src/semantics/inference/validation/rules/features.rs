@@ -3,7 +3,9 @@
 use super::{Rule, rule};
 use crate::semantics::inference::Query;
 use crate::semantics::inference::validation::results::Wanted;
-use crate::semantics::inference::validation::verdict::{HOLDS, forbid, require, undecided};
+use crate::semantics::inference::validation::verdict::{
+    HOLDS, as_warning, forbid, require, undecided,
+};
 use crate::{Class as C, Property as P};
 
 pub(super) const RULES: &[Rule] = &[
@@ -15,7 +17,7 @@ pub(super) const RULES: &[Rule] = &[
                 return HOLDS;
             };
             // Unless it says otherwise, a multiplicity is featured like its owner.
-            if query.declared(multiplicity, C::TypeFeaturing)?.is_empty()
+            if query.declared_domains(multiplicity)?.is_empty()
                 && query.owning_type(multiplicity)?.is_none()
             {
                 return HOLDS;
@@ -178,13 +180,19 @@ pub(super) const RULES: &[Rule] = &[
         C::Feature,
         "validateFeatureEndIsConstant",
         |query, feature| {
-            require(
+            let verdict = require(
                 !query.is_end(feature)?
                     || query.is_true(feature, P::IsConstant)
                     || !query.is_variable(feature)?,
                 "{0} is an end that may vary, and so must be constant; set `isConstant`",
                 &[],
-            )
+            );
+            // SysML's text implies this, so a tool that leaves it out means the same.
+            if query.is_a(feature, C::Usage) {
+                as_warning(verdict)
+            } else {
+                verdict
+            }
         },
     ),
     rule(C::Feature, "validateFeatureIsVariable", |query, feature| {

@@ -1,11 +1,13 @@
 //! Runs the built command on files in a temporary folder.
 
+mod check;
+
 use std::io::{Read, Write};
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-const EXAMPLE: &str = include_str!("../../../examples/drone.json");
+const EXAMPLE: &str = include_str!("../../../../examples/drone.json");
 
 /// A temporary folder that holds `drone.json`, and in which commands run.
 struct Folder(tempfile::TempDir);
@@ -250,29 +252,6 @@ fn a_closed_pipe_ends_quietly() {
         assert!(output.stderr.is_empty(), "{line}");
         assert_eq!(output.status.code(), Some(expected_code), "{line}");
     }
-}
-
-#[test]
-fn check_fails_on_errors_and_when_strict_on_warnings() {
-    let folder = Folder::new();
-    folder.write(
-        "warning.json",
-        json!({"@type": "Membership", "@id": "m", "visibility": "PUBLIC", "memberElement": {"@id": "m"}}),
-    );
-    folder.write("error.json", json!({"@type": "Element", "@id": "e"}));
-    let codes = [
-        "drone.json --strict",
-        "warning.json",
-        "warning.json --strict",
-        "error.json",
-    ]
-    .map(|rest| folder.run(&format!("check {rest}")).code);
-    assert_eq!(codes, [0, 0, 1, 1]);
-    let finding = &folder.run("check warning.json --json").json()["findings"][0];
-    assert_eq!(finding["code"], "literal-case");
-    assert_eq!(finding["count"], 1);
-    assert_eq!(finding["elements"], json!(["m"]));
-    assert_eq!(folder.run("tree warning.json").stderr.lines().count(), 1);
 }
 
 #[test]
@@ -526,7 +505,7 @@ fn a_large_file_reads_the_same_on_one_thread_and_on_two() {
     assert_eq!(folder.run("info large.json --threads 0").code, 2);
 }
 
-const TEXT_EXAMPLE: &str = include_str!("../../../examples/drone.sysml");
+const TEXT_EXAMPLE: &str = include_str!("../../../../examples/drone.sysml");
 
 #[test]
 fn every_command_takes_text_from_a_file_a_folder_or_standard_input() {
