@@ -67,8 +67,15 @@ const OPTIMIZER_FLAGS: [&str; 10] = [
 ];
 /// The flags of wasm-opt's run on each part. The levels add no pass, but without them it would write the
 /// same code less compactly.
-const REORDERING_FLAGS: [&str; 4] = [
+const REORDERING_FLAGS: [&str; 10] = [
     "--strip-target-features",
+    // These tidy up within each function, and so need not see both parts.
+    "--simplify-locals",
+    "--optimize-instructions",
+    "--remove-unused-brs",
+    "--vacuum",
+    "--coalesce-locals",
+    "--reorder-locals",
     "--reorder-functions-by-name",
     "--optimize-level=2",
     "--shrink-level=1",

@@ -129,8 +129,8 @@ fn sarif_has_a_result_for_every_place() {
     assert_eq!(log["version"], "2.1.0");
     let run = &log["runs"][0];
     assert_eq!(
-        run["tool"]["driver"]["rules"],
-        json!([{"id": "validateNamespaceDistinguishibility"}])
+        run["tool"]["driver"]["rules"][0]["id"],
+        "validateNamespaceDistinguishibility"
     );
     assert_eq!(run["results"].as_array().unwrap().len(), 7);
     let last = &run["results"][6];

@@ -2,6 +2,7 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
+use crate::base::Set;
 use crate::{Finding, JsonText, Occurrence, Report};
 
 /// What a path must not have unescaped in a URI. A colon could make its start look like a scheme.
@@ -19,19 +20,19 @@ impl Report {
     #[inline(never)]
     pub fn to_sarif(&self) -> String {
         let only_input = (self.additions.as_ref()).and_then(|it| it.only_input.as_deref());
-        let mut codes = Vec::new();
+        let mut codes = Set::default();
+        let mut rules = Vec::new();
         let mut results = Vec::new();
         for finding in self.findings() {
-            codes.extend(Some(finding.code()).filter(|code| !codes.contains(code)));
+            if codes.insert(finding.code()) {
+                rules.push(description(finding));
+            }
             if finding.occurrences().is_empty() {
                 results.push(result(finding, None, only_input));
             }
             let occurrences = finding.occurrences().iter();
             results.extend(occurrences.map(|it| result(finding, Some(it), only_input)));
         }
-        let rules = codes
-            .iter()
-            .map(|&code| JsonText::object([("id", code.into())]));
         let driver = JsonText::object([
             ("name", "sysmlio".into()),
             ("version", env!("CARGO_PKG_VERSION").into()),
@@ -100,9 +101,24 @@ fn result(
     ])
 }
 
-/// SARIF takes `[text](target)` in a message for a link, which a user's name must not become.
+/// SARIF takes `{0}` in a message for a placeholder and `[text](target)` for a link, which a user's name must not become.
 fn message(text: &str) -> JsonText {
-    JsonText::object([("text", text.replace("](", "]\\(").into())])
+    let escaped = text
+        .replace('{', "{{")
+        .replace('}', "}}")
+        .replace("](", "]\\(");
+    JsonText::object([("text", escaped.into())])
+}
+
+fn description(finding: &Finding) -> JsonText {
+    let text = match (finding.rule(), finding.class()) {
+        (Some(rule), Some(class)) => format!("{rule}, a rule for each {class}"),
+        _ => finding.message().to_owned(),
+    };
+    JsonText::object([
+        ("id", finding.code().into()),
+        ("shortDescription", message(&text)),
+    ])
 }
 
 /// Only text has lines. An element of another format is placed in its file if the model had just one.

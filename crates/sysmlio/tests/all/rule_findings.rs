@@ -113,7 +113,7 @@ fn a_rule_that_needs_a_missing_element_is_counted_and_is_no_fault() {
         let open = report.not_checked().iter().find(|it| it.code() == code);
         assert_eq!(
             open.expect(code).message(),
-            "not checked: it needs `Gone`, which is not in the model"
+            "not checked: it needs `Gone`, which is unresolved"
         );
     }
     let json: serde_json::Value = serde_json::from_str(&report.to_json()).unwrap();
@@ -268,4 +268,96 @@ fn long_chains_and_cycles_are_checked_to_their_end() {
         "part def D0 :> D3000;\n{chain} attribute a : D3000; attribute n = n; part p [n];"
     ));
     assert!(codes(&with_rules(&model)).contains(&"validateAttributeUsageType"));
+}
+
+#[test]
+fn a_message_tells_the_cause_and_names_what_was_written() {
+    for (text, expected) in [
+        (
+            "action def A { in a; out b; } action x : A { out :>> b; }",
+            "`b` has the position of `A::a`",
+        ),
+        (
+            "calc def K { in m = 1; in v; } calc k : K { in :>> v = 3; }",
+            "by its position it redefines `K::m`",
+        ),
+        (
+            "part c; requirement r { subject = c; } satisfy r by c;",
+            "remove `by`",
+        ),
+        (
+            "item def F; part def X { port p; port q; flow of F from p to q; }",
+            "write each end with a dot",
+        ),
+        (
+            "action b { if 1 { action a; } }",
+            "`1` stands where another kind of value is needed",
+        ),
+        (
+            "part def A { attribute m; } part def B { attribute :>> A::m; }",
+            "let the owner specialize",
+        ),
+        ("part a; part b : a;", "subset that with `:>`"),
+        (
+            "item def I; state s { action a; state b; transition first a accept I then b; }",
+            "remove `accept I`",
+        ),
+    ] {
+        let report = with_rules(&load(text));
+        assert!(
+            report.findings().len() == 1 && report.findings()[0].message().contains(expected),
+            "{report:#}"
+        );
+    }
+}
+
+#[test]
+fn one_mistake_is_not_repeated_for_each_name_or_heir() {
+    for (text, expected) in [
+        ("part def A; action x : A;", [1, 1]),
+        ("enum def E { a; a; b; }", [2, 0]),
+    ] {
+        let report = with_rules(&load(text));
+        let counts = [Severity::Error, Severity::Warning].map(|severity| report.count(severity));
+        assert_eq!(counts, expected, "{report:#}");
+    }
+}
+
+#[test]
+fn a_quantity_that_may_be_a_duration_is_no_fault() {
+    let report = with_rules(&load(
+        "action a { attribute t : Time::TimeInstantValue; attribute d : Quantities::ScalarQuantityValue;
+             accept after t - t; accept after QuantityCalculations::max(d, d); accept after 1 [SI::s] + 2 [SI::s]; }",
+    ));
+    assert_eq!(
+        (codes(&report).len(), report.count(Severity::Note)),
+        (0, 2),
+        "{report:#}"
+    );
+}
+
+#[test]
+fn a_name_is_one_that_leads_to_an_element() {
+    let model = load(
+        "package P { metadata def M { attribute d; } calc def C; part x { @M { d = C(); } } }",
+    );
+    assert_eq!(
+        with_rules(&model).findings()[0].occurrences()[0].name(),
+        Some("P::x")
+    );
+}
+
+#[test]
+fn the_heirs_of_a_wide_type_each_have_their_own_clashes() {
+    let attributes: String = (0..300).map(|at| format!("attribute a{at};")).collect();
+    let model = load(format!(
+        "part def W {{ {attributes} }} part p : W; part q : W {{ attribute a7; }} part r : W;"
+    ));
+    let report = with_rules(&model);
+    let names: Vec<_> = report.findings()[0]
+        .occurrences()
+        .iter()
+        .map(|it| it.name())
+        .collect();
+    assert_eq!(names, [Some("q::a7")]);
 }

@@ -17,14 +17,20 @@ const MOST_SEGMENTS: usize = 64;
 /// A message quotes this many characters of a declaration.
 const LONGEST_QUOTE: usize = 60;
 
-/// The names of the element and of those around it, from the top down. It is the qualified name where there is
-/// one, and still leads a reader to an element that has no name, or the name of another.
+/// The qualified name of the element, or of the nearest one around it that has one. Unlike the property, it is
+/// also given to the second of two members with one name.
 pub(super) fn nearest_name(node: Node) -> Option<String> {
     let mut outwards = std::iter::successors(Some(node), |&inner| tree::parent(inner));
-    let segments: Vec<_> = (outwards.by_ref().take(MOST_SEGMENTS))
-        .filter(|element| !element.is_a(Class::Membership))
-        .filter_map(|element| names::name_or_short_name(element).ok()?)
-        .collect();
+    let mut segments = Vec::new();
+    for element in outwards.by_ref().take(MOST_SEGMENTS) {
+        let name = names::name_or_short_name(element).ok().flatten();
+        match name.filter(|name| !name.is_empty() && !element.is_a(Class::Membership)) {
+            Some(name) => segments.push(name),
+            // No name leads through an element that has none. Only a root is passed over.
+            None if tree::parent(element).is_some() => segments.clear(),
+            None => {}
+        }
+    }
     let mut name = String::from(if outwards.next().is_some() { "…" } else { "" });
     for segment in segments.iter().rev() {
         if !name.is_empty() {
@@ -57,7 +63,7 @@ pub(super) fn obstacle(context: &Context, obstacle: Obstacle) -> String {
     if let Obstacle::Missing(link) = obstacle
         && let Some(name) = name_in_reference(context.store(), link)
     {
-        return format!("it needs `{name}`, which is not in the model");
+        return format!("it needs `{name}`, which is unresolved");
     }
     NotAvailable::from_obstacle(context, obstacle).reason()
 }

@@ -27,6 +27,8 @@ pub(super) enum Question {
     Generals,
     Ancestry,
     Conjugations,
+    #[cfg(feature = "rules")]
+    ResultExpressions,
     Types,
     Ends,
     Parameters,

@@ -239,6 +239,16 @@ impl Query<'_> {
         }
     }
 
+    /// Whether it or any supertype owns a result expression. That is far less work than all that it inherits.
+    #[cfg(feature = "rules")]
+    pub(super) fn may_have_result_expression(&mut self, owner: Number) -> Found<bool> {
+        let closure = OwnedAbove(
+            Question::ResultExpressions,
+            Class::ResultExpressionMembership,
+        );
+        Ok(!self.close(&closure, owner)?.is_empty())
+    }
+
     /// The direction that one of its features has in `owner`. Each conjugation on the way to the
     /// feature's own type swaps `in` and `out`.
     pub(super) fn direction_in(&mut self, owner: Number, feature: Number) -> Found<Option<&str>> {
@@ -250,7 +260,7 @@ impl Query<'_> {
         };
         let mut is_swapped = false;
         let mut current = owner;
-        while !self.close(&Conjugations, current)?.is_empty()
+        while !self.close(&CONJUGATIONS, current)?.is_empty()
             && let Some(origin) = self
                 .owning_type(feature)?
                 .filter(|&origin| origin != current)
@@ -339,12 +349,14 @@ impl Closure for Specializes {
     }
 }
 
-/// Its answer is a conjugation of the element or of any supertype.
-struct Conjugations;
+/// Its answer is a relationship of this metaclass that the element or any supertype owns.
+struct OwnedAbove(Question, Class);
 
-impl Closure for Conjugations {
+const CONJUGATIONS: OwnedAbove = OwnedAbove(Question::Conjugations, Class::Conjugation);
+
+impl Closure for OwnedAbove {
     fn heading(&self) -> Heading {
-        Question::Conjugations.into()
+        self.0.into()
     }
 
     fn step(&self, query: &mut Query, element: Number) -> Found<List> {
@@ -352,11 +364,9 @@ impl Closure for Conjugations {
     }
 
     fn combine(&self, query: &mut Query, elements: &[Number], beyond: &[Number]) -> Found<List> {
-        let own = query.gather(elements, &|query, element| {
-            query.owned(element, Class::Conjugation)
-        })?;
-        match own.first() {
-            Some(conjugation) => Ok(List::One(conjugation)),
+        let owned = query.gather(elements, &|query, element| query.owned(element, self.1))?;
+        match owned.first() {
+            Some(relationship) => Ok(List::One(relationship)),
             None => first_answer(self, query, beyond),
         }
     }

@@ -14,6 +14,8 @@ pub(super) struct Standard {
     loaded: Map<String, Number>,
     /// The elements that rules have asked for, by path.
     found: Map<&'static str, Number>,
+    /// Likewise the functions, by their operators.
+    operators: Map<String, Number>,
 }
 
 impl Standard {
@@ -27,6 +29,7 @@ impl Standard {
         Self {
             loaded,
             found: Map::default(),
+            operators: Map::default(),
         }
     }
 
@@ -74,6 +77,17 @@ impl Query<'_> {
         let element = found.ok_or(Stop::NoLibrary)?;
         self.standard().found.insert(path, element);
         Ok(element)
+    }
+
+    /// The library's function that an operator stands for.
+    pub(super) fn operator_function(&mut self, operator: &str) -> Option<Number> {
+        if let Some(&function) = self.standard().operators.get(operator) {
+            return Some(function);
+        }
+        let mut packages = ["BaseFunctions", "DataFunctions", "ControlFunctions"].into_iter();
+        let function = packages.find_map(|package| self.library_member(package, operator))?;
+        self.standard().operators.insert(operator.into(), function);
+        Some(function)
     }
 
     /// The element with this path below a package of the library. An export may have only a part of

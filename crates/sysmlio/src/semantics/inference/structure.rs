@@ -316,12 +316,7 @@ impl<'m> Query<'m> {
             let Some(operator) = operator.filter(|operator| !operator.is_empty()) else {
                 return Ok(None);
             };
-            for package in ["BaseFunctions", "DataFunctions", "ControlFunctions"] {
-                if let Some(function) = self.library_member(package, operator) {
-                    return Ok(Some(function));
-                }
-            }
-            return Ok(None);
+            return Ok(self.operator_function(operator));
         }
         let members = self.members_beside(expression, Class::FeatureMembership)?;
         // Some tools type the expression instead.

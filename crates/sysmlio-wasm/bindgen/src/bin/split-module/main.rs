@@ -45,9 +45,9 @@ const GATES: [&str; 39] = [
     "core::ptr::drop_in_place::<sysmlio::semantics::inference::expansion::",
     "core::ptr::drop_in_place::<sysmlio::format::xmi::",
     "core::ptr::drop_in_place::<sysmlio::store::project::",
-    "core::ptr::drop_in_place::<sysmlio::store::origins::",
-    "core::ptr::drop_in_place::<sysmlio::base::finding::Details>",
-    "core::ptr::drop_in_place::<sysmlio::operations::check::Additions>",
+    "alloc::sync::Arc<sysmlio::store::origins::Origins>>::drop_slow",
+    "alloc::sync::Arc<sysmlio::base::finding::Details>>::drop_slow",
+    "alloc::sync::Arc<sysmlio::operations::check::Additions>>::drop_slow",
     "sysmlio::api::results::append_places",
     "sysmlio::api::results::append_additions",
     // The callers of these have checked that there is an outline.

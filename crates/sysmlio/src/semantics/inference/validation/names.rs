@@ -6,6 +6,7 @@
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use super::verdict::{Fault, Objection, Verdict};
 use crate::base::Map;
@@ -16,9 +17,21 @@ use crate::{Class, FindingKind, Property};
 
 const NAME_PROPERTIES: [Property; 2] = [Property::Name, Property::ShortName];
 
-/// For each membership, the hashes of its name and its short name. Every type inherits some dozens of the
-/// library's members, so their names are compared by the million.
-pub(super) type NameHashes = NumberTable<Option<[u32; 2]>>;
+/// Every type inherits some dozens of the library's members, so names are compared by the million. Hashes come
+/// first, and only those that repeat are followed up.
+#[derive(Default)]
+pub(super) struct NameHashes {
+    /// Those of the name and the short name.
+    by_membership: NumberTable<Option<[u32; 2]>>,
+    /// By the address of a long list of memberships, which is kept so that no other gets that. The usages of one
+    /// definition, and the literals of an enumeration, all inherit the same list.
+    by_list: Map<usize, (List, Arc<SortedHashes>)>,
+}
+
+struct SortedHashes {
+    all: Vec<u32>,
+    repeated: Vec<u32>,
+}
 
 const NO_NAME: u32 = 0;
 
@@ -38,10 +51,11 @@ impl<'m> Query<'m> {
             true => Self::unless_missing(self.inherited(namespace, Through::All))?,
             false => Some(List::Empty),
         };
-        let all = owned.followed_by(inherited.as_deref().unwrap_or_default());
         let mut faults = Vec::new();
-        for clash in self.clashes(&all)? {
-            self.judge_clash(namespace, &clash, &mut faults);
+        let mut has_mixed_kinds = false;
+        for clash in self.clashes(&owned, inherited.as_ref().unwrap_or(&List::Empty))? {
+            self.judge_owned(namespace, &clash, &mut faults);
+            faults.extend(self.judge_inherited(namespace, &clash, &mut has_mixed_kinds)?);
         }
         // Its own members can clash whatever it inherits. If they do not, the rule stays open.
         if faults.is_empty() && inherited.is_none() {
@@ -82,7 +96,13 @@ impl<'m> Query<'m> {
     }
 
     fn name_hashes(&mut self, membership: Number) -> Found<[u32; 2]> {
-        if let Some(known) = self.memory.validation.names.get(membership, 0) {
+        if let Some(known) = self
+            .memory
+            .validation
+            .names
+            .by_membership
+            .get(membership, 0)
+        {
             return Ok(known);
         }
         let mut hashes = [NO_NAME; 2];
@@ -96,29 +116,51 @@ impl<'m> Query<'m> {
         self.memory
             .validation
             .names
+            .by_membership
             .set(membership, 0, Some(hashes));
         Ok(hashes)
     }
 
-    fn clashes(&mut self, memberships: &[Number]) -> Found<Vec<Clash<'m>>> {
-        let mut hashes = Vec::with_capacity(memberships.len());
-        for &membership in memberships {
-            hashes.extend(
+    fn sorted_hashes(&mut self, memberships: &List) -> Found<Arc<SortedHashes>> {
+        /// A shorter list is sorted faster than it is remembered.
+        const LONG: usize = 200;
+
+        let address = memberships.as_ptr().addr();
+        if let Some((_, known)) = self.memory.validation.names.by_list.get(&address) {
+            return Ok(known.clone());
+        }
+        let mut all = Vec::with_capacity(memberships.len());
+        for membership in memberships.iter() {
+            all.extend(
                 self.name_hashes(membership)?
                     .into_iter()
                     .filter(|&it| it != NO_NAME),
             );
         }
-        hashes.sort_unstable();
-        let repeated = hashes.windows(2).filter(|pair| pair[0] == pair[1]);
-        let repeated: Vec<_> = repeated.map(|pair| pair[0]).collect();
+        all.sort_unstable();
+        let pairs = all.windows(2).filter(|pair| pair[0] == pair[1]);
+        let repeated = pairs.map(|pair| pair[0]).collect();
+        let hashes = Arc::new(SortedHashes { all, repeated });
+        if memberships.len() >= LONG {
+            let by_list = &mut self.memory.validation.names.by_list;
+            by_list.insert(address, (memberships.clone(), hashes.clone()));
+        }
+        Ok(hashes)
+    }
+
+    fn clashes(&mut self, owned: &List, inherited: &List) -> Found<Vec<Clash<'m>>> {
+        let (of_owned, of_inherited) = (self.sorted_hashes(owned)?, self.sorted_hashes(inherited)?);
+        let mut repeated = [&of_owned.repeated[..], &of_inherited.repeated].concat();
+        let is_inherited = |hash: &&u32| of_inherited.all.binary_search(hash).is_ok();
+        repeated.extend(of_owned.all.iter().filter(is_inherited));
+        repeated.sort_unstable();
         if repeated.is_empty() {
             return Ok(Vec::new());
         }
 
         let mut clashes: Vec<Clash> = Vec::new();
         let mut positions = Map::with_hasher(self.context.store().hasher());
-        for &membership in memberships {
+        for membership in owned.iter().chain(inherited.iter()) {
             for (hash, property) in self
                 .name_hashes(membership)?
                 .into_iter()
@@ -147,7 +189,8 @@ impl<'m> Query<'m> {
         Ok(clashes)
     }
 
-    fn judge_clash(&mut self, namespace: Number, clash: &Clash, faults: &mut Vec<Fault>) {
+    /// A fault at each of its own members that has the name.
+    fn judge_owned(&mut self, namespace: Number, clash: &Clash, faults: &mut Vec<Fault>) {
         let memberships = &clash.memberships[..];
         let own_count = memberships.partition_point(|&it| self.container(it) == Some(namespace));
         let (owned, inherited) = memberships.split_at(own_count);
@@ -183,26 +226,57 @@ impl<'m> Query<'m> {
                 (None, Some(&(_, rival))) => report(
                     FindingKind::RuleWarning,
                     element,
-                    "{2} is also the name of {1 kind} beside it, so it is unclear which one text means; rename one of them",
+                    "{2} is also the name of {1 kind} beside it, so it is unclear which one text \
+                     means; rename one of them",
                     &[rival],
                 ),
                 (None, None) => report(
                     FindingKind::RuleWarning,
                     element,
-                    "{2} is also the name of the inherited {1}; redefine that with `:>>`, or choose another name",
+                    "{2} is also the name of the inherited {1}; \
+                     choose another name, or if it is the same thing redefine that with `:>>`",
                     &inherited[..1],
                 ),
             }
         }
-        if let [first, second, ..] = *inherited {
-            let template = "{0} inherits two members named {3}, {1} and {2}; give it one that redefines both, or drop one of its supertypes";
-            report(
-                FindingKind::RuleWarning,
-                namespace,
-                template,
-                &[first, second],
-            );
-        }
+    }
+
+    /// A type that inherits a name twice. Two members of one supertype are reported there, and not again in each heir.
+    fn judge_inherited(
+        &mut self,
+        namespace: Number,
+        clash: &Clash,
+        has_mixed_kinds: &mut bool,
+    ) -> Found<Option<Fault>> {
+        let mut inherited = clash.memberships.clone();
+        inherited.retain(|&it| self.container(it) != Some(namespace));
+        let Some(&first) = inherited.first() else {
+            return Ok(None);
+        };
+        let origin = self.container(first);
+        let Some(&second) = inherited.iter().find(|&&it| self.container(it) != origin) else {
+            return Ok(None);
+        };
+        let is_standard = matches!(&*clash.name, "self" | "start" | "done")
+            && self.is_library_element(first)?
+            && self.is_library_element(second)?;
+        let template = match is_standard {
+            // Such names clash together, and have one cause.
+            true if std::mem::replace(has_mixed_kinds, true) => return Ok(None),
+            true => {
+                "{0} is two kinds of thing at once, and so inherits both {1} and {2}; \
+                 give it only types of its own kind"
+            }
+            false => {
+                "{0} inherits two members named {3}, {1} and {2}; \
+                 give it one that redefines both, or drop one of its supertypes"
+            }
+        };
+        Ok(Some(Fault {
+            kind: FindingKind::RuleWarning,
+            name: Some(clash.name.to_string()),
+            ..Fault::new(template, &[first, second]).at(namespace)
+        }))
     }
 
     fn member_class(&mut self, membership: Number) -> Class {

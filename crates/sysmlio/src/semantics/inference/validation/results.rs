@@ -70,6 +70,12 @@ impl Query<'_> {
             let vague = self.library(path)?;
             types.retain(|&declared| declared != vague);
         }
+        if matches!(wanted, Wanted::Duration | Wanted::TimeInstant) {
+            // A quantity of no particular kind may be one of time.
+            let of_time = self.library(wanted.path())?;
+            types =
+                (self.filter(&types, &|query, it| Ok(!query.specializes(of_time, it)?))?).to_vec();
+        }
         if !types.is_empty() {
             return Ok(Some(false));
         }
@@ -128,7 +134,11 @@ impl Query<'_> {
         match (operator, wanted, &operands[..]) {
             ("[", Duration, &[_, unit]) => self.is_unit_of_time(unit),
             ("[", Boolean | Integer, _) => Ok(Some(false)),
-            ("+" | "-", Duration, _) | ("+" | "-" | "*" | "%" | "^" | "**", Integer, _) => {
+            // The difference of two points in time is a duration too.
+            ("+" | "-", Duration, _) => {
+                Ok(self.all_give(&operands, wanted, depth)?.filter(|&it| it))
+            }
+            ("+" | "-" | "*" | "%" | "^" | "**", Integer, _) => {
                 self.all_give(&operands, wanted, depth)
             }
             (_, Boolean, _) if is_logical => self.all_give(&operands, wanted, depth),

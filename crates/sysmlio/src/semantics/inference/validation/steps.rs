@@ -220,6 +220,12 @@ impl Query<'_> {
         self.filter(&relationships, &|query, it| Ok(!query.is_implied(it)))
     }
 
+    /// The features that it says it redefines.
+    pub(super) fn declared_redefined(&mut self, feature: Number) -> Found<List> {
+        let redefinitions = self.declared(feature, Class::Redefinition)?;
+        self.targets(&redefinitions)
+    }
+
     /// A fault at each declared specialization whose general, which is `{2}`, passes a test. `{1}` is the type.
     pub(super) fn forbid_generals(
         &mut self,

@@ -61,10 +61,11 @@ impl<'m> Query<'m> {
     }
 
     fn written_name(&mut self, element: Number, names_owner: bool) -> Found<Option<String>> {
-        // An expression says more than a name that it borrows, such as `guard`.
-        if self.is_a(element, Class::Expression)
-            && !self.is_a(element, Class::Usage)
-            && self.own_name(element, Property::Name).is_none()
+        // A declaration says more than a name that comes with a role, such as `guard` or `accepter`.
+        if self.own_name(element, Property::Name).is_none()
+            && self.declared(element, Class::Subsetting)?.is_empty()
+            && self.naming_feature(element)?.is_some()
+            && self.node(element).is_some()
         {
             return Ok(None);
         }

@@ -41,7 +41,8 @@ pub(super) const RULES: &[Rule] = &[
             });
             require(
                 !needs_payload || query.argument(action, 0)?.is_some(),
-                "{0} belongs to a state or a transition, where nothing can flow into it; say what it sends",
+                "{0} belongs to a state or a transition, where nothing can flow into it; \
+                 say what it sends",
                 &[],
             )
         },
@@ -68,7 +69,8 @@ pub(super) const RULES: &[Rule] = &[
             let target = query.feature_target(assigned)?;
             require(
                 query.is_variable(query.present(target)?)?,
-                "{1} cannot vary, and so cannot be assigned to; make it a feature of an action, a part or another occurrence",
+                "{1} cannot vary, and so cannot be assigned to; \
+                 make it a feature of an action, a part or another occurrence",
                 &[target],
             )
         },
@@ -146,14 +148,26 @@ pub(super) const RULES: &[Rule] = &[
         C::ControlNode,
         "validateControlNodeIncomingSuccessions",
         |query, node| {
-            query.require_succession_bounds(node, (Way::Incoming, End::Target), [1.0, 1.0], "a succession into {0} must lead to it exactly once; give that end `[1]`, or no multiplicity")
+            query.require_succession_bounds(
+                node,
+                (Way::Incoming, End::Target),
+                [1.0, 1.0],
+                "a succession into {0} must lead to it exactly once; \
+                 give that end `[1]`, or no multiplicity",
+            )
         },
     ),
     rule(
         C::ControlNode,
         "validateControlNodeOutgoingSuccessions",
         |query, node| {
-            query.require_succession_bounds(node, (Way::Outgoing, End::Source), [1.0, 1.0], "a succession out of {0} must come from it exactly once; give that end `[1]`, or no multiplicity")
+            query.require_succession_bounds(
+                node,
+                (Way::Outgoing, End::Source),
+                [1.0, 1.0],
+                "a succession out of {0} must come from it exactly once; \
+                 give that end `[1]`, or no multiplicity",
+            )
         },
     ),
     rule(
@@ -171,35 +185,62 @@ pub(super) const RULES: &[Rule] = &[
         C::DecisionNode,
         "validateDecisionNodeOutgoingSuccessions",
         |query, node| {
-            query.require_succession_bounds(node, (Way::Outgoing, End::Target), [0.0, 1.0], "the decision {0} takes only one branch, so each is optional; give the far end of its successions `[0..1]`, or no multiplicity")
+            query.require_succession_bounds(
+                node,
+                (Way::Outgoing, End::Target),
+                [0.0, 1.0],
+                "the decision {0} takes only one branch, so each is optional; \
+                 give the far end of its successions `[0..1]`, or no multiplicity",
+            )
         },
     ),
     rule(
         C::MergeNode,
         "validateMergeNodeIncomingSuccessions",
         |query, node| {
-            query.require_succession_bounds(node, (Way::Incoming, End::Source), [0.0, 1.0], "the merge {0} waits for only one branch, so each is optional; give the far end of its successions `[0..1]`, or no multiplicity")
+            query.require_succession_bounds(
+                node,
+                (Way::Incoming, End::Source),
+                [0.0, 1.0],
+                "the merge {0} waits for only one branch, so each is optional; \
+                 give the far end of its successions `[0..1]`, or no multiplicity",
+            )
         },
     ),
     rule(
         C::MergeNode,
         "validateMergeNodeOutgoingSuccessions",
         |query, node| {
-            query.at_most_one_succession(node, Way::Outgoing, "{0} is a second succession out of the merge {1}; put a `fork` or a `decide` after that")
+            query.at_most_one_succession(
+                node,
+                Way::Outgoing,
+                "{0} is a second succession out of the merge {1}; \
+                 put a `fork` or a `decide` after that",
+            )
         },
     ),
     rule(
         C::ForkNode,
         "validateForkNodeIncomingSuccessions",
         |query, node| {
-            query.at_most_one_succession(node, Way::Incoming, "{0} is a second succession into the fork {1}; put a `join` or a `merge` before that")
+            query.at_most_one_succession(
+                node,
+                Way::Incoming,
+                "{0} is a second succession into the fork {1}; \
+                 put a `join` or a `merge` before that",
+            )
         },
     ),
     rule(
         C::JoinNode,
         "validateJoinNodeOutgoingSuccessions",
         |query, node| {
-            query.at_most_one_succession(node, Way::Outgoing, "{0} is a second succession out of the join {1}; put a `fork` or a `decide` after that")
+            query.at_most_one_succession(
+                node,
+                Way::Outgoing,
+                "{0} is a second succession out of the join {1}; \
+                 put a `fork` or a `decide` after that",
+            )
         },
     ),
     rule(
@@ -210,7 +251,7 @@ pub(super) const RULES: &[Rule] = &[
                 query,
                 trigger,
                 ("after", Wanted::Duration),
-                "{1} is no duration; write one such as `after 5 [s]`",
+                "{1} is no duration; write one such as `after 5 [SI::s]`",
             )
         },
     ),

@@ -25,7 +25,7 @@ pub(super) const RULES: &[Rule] = &[
     rule(
         C::Association,
         "validateAssociationBinarySpecialization",
-        |query, association| forbid_binary(query, association),
+        forbid_binary,
     ),
     rule(
         C::Association,
@@ -33,11 +33,19 @@ pub(super) const RULES: &[Rule] = &[
         |query, association| {
             let ends = query.owned_ends(association)?;
             let offenders = query.filter(&ends, &|query, end| Ok(query.types(end)?.len() != 1))?;
-            forbid_each(
-                &offenders,
-                "the end {0} has several types, with those of the ends that it redefines; give it one that specializes them all",
-                &[],
-            )
+            let mut objections = Vec::new();
+            for end in offenders.iter() {
+                objections.extend(match query.types(end)?[..] {
+                    [first, second, ..] => forbid_each(
+                        &[end],
+                        "the end {0} has both the types {1} and {2}, counting those of the ends \
+                         that it redefines; give it one that specializes both",
+                        &[first, second],
+                    )?,
+                    _ => forbid_each(&[end], "the end {0} has no type; give it one", &[])?,
+                });
+            }
+            Ok(objections)
         },
     ),
     rule(
@@ -85,17 +93,23 @@ pub(super) const RULES: &[Rule] = &[
             if query.is_true(connector, P::IsAbstract) {
                 return HOLDS;
             }
-            require(
-                query.related_features(connector)?.len() >= 2,
-                "{0} connects fewer than two features; let two ends refer to features with `::>`, or make it abstract",
-                &[],
-            )
+            let template = match query.is_a(connector, C::Flow) {
+                true => {
+                    "{0} does not say between which two things it flows; write each end with \
+                     a dot, as in `port.item`, or use `message` or `bind`"
+                }
+                false => {
+                    "{0} connects fewer than two features; \
+                     let two ends refer to features with `::>`, or make it abstract"
+                }
+            };
+            require(query.related_features(connector)?.len() >= 2, template, &[])
         },
     ),
     rule(
         C::Connector,
         "validateConnectorBinarySpecialization",
-        |query, connector| forbid_binary(query, connector),
+        forbid_binary,
     ),
     rule(
         C::BindingConnector,
@@ -127,7 +141,8 @@ pub(super) const RULES: &[Rule] = &[
     rule(C::FlowEnd, "validateFlowEndNestedFeature", |query, end| {
         require(
             query.owned_features(end)?.len() == 1,
-            "{0} must own exactly one feature, which stands for what flows out or in; add it, or remove the others",
+            "{0} must own exactly one feature, which stands for what flows out or in; \
+             add it, or remove the others",
             &[],
         )
     }),
@@ -144,7 +159,8 @@ fn forbid_binary(query: &mut Query, owner: Number) -> Verdict {
     require(
         query.all_ends(owner)?.len() <= 2
             || !query.specializes_library(owner, "Links::BinaryLink")?,
-        "{0} has more than two ends, but specializes something that has just two; remove an end, or that specialization",
+        "{0} has more than two ends, but specializes something that has just two; \
+         remove an end, or that specialization",
         &[],
     )
 }

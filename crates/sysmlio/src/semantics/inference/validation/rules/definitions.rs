@@ -11,32 +11,32 @@ pub(super) const RULES: &[Rule] = &[
     rule(
         C::Definition,
         "validateDefinitionVariationIsAbstract",
-        |query, definition| require_abstract_variation(query, definition),
+        require_abstract_variation,
     ),
     rule(
         C::Definition,
         "validateDefinitionVariationOwnedFeatureMembership",
-        |query, definition| forbid_features_of_variation(query, definition),
+        forbid_features_of_variation,
     ),
     rule(
         C::Definition,
         "validateDefinitionVariationSpecialization",
-        |query, definition| forbid_general_variations(query, definition),
+        forbid_general_variations,
     ),
     rule(
         C::Usage,
         "validateUsageVariationIsAbstract",
-        |query, usage| require_abstract_variation(query, usage),
+        require_abstract_variation,
     ),
     rule(
         C::Usage,
         "validateUsageVariationOwnedFeatureMembership",
-        |query, usage| forbid_features_of_variation(query, usage),
+        forbid_features_of_variation,
     ),
     rule(
         C::Usage,
         "validateUsageVariationSpecialization",
-        |query, usage| forbid_general_variations(query, usage),
+        forbid_general_variations,
     ),
     rule(C::Usage, "validateUsageIsReferential", |query, usage| {
         if !query.is_true(usage, P::IsComposite) {
@@ -72,22 +72,22 @@ pub(super) const RULES: &[Rule] = &[
     rule(
         C::ReferenceUsage,
         "validateReferenceUsageIsReference",
-        |query, usage| forbid_composite(query, usage),
+        forbid_composite,
     ),
     rule(
         C::AttributeUsage,
         "validateAttributeUsageIsReference",
-        |query, attribute| forbid_composite(query, attribute),
+        forbid_composite,
     ),
     rule(
         C::AttributeUsage,
         "validateAttributeUsageFeatures",
-        |query, attribute| forbid_composite_features(query, attribute),
+        forbid_composite_features,
     ),
     rule(
         C::AttributeDefinition,
         "validateAttributeDefinitionFeatures",
-        |query, definition| forbid_composite_features(query, definition),
+        forbid_composite_features,
     ),
     rule(
         C::EnumerationDefinition,
@@ -142,13 +142,18 @@ pub(super) const RULES: &[Rule] = &[
             if query.text(usage, P::PortionKind).is_none() {
                 return HOLDS;
             }
-            query.require_owning_type(usage, &[C::OccurrenceDefinition, C::OccurrenceUsage], "{0} is a snapshot or a time slice of nothing; move it into the occurrence that it is a portion of")
+            query.require_owning_type(
+                usage,
+                &[C::OccurrenceDefinition, C::OccurrenceUsage],
+                "{0} is a snapshot or a time slice of nothing; \
+                 move it into the occurrence that it is a portion of",
+            )
         },
     ),
     rule(
         C::EventOccurrenceUsage,
         "validateEventOccurrenceUsageIsReference",
-        |query, event| forbid_composite(query, event),
+        forbid_composite,
     ),
     rule(
         C::EventOccurrenceUsage,
@@ -169,9 +174,12 @@ pub(super) const RULES: &[Rule] = &[
         C::PartUsage,
         "validatePartUsagePartDefinition",
         |query, part| {
+            // A feature among its types hides that feature's own. It is reported as a wrong type.
             require(
-                query.is_or_has_type(part, C::PartDefinition)?,
-                "no type of {0} is a part definition; type it by one, or let it subset `Parts::parts`",
+                query.is_or_has_type(part, C::PartDefinition)?
+                    || query.is_or_has_type(part, C::Feature)?,
+                "no type of {0} is a part definition; \
+                 type it by one, or let it subset `Parts::parts`",
                 &[],
             )
         },
@@ -200,7 +208,7 @@ pub(super) const RULES: &[Rule] = &[
     rule(
         C::PortDefinition,
         "validatePortDefinitionOwnedUsagesNotComposite",
-        |query, definition| forbid_composites_in_port(query, definition),
+        forbid_composites_in_port,
     ),
     rule(
         C::ConjugatedPortDefinition,
@@ -246,7 +254,7 @@ pub(super) const RULES: &[Rule] = &[
     rule(
         C::PortUsage,
         "validatePortUsageNestedUsagesNotComposite",
-        |query, port| forbid_composites_in_port(query, port),
+        forbid_composites_in_port,
     ),
 ];
 
@@ -265,7 +273,8 @@ fn forbid_features_of_variation(query: &mut Query, element: Number) -> Verdict {
     let memberships = query.owned(element, C::FeatureMembership)?;
     forbid_each(
         &memberships,
-        "{0} is a plain feature of the variation {1}; declare it with `variant`, or move it to a supertype",
+        "{0} is a plain feature of the variation {1}; \
+         declare it with `variant`, or move it to a supertype",
         &[element],
     )
 }
@@ -275,7 +284,12 @@ fn forbid_general_variations(query: &mut Query, element: Number) -> Verdict {
     if !query.is_true(element, P::IsVariation) {
         return HOLDS;
     }
-    query.forbid_generals(element, &|query, general| query.is_true(general, P::IsVariation), "the variation {1} cannot specialize {2}, which is a variation too; give both a common supertype instead")
+    query.forbid_generals(
+        element,
+        &|query, general| query.is_true(general, P::IsVariation),
+        "the variation {1} cannot specialize {2}, which is a variation too; \
+         give both a common supertype instead",
+    )
 }
 
 fn forbid_composite(query: &mut Query, usage: Number) -> Verdict {
@@ -296,7 +310,8 @@ fn forbid_composite_features(query: &mut Query, attribute: Number) -> Verdict {
     })?;
     as_warning(forbid_each(
         &offenders,
-        "{1} is only a value, and cannot be composed of {0}; declare that with `ref`, or make {1} an item",
+        "{1} is only a value, and cannot be composed of {0}; \
+         declare that with `ref`, or make {1} an item",
         &[attribute],
     ))
 }
@@ -310,7 +325,8 @@ fn forbid_composites_in_port(query: &mut Query, port: Number) -> Verdict {
     })?;
     forbid_each(
         &offenders,
-        "the port {1} can be composed only of ports; declare {0} with `ref`, or give it a direction",
+        "the port {1} can be composed only of ports; \
+         declare {0} with `ref`, or give it a direction",
         &[port],
     )
 }

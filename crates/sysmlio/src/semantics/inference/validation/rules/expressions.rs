@@ -18,7 +18,12 @@ pub(super) const RULES: &[Rule] = &[
                 Ok(query.is_any_of(owner, &[C::Behavior, C::Step])
                     || expression.is_some_and(|it| query.is_a(it, C::ConstructorExpression)))
             };
-            query.require_owner_that(membership, &may_have_parameters, "{0} is a parameter of {1}, which is {1 kind}; move it into an action, a function or the like")
+            query.require_owner_that(
+                membership,
+                &may_have_parameters,
+                "{0} is a parameter of {1}, which is {1 kind}; \
+                 move it into an action, a function or the like",
+            )
         },
     ),
     rule(
@@ -56,40 +61,33 @@ pub(super) const RULES: &[Rule] = &[
         C::ResultExpressionMembership,
         "validateResultExpressionMembershipOwningType",
         |query, membership| {
-            query.require_owner(membership, &[C::Function, C::Expression], "{1} is {1 kind}, and cannot have the result expression {0}; make that the value of a feature")
+            query.require_owner(
+                membership,
+                &[C::Function, C::Expression],
+                "{1} is {1 kind}, and cannot have the result expression {0}; \
+                 make that the value of a feature",
+            )
         },
     ),
     rule(
         C::Function,
         "validateFunctionResultParameterMembership",
-        |query, function| require_one_result(query, function),
+        require_one_result,
     ),
     rule(
         C::Function,
         "validateFunctionResultExpressionMembership",
-        |query, function| {
-            query.at_most_one(
-                function,
-                C::ResultExpressionMembership,
-                TWO_RESULT_EXPRESSIONS,
-            )
-        },
+        forbid_second_result_expression,
     ),
     rule(
         C::Expression,
         "validateExpressionResultParameterMembership",
-        |query, expression| require_one_result(query, expression),
+        require_one_result,
     ),
     rule(
         C::Expression,
         "validateExpressionResultExpressionMembership",
-        |query, expression| {
-            query.at_most_one(
-                expression,
-                C::ResultExpressionMembership,
-                TWO_RESULT_EXPRESSIONS,
-            )
-        },
+        forbid_second_result_expression,
     ),
     rule(
         C::FeatureReferenceExpression,
@@ -97,7 +95,8 @@ pub(super) const RULES: &[Rule] = &[
         |query, expression| match query.referent(expression)? {
             Some(referent) => require(
                 query.is_a(query.present(referent)?, C::Feature),
-                "{1} is {1 kind}, and has no value; refer to a feature, or call it with `()`",
+                "{1} is {1 kind}, and has no value; \
+                 refer to a usage of it, or if it is a calculation call it with `()`",
                 &[referent],
             ),
             None => require(
@@ -133,7 +132,7 @@ pub(super) const RULES: &[Rule] = &[
     rule(
         C::FeatureReferenceExpression,
         "validateFeatureReferenceExpressionResult",
-        |query, expression| require_own_result(query, expression),
+        require_own_result,
     ),
     rule(
         C::MetadataAccessExpression,
@@ -158,7 +157,8 @@ pub(super) const RULES: &[Rule] = &[
                 .is_some();
             require(
                 instantiated.is_some() && !is_no_type,
-                "{0} calls or constructs no type; name a function or a definition, or a known operator",
+                "{0} calls or constructs no type; \
+                 name a function or a definition, or a known operator",
                 &[],
             )
         },
@@ -166,7 +166,7 @@ pub(super) const RULES: &[Rule] = &[
     rule(
         C::InstantiationExpression,
         "validateInstantiationExpressionResult",
-        |query, expression| require_own_result(query, expression),
+        require_own_result,
     ),
     rule(
         C::InvocationExpression,
@@ -181,7 +181,8 @@ pub(super) const RULES: &[Rule] = &[
             };
             require(
                 matches!(types[..], [only] if query.is_a(only, C::Behavior)),
-                "{0} calls {1}, which is {1 kind} and not one behavior; call a function or an action, or construct it with `new`",
+                "{0} calls {1}, which is {1 kind} and not one behavior; \
+                 call a function or an action, or construct it with `new`",
                 &[invoked],
             )
         },
@@ -196,7 +197,8 @@ pub(super) const RULES: &[Rule] = &[
             })?;
             forbid(
                 offender,
-                "{0} owns {1}, which is neither an argument nor its result; give that the direction `in`, or remove it",
+                "{0} owns {1}, which is neither an argument nor its result; \
+                 give that the direction `in`, or remove it",
             )
         },
     ),
@@ -327,17 +329,19 @@ pub(super) const RULES: &[Rule] = &[
     ),
 ];
 
-const TWO_RESULT_EXPRESSIONS: &str = "there are two result expressions, {1} and {2}; keep one, and mind that an inherited one counts";
-
-fn require_one_result(query: &mut Query, owner: Number) -> Verdict {
-    // A literal that is a guard inherits a second result just if it is no boolean, and the guard's rule says that.
-    if query.is_a(owner, C::LiteralExpression)
-        && query
-            .membership(owner, C::TransitionFeatureMembership)?
-            .is_some()
-    {
+fn forbid_second_result_expression(query: &mut Query, owner: Number) -> Verdict {
+    if !query.may_have_result_expression(owner)? {
         return HOLDS;
     }
+    query.at_most_one(
+        owner,
+        C::ResultExpressionMembership,
+        "there are two result expressions, {1} and {2}; \
+         keep one, and mind that an inherited one counts",
+    )
+}
+
+fn require_one_result(query: &mut Query, owner: Number) -> Verdict {
     // A result of its own redefines all that it would inherit, also where a file leaves that out.
     if query.owned(owner, C::ReturnParameterMembership)?.len() == 1 {
         return HOLDS;
@@ -346,11 +350,22 @@ fn require_one_result(query: &mut Query, owner: Number) -> Verdict {
         query.require_supertypes(owner)?;
         return require(false, "{0} has no result; give it one with `return`", &[]);
     }
-    query.at_most_one(
-        owner,
-        C::ReturnParameterMembership,
-        "there are two results, {1} and {2}; keep one, or declare one that redefines both",
-    )
+    // A literal inherits a second result where it stands for a condition and is no boolean. For a guard, the guard's
+    // own rule says that.
+    let template = match query.is_a(owner, C::LiteralExpression) {
+        true if query
+            .membership(owner, C::TransitionFeatureMembership)?
+            .is_some() =>
+        {
+            return HOLDS;
+        }
+        true => {
+            "{0} stands where another kind of value is needed, and so has two results; \
+             give a condition there"
+        }
+        false => "there are two results, {1} and {2}; keep one, or declare one that redefines both",
+    };
+    query.at_most_one(owner, C::ReturnParameterMembership, template)
 }
 
 fn require_own_result(query: &mut Query, expression: Number) -> Verdict {

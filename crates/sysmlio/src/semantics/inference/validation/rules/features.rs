@@ -25,7 +25,8 @@ pub(super) const RULES: &[Rule] = &[
             let (own, of_feature) = (query.domains(multiplicity)?, query.domains(feature)?);
             require(
                 Query::has_same_elements(&own, &of_feature),
-                "the multiplicity of {0} is featured by other types than {0} is; remove its own featuring",
+                "the multiplicity of {0} is featured by other types than {0} is; \
+                 remove its own featuring",
                 &[],
             )
         },
@@ -60,7 +61,8 @@ pub(super) const RULES: &[Rule] = &[
                 if !query.is_within(pair[1], query.present(pair[0])?)? {
                     return require(
                         false,
-                        "in {0}, {2} is no feature of {1}; after a dot, name a feature of what stands before it",
+                        "in {0}, {2} is no feature of {1}; \
+                         after a dot, name a feature of what stands before it",
                         pair,
                     );
                 }
@@ -118,7 +120,8 @@ pub(super) const RULES: &[Rule] = &[
                 {
                     return require(
                         false,
-                        "{0} redefines {1}, so its cross feature {2} must specialize {3}; let it subset that",
+                        "{0} redefines {1}, so its cross feature {2} must specialize {3}; \
+                         let it subset that",
                         &[redefined, cross_feature, general],
                     );
                 }
@@ -137,7 +140,8 @@ pub(super) const RULES: &[Rule] = &[
             let crossed = query.cross_feature(feature)?;
             require(
                 crossed == Some(own),
-                "{0} has the cross feature {1}, but crosses another; remove `crosses`, or lead it to {1}",
+                "{0} has the cross feature {1}, but crosses another; \
+                 remove `crosses`, or lead it to {1}",
                 &[own],
             )
         },
@@ -149,7 +153,12 @@ pub(super) const RULES: &[Rule] = &[
             if !query.is_end(feature)? {
                 return HOLDS;
             }
-            query.require_bounds(feature, [1.0, 1.0], "{0} is an end, and so has exactly one value; write its multiplicity right after `end`, where it counts the links")
+            query.require_bounds(
+                feature,
+                [1.0, 1.0],
+                "{0} is an end, and so has exactly one value; \
+                 write its multiplicity right after `end`, where it counts the links",
+            )
         },
     ),
     rule(
@@ -171,7 +180,8 @@ pub(super) const RULES: &[Rule] = &[
             require(
                 !query.is_end(feature)?
                     || !flags.into_iter().any(|flag| query.is_true(feature, flag)),
-                "{0} is an end, and cannot be derived, abstract, composite or a portion; remove that",
+                "{0} is an end, and cannot be derived, abstract, composite or a portion; \
+                 remove that",
                 &[],
             )
         },
@@ -206,7 +216,8 @@ pub(super) const RULES: &[Rule] = &[
         };
         require(
             is_in_occurrence,
-            "{0} is variable, but its owner does not exist in time; move it into a class, or remove `var`",
+            "{0} is variable, but its owner does not exist in time; \
+             move it into a class, or remove `var`",
             &[],
         )
     }),
@@ -227,7 +238,8 @@ pub(super) const RULES: &[Rule] = &[
         |query, feature| {
             require(
                 !query.is_true(feature, P::IsConstant) || query.is_variable(feature)?,
-                "{0} could not vary anyway, and so cannot be constant; remove that, or make it a feature of something that exists in time",
+                "{0} could not vary anyway, and so cannot be constant; \
+                 remove that, or make it a feature of something that exists in time",
                 &[],
             )
         },
@@ -271,7 +283,23 @@ pub(super) const RULES: &[Rule] = &[
                 let valuations = query.owned(redefined, C::FeatureValue)?;
                 Ok(valuations.iter().any(|it| !query.is_true(it, P::IsDefault)))
             })?;
-            fixed.map_or(HOLDS, |fixed| require(false, "{1} gets a value, but it redefines {2}, whose value is fixed; make that one a `default`, or remove this one", &[feature, fixed]))
+            let Some(fixed) = fixed else {
+                return HOLDS;
+            };
+            let template = if query.owning(feature, C::SatisfyRequirementUsage)?.is_some() {
+                "the requirement has fixed the value of {2} already; \
+                 remove `by`, or make that value a `default`"
+            } else if query
+                .reachable(&[feature], Query::declared_redefined)?
+                .contains(&fixed)
+            {
+                "{1} gets a value, but it redefines {2}, whose value is fixed; \
+                 make that one a `default`, or remove this one"
+            } else {
+                "{1} gets a value, but by its position it redefines {2}, whose value is fixed; \
+                 keep the order of the parameters, or make that value a `default`"
+            };
+            require(false, template, &[feature, fixed])
         },
     ),
     rule(
@@ -292,8 +320,8 @@ pub(super) const RULES: &[Rule] = &[
         C::MultiplicityRange,
         "validateMultiplicityRangeBoundResultTypes",
         |query, range| {
-            let template =
-                "the bound {1} is not a natural number; give a whole number from 0 up, or `*`";
+            let template = "the bound {1} is not a natural number; \
+                            give a whole number from 0 up, or `*`";
             let mut objections = Vec::new();
             for bound in query.bounds(range)?.iter() {
                 objections.extend(match query.model_level_number(bound)? {

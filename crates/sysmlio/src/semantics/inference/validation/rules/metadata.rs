@@ -25,7 +25,8 @@ pub(super) const RULES: &[Rule] = &[
             let metaclasses = metaclasses(query, metadata)?;
             forbid(
                 query.first_with(&metaclasses, P::IsAbstract)?,
-                "{0} is typed by {1}, which is abstract; name a concrete metadata definition or metaclass",
+                "{0} is typed by {1}, which is abstract; \
+                 name a concrete metadata definition or metaclass",
             )
         },
     ),
@@ -51,7 +52,8 @@ pub(super) const RULES: &[Rule] = &[
             })?;
             forbid(
                 offender,
-                "{0} cannot be about {1}, which is {1 kind}; see what its definition allows as `annotatedElement`",
+                "{0} cannot be about {1}, which is {1 kind}; \
+                 see what its definition allows as `annotatedElement`",
             )
         },
     ),
@@ -85,7 +87,14 @@ pub(super) const RULES: &[Rule] = &[
         C::ElementFilterMembership,
         "validateElementFilterMembershipConditionIsModelLevelEvaluable",
         |query, filter| {
-            query.judge_target(filter, |query, condition| require(query.is_evaluable(condition)?, "the filter {0} cannot be worked out on the model; use only literals, metadata and the basic operators", &[]))
+            query.judge_target(filter, |query, condition| {
+                require(
+                    query.is_evaluable(condition)?,
+                    "the filter {0} cannot be worked out on the model; \
+                     use only literals, metadata and the basic operators",
+                    &[],
+                )
+            })
         },
     ),
 ];
@@ -107,7 +116,8 @@ fn fault_in_body(query: &mut Query, feature: Number) -> Found<Option<&'static st
             .any(|name| query.text(feature, name).is_some())
         {
             Some(
-                "{0} is a new feature in metadata, which may only give values; declare it in the definition",
+                "{0} is a new feature in metadata, which may only give values; \
+                 declare it in the definition",
             )
         } else if redefined.len() != 1
             || query.domains(redefined[0])?.is_empty()
@@ -116,7 +126,8 @@ fn fault_in_body(query: &mut Query, feature: Number) -> Found<Option<&'static st
             Some("{0} must stand for one feature of the metadata's type; name one of those")
         } else if value.map(|value| query.is_evaluable(value)).transpose()? == Some(false) {
             Some(
-                "the value of {0} cannot be worked out on the model; use only literals, metadata and the basic operators",
+                "the value of {0} cannot be worked out on the model; \
+                 use only literals without a unit, metadata and the basic operators",
             )
         } else {
             None

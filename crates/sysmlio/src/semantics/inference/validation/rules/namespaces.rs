@@ -14,7 +14,8 @@ pub(super) const RULES: &[Rule] = &[
             let has_implied = relationships.iter().any(|it| query.is_implied(it));
             require(
                 !has_implied || query.is_true(element, P::IsImpliedIncluded),
-                "{0} has implied relationships, but does not say so; set `isImpliedIncluded`, or remove them",
+                "{0} has implied relationships, but does not say so; \
+                 set `isImpliedIncluded`, or remove them",
                 &[],
             )
         },
@@ -26,7 +27,17 @@ pub(super) const RULES: &[Rule] = &[
             let owns_annotating = !query
                 .elements(annotation, P::OwnedAnnotatingElement)?
                 .is_empty();
-            query.require_owner_that(annotation, &|query, owner| Ok(query.target(annotation).is_none_or(|annotated| annotated == owner) == owns_annotating), "an annotation in {1} is owned the wrong way; it owns its comment or metadata exactly if it lies in what it is about")
+            query.require_owner_that(
+                annotation,
+                &|query, owner| {
+                    Ok(query
+                        .target(annotation)
+                        .is_none_or(|annotated| annotated == owner)
+                        == owns_annotating)
+                },
+                "an annotation in {1} is owned the wrong way; \
+                 it owns its comment or metadata exactly if it lies in what it is about",
+            )
         },
     ),
     rule(
@@ -34,7 +45,17 @@ pub(super) const RULES: &[Rule] = &[
         "validateAnnotationAnnotatingElement",
         |query, annotation| {
             let owned = query.elements(annotation, P::OwnedAnnotatingElement)?;
-            query.require_owner_that(annotation, &|query, _| Ok(owned.is_empty() != query.elements(annotation, P::OwningAnnotatingElement)?.is_empty()), "an annotation in {1} needs exactly one comment or metadata; let it either own that, or be owned by it")
+            query.require_owner_that(
+                annotation,
+                &|query, _| {
+                    Ok(owned.is_empty()
+                        != query
+                            .elements(annotation, P::OwningAnnotatingElement)?
+                            .is_empty())
+                },
+                "an annotation in {1} needs exactly one comment or metadata; \
+                 let it either own that, or be owned by it",
+            )
         },
     ),
     rule(

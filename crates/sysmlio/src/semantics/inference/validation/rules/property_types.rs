@@ -18,7 +18,7 @@ pub(super) const RULES: &[Rule] = &[
             usage,
             C::Usage,
             C::Classifier,
-            "{0} is typed by {1}, which is {1 kind}; type it by a definition, or subset that with `:>`",
+            "{0} is typed by {1}, which is {1 kind}; type it by a definition",
         )
     }),
     rule(
@@ -30,7 +30,8 @@ pub(super) const RULES: &[Rule] = &[
                 attribute,
                 C::AttributeUsage,
                 C::DataType,
-                "the attribute {0} is typed by {1}, which is {1 kind}; type it by an attribute definition",
+                "the attribute {0} is typed by {1}, which is {1 kind}; \
+                 type it by an attribute definition",
             )
         },
     ),
@@ -56,7 +57,8 @@ pub(super) const RULES: &[Rule] = &[
                 usage,
                 C::OccurrenceUsage,
                 C::Class,
-                "{0} is typed by {1}, which is {1 kind}; type it by the definition of an occurrence, an item or a part",
+                "{0} is typed by {1}, which is {1 kind}; \
+                 type it by the definition of an occurrence, an item or a part",
             )
         },
     ),
@@ -143,7 +145,8 @@ pub(super) const RULES: &[Rule] = &[
             flow,
             C::FlowUsage,
             C::Interaction,
-            "{0} is typed by {1}, which is {1 kind}; type it by a flow definition, and name its payload after `of`",
+            "{0} is typed by {1}, which is {1 kind}; \
+             type it by a flow definition, and name its payload after `of`",
         )
     }),
     rule(C::StateUsage, "validateStateUsageType", |query, state| {
@@ -336,7 +339,8 @@ pub(super) const RULES: &[Rule] = &[
             let offender = query.first_other_than(member.as_slice(), wanted)?;
             require(
                 offender.is_none(),
-                "{0} is {0 kind}, which cannot be owned in this role; see which metaclass its membership takes",
+                "{0} is {0 kind}, which cannot be owned in this role; \
+                 see which metaclass its membership takes",
                 &[],
             )
         },
@@ -346,10 +350,18 @@ pub(super) const RULES: &[Rule] = &[
         "validateMembershipOwningNamespaceType",
         |query, membership| {
             let wanted = type_of(query, membership, P::MembershipOwningNamespace);
-            query.require_owner(membership, &[wanted], "{1} is {1 kind}, and cannot have {0} in this role; move that into a type, or give it a plain `OwningMembership`")
+            query.require_owner(
+                membership,
+                &[wanted],
+                "{1} is {1 kind}, and cannot have {0} in this role; \
+                 move that into a type, or give it a plain `OwningMembership`",
+            )
         },
     ),
 ];
+
+const TYPED_BY_FEATURE: &str = "{0} is typed by {1}, which is {1 kind}; \
+                                type it by a definition, or subset that with `:>`";
 
 /// The metaclasses that narrow what a usage may be typed by, each before those that it is a kind of.
 const KINDS: [C; 23] = [
@@ -398,7 +410,10 @@ fn require_types(
         return HOLDS;
     }
     let types = query.types(usage)?;
-    forbid(query.first_other_than(&types, wanted)?, template)
+    match query.first_other_than(&types, wanted)? {
+        Some(other) if query.is_a(other, C::Feature) => forbid(Some(other), TYPED_BY_FEATURE),
+        offender => forbid(offender, template),
+    }
 }
 
 /// The same, and it may have just one.
@@ -416,7 +431,8 @@ fn require_one_type(
     match query.types(usage)?[..] {
         [first, second, ..] => require(
             false,
-            "{0} is {0 kind}, and cannot have both the types {1} and {2}; type it by one that specializes both",
+            "{0} is {0 kind}, and cannot have both the types {1} and {2}; \
+             type it by one that specializes both",
             &[first, second],
         ),
         _ => HOLDS,

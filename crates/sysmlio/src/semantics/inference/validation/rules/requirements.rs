@@ -40,7 +40,7 @@ pub(super) const RULES: &[Rule] = &[
     rule(
         C::RequirementDefinition,
         "validateRequirementDefinitionSubjectParameterPosition",
-        |query, definition| require_subject_first(query, definition),
+        require_subject_first,
     ),
     rule(
         C::RequirementUsage,
@@ -50,13 +50,18 @@ pub(super) const RULES: &[Rule] = &[
     rule(
         C::RequirementUsage,
         "validateRequirementUsageSubjectParameterPosition",
-        |query, requirement| require_subject_first(query, requirement),
+        require_subject_first,
     ),
     rule(
         C::RequirementConstraintMembership,
         "validateRequirementConstraintMembershipOwningType",
         |query, membership| {
-            query.require_owner(membership, &REQUIREMENTS, "{1} is {1 kind}, and cannot assume or require {0}; move that into a requirement, or use `assert`")
+            query.require_owner(
+                membership,
+                &REQUIREMENTS,
+                "{1} is {1 kind}, and cannot assume or require {0}; \
+                 move that into a requirement, or use `assert`",
+            )
         },
     ),
     rule(
@@ -108,7 +113,12 @@ pub(super) const RULES: &[Rule] = &[
         C::StakeholderMembership,
         "validateStakeholderMembershipOwningType",
         |query, membership| {
-            query.require_owner(membership, &REQUIREMENTS, "{1} is {1 kind}, and has no stakeholders; move {0} into a requirement or a concern")
+            query.require_owner(
+                membership,
+                &REQUIREMENTS,
+                "{1} is {1 kind}, and has no stakeholders; \
+                 move {0} into a requirement or a concern",
+            )
         },
     ),
     rule(
@@ -157,7 +167,7 @@ pub(super) const RULES: &[Rule] = &[
     rule(
         C::CaseDefinition,
         "validateCaseDefinitionSubjectParameterPosition",
-        |query, definition| require_subject_first(query, definition),
+        require_subject_first,
     ),
     rule(
         C::CaseUsage,
@@ -172,7 +182,7 @@ pub(super) const RULES: &[Rule] = &[
     rule(
         C::CaseUsage,
         "validateCaseUsageSubjectParameterPosition",
-        |query, case| require_subject_first(query, case),
+        require_subject_first,
     ),
     rule(
         C::ObjectiveMembership,
@@ -241,12 +251,12 @@ const REQUIREMENTS_AND_CASES: [C; 4] = [
     C::CaseUsage,
 ];
 
-const TWO_SUBJECTS: &str =
-    "there are two subjects, {1} and {2}; keep one, or declare one that redefines both";
-const TWO_OBJECTIVES: &str =
-    "there are two objectives, {1} and {2}; keep one, or declare one that redefines both";
-const TWO_RENDERINGS: &str =
-    "there are two renderings, {1} and {2}; keep one, or declare one that redefines both";
+const TWO_SUBJECTS: &str = "there are two subjects, {1} and {2}; declare just one `subject` \
+                            here, which redefines those that are inherited";
+const TWO_OBJECTIVES: &str = "there are two objectives, {1} and {2}; \
+                              declare just one `objective` here, and in each supertype";
+const TWO_RENDERINGS: &str = "there are two renderings, {1} and {2}; \
+                              keep one, or declare one that redefines both";
 
 fn require_subject_first(query: &mut Query, owner: Number) -> Verdict {
     let subject = query.first_feature_through(owner, C::SubjectMembership)?;

@@ -24,14 +24,36 @@ pub(super) const RULES: &[Rule] = &[
         C::Subsetting,
         "validateSubsettingFeaturingTypes",
         |query, subsetting| {
-            query.judge_ends(subsetting, |query, subset, superset| require(query.can_access(subset, superset)?, "{2} cannot be reached from {1}; give a path to it with dots, from a feature of what owns {1}", &[subset, superset]))
+            query.judge_ends(subsetting, |query, subset, superset| {
+                if query.can_access(subset, superset)? {
+                    return HOLDS;
+                }
+                let template = match query.declared_redefined(subset)?.contains(&superset) {
+                    true => {
+                        "{1} redefines {2}, which its owner does not have; \
+                         let the owner specialize the type that has it"
+                    }
+                    false => {
+                        "{2} cannot be reached from here; name it by a path with dots in \
+                         place of `::`, which begins at a feature of the owner"
+                    }
+                };
+                require(false, template, &[subset, superset])
+            })
         },
     ),
     rule(
         C::Subsetting,
         "validateSubsettingUniquenessConformance",
         |query, subsetting| {
-            query.judge_ends(subsetting, |query, subset, superset| require(query.is_true(subset, P::IsUnique) || !query.is_true(superset, P::IsUnique), "{1} is nonunique, but specializes {2}, which is unique; remove `nonunique`, or add it there", &[subset, superset]))
+            query.judge_ends(subsetting, |query, subset, superset| {
+                require(
+                    query.is_true(subset, P::IsUnique) || !query.is_true(superset, P::IsUnique),
+                    "{1} is nonunique, but specializes {2}, which is unique; \
+                     remove `nonunique`, or add it there",
+                    &[subset, superset],
+                )
+            })
         },
     ),
     rule(
@@ -54,11 +76,18 @@ pub(super) const RULES: &[Rule] = &[
         "validateRedefinitionFeaturingTypes",
         |query, redefinition| {
             query.judge_ends(redefinition, |query, feature, redefined| {
-            // A chain is featured like its first step, which says nothing of where its last one is inherited.
-            if !query.chain(feature)?.is_empty() { return HOLDS; }
-            let (own, of_redefined) = (query.domains(feature)?, query.domains(redefined)?);
-            require(!Query::has_same_elements(&own, &of_redefined), "{1} redefines {2}, which it does not inherit but stands beside; subset that with `:>`, or move {1} into a subtype", &[feature, redefined])
-        })
+                // A chain is featured like its first step, which says nothing of where its last one is inherited.
+                if !query.chain(feature)?.is_empty() {
+                    return HOLDS;
+                }
+                let (own, of_redefined) = (query.domains(feature)?, query.domains(redefined)?);
+                require(
+                    !Query::has_same_elements(&own, &of_redefined),
+                    "{1} redefines {2}, which it does not inherit but stands beside; \
+                     subset that with `:>`, or move {1} into a subtype",
+                    &[feature, redefined],
+                )
+            })
         },
     ),
     rule(
@@ -101,7 +130,12 @@ pub(super) const RULES: &[Rule] = &[
                 Some(owner) => Ok(query.is_end(feature)? && query.all_ends(owner)?.len() > 1),
                 None => Ok(false),
             };
-            query.require_owner_that(subsetting, &has_other_end, "{1} crosses a feature, but is not one of several ends; make it one, or remove `crosses`")
+            query.require_owner_that(
+                subsetting,
+                &has_other_end,
+                "{1} crosses a feature, but is not one of several ends; \
+                 make it one, or remove `crosses`",
+            )
         },
     ),
     rule(
@@ -109,14 +143,26 @@ pub(super) const RULES: &[Rule] = &[
         "validateCrossSubsettingCrossedFeature",
         |query, subsetting| {
             query.judge_ends(subsetting, |query, end, crossed| {
-            let Some(owner) = query.owning_type(end)?.filter(|_| query.is_true(end, P::IsEnd)) else { return HOLDS; };
-            let ends = query.all_ends(owner)?;
-            let is_from_other_end = match query.chain(crossed)?[..] {
-                [first, _] => ends.len() != 2 || (query.present(first)? != end && ends.contains(&first)),
-                _ => false,
-            };
-            require(is_from_other_end, "{1} crosses {2}; it must cross a feature of the other end, as in `crosses otherEnd.feature`", &[end, crossed])
-        })
+                let Some(owner) = query
+                    .owning_type(end)?
+                    .filter(|_| query.is_true(end, P::IsEnd))
+                else {
+                    return HOLDS;
+                };
+                let ends = query.all_ends(owner)?;
+                let is_from_other_end = match query.chain(crossed)?[..] {
+                    [first, _] => {
+                        ends.len() != 2 || (query.present(first)? != end && ends.contains(&first))
+                    }
+                    _ => false,
+                };
+                require(
+                    is_from_other_end,
+                    "{1} crosses {2}; \
+                     it must cross a feature of the other end, as in `crosses otherEnd.feature`",
+                    &[end, crossed],
+                )
+            })
         },
     ),
 ];
@@ -129,7 +175,12 @@ fn require_direction(
     domain: Number,
 ) -> Verdict {
     let own = query.direction(feature);
+    let is_declared = query.declared_redefined(feature)?.contains(&redefined);
     let template = match (query.direction_in(domain, redefined)?, own) {
+        (Some(wanted @ ("in" | "out")), Some(own)) if wanted != own && !is_declared => {
+            "{0} has the position of {1} among the parameters, and so redefines that with another \
+             direction; declare the parameters in the order of the supertype, leaving none out"
+        }
         (Some("in"), None | Some("out" | "inout")) => {
             "{0} redefines {1}, which is an input here; declare it with `in`"
         }

@@ -12,22 +12,22 @@ pub(super) const RULES: &[Rule] = &[
     rule(
         C::StateDefinition,
         "validateStateDefinitionParallelSubactions",
-        |query, definition| forbid_transitions_if_parallel(query, definition),
+        forbid_transitions_if_parallel,
     ),
     rule(
         C::StateDefinition,
         "validateStateDefinitionStateSubactionKind",
-        |query, definition| forbid_repeated_subactions(query, definition),
+        forbid_repeated_subactions,
     ),
     rule(
         C::StateUsage,
         "validateStateUsageParallelSubactions",
-        |query, state| forbid_transitions_if_parallel(query, state),
+        forbid_transitions_if_parallel,
     ),
     rule(
         C::StateUsage,
         "validateStateUsageStateSubactionKind",
-        |query, state| forbid_repeated_subactions(query, state),
+        forbid_repeated_subactions,
     ),
     rule(
         C::ExhibitStateUsage,
@@ -60,7 +60,12 @@ pub(super) const RULES: &[Rule] = &[
             } else {
                 1
             };
-            query.require_inputs(transition, count, "{0} lacks an input parameter; give it one for its source, and one for the payload of a trigger")
+            query.require_inputs(
+                transition,
+                count,
+                "{0} lacks an input parameter; \
+                 give it one for its source, and one for the payload of a trigger",
+            )
         },
     ),
     rule(
@@ -92,7 +97,8 @@ pub(super) const RULES: &[Rule] = &[
             match query.first_other_than(&source, C::StateUsage)? {
                 Some(source) => forbid_each(
                     query.container(trigger).as_slice(),
-                    "only a transition out of a state can have a trigger, and {1} is {1 kind}; remove {0}",
+                    "only a transition out of a state can have a trigger, and {1} is {1 kind}; \
+                     remove {0}",
                     &[source],
                 ),
                 None => HOLDS,
@@ -173,7 +179,10 @@ fn forbid_transitions_if_parallel(query: &mut Query, state: Number) -> Verdict {
         return HOLDS;
     }
     let features = query.owned_features(state)?;
-    let transitions = query.select(features, C::TransitionUsage)?;
+    // The OCL names only transitions. A plain succession between substates says the same.
+    let transitions = query.filter(&features, &|query, it| {
+        Ok(query.is_any_of(it, &[C::TransitionUsage, C::Succession]))
+    })?;
     let offenders = query.filter(&transitions, &|query, transition| {
         let ends = query
             .elements(transition, P::Source)?
@@ -202,7 +211,8 @@ fn forbid_repeated_subactions(query: &mut Query, state: Number) -> Verdict {
     }
     forbid_each(
         &repeated,
-        "{1} may have one entry, one do and one exit action, and {0} is a second; nest both in one action",
+        "{1} may have one entry, one do and one exit action, and {0} is a second; \
+         nest both in one action",
         &[state],
     )
 }

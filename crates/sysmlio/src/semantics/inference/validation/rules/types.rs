@@ -104,7 +104,8 @@ pub(super) const RULES: &[Rule] = &[
             let domains = query.gather(multiplicity.as_slice(), &Query::domains)?;
             forbid(
                 domains.first(),
-                "the multiplicity of {0} counts all its instances, and cannot be featured by {1}; remove that featuring",
+                "the multiplicity of {0} counts all its instances, and cannot be featured by {1}; \
+                 remove that featuring",
             )
         },
     ),
@@ -112,25 +113,48 @@ pub(super) const RULES: &[Rule] = &[
         C::DataType,
         "validateDataTypeSpecialization",
         |query, data_type| {
-            query.forbid_generals(data_type, &|query, general| query.is_any_of(general, &[C::Class, C::Association]), "{1} is {1 kind}, and cannot specialize {2}, which is {2 kind}; specialize a data type or an attribute definition")
+            query.forbid_generals(
+                data_type,
+                &|query, general| query.is_any_of(general, &[C::Class, C::Association]),
+                "{1} is {1 kind}, and cannot specialize {2}, which is {2 kind}; \
+                 specialize a data type or an attribute definition",
+            )
         },
     ),
     rule(C::Class, "validateClassSpecialization", |query, class| {
         let is_association = query.is_a(class, C::Association);
-        query.forbid_generals(class, &|query, general| query.is_a(general, C::DataType) || (!is_association && query.is_a(general, C::Association)), "{1} is {1 kind}, and cannot specialize {2}, which is {2 kind}; make the two of one kind")
+        query.forbid_generals(
+            class,
+            &|query, general| {
+                query.is_a(general, C::DataType)
+                    || (!is_association && query.is_a(general, C::Association))
+            },
+            "{1} is {1 kind}, and cannot specialize {2}, which is {2 kind}; \
+             make the two of one kind",
+        )
     }),
     rule(
         C::Structure,
         "validateStructureSpecialization",
         |query, structure| {
-            query.forbid_generals(structure, &|query, general| query.is_a(general, C::Behavior), "{1} is {1 kind}, and cannot specialize {2}, which is {2 kind}; let it perform that instead")
+            query.forbid_generals(
+                structure,
+                &|query, general| query.is_a(general, C::Behavior),
+                "{1} is {1 kind}, and cannot specialize {2}, which is {2 kind}; \
+                 let it perform that instead",
+            )
         },
     ),
     rule(
         C::Behavior,
         "validateBehaviorSpecialization",
         |query, behavior| {
-            query.forbid_generals(behavior, &|query, general| query.is_a(general, C::Structure), "{1} is {1 kind}, and cannot specialize {2}, which is {2 kind}; give it a parameter of that type instead")
+            query.forbid_generals(
+                behavior,
+                &|query, general| query.is_a(general, C::Structure),
+                "{1} is {1 kind}, and cannot specialize {2}, which is {2 kind}; \
+                 give it a parameter of that type instead",
+            )
         },
     ),
 ];
