@@ -91,7 +91,7 @@ fn parse(host: Node, snippet: Snippet, source: &Source) -> Result<(Parsed, Posit
     }
     let mut errors: Vec<_> = furthest
         .into_iter()
-        .map(|fault| fault.into_error(&source))
+        .map(|fault| fault.into_error(source))
         .collect();
     Err(errors.remove(0).followed_by(errors))
 }

@@ -10,22 +10,22 @@ impl<'m> Query<'m> {
         if class == Class::Element {
             return Ok(elements);
         }
-        let mut selected = Vec::new();
-        let mut has_dropped_any = false;
-        for (index, element) in elements.iter().enumerate() {
-            let is_selected = self.is_a(self.present(element)?, class);
-            if has_dropped_any && is_selected {
-                selected.push(element);
-            } else if !has_dropped_any && !is_selected {
-                has_dropped_any = true;
-                selected.extend_from_slice(&elements[..index]);
+        // Mostly none, one or all are selected, and counting first spares those an allocation.
+        let (mut count, mut last) = (0, None);
+        for element in elements.iter() {
+            if self.is_a(self.present(element)?, class) {
+                (count, last) = (count + 1, Some(element));
             }
         }
-        Ok(if has_dropped_any {
-            selected.into()
-        } else {
-            elements
-        })
+        if count == elements.len() {
+            return Ok(elements);
+        }
+        if count <= 1 {
+            return Ok(last.into());
+        }
+        let mut selected = elements.to_vec();
+        selected.retain(|&element| self.is_a(element, class));
+        Ok(selected.into())
     }
 
     /// Those of `elements` that pass a test.
@@ -64,6 +64,9 @@ impl<'m> Query<'m> {
     /// The target of each relationship.
     #[inline(never)]
     pub(super) fn targets(&mut self, relationships: &[Number]) -> Found<List> {
+        if let [only] = *relationships {
+            return Ok(self.target(self.present(only)?).into());
+        }
         let mut targets = Vec::with_capacity(relationships.len());
         for &relationship in relationships {
             targets.extend(self.target(self.present(relationship)?));

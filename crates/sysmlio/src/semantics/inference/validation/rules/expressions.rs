@@ -330,7 +330,17 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 fn forbid_second_result_expression(query: &mut Query, owner: Number) -> Verdict {
-    if !query.may_have_result_expression(owner)? {
+    // These specialize just one function, and that is judged for itself.
+    let has_one_function = [
+        C::LiteralExpression,
+        C::FeatureReferenceExpression,
+        C::OperatorExpression,
+    ];
+    let only_inherits_one = query.is_any_of(owner, &has_one_function)
+        && query
+            .owned(owner, C::ResultExpressionMembership)?
+            .is_empty();
+    if only_inherits_one || !query.may_have_result_expression(owner)? {
         return HOLDS;
     }
     query.at_most_one(
