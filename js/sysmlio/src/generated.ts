@@ -105,9 +105,11 @@ export interface Association extends Classifier, Relationship {
   readonly targetType: Reference<Type>[];
 }
 
-export interface AssociationStructure extends Association, Structure {}
+export interface AssociationStructure extends Association, Structure {
+}
 
-export interface AttributeDefinition extends DataType, Definition {}
+export interface AttributeDefinition extends DataType, Definition {
+}
 
 export interface AttributeUsage extends Usage {
   /** `AttributeUsage::attributeDefinition`, derived. */
@@ -121,9 +123,11 @@ export interface Behavior extends Class {
   readonly step: Reference<Step>[];
 }
 
-export interface BindingConnector extends Connector {}
+export interface BindingConnector extends Connector {
+}
 
-export interface BindingConnectorAsUsage extends BindingConnector, ConnectorAsUsage {}
+export interface BindingConnectorAsUsage extends BindingConnector, ConnectorAsUsage {
+}
 
 export interface BooleanExpression extends Expression {
   /** `BooleanExpression::predicate`, derived. */
@@ -160,14 +164,16 @@ export interface CaseUsage extends CalculationUsage {
   readonly subjectParameter: Reference<Usage> | null;
 }
 
-export interface Class extends Classifier {}
+export interface Class extends Classifier {
+}
 
 export interface Classifier extends Type {
   /** `Classifier::ownedSubclassification`, derived. */
   readonly ownedSubclassification: Reference<Subclassification>[];
 }
 
-export interface CollectExpression extends OperatorExpression {}
+export interface CollectExpression extends OperatorExpression {
+}
 
 export interface Comment extends AnnotatingElement {
   /** `Comment::body`, stored. */
@@ -176,7 +182,8 @@ export interface Comment extends AnnotatingElement {
   readonly locale: string | null;
 }
 
-export interface ConcernDefinition extends RequirementDefinition {}
+export interface ConcernDefinition extends RequirementDefinition {
+}
 
 export interface ConcernUsage extends RequirementUsage {
   /** `ConcernUsage::concernDefinition`, derived. */
@@ -231,18 +238,22 @@ export interface Connector extends Feature, Relationship {
   readonly targetFeature: Reference<Feature>[];
 }
 
-export interface ConnectorAsUsage extends Usage, Connector {}
+export interface ConnectorAsUsage extends Usage, Connector {
+}
 
-export interface ConstraintDefinition extends OccurrenceDefinition, Predicate {}
+export interface ConstraintDefinition extends OccurrenceDefinition, Predicate {
+}
 
 export interface ConstraintUsage extends BooleanExpression, OccurrenceUsage {
   /** `ConstraintUsage::constraintDefinition`, derived. */
   readonly constraintDefinition: Reference<Predicate> | null;
 }
 
-export interface ConstructorExpression extends InstantiationExpression {}
+export interface ConstructorExpression extends InstantiationExpression {
+}
 
-export interface ControlNode extends ActionUsage {}
+export interface ControlNode extends ActionUsage {
+}
 
 export interface CrossSubsetting extends Subsetting {
   /** `CrossSubsetting::crossedFeature`, stored. */
@@ -251,9 +262,11 @@ export interface CrossSubsetting extends Subsetting {
   readonly crossingFeature: Reference<Feature> | null;
 }
 
-export interface DataType extends Classifier {}
+export interface DataType extends Classifier {
+}
 
-export interface DecisionNode extends ControlNode {}
+export interface DecisionNode extends ControlNode {
+}
 
 export interface Definition extends Classifier {
   /** `Definition::directedUsage`, derived. */
@@ -394,7 +407,8 @@ export interface ElementFilterMembership extends OwningMembership {
   readonly condition: Reference<Expression> | null;
 }
 
-export interface EndFeatureMembership extends FeatureMembership {}
+export interface EndFeatureMembership extends FeatureMembership {
+}
 
 export interface EnumerationDefinition extends AttributeDefinition {
   /** `EnumerationDefinition::enumeratedValue`, derived. */
@@ -416,7 +430,8 @@ export interface ExhibitStateUsage extends StateUsage, PerformActionUsage {
   readonly exhibitedState: Reference<StateUsage> | null;
 }
 
-export interface Expose extends Import {}
+export interface Expose extends Import {
+}
 
 export interface Expression extends Step {
   /** `Expression::function`, derived. */
@@ -553,14 +568,16 @@ export interface FlowDefinition extends Interaction, ActionDefinition {
   readonly flowEnd: Reference<Usage>[];
 }
 
-export interface FlowEnd extends Feature {}
+export interface FlowEnd extends Feature {
+}
 
 export interface FlowUsage extends ConnectorAsUsage, Flow, ActionUsage {
   /** `FlowUsage::flowDefinition`, derived. */
   readonly flowDefinition: Reference<Interaction>[];
 }
 
-export interface ForkNode extends ControlNode {}
+export interface ForkNode extends ControlNode {
+}
 
 export interface ForLoopActionUsage extends LoopActionUsage {
   /** `ForLoopActionUsage::loopVariable`, derived. */
@@ -612,7 +629,8 @@ export interface IncludeUseCaseUsage extends UseCaseUsage, PerformActionUsage {
   readonly useCaseIncluded: Reference<UseCaseUsage> | null;
 }
 
-export interface IndexExpression extends OperatorExpression {}
+export interface IndexExpression extends OperatorExpression {
+}
 
 export interface InstantiationExpression extends Expression {
   /** `InstantiationExpression::argument`, derived. */
@@ -621,7 +639,8 @@ export interface InstantiationExpression extends Expression {
   readonly instantiatedType: Reference<Type> | null;
 }
 
-export interface Interaction extends Behavior, Association {}
+export interface Interaction extends Behavior, Association {
+}
 
 export interface InterfaceDefinition extends ConnectionDefinition {
   /** `InterfaceDefinition::interfaceEnd`, derived. */
@@ -645,16 +664,19 @@ export interface Invariant extends BooleanExpression {
   readonly isNegated: boolean;
 }
 
-export interface InvocationExpression extends InstantiationExpression {}
+export interface InvocationExpression extends InstantiationExpression {
+}
 
-export interface ItemDefinition extends Structure, OccurrenceDefinition {}
+export interface ItemDefinition extends Structure, OccurrenceDefinition {
+}
 
 export interface ItemUsage extends OccurrenceUsage {
   /** `ItemUsage::itemDefinition`, derived. */
   readonly itemDefinition: Reference<Structure>[];
 }
 
-export interface JoinNode extends ControlNode {}
+export interface JoinNode extends ControlNode {
+}
 
 export interface LibraryPackage extends Package {
   /** `LibraryPackage::isStandard`, stored. */
@@ -666,9 +688,11 @@ export interface LiteralBoolean extends LiteralExpression {
   readonly value: boolean;
 }
 
-export interface LiteralExpression extends Expression {}
+export interface LiteralExpression extends Expression {
+}
 
-export interface LiteralInfinity extends LiteralExpression {}
+export interface LiteralInfinity extends LiteralExpression {
+}
 
 export interface LiteralInteger extends LiteralExpression {
   /** `LiteralInteger::value`, stored. */
@@ -705,23 +729,27 @@ export interface Membership extends Relationship {
   readonly visibility: VisibilityKind;
 }
 
-export interface MembershipExpose extends MembershipImport, Expose {}
+export interface MembershipExpose extends MembershipImport, Expose {
+}
 
 export interface MembershipImport extends Import {
   /** `MembershipImport::importedMembership`, stored. */
   readonly importedMembership: Reference<Membership> | null;
 }
 
-export interface MergeNode extends ControlNode {}
+export interface MergeNode extends ControlNode {
+}
 
-export interface Metaclass extends Structure {}
+export interface Metaclass extends Structure {
+}
 
 export interface MetadataAccessExpression extends Expression {
   /** `MetadataAccessExpression::referencedElement`, derived. */
   readonly referencedElement: Reference<Element> | null;
 }
 
-export interface MetadataDefinition extends ItemDefinition, Metaclass {}
+export interface MetadataDefinition extends ItemDefinition, Metaclass {
+}
 
 export interface MetadataFeature extends AnnotatingElement, Feature {
   /** `MetadataFeature::metaclass`, derived. */
@@ -733,7 +761,8 @@ export interface MetadataUsage extends ItemUsage, MetadataFeature {
   readonly metadataDefinition: Reference<Metaclass> | null;
 }
 
-export interface Multiplicity extends Feature {}
+export interface Multiplicity extends Feature {
+}
 
 export interface MultiplicityRange extends Multiplicity {
   /** `MultiplicityRange::bound`, derived. */
@@ -759,14 +788,16 @@ export interface Namespace extends Element {
   readonly ownedMembership: Reference<Membership>[];
 }
 
-export interface NamespaceExpose extends Expose, NamespaceImport {}
+export interface NamespaceExpose extends Expose, NamespaceImport {
+}
 
 export interface NamespaceImport extends Import {
   /** `NamespaceImport::importedNamespace`, stored. */
   readonly importedNamespace: Reference<Namespace> | null;
 }
 
-export interface NullExpression extends Expression {}
+export interface NullExpression extends Expression {
+}
 
 export interface ObjectiveMembership extends FeatureMembership {
   /** `ObjectiveMembership::ownedObjectiveRequirement`, derived. */
@@ -815,14 +846,16 @@ export interface ParameterMembership extends FeatureMembership {
   readonly ownedMemberParameter: Reference<Feature> | null;
 }
 
-export interface PartDefinition extends ItemDefinition {}
+export interface PartDefinition extends ItemDefinition {
+}
 
 export interface PartUsage extends ItemUsage {
   /** `PartUsage::partDefinition`, derived. */
   readonly partDefinition: Reference<PartDefinition>[];
 }
 
-export interface PayloadFeature extends Feature {}
+export interface PayloadFeature extends Feature {
+}
 
 export interface PerformActionUsage extends ActionUsage, EventOccurrenceUsage {
   /** `PerformActionUsage::performedAction`, derived. */
@@ -846,7 +879,8 @@ export interface PortUsage extends OccurrenceUsage {
   readonly portDefinition: Reference<PortDefinition>[];
 }
 
-export interface Predicate extends Function {}
+export interface Predicate extends Function {
+}
 
 export interface Redefinition extends Subsetting {
   /** `Redefinition::redefinedFeature`, stored. */
@@ -862,7 +896,8 @@ export interface ReferenceSubsetting extends Subsetting {
   readonly referencingFeature: Reference<Feature> | null;
 }
 
-export interface ReferenceUsage extends Usage {}
+export interface ReferenceUsage extends Usage {
+}
 
 export interface Relationship extends Element {
   /** `Relationship::isImplied`, stored. */
@@ -950,7 +985,8 @@ export interface ResultExpressionMembership extends FeatureMembership {
   readonly ownedResultExpression: Reference<Expression> | null;
 }
 
-export interface ReturnParameterMembership extends ParameterMembership {}
+export interface ReturnParameterMembership extends ParameterMembership {
+}
 
 export interface SatisfyRequirementUsage extends RequirementUsage, AssertConstraintUsage {
   /** `SatisfyRequirementUsage::satisfiedRequirement`, derived. */
@@ -959,7 +995,8 @@ export interface SatisfyRequirementUsage extends RequirementUsage, AssertConstra
   readonly satisfyingFeature: Reference<Feature> | null;
 }
 
-export interface SelectExpression extends OperatorExpression {}
+export interface SelectExpression extends OperatorExpression {
+}
 
 export interface SendActionUsage extends ActionUsage {
   /** `SendActionUsage::payloadArgument`, derived. */
@@ -1024,7 +1061,8 @@ export interface Step extends Feature {
   readonly parameter: Reference<Feature>[];
 }
 
-export interface Structure extends Class {}
+export interface Structure extends Class {
+}
 
 export interface Subclassification extends Specialization {
   /** `Subclassification::owningClassifier`, derived. */
@@ -1049,13 +1087,17 @@ export interface Subsetting extends Specialization {
   readonly subsettingFeature: Reference<Feature> | null;
 }
 
-export interface Succession extends Connector {}
+export interface Succession extends Connector {
+}
 
-export interface SuccessionAsUsage extends ConnectorAsUsage, Succession {}
+export interface SuccessionAsUsage extends ConnectorAsUsage, Succession {
+}
 
-export interface SuccessionFlow extends Succession, Flow {}
+export interface SuccessionFlow extends Succession, Flow {
+}
 
-export interface SuccessionFlowUsage extends SuccessionFlow, FlowUsage {}
+export interface SuccessionFlowUsage extends SuccessionFlow, FlowUsage {
+}
 
 export interface TerminateActionUsage extends ActionUsage {
   /** `TerminateActionUsage::terminatedOccurrenceArgument`, derived. */

@@ -10,7 +10,17 @@ use crate::semantics::inference::{Found, List, Number, Query};
 impl Query<'_> {
     /// The types in whose instances a feature has its values. Without any, it has them everywhere.
     pub(super) fn domains(&mut self, feature: Number) -> Found<List> {
-        let feature = self.chain(feature)?.first().unwrap_or(feature);
+        let mut feature = self.chain(feature)?.first().unwrap_or(feature);
+        // A variant is featured like its variation, and a value like its feature. Tools differ in what they imply for
+        // these, so a file's implied featurings are passed over.
+        while let Some(owner) = self
+            .owner_through(feature, Class::VariantMembership)?
+            .or(self.owner_through(feature, Class::FeatureValue)?)
+            && self.is_a(owner, Class::Feature)
+            && self.declared_domains(feature)?.is_empty()
+        {
+            feature = owner;
+        }
         let Some(owner) = self.owning_type(feature)? else {
             let types = self.featuring_types(feature)?;
             return self.gather(&types, &Self::without_snapshots);
