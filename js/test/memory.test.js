@@ -27,13 +27,18 @@ WebAssembly.instantiate = async (...parameters) => {
 const memoryBytes = () => memories.at(-1).buffer.byteLength;
 const bytes = Buffer.from(manyParts(40_000));
 
+// A load sizes its steps by the clock, so a late round may need a little more room than the first ones. One round that
+// freed nothing would take more than this, and there are twelve.
+const SLACK_BYTES = 1 << 20;
+
 /** Asserts that, after a few rounds, further ones neither grow the memory nor start a new instance. */
 async function assertSteady(round) {
   for (let count = 0; count < 3; count++) await round();
   const bytesBefore = memoryBytes();
   const instancesBefore = memories.length;
   for (let count = 0; count < 12; count++) await round();
-  assert.deepEqual([memoryBytes(), memories.length], [bytesBefore, instancesBefore]);
+  assert.equal(memories.length, instancesBefore);
+  assert.ok(memoryBytes() <= bytesBefore + SLACK_BYTES, `it grew from ${bytesBefore} to ${memoryBytes()} bytes`);
 }
 
 test("the input is never held whole", async () => {
