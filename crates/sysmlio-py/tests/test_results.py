@@ -30,7 +30,8 @@ def test_a_check_runs_the_rules_on_request():
     assert (finding.code, finding.count, report.errors) == ("validateNamespaceDistinguishibility", 7, 7)
     last = finding.occurrences[6]
     assert (last.name, last.place.line, last.place.text) == ("A::x", 8, "part x;")
-    assert model[last.element].declared_name == "x" and "rename" in last.message
+    assert model[last.element].declared_name == "x"
+    assert "rename" in last.message
     assert report.not_checked == sum(finding.count for finding in report.unchecked) > 0
     assert len(json.loads(report.to_sarif())["runs"][0]["results"]) == 7
     assert sysmlio.Model().check().notes == ["the input holds no element"]
