@@ -75,11 +75,11 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 }
 
 fn print_findings(out: &mut Out, report: &Report, wants_places: bool) -> Result<()> {
-    let mut text = format!("{report:#}");
-    if !wants_places && text != report.to_string() {
-        text =
-            format!("{report}`--details` lists the first places of each, and `--all` every place");
-    }
+    let (brief, detailed) = (report.to_string(), format!("{report:#}"));
+    let text = match wants_places || brief == detailed {
+        true => detailed,
+        false => brief + "`--details` lists the first places of each, and `--all` every place",
+    };
     Ok(text.lines().try_for_each(|text| line(out, text))?)
 }
 

@@ -372,10 +372,15 @@ impl<'m> Query<'m> {
         Ok(None)
     }
 
-    /// The first of its owned members that is of `class`.
-    pub(super) fn first_member(&mut self, owner: Number, class: Class) -> Found<Option<Number>> {
+    /// Its owned members that are of `class`.
+    pub(super) fn owned_members(&mut self, owner: Number, class: Class) -> Found<List> {
         let members = self.targets_of(owner, Class::OwningMembership)?;
-        Ok(self.select(members, class)?.first())
+        self.select(members, class)
+    }
+
+    /// The first of those.
+    pub(super) fn first_member(&mut self, owner: Number, class: Class) -> Found<Option<Number>> {
+        Ok(self.owned_members(owner, class)?.first())
     }
 
     /// The metadata features that are about an element, and that it owns.

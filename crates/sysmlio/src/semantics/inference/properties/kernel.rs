@@ -216,8 +216,7 @@ impl Query<'_> {
 
     /// At most two expressions. Syside writes both as the operands of one `..`.
     pub(in super::super) fn bounds(&mut self, range: Number) -> Found<List> {
-        let members = self.targets_of(range, Class::OwningMembership)?;
-        let expressions = self.select(members, Class::Expression)?;
+        let expressions = self.owned_members(range, Class::Expression)?;
         if let [only] = expressions[..]
             && self.has_text(only, Property::Operator, "..")
             && let (Some(lower), Some(upper)) = (self.argument(only, 0)?, self.argument(only, 1)?)

@@ -45,7 +45,7 @@ impl Query<'_> {
         self.find_first(elements, &|query, element| Ok(query.is_true(element, flag)))
     }
 
-    /// Judges the target of a relationship. One without a target is for the plain check to report.
+    /// Judges the target of a relationship. One without a target is not checked.
     pub(super) fn judge_target(
         &mut self,
         relationship: Number,
@@ -177,7 +177,7 @@ impl Query<'_> {
             return undecided(LACKS_REDEFINITION);
         }
         let mut objections = Vec::new();
-        for surplus in owned.iter().filter(|&own| own != first) {
+        for surplus in owned.iter().filter(|&membership| membership != first) {
             objections.extend(forbid_each(&[surplus], template, &[first, surplus])?);
         }
         Ok(objections)
@@ -246,12 +246,6 @@ impl Query<'_> {
             }
         }
         Ok(objections)
-    }
-
-    /// The members of `class` that it owns.
-    pub(super) fn owned_members(&mut self, owner: Number, class: Class) -> Found<List> {
-        let members = self.targets_of(owner, Class::OwningMembership)?;
-        self.select(members, class)
     }
 
     pub(super) fn has_same_elements(left: &[Number], right: &[Number]) -> bool {

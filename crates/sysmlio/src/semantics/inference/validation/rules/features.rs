@@ -22,9 +22,10 @@ pub(super) const RULES: &[Rule] = &[
             {
                 return HOLDS;
             }
-            let (own, of_feature) = (query.domains(multiplicity)?, query.domains(feature)?);
+            let (of_multiplicity, of_feature) =
+                (query.domains(multiplicity)?, query.domains(feature)?);
             require(
-                Query::has_same_elements(&own, &of_feature),
+                Query::has_same_elements(&of_multiplicity, &of_feature),
                 "the multiplicity of {0} is featured by other types than {0} is; \
                  remove its own featuring",
                 &[],
@@ -99,9 +100,9 @@ pub(super) const RULES: &[Rule] = &[
             let Some(cross_feature) = query.cross_feature(feature)? else {
                 return HOLDS;
             };
-            let (own, crossed) = (query.types(feature)?, query.types(cross_feature)?);
+            let (end_types, cross_types) = (query.types(feature)?, query.types(cross_feature)?);
             require(
-                Query::has_same_elements(&own, &crossed),
+                Query::has_same_elements(&end_types, &cross_types),
                 "{0} has other types than its cross feature {1}; give both the same",
                 &[cross_feature],
             )
@@ -134,15 +135,15 @@ pub(super) const RULES: &[Rule] = &[
         "checkFeatureCrossingSpecialization",
         |query, feature| {
             // An end that crosses nothing gets this by implication. One that crosses another feature cannot.
-            let Some(own) = query.owned_cross_feature(feature)? else {
+            let Some(cross_feature) = query.owned_cross_feature(feature)? else {
                 return HOLDS;
             };
             let crossed = query.cross_feature(feature)?;
             require(
-                crossed == Some(own),
+                crossed == Some(cross_feature),
                 "{0} has the cross feature {1}, but crosses another; \
                  remove `crosses`, or lead it to {1}",
-                &[own],
+                &[cross_feature],
             )
         },
     ),

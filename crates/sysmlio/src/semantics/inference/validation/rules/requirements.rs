@@ -261,7 +261,7 @@ const TWO_RENDERINGS: &str = "there are two renderings, {1} and {2}; \
 fn require_subject_first(query: &mut Query, owner: Number) -> Verdict {
     let subject = query.first_feature_through(owner, C::SubjectMembership)?;
     let first_input = match query.input(owner, 0)? {
-        Some(own) => Some(own),
+        Some(input) => Some(input),
         None => query.elements(owner, P::Input)?.first(),
     };
     match first_input {

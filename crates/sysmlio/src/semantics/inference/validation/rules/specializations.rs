@@ -80,9 +80,10 @@ pub(super) const RULES: &[Rule] = &[
                 if !query.chain(feature)?.is_empty() {
                     return HOLDS;
                 }
-                let (own, of_redefined) = (query.domains(feature)?, query.domains(redefined)?);
+                let (of_feature, of_redefined) =
+                    (query.domains(feature)?, query.domains(redefined)?);
                 require(
-                    !Query::has_same_elements(&own, &of_redefined),
+                    !Query::has_same_elements(&of_feature, &of_redefined),
                     "{1} redefines {2}, which it does not inherit but stands beside; \
                      subset that with `:>`, or move {1} into a subtype",
                     &[feature, redefined],
@@ -174,10 +175,10 @@ fn require_direction(
     redefined: Number,
     domain: Number,
 ) -> Verdict {
-    let own = query.direction(feature);
+    let direction = query.direction(feature);
     let is_declared = query.declared_redefined(feature)?.contains(&redefined);
-    let template = match (query.direction_in(domain, redefined)?, own) {
-        (Some(wanted @ ("in" | "out")), Some(own)) if wanted != own && !is_declared => {
+    let template = match (query.direction_in(domain, redefined)?, direction) {
+        (Some(wanted @ ("in" | "out")), Some(actual)) if wanted != actual && !is_declared => {
             "{0} has the position of {1} among the parameters, and so redefines that with another \
              direction; declare the parameters in the order of the supertype, leaving none out"
         }
