@@ -82,6 +82,12 @@ public partial interface Element
     /// <summary>What refers to it, and through which property. The first call builds an index.</summary>
     IReadOnlyList<(Element Element, string Property)> Incoming();
 
+    /// <summary>The declarations that use it, without the relationships through which they do.</summary>
+    IReadOnlyList<Element> UsedBy();
+
+    /// <summary>What a diagram of it shows, with the keys of <c>sysmlio show --diagram</c>.</summary>
+    System.Text.Json.JsonElement Diagram();
+
     /// <summary>Its value where it is declared. For that in a usage, see <see cref="Model.Eval"/>.</summary>
     Evaluation Eval();
 

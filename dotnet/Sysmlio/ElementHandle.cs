@@ -67,6 +67,11 @@ internal class ElementHandle(Model model, uint index) : Element
     public IReadOnlyList<(Element Element, string Property)> Incoming() => Ask(sysmlio_element_incoming)
         .TakeList((in NativeValue pair) => (pair.Items[1].ToElement(model)!, pair.Items[0].Text.ToString()));
 
+    public IReadOnlyList<Element> UsedBy() => Ask(sysmlio_element_used_by).TakeElements<Element>(model);
+
+    public System.Text.Json.JsonElement Diagram() =>
+        Ask(sysmlio_element_diagram).TakeJson(ResultsJson.Default.JsonElement);
+
     public Evaluation Eval() => Ask(sysmlio_element_eval).TakeJson(ResultsJson.Default.Evaluation);
 
     public Bounds Bounds() => Ask(sysmlio_element_bounds).TakeJson(ResultsJson.Default.Bounds);

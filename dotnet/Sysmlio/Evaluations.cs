@@ -105,7 +105,13 @@ public sealed class Listing
     /// <summary>What a reader should know of the rows, such as that a missing element may hide some.</summary>
     public required IReadOnlyList<string> Notes { get; init; }
 
-    /// <summary>All of that as a table for people.</summary>
+    /// <summary>For each row and column, the ids of the elements that the cell names.</summary>
+    public required IReadOnlyList<IReadOnlyDictionary<string, IReadOnlyList<string?>>> Links { get; init; }
+
+    /// <summary>The columns and rows as CSV.</summary>
+    public required string Csv { get; init; }
+
+    /// <summary>The rows, totals and notes as a table for people.</summary>
     public required string Text { get; init; }
 
     /// <inheritdoc/>

@@ -112,6 +112,7 @@ public sealed class Table
 [JsonSerializable(typeof(Bounds))]
 [JsonSerializable(typeof(Diff))]
 [JsonSerializable(typeof(ErrorDetails))]
+[JsonSerializable(typeof(System.Text.Json.JsonElement))]
 [JsonSerializable(typeof(Evaluation))]
 [JsonSerializable(typeof(Finding[]))]
 [JsonSerializable(typeof(JsonElement[]))]

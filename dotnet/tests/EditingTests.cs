@@ -5,6 +5,16 @@ namespace Tests;
 
 internal static class EditingTests
 {
+    public static void ElementsHaveUsersAndDiagrams()
+    {
+        using var model = Model.Load("examples/drone.sysml");
+        Check.Sequence(["part rotors : Rotor [4]"], model.Lookup("Rotor").UsedBy().Select(user => user.Label));
+        Check.Equal("states", model.Lookup("FlightModes").Diagram().GetProperty("kind").GetString());
+        var parts = model.Report(ReportKind.Parts, new() { Root = "drone" });
+        Check.Equal(model.Lookup("drone").IdText, parts.Links[0]["path"][0]);
+        Check.True(parts.Csv.StartsWith("path,type,quantity\ndrone,Drone,1\n", StringComparison.Ordinal));
+    }
+
     public static void FeaturesHaveValuesAndModelsHaveReports()
     {
         using var model = Model.Load("examples/drone.sysml");

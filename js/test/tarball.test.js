@@ -50,6 +50,11 @@ async function assertWorks(path) {
 
 test("Node", () => assert.equal(run("node", "node.js"), `${DRONE_SIZE}\n`));
 
+test("the example's text, in Node", () => {
+  cpSync("../examples/drone.sysml", join(project, "drone.sysml"));
+  assert.equal(run("node", "text.js"), "1.66 kg\n");
+});
+
 test("the slim entry point", () => {
   assert.match(run("node", "slim.js"), new RegExp(`await init.*\n.*404\n${DRONE_SIZE}\n`));
 });

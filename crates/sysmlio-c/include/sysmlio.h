@@ -242,8 +242,8 @@ bool sysmlio_element_incoming(SysmlioHandle model, uint32_t index, struct Sysmli
 // The JSON of `sysmlio eval --json` for the feature with this id or path.
 bool sysmlio_model_eval(SysmlioHandle model, struct SysmlioText name, struct SysmlioValue *out);
 
-// A report as a JSON object with `columns`, `rows`, `totals`, `notes` and `text`. The arguments are those of
-// `sysmlio report`, and an empty `root` is none.
+// A report as a JSON object with `columns`, `rows`, `totals`, `notes`, `links`, `csv` and `text`. The arguments are
+// those of `sysmlio report`, and an empty `root` is none.
 bool sysmlio_model_report(SysmlioHandle model,
                           struct SysmlioText kind,
                           struct SysmlioText root,
@@ -262,6 +262,12 @@ bool sysmlio_element_bounds(SysmlioHandle model,
 
 // A type's features without those from the standard library, or not available.
 bool sysmlio_element_features(SysmlioHandle model, uint32_t index, struct SysmlioValue *out);
+
+// The declarations that use an element, without the relationships through which they do.
+bool sysmlio_element_used_by(SysmlioHandle model, uint32_t index, struct SysmlioValue *out);
+
+// What a diagram of an element shows, as the JSON of `sysmlio show --diagram`.
+bool sysmlio_element_diagram(SysmlioHandle model, uint32_t index, struct SysmlioValue *out);
 
 // Releases a handle. Its object goes once the calls and encoders that use it have ended.
 bool sysmlio_free(SysmlioHandle handle);

@@ -1,4 +1,4 @@
-//! Values, bounds and reports.
+//! Values, bounds, reports, users and diagrams.
 
 use std::mem::MaybeUninit;
 
@@ -21,8 +21,8 @@ pub extern "C" fn sysmlio_model_eval(
     })
 }
 
-/// A report as a JSON object with `columns`, `rows`, `totals`, `notes` and `text`. The arguments are those of
-/// `sysmlio report`, and an empty `root` is none.
+/// A report as a JSON object with `columns`, `rows`, `totals`, `notes`, `links`, `csv` and `text`. The arguments are
+/// those of `sysmlio report`, and an empty `root` is none.
 #[unsafe(no_mangle)]
 pub extern "C" fn sysmlio_model_report(
     model: Handle,
@@ -84,5 +84,29 @@ pub extern "C" fn sysmlio_element_features(
             Ok(features) => results.elements(features),
             Err(cause) => results.value(Err(cause)),
         })
+    })
+}
+
+/// The declarations that use an element, without the relationships through which they do.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_element_used_by(
+    model: Handle,
+    index: u32,
+    out: Option<&mut MaybeUninit<Value>>,
+) -> bool {
+    element::ask(model, index, out, |element, results| {
+        Ok(results.elements(element.used_by()))
+    })
+}
+
+/// What a diagram of an element shows, as the JSON of `sysmlio show --diagram`.
+#[unsafe(no_mangle)]
+pub extern "C" fn sysmlio_element_diagram(
+    model: Handle,
+    index: u32,
+    out: Option<&mut MaybeUninit<Value>>,
+) -> bool {
+    element::ask(model, index, out, |element, results| {
+        Ok(results.textual(Kind::Json, element.diagram()?.to_json()))
     })
 }

@@ -22,8 +22,8 @@ use self::commands::{
 
 /// Inspect, check, convert and compare SysML v2 models
 ///
-/// Inputs are SysML or KerML text, JSON or MessagePack, gzipped or not, or folders of those. `-` is standard
-/// input. The exit code is 0 when all is fine, 1 for findings or differences, and 2 when the command could not
+/// Inputs are SysML or KerML text, JSON, MessagePack, XMI, SysON's storage or archives, gzipped or not, or folders of
+/// those. `-` is standard input. The exit code is 0 when all is fine, 1 for findings or differences, and 2 when the command could not
 /// run or read.
 #[derive(Parser)]
 #[command(

@@ -239,6 +239,19 @@ impl Element {
         })
     }
 
+    /// The declarations that use it, without the relationships through which they do.
+    fn used_by(&self, py: Python<'_>) -> PyResult<Vec<Self>> {
+        self.navigate(py, |model, element| {
+            Ok(Self::list(model, element.used_by()))
+        })
+    }
+
+    /// What a diagram of it shows, as a dict with the keys of `sysmlio show --diagram`.
+    fn diagram<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let json = self.navigate(py, |_, element| Ok(element.diagram().or_raise()?.to_json()))?;
+        from_json(py, &json)
+    }
+
     /// A type's own features and then the inherited ones, without those from the standard library.
     fn features(&self, py: Python<'_>) -> PyResult<Vec<Self>> {
         self.navigate(py, |model, element| match element.features() {

@@ -125,7 +125,7 @@ impl Listing {
         self.0.notes().to_vec()
     }
 
-    /// A dict with `columns`, `rows`, `totals`, `notes` and `text`.
+    /// A dict with `columns`, `rows`, `totals`, `notes`, `links`, `csv` and `text`.
     fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         from_json(py, &self.0.to_json())
     }

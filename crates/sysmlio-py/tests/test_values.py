@@ -20,6 +20,16 @@ def test_a_feature_has_a_value_or_a_reason(model):
         model.eval("nothing")
 
 
+def test_users_diagrams_and_links(model):
+    assert [user.label for user in model.lookup("Rotor").used_by()] == ["part rotors : Rotor [4]"]
+    diagram = model.lookup("FlightModes").diagram()
+    assert diagram["kind"] == "states"
+    assert "Launch [charge >= 0.9]" in [edge["label"] for edge in diagram["edges"]]
+    parts = model.report("parts", root="drone").to_dict()
+    assert parts["links"][0]["path"] == [model.lookup("drone").id]
+    assert parts["csv"].startswith("path,type,quantity\ndrone,Drone,1\n")
+
+
 def test_bounds_and_features(model):
     assert (model.lookup("rotors").bounds(), model.lookup("route").bounds()) == ((4, 4), (1, None))
     assert [feature.name for feature in model.lookup("Camera").features()] == ["mass", "images"]

@@ -23,7 +23,13 @@ impl Loader {
     /// `bounds` has the limits on depth, element bytes, elements, archive entries and unpacked bytes. A negative one
     /// stands for the default.
     #[wasm_bindgen(constructor)]
-    pub fn new(seed: u64, skip_derived: bool, implied: bool, bounds: &[f64]) -> Self {
+    pub fn new(
+        seed: u64,
+        skip_derived: bool,
+        implied: bool,
+        lists_all_repairs: bool,
+        bounds: &[f64],
+    ) -> Self {
         let mut limits = Limits::default();
         for (position, &bound) in bounds.iter().enumerate() {
             limits = match position {
@@ -39,6 +45,7 @@ impl Loader {
             .hash_seed(seed)
             .skip_derived(skip_derived)
             .implied(implied)
+            .list_all_repairs(lists_all_repairs)
             .limits(limits);
         let mut loader = sysmlio::Loader::with_options(options);
         loader.wait_for_outline();

@@ -1,4 +1,4 @@
-//! Values, reports, rules and edits. Their code comes with `sysmlio/library`.
+//! Values, reports, diagrams, rules and edits. Their code comes with `sysmlio/library`.
 //!
 //! They share one export, because each export adds to what every page downloads.
 //!
@@ -27,6 +27,15 @@ fn answer(model: &mut Model, index: usize, words: Vec<String>) -> Result<String,
         ["edit", request] => indexes(model.0.edit_by_request(request)?),
         ["eval", name] => model.0.eval(name)?.to_json(),
         ["eval"] => model.element(index).eval().to_json(),
+        ["diagram"] => model.element(index).diagram()?.to_json(),
+        ["usedBy"] => indexes(
+            model
+                .element(index)
+                .used_by()
+                .into_iter()
+                .map(|user| user.index())
+                .collect(),
+        ),
         ["bounds"] => model.element(index).bounds()?.to_json(),
         // A string in place of the array is the reason why they are not available.
         ["features"] => match model.element(index).features() {
@@ -68,4 +77,10 @@ fn answer(model: &mut Model, index: usize, words: Vec<String>) -> Result<String,
 #[inline(never)]
 pub fn diff_text(diff: &Diff) -> String {
     diff.to_string()
+}
+
+/// Whether a file in a folder is a model, by its path and its first bytes.
+#[wasm_bindgen(js_name = isModelFile)]
+pub fn is_model_file(path: &str, start: &[u8]) -> bool {
+    sysmlio::Loader::is_model_file(path, start)
 }

@@ -19,8 +19,8 @@
 //! | load one input, or several | [`Model::from_slice`], [`Model::from_reader`], [`Loader`] |
 //! | read in constant memory | [`Stream`], [`Decoder`] |
 //! | read properties | [`views`], [`Element::get`], [`metamodel`] |
-//! | find your way | [`Model::find`], [`Model::roots`], [`Element::children`], [`Element::incoming`] |
-//! | get values, parts lists and traceability | [`Model::eval`], [`Model::report`] |
+//! | find your way | [`Model::find`], [`Model::roots`], [`Element::children`], [`Element::used_by`] |
+//! | get values, parts lists and traceability | [`Model::eval`], [`Model::report`], [`Element::diagram`] |
 //! | check, compare, tabulate | [`Model::check`], [`Model::check_with`], [`Diff`], [`Table`] |
 //! | edit | [`Model::set`], [`Model::transaction`], [`Handle`] |
 //! | write | [`Model::write`], [`WriteOptions`] |
@@ -76,6 +76,8 @@ pub use self::model::{Element, Handle, Model, NotAvailable, Reference, Reference
 #[cfg(feature = "rules")]
 pub use self::operations::check::CheckOptions;
 pub use self::operations::check::Report;
+#[cfg(feature = "values")]
+pub use self::operations::diagram::Diagram;
 pub use self::operations::diff::{Change, Diff, Matching, PropertyChange};
 #[cfg(feature = "edit")]
 pub use self::operations::edit::{NewValue, Transaction};

@@ -228,6 +228,12 @@ internal static partial class Library
     public static partial Status sysmlio_element_features(NativeHandle model, uint index, out NativeValue value);
 
     [LibraryImport(Name)]
+    public static partial Status sysmlio_element_used_by(NativeHandle model, uint index, out NativeValue value);
+
+    [LibraryImport(Name)]
+    public static partial Status sysmlio_element_diagram(NativeHandle model, uint index, out NativeValue value);
+
+    [LibraryImport(Name)]
     public static partial Status sysmlio_element_label(NativeHandle model, uint index, out NativeValue value);
 
     [LibraryImport(Name)]

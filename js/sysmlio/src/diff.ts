@@ -23,7 +23,7 @@ function copyInto(engine: Engine, original: Connection): Connection {
   const encoder = createEncoder(original, {});
   const implied = original.ask((model) => model.implied());
   const noLimits = new Float64Array(3).fill(Infinity);
-  const loader = engine.run(() => new engine.bindings.Loader(hashSeed(), false, implied, noLimits));
+  const loader = engine.run(() => new engine.bindings.Loader(hashSeed(), false, implied, false, noLimits));
   try {
     for (;;) {
       const chunk = original.ask((model) => encoder.nextChunk(model));

@@ -9,7 +9,7 @@ import type { Connection, Encoded } from "./connection.js";
 import { requireString, withLibraryHint } from "./engine.js";
 import { SysmlError } from "./error.js";
 import type { Classes, Element } from "./generated.js";
-import type { Bounds, ElementJson, Evaluation, Json } from "./results.js";
+import type { Bounds, Diagram, ElementJson, Evaluation, Json } from "./results.js";
 
 /**
  * Stands for a value that is neither in the input nor computable from it, mostly because it needs a missing element
@@ -197,7 +197,7 @@ export class ElementBase {
     return this.#connection.askOfLibrary((model) => model.text(this.#index));
   }
 
-  /** Its value where it is declared. This and the next two need `sysmlio/library`, as `toText` does. */
+  /** Its value where it is declared. This and the methods down to `diagram` need `sysmlio/library`, as `toText` does. */
   eval(): Evaluation {
     return this.#connection.askWithLibrary(["eval"], this.#index);
   }
@@ -212,6 +212,17 @@ export class ElementBase {
     const answer = this.#connection.askWithLibrary<number[] | string>(["features"], this.#index);
     if (typeof answer === "string") throw new SysmlError("not-available", answer);
     return answer.map((index) => this.#connection.element(index));
+  }
+
+  /** The declarations that use it. Unlike `incoming`, this gives the user and not the relationship. */
+  usedBy(): Element[] {
+    const indexes = this.#connection.askWithLibrary<number[]>(["usedBy"], this.#index);
+    return indexes.map((index) => this.#connection.element(index));
+  }
+
+  /** What a diagram of it shows, without positions. The choice of what is shown, and its wording, may improve. */
+  diagram(): Diagram {
+    return this.#connection.askWithLibrary(["diagram"], this.#index);
   }
 
   /** A plain object with the keys and values that it was read with. */

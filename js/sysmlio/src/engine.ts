@@ -46,7 +46,7 @@ export function supplyLibraryModule(supplier: () => Promise<WebAssembly.Module>)
   librarySupplier = supplier;
 }
 
-/** Fetches what text, XMI and archives need, unless `sysmlio/library` has brought it. */
+/** Fetches `library.wasm`, unless it or `sysmlio/library` is there. Unlike an import, it can be tried again. */
 export async function requireLibrary(): Promise<void> {
   if (library !== undefined) return;
   try {
@@ -54,7 +54,7 @@ export async function requireLibrary(): Promise<void> {
   } catch (cause) {
     // The next call tries again, since the network may be back.
     fetchingLibrary = undefined;
-    throw new SysmlError("io", withLibraryHint(`this format needs library.wasm: ${messageOf(cause)}`), { cause });
+    throw new SysmlError("io", withLibraryHint(`cannot load library.wasm: ${messageOf(cause)}`), { cause });
   }
 }
 

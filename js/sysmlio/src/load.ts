@@ -31,6 +31,8 @@ export interface LoadOptions {
    * `Parts::Part`. They never count for `size`, iteration, checks or diffs. It needs `sysmlio/library`.
    */
   implied?: boolean;
+  /** Keeps the id of every element that reading repairs, and not of the first five, for `check({ all: true })`. */
+  listAllRepairs?: boolean;
   /** Bounds on the input. By default they are 256 levels, 128 MiB, 50 million elements, 65,535 entries and 1 GiB. */
   limits?: {
     maxDepth?: number;
@@ -86,7 +88,7 @@ async function cancelQuietly(input: Input, reason: unknown): Promise<void> {
   }
 }
 
-function createLoader(engine: Engine, { skipDerived, implied, limits = {} }: LoadOptions): wasm.Loader {
+function createLoader(engine: Engine, { skipDerived, implied, listAllRepairs, limits = {} }: LoadOptions): wasm.Loader {
   const { maxDepth, maxElementBytes, maxElements, maxArchiveEntries, maxUnpackedBytes } = limits;
   const bounds = Float64Array.from(
     [maxDepth, maxElementBytes, maxElements, maxArchiveEntries, maxUnpackedBytes],
@@ -96,7 +98,7 @@ function createLoader(engine: Engine, { skipDerived, implied, limits = {} }: Loa
       return bound ?? -1;
     },
   );
-  return engine.run(() => new engine.bindings.Loader(hashSeed(), Boolean(skipDerived), Boolean(implied), bounds));
+  return engine.run(() => new engine.bindings.Loader(hashSeed(), !!skipDerived, !!implied, !!listAllRepairs, bounds));
 }
 
 async function feed(engine: Engine, loader: wasm.Loader, inputs: Input[], options: LoadOptions): Promise<void> {

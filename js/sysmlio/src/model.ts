@@ -148,7 +148,10 @@ export class Model implements Iterable<Element> {
     return this.#connection.element(this.#connection.ask((model) => model.lookup(idOrName)));
   }
 
-  /** The elements that have `wanted` in their name, as their metaclass or at the start of their id, in any case. */
+  /**
+   * The elements that have `wanted` in their name, as their metaclass or at the start of their id, in any case. With
+   * `sysmlio/library` it also takes quoted names, aliases, imported names and partial paths such as `Vehicle::mass`.
+   */
   search(wanted: string): Element[] {
     requireString(wanted, "what to search for");
     return this.#connection.askElements((model) => model.search(wanted));

@@ -111,6 +111,42 @@ export interface Listing {
   totals: Total[];
   /** What a reader should know of the rows, such as that a missing element may hide some. */
   notes: string[];
-  /** All of that as a table for people. */
+  /** For each row and column, the ids of the elements that the cell names. An array has one for each item. */
+  links: Record<string, (string | null)[]>[];
+  /** The columns and rows as CSV. */
+  csv: string;
+  /** The rows, totals and notes as a table for people. */
   text: string;
+}
+
+/** The result of `element.diagram`. Each `element` in it is an id. More kinds and shapes may be added. */
+export interface Diagram {
+  /** `package`, `structure`, `states`, `actions` or `requirement`. */
+  kind: string;
+  /** The first is the element itself, and each comes after its parent. */
+  nodes: DiagramNode[];
+  edges: DiagramEdge[];
+  leftOut: { label: string; reason: string; element: string | null }[];
+}
+
+export interface DiagramNode {
+  /** `box`, `elsewhere`, `port`, `start`, `done`, `terminate`, `decision`, `merge`, `fork` or `join`. */
+  shape: string;
+  /** The position of the node that it lies in or on. */
+  parent: number | null;
+  keyword: string;
+  title: string;
+  /** `more` counts the lines that there was no room for. */
+  compartments: { title: string; lines: { text: string; element: string | null }[]; more: number }[];
+  element: string | null;
+}
+
+export interface DiagramEdge {
+  /** Such as `connection`, `binding`, `flow`, `message`, `transition`, `typing` or `satisfy`. */
+  kind: string;
+  /** The positions of the nodes at its ends. */
+  from: number;
+  to: number;
+  label: string;
+  element: string | null;
 }

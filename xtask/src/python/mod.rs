@@ -127,7 +127,7 @@ fn test_install_from_git(shell: &Shell, environment: &Environment) -> Result<()>
     let outline = environment
         .python("-c")
         .arg("import sys, sysmlio; print(sysmlio.load(sys.argv[1]).outline)")
-        .arg(root().join("examples/drone.json"))
+        .arg(root().join("examples/drone.sysml"))
         .read()?;
     ensure!(
         outline.contains("SurveyDrone"),

@@ -9,7 +9,7 @@ use sysmlio::{Listing, ReportKind, ReportOptions};
 use super::Outcome;
 use crate::input::Inputs;
 use crate::output::one_of;
-use crate::rows::{write_csv, write_json_lines};
+use crate::rows::write_json_lines;
 use crate::terminal::{continue_note, note, print};
 
 const KINDS: [&str; 4] = ["parts", "requirements", "connections", "transitions"];
@@ -74,7 +74,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     print(|out| match arguments.format {
         // The library has escaped what a terminal would act on.
         Format::Table => Ok(writeln!(out, "{listing}")?),
-        Format::Csv => write_csv(out, &columns, rows()),
+        Format::Csv => Ok(listing.write_csv(out)?),
         Format::Jsonl => write_json_lines(out, &columns, rows()),
     })?;
     if arguments.format != Format::Table {

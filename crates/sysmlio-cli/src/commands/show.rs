@@ -26,6 +26,9 @@ pub struct Arguments {
     /// Print it in the textual notation, with all that is inside it
     #[arg(long, conflicts_with = "json")]
     text: bool,
+    /// Print the nodes and edges of its diagram, as one JSON object
+    #[arg(long, conflicts_with = "text")]
+    diagram: bool,
     #[command(flatten)]
     inputs: Inputs,
 }
@@ -36,6 +39,11 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     if arguments.text {
         let text = element.to_text()?;
         print_model(|out| Ok(out.write_all(text.as_bytes())?))?;
+        return Ok(Outcome::Fine);
+    }
+    if arguments.diagram {
+        let diagram = element.diagram()?.to_json();
+        print(|out| Ok(json_line(out, &diagram)?))?;
         return Ok(Outcome::Fine);
     }
     let details = Details::of(element);
@@ -107,6 +115,21 @@ impl<'m> Details<'m> {
             line(out, format_args!("  because {reason}"))?;
         }
 
+        let users = self.element.used_by();
+        if !users.is_empty() {
+            line(out, "")?;
+            line(out, "Used by")?;
+        }
+        for user in users {
+            match user.parent().filter(|&owner| !is_unnamed(owner)) {
+                Some(owner) => line(
+                    out,
+                    format_args!("  {}  (in {})", user.label(), owner.display_name()),
+                )?,
+                None => line(out, format_args!("  {}", user.label()))?,
+            }
+        }
+
         let incoming = self.element.incoming();
         if incoming.len() > 0 {
             line(out, "")?;
@@ -148,12 +171,15 @@ impl<'m> Details<'m> {
             incoming.push(JsonText::object(members));
         }
 
+        let users = self.element.used_by().into_iter();
+        let users = users.map(|user| JsonText::object(identifying_members(user)));
         let mut members = identifying_members(self.element);
         members.extend([
             ("label", self.element.label().into()),
             ("properties", JsonText::object(properties)),
             ("notAvailable", JsonText::array(not_available)),
             ("missing", JsonText::object(missing)),
+            ("usedBy", JsonText::array(users)),
             ("incoming", JsonText::array(incoming)),
         ]);
         JsonText::object(members)

@@ -5,7 +5,7 @@ use sysmlio::{Class, Table};
 
 use super::Outcome;
 use crate::input::Inputs;
-use crate::rows::{write_csv, write_json_lines};
+use crate::rows::write_json_lines;
 use crate::terminal::print;
 
 /// List elements as rows, with their properties as columns
@@ -45,7 +45,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let table = Table::new(&model, arguments.class, &columns)?;
     let columns: Vec<_> = table.columns().collect();
     print(|out| match arguments.format {
-        Format::Csv => write_csv(out, &columns, table.rows()),
+        Format::Csv => Ok(table.write_csv(out)?),
         Format::Jsonl => write_json_lines(out, &columns, table.rows()),
     })?;
     Ok(Outcome::Fine)

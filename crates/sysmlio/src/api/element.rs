@@ -1,7 +1,7 @@
 //! Finding one's way from an [`Element`], and showing it to people.
 
 use crate::base::metamodel::Declaration;
-use crate::operations::query::{label, naming, outer, outline};
+use crate::operations::query::{label, naming, outer, outline, users};
 use crate::semantics::{incoming, supertypes, tree};
 use crate::{Element, References};
 
@@ -51,6 +51,14 @@ impl<'m> Element<'m> {
             .map(move |(source, name)| (model.element(source), name))
     }
 
+    /// The declarations that use it: as a type, in an expression, at the end of a connection or in any other way.
+    /// Unlike [`incoming`](Self::incoming), this gives the user and not the relationship, and leaves out ownership and
+    /// what is only implied.
+    pub fn used_by(self) -> Vec<Self> {
+        let users = users::of_element(self).into_iter();
+        users.map(|user| self.model().element(user)).collect()
+    }
+
     /// What it directly specializes by its own relationships: for a definition its
     /// superclassifiers, and for a usage its types and the features that it subsets or redefines.
     /// In an [`implied`](crate::Model::implied) model, implied relationships count too.
@@ -72,8 +80,7 @@ impl<'m> Element<'m> {
     /// The words with which its [`label`](Self::label) begins, such as `part` or
     /// `abstract part def`. An expression has none.
     pub fn keyword(self) -> String {
-        self.stored()
-            .map_or_else(|| outer::keyword(self), label::keyword)
+        label::keyword_in_any_layer(self)
     }
 
     /// Its qualified name, or else its name, or else its metaclass and id.

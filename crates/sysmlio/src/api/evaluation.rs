@@ -78,14 +78,28 @@ impl Bounds {
 }
 
 impl Listing {
-    /// An object with `columns`, `rows`, `totals`, `notes`, and the `text` for people. A row is an object with a key for
-    /// each column. A total has `attribute`, `root` and `lacking`, and the keys of an [`Evaluation`].
+    /// An object with `columns`, `rows`, `totals`, `notes`, `links`, the rows as `csv`, and the `text` for people.
+    ///
+    /// A row is an object with a key for each column. A total has `attribute`, `root` and `lacking`, and the keys of an
+    /// [`Evaluation`]. `links` has an object for each row, with an array of ids for each cell that names elements.
     // It is not inlined, so that a browser can fetch it with the library's outline.
     #[inline(never)]
     pub fn to_json(&self) -> String {
         let rows = self
             .rows()
             .map(|row| JsonText::object(self.columns().zip(row.iter().map(JsonText::from))));
+        let links = self.links.iter().map(|cells| {
+            let linked = self.columns().zip(cells).filter(|(_, ids)| !ids.is_empty());
+            JsonText::object(linked.map(|(column, ids)| {
+                (
+                    column,
+                    JsonText::array(ids.iter().map(|id| id.as_deref().into())),
+                )
+            }))
+        });
+        let mut csv = Vec::new();
+        self.write_csv(&mut csv)
+            .expect("all rows have the same length, and memory takes any bytes");
         let listing = JsonText::object([
             (
                 "columns",
@@ -97,6 +111,8 @@ impl Listing {
                 JsonText::array(self.totals().iter().map(total_json)),
             ),
             ("notes", strings_json(self.notes())),
+            ("links", JsonText::array(links)),
+            ("csv", String::from_utf8_lossy(&csv).as_ref().into()),
             ("text", self.to_string().into()),
         ]);
         listing.into()

@@ -13,6 +13,10 @@ mod authoring;
 #[cfg(feature = "rules")]
 mod checking;
 mod commit;
+#[cfg(feature = "values")]
+mod csv;
+#[cfg(feature = "values")]
+mod diagram;
 #[cfg(all(feature = "edit", feature = "text"))]
 mod edit_request;
 #[cfg(feature = "edit")]

@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 
 use crate::operations::check;
-use crate::operations::query::{counts, lookup, outline};
+use crate::operations::query::{counts, lookup, outline, search};
 use crate::semantics::tree;
 use crate::{
     Diff, Element, Encoder, Error, ErrorKind, Format, Loader, Model, PropertySet, Report,
@@ -115,8 +115,13 @@ impl Model {
 
     /// The elements that have `text` in their name or short name, as their metaclass, or at the
     /// start of their id, without regard to case.
+    ///
+    /// A name may be quoted, or be that of an alias. A path such as `Vehicle::mass` may begin anywhere, lead through
+    /// imports and inheritance, and end in part of a name. If nothing else fits, the result is what the model imports
+    /// under the whole text, such as the library's `kg`.
     pub fn search(&self, text: &str) -> impl Iterator<Item = Element<'_>> + use<'_> {
-        lookup::search(self.context(), text).map(|node| self.element(node))
+        let found = search::search(self.context(), text);
+        found.into_iter().map(|number| self.numbered(number))
     }
 }
 

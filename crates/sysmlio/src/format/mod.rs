@@ -9,6 +9,8 @@
 //! the reader or writer.
 
 pub(crate) mod commit_warnings;
+#[cfg(feature = "values")]
+pub(crate) mod csv;
 pub(crate) mod json;
 #[cfg(feature = "archive")]
 pub(crate) mod manifest;

@@ -4,6 +4,8 @@
 //! layer, and results are given in public types. `api` offers each operation as a method.
 
 pub(crate) mod check;
+#[cfg(feature = "values")]
+pub(crate) mod diagram;
 pub(crate) mod diff;
 #[cfg(feature = "edit")]
 pub(crate) mod edit;

@@ -134,3 +134,21 @@ fn foreign_message_pack_is_refused_with_its_offset() {
         ErrorKind::NotAModel
     );
 }
+
+#[test]
+fn the_count_of_a_loader_rises_while_rows_wait_for_their_order() {
+    let model = crate::support::load(crate::support::TEXT_EXAMPLE);
+    let mut loader = sysmlio::Loader::new();
+    let mut counts = Vec::new();
+    for chunk in crate::support::packed(&model).chunks(4096) {
+        loader.push(chunk).unwrap();
+        counts.push(loader.elements());
+    }
+    loader.end_input().unwrap();
+    assert!(counts.is_sorted(), "{counts:?}");
+    assert!(
+        (1..model.len()).contains(&counts[counts.len() / 2]),
+        "{counts:?}"
+    );
+    assert_eq!(loader.elements(), model.len());
+}

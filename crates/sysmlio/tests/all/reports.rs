@@ -309,6 +309,21 @@ fn the_table_for_people_is_aligned_and_safe_in_a_terminal() {
     assert_eq!(listing.to_string(), expected);
 }
 
+/// A report as JSON, with the metaclass of each linked element in place of its id.
+fn json_without_ids(model: &Model, kind: ReportKind) -> serde_json::Value {
+    let json = report(model, ReportOptions::new(kind)).to_json();
+    let mut json: serde_json::Value = serde_json::from_str(&json).unwrap();
+    for row in json["links"].as_array_mut().unwrap() {
+        for ids in row.as_object_mut().unwrap().values_mut() {
+            for id in ids.as_array_mut().unwrap() {
+                let linked = id.as_str().map(|id| model.lookup(id).unwrap());
+                *id = linked.map(|element| element.class_name()).into();
+            }
+        }
+    }
+    json
+}
+
 #[test]
 fn text_lean_and_full_forms_give_the_same_rows() {
     let data = data!();
@@ -323,13 +338,9 @@ fn text_lean_and_full_forms_give_the_same_rows() {
                 let [first, others @ ..] = &forms[..] else {
                     unreachable!()
                 };
-                let expected = report(first, ReportOptions::new(kind));
+                let expected = json_without_ids(first, kind);
                 for other in others {
-                    assert_eq!(
-                        report(other, ReportOptions::new(kind)).to_json(),
-                        expected.to_json(),
-                        "{name}"
-                    );
+                    assert_eq!(json_without_ids(other, kind), expected, "{name}");
                 }
             }
         }
@@ -531,4 +542,23 @@ fn a_redefined_connection_has_one_row_unless_both_are_in_use() {
         .report(&ReportOptions::new(Parts).root("S::size"))
         .unwrap_err();
     assert!(refusal.to_string().contains("has no parts"));
+}
+
+#[test]
+fn cells_link_to_their_elements_and_rows_are_written_as_csv() {
+    let model =
+        load("part def Car; part '=car' : Car; requirement r { subject s; } satisfy r by '=car';");
+    let id = |name| model.lookup(name).unwrap().id().unwrap().to_string();
+    let json = |kind| -> serde_json::Value {
+        serde_json::from_str(&report(&model, ReportOptions::new(kind)).to_json()).unwrap()
+    };
+    assert_eq!(
+        json(Parts)["links"],
+        serde_json::json!([{"path": [id("=car")], "type": [id("Car")]}])
+    );
+    let links = serde_json::json!([{
+        "name": [id("r")], "subject": [id("s")], "satisfiedBy": [id("=car")], "qualifiedName": [id("r")],
+    }]);
+    assert_eq!(json(Requirements)["links"], links);
+    assert_eq!(json(Parts)["csv"], "path,type,quantity\n'=car',Car,1\n");
 }

@@ -253,3 +253,20 @@ pub fn config(cases: u32) -> proptest::test_runner::Config {
         ..Default::default()
     }
 }
+
+/// Every element of the outline, with the labels that lead to it. Those are the same in each form of a model.
+pub fn outlined(model: &Model) -> Vec<(String, Element<'_>)> {
+    let mut found: Vec<_> = (model.outline().into_iter())
+        .map(|top| (top.label(), top))
+        .collect();
+    let mut next = 0;
+    while let Some((path, owner)) = found.get(next).cloned() {
+        found.extend(
+            owner
+                .outline()
+                .map(|inner| (format!("{path} / {}", inner.label()), inner)),
+        );
+        next += 1;
+    }
+    found
+}

@@ -85,3 +85,11 @@ fn files_that_no_text_stands_behind_are_labelled() {
         assert!(labels.iter().any(|label| label == expected), "{labels:?}");
     }
 }
+
+#[test]
+fn a_label_begins_with_its_keyword_also_where_that_has_metadata() {
+    let model = crate::support::load("metadata def safety; #safety part belt;");
+    let belt = model.lookup("belt").unwrap();
+    assert_eq!(belt.keyword(), "#safety part");
+    assert_eq!(belt.label(), "#safety part belt");
+}

@@ -78,6 +78,7 @@ impl MessagePackDecoder {
             },
         );
         self.offset += consumed as u64;
+        intake.waiting_rows = self.unplaced_by_section.iter().map(Range::len).sum();
         let offset = self.offset;
         let unconsumed = bytes.len() - consumed;
         match stop {
@@ -116,6 +117,7 @@ impl MessagePackDecoder {
 
     /// Places the rows of a file that has no appendices, or checks that its order has placed all.
     fn finish(&mut self, intake: &mut Intake) -> Result<(), Error> {
+        intake.waiting_rows = 0;
         if self.appendices_begun == 0 {
             let store = &mut intake.dataset.store;
             store.rows.try_reserve(self.waiting_rows.len())?;

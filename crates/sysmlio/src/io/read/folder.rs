@@ -45,15 +45,15 @@ pub(super) fn model_files(top: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(files)
 }
 
-/// Other tools may have a file of this name too, so one that is whole counts only if it names a project.
 #[cfg(feature = "archive")]
 fn manifest_in(folder: &Path) -> Option<PathBuf> {
-    use crate::format::manifest::{PROJECT_FILE, read_project};
-
-    let path = Some(folder.join(PROJECT_FILE)).filter(|path| path.is_file())?;
-    let project = fs::read(&path).map(|json| read_project(&json, None, crate::Limits::default()));
-    let is_of_other_tool = matches!(project, Ok(Ok(project)) if project.name().is_none());
-    (!is_of_other_tool).then_some(path)
+    let path = folder.join(crate::format::manifest::PROJECT_FILE);
+    // One that cannot be read counts, so that it is reported.
+    let counts = path.is_file()
+        && fs::read(&path).map_or(true, |json| {
+            super::model_files::is_manifest_of_project(&json)
+        });
+    counts.then_some(path)
 }
 
 fn is_model_file(path: &Path) -> Result<bool, Error> {

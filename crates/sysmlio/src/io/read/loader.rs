@@ -272,6 +272,14 @@ impl Loader {
         super::folder::model_files(path).map_err(|error| error.in_input(path.display()))
     }
 
+    /// Whether [`Loader::read_path`] would read a file of a folder, by its path in that and its first bytes. It is for a
+    /// browser, which lists the folder itself.
+    #[cfg(feature = "archive")]
+    #[doc(hidden)]
+    pub fn is_model_file(path: &str, start: &[u8]) -> bool {
+        super::model_files::belongs_to_model(path, start)
+    }
+
     #[cfg(feature = "fs")]
     fn read_file(&mut self, path: &std::path::Path) -> Result<(), Error> {
         self.name_input(&path.to_string_lossy());
@@ -284,9 +292,10 @@ impl Loader {
         result.map_err(|error| error.in_input(path.display()))
     }
 
-    /// How many elements the model has so far.
+    /// How many elements have been read so far. Text gives its elements only in [`finish`](Self::finish).
     pub fn elements(&self) -> usize {
-        self.destination.intake.dataset.len()
+        let intake = &self.destination.intake;
+        intake.dataset.len() + intake.waiting_rows
     }
 
     /// Whether an input so far had a commit's changes, a `DataVersion` or a deletion. The .NET bridge

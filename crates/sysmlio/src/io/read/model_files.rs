@@ -74,3 +74,23 @@ impl Candidate {
         }
     }
 }
+
+/// Whether a file counts when its folder is opened. Its `path` is relative to that folder, and has slashes.
+#[cfg(feature = "archive")]
+// It is not inlined, so that a browser can fetch it with the library's outline.
+#[inline(never)]
+pub(super) fn belongs_to_model(path: &str, start: &[u8]) -> bool {
+    if path == crate::format::manifest::PROJECT_FILE {
+        return is_manifest_of_project(start);
+    }
+    let is_hidden = path.split('/').any(|name| name.starts_with('.'));
+    let candidate = Candidate::by_name(path).filter(|_| !is_hidden);
+    candidate.is_some_and(|candidate| candidate.is_model(|| Ok(start)).unwrap_or(true))
+}
+
+/// Other tools may have a file of the manifest's name too, so one that is whole counts only if it names a project.
+#[cfg(feature = "archive")]
+pub(super) fn is_manifest_of_project(json: &[u8]) -> bool {
+    let project = crate::format::manifest::read_project(json, None, crate::Limits::default());
+    project.map_or(true, |project| project.name().is_some())
+}

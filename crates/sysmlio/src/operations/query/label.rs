@@ -34,18 +34,33 @@ pub(crate) fn label(node: Node) -> String {
 
 /// The label of an element that may be implied or of the library.
 pub(crate) fn of_any_layer(element: Element) -> String {
-    let mut text = element
-        .stored()
-        .map_or_else(|| outer::label(element), label);
+    let mut text = without_implied(element);
     if element.model().shows_implied() {
         outer::write_implied(element, &mut text);
     }
     text
 }
 
+/// The same without its implied relationships, even where the model shows those.
+pub(crate) fn without_implied(element: Element) -> String {
+    element
+        .stored()
+        .map_or_else(|| outer::label(element), label)
+}
+
+pub(crate) fn keyword_in_any_layer(element: Element) -> String {
+    element
+        .stored()
+        .map_or_else(|| outer::keyword(element), keyword)
+}
+
 /// The keywords with which its label begins. A few declarations have none, such as `:>> mass = 2`.
 pub(crate) fn keyword(node: Node) -> String {
     let (mut label, _) = print(node, Purpose::Outline);
+    // That writes no names, and a keyword such as `#safety` has one.
+    if label.text[..label.keywords_end].contains('#') {
+        label = print(node, Purpose::Label).0;
+    }
     label.text.truncate(label.keywords_end);
     label.text
 }

@@ -13,8 +13,6 @@ use crate::{Class, Error, ErrorKind, Model, NotAvailable, Property};
 
 /// How many elements the message about an ambiguous name lists.
 const CANDIDATES_SHOWN: usize = 8;
-/// A shorter text would match many ids by chance.
-const SHORTEST_ID_PREFIX: usize = 4;
 
 /// The element with this qualified name, in any layer.
 pub(crate) fn find(context: &Context, qualified_name: &str) -> Option<ElementNumber> {
@@ -210,64 +208,4 @@ pub(crate) fn lookup(model: &Model, id_or_name: &str) -> Result<ElementNumber, E
         ),
     };
     Err(Error::new(ErrorKind::UnknownName, message))
-}
-
-/// The elements that have `text` in a name, as their metaclass, or at the start of their id, in any
-/// letter case.
-pub(crate) fn search<'m>(
-    context: &'m Context,
-    text: &str,
-) -> impl Iterator<Item = Node<'m>> + use<'m> {
-    let mut search = Search::new(text);
-    context.nodes().filter(move |&node| search.matches(node))
-}
-
-struct Search {
-    /// In lower case.
-    wanted: String,
-    /// Whether a UUID could begin with it. If not, no UUID needs to be turned into text.
-    may_begin_uuid: bool,
-    /// A buffer for a name in lower case.
-    lowered: String,
-}
-
-impl Search {
-    fn new(text: &str) -> Self {
-        let wanted = crate::base::spelling::without_case(text.trim());
-        let may_begin_uuid = wanted
-            .bytes()
-            .all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
-        Self {
-            wanted,
-            may_begin_uuid,
-            lowered: String::new(),
-        }
-    }
-
-    fn matches(&mut self, node: Node) -> bool {
-        node.class_name().eq_ignore_ascii_case(&self.wanted)
-            || self.is_in_name(node, Property::Name)
-            || self.is_in_name(node, Property::ShortName)
-            || self.begins_id(node)
-    }
-
-    fn is_in_name(&mut self, node: Node, property: Property) -> bool {
-        let Ok(Some(name)) = names::effective_name(node, property) else {
-            return false;
-        };
-        self.lowered.clear();
-        self.lowered
-            .extend(name.chars().flat_map(char::to_lowercase));
-        self.lowered.contains(&self.wanted)
-    }
-
-    fn begins_id(&self, node: Node) -> bool {
-        let Some(id) = node.id() else { return false };
-        if self.wanted.len() < SHORTEST_ID_PREFIX || (!self.may_begin_uuid && id.uuid().is_some()) {
-            return false;
-        }
-        let mut buffer = [0; 36];
-        let start = id.text(&mut buffer).get(..self.wanted.len());
-        start.is_some_and(|start| start.eq_ignore_ascii_case(&self.wanted))
-    }
 }

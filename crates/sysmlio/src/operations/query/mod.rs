@@ -10,6 +10,8 @@ pub(crate) mod lookup;
 pub(crate) mod naming;
 pub(crate) mod outer;
 pub(crate) mod outline;
+pub(crate) mod search;
 mod table;
+pub(crate) mod users;
 
 pub use self::table::Table;

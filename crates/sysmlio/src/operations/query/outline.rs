@@ -67,3 +67,16 @@ pub(crate) fn inside(owner: Node<'_>) -> impl Iterator<Item = Node<'_>> {
         part.member.or(part.via.filter(|_| is_listed))
     })
 }
+
+/// Whether a membership gives its member another name. A reference from an expression or a transition is a membership
+/// too, and a full export fills in the member's own name there.
+pub(super) fn is_alias(membership: Node) -> bool {
+    let given = [Property::MemberName, Property::MemberShortName];
+    let is_named = given
+        .into_iter()
+        .any(|it| membership.supplied_text(it).is_some());
+    is_named
+        && tree::parent(membership).is_some_and(|owner| {
+            !owner.is_a(Class::Feature) || inside(owner).any(|listed| listed == membership)
+        })
+}

@@ -4,11 +4,13 @@
 //!
 //! Invariant: programs read the names of the columns, so one that was released is never renamed or dropped.
 
+mod cell;
 mod display;
 mod parts;
 
 use std::str::FromStr;
 
+use self::cell::Cell;
 use super::evaluation::{self, Evaluation, Path};
 use super::query::label;
 use crate::base::spelling::choose;
@@ -114,6 +116,8 @@ impl ReportOptions {
 pub struct Listing {
     columns: Vec<String>,
     rows: Vec<Vec<Value<'static>>>,
+    /// For each row and each of the first columns, the id of the element that each item of the cell names.
+    pub(crate) links: Vec<Vec<Vec<Option<String>>>>,
     totals: Vec<Total>,
     notes: Vec<String>,
 }
@@ -140,15 +144,24 @@ impl Listing {
     }
 
     fn new<const N: usize>(
+        model: &Model,
         columns: [&str; N],
-        rows: impl Iterator<Item = [Value<'static>; N]>,
+        rows: impl Iterator<Item = [Cell; N]>,
     ) -> Self {
-        Self {
+        let mut listing = Self {
             columns: columns.map(Into::into).into(),
-            rows: rows.map(Vec::from).collect(),
+            rows: Vec::new(),
+            links: Vec::new(),
             totals: Vec::new(),
             notes: Vec::new(),
+        };
+        for cells in rows {
+            listing
+                .links
+                .push(cells.iter().map(|cell| cell.ids(model)).collect());
+            listing.rows.push(cells.map(|cell| cell.value).into());
         }
+        listing
     }
 }
 
@@ -223,11 +236,6 @@ fn lay_out(model: &Model, options: &ReportOptions) -> Result<Listing, Error> {
     Ok(listing)
 }
 
-fn text(text: impl Into<Option<String>>) -> Value<'static> {
-    text.into()
-        .map_or(Value::Null, |text| Value::Text(text.into()))
-}
-
 fn requirements(
     model: &Model,
     root: Option<ElementNumber>,
@@ -236,74 +244,67 @@ fn requirements(
 ) -> Listing {
     let mut rows = evaluation::evaluator(model).requirements(root, notes);
     rows.retain(|row| !only_unsatisfied || row.satisfied_by.is_empty());
-    let list = |names: Vec<String>| Value::List(names.into_iter().map(text).collect());
-    Listing::new(
+    let columns = [
+        "id",
+        "name",
+        "text",
+        "subject",
+        "satisfiedBy",
+        "verifiedBy",
+        "qualifiedName",
+    ];
+    let rows = rows.into_iter().map(|row| {
         [
-            "id",
-            "name",
-            "text",
-            "subject",
-            "satisfiedBy",
-            "verifiedBy",
-            "qualifiedName",
-        ],
-        rows.into_iter().map(|row| {
-            [
-                text(row.id),
-                text(row.name),
-                text(row.text),
-                text(row.subject),
-                list(row.satisfied_by),
-                list(row.verified_by),
-                text(row.qualified_name),
-            ]
-        }),
-    )
+            Cell::naming(row.id, row.element),
+            Cell::naming(row.name, row.element),
+            Cell::text(row.text),
+            row.subject.into(),
+            Cell::list(row.satisfied_by),
+            Cell::list(row.verified_by),
+            Cell::naming(row.qualified_name, row.element),
+        ]
+    });
+    Listing::new(model, columns, rows)
 }
 
 fn connections(model: &Model, root: Option<ElementNumber>, notes: &mut Notes) -> Listing {
     let rows = evaluation::evaluator(model).connections(root, notes);
-    Listing::new(
+    let columns = [
+        "kind", "name", "from", "to", "fromType", "toType", "payload", "owner",
+    ];
+    let rows = rows.into_iter().map(|row| {
         [
-            "kind", "name", "from", "to", "fromType", "toType", "payload", "owner",
-        ],
-        rows.into_iter().map(|row| {
-            let kind = Some(row.kind.to_owned());
-            [
-                kind,
-                row.name,
-                row.from.path,
-                row.to.path,
-                row.from.types,
-                row.to.types,
-                row.payload,
-                row.owner,
-            ]
-            .map(text)
-        }),
-    )
+            Cell::naming(Some(row.kind.into()), Some(row.element)),
+            Cell::naming(row.name, Some(row.element)),
+            row.from.path.into(),
+            row.to.path.into(),
+            row.from.types.into(),
+            row.to.types.into(),
+            row.payload.into(),
+            row.owner.into(),
+        ]
+    });
+    Listing::new(model, columns, rows)
 }
 
 fn transitions(model: &Model, root: Option<ElementNumber>, notes: &mut Notes) -> Listing {
     // Labels may infer names, so the evaluator is gone before they are written.
     let rows = evaluation::evaluator(model).transitions(root, notes);
-    Listing::new(
+    let columns = [
+        "machine", "source", "target", "trigger", "guard", "effect", "name",
+    ];
+    let rows = rows.into_iter().map(|row| {
+        let node = model.numbered(row.element).stored();
+        let [trigger, guard, effect] = node.map(label::transition_clauses).unwrap_or_default();
         [
-            "machine", "source", "target", "trigger", "guard", "effect", "name",
-        ],
-        rows.into_iter().map(|row| {
-            let node = model.numbered(row.element).stored();
-            let [trigger, guard, effect] = node.map(label::transition_clauses).unwrap_or_default();
-            [
-                Some(row.machine),
-                row.source,
-                row.target,
-                trigger,
-                guard,
-                effect,
-                row.name,
-            ]
-            .map(text)
-        }),
-    )
+            Some(row.machine).into(),
+            row.source.into(),
+            row.target.into(),
+            Cell::naming(trigger, Some(row.element)),
+            Cell::text(guard),
+            Cell::text(effect),
+            Cell::naming(row.name, Some(row.element)),
+        ]
+    });
+    Listing::new(model, columns, rows)
 }

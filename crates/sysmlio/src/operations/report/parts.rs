@@ -1,6 +1,6 @@
 //! Lays out the parts list, with the columns of its attributes and sums.
 
-use super::{Listing, ReportOptions, Total, text};
+use super::{Cell, Listing, ReportOptions, Total};
 use crate::base::spelling::did_you_mean;
 use crate::operations::evaluation::{self, Evaluation, Path};
 use crate::semantics::inference::digests::{Notes, PartRow, PartValue, PartsList, RollUp};
@@ -38,12 +38,15 @@ pub(super) fn lay_out(
     };
     let cells = |row: &PartRow| {
         [
-            text(row.path.clone()),
-            text(row.types.clone()),
+            Cell::naming(
+                Some(row.path.clone()),
+                Some(evaluator.feature(row.instance)),
+            ),
+            row.types.clone().into(),
             quantity(row.quantity),
         ]
     };
-    let mut listing = Listing::new(COLUMNS, rows.iter().map(cells));
+    let mut listing = Listing::new(model, COLUMNS, rows.iter().map(cells));
     let mut done = Vec::new();
     for name in options.attributes.iter().chain(&options.sums) {
         if done.contains(&name) {
@@ -78,13 +81,13 @@ pub(super) fn lay_out(
 }
 
 /// A number, or text such as `4..6` for a range.
-fn quantity(range: Option<Range>) -> Value<'static> {
+fn quantity(range: Option<Range>) -> Cell {
     let fixed = range
         .and_then(Range::as_fixed)
         .and_then(|count| i64::try_from(count).ok());
     fixed.map_or_else(
-        || text(range.map(|range| range.to_string())),
-        Value::Integer,
+        || Cell::text(range.map(|range| range.to_string())),
+        |count| Cell::plain(Value::Integer(count)),
     )
 }
 

@@ -106,7 +106,6 @@ impl Query<'_> {
         Some(Number::new(Layer::Library(outline().package_named(name)?)))
     }
 
-    #[cfg(feature = "text")]
     pub(super) fn outline_package_names(&self) -> impl Iterator<Item = &'static str> + use<> {
         outline().package_names()
     }

@@ -40,6 +40,8 @@ pub(crate) struct Intake {
     pub deferred: Deferred,
     /// Whether it has met a commit's changes, a `DataVersion` or a deletion.
     pub has_met_changes: bool,
+    /// How many elements a reader has taken and not yet placed, because their order is still to come.
+    pub waiting_rows: usize,
     /// The first row of the present change set.
     change_set_start: RowId,
     /// How many elements, deletions and records it has taken.
@@ -58,6 +60,7 @@ impl Intake {
             draft: Draft::default(),
             deferred: Deferred::default(),
             has_met_changes: false,
+            waiting_rows: 0,
             count: 0,
             history: History::default(),
         }

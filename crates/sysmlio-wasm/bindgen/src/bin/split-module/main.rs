@@ -33,7 +33,7 @@ use crate::reach::{CONSTANTS, Reach};
 /// A function that LLVM inlines into an ungated caller stays in the primary, so a large one needs
 /// `#[inline(never)]`. Drop glue and other generic code is named after `core` or `alloc`, so it moves
 /// only if no ungated function calls it.
-const GATES: [&str; 39] = [
+const GATES: [&str; 41] = [
     // There is no value of these types without the outline.
     "sysmlio::semantics::inference::query::Query>",
     "sysmlio::semantics::inference::query::Search as",
@@ -69,6 +69,8 @@ const GATES: [&str; 39] = [
     "sysmlio::operations::diff::review::",
     "sysmlio::operations::diff::pairing::pair_the_rest",
     "sysmlio::operations::diff::Diff as core::fmt::Display>",
+    "sysmlio::operations::query::search::search_with_inference",
+    "sysmlio::io::read::model_files::belongs_to_model",
     "sysmlio_wasm::with_library::answer",
     "sysmlio_wasm::with_library::diff_text",
     // No label needs these, but only a file.

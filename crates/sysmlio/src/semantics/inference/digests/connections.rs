@@ -1,6 +1,6 @@
 //! Connections, interfaces, bindings, allocations, flows and messages, with their ends as paths.
 
-use super::Notes;
+use super::{Named, Notes};
 use crate::Class;
 use crate::semantics::inference::Number;
 use crate::semantics::inference::values::{Evaluator, Outcome};
@@ -18,18 +18,26 @@ const KINDS: [(Class, &str); 7] = [
 
 #[derive(Clone, Default)]
 pub(crate) struct End {
-    pub path: Option<String>,
-    pub types: Option<String>,
+    pub path: Option<Named>,
+    pub types: Option<Named>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct ConnectionRow {
+    pub element: Number,
     pub kind: &'static str,
     pub name: Option<String>,
-    pub owner: Option<String>,
+    pub owner: Option<Named>,
     pub from: End,
     pub to: End,
-    pub payload: Option<String>,
+    pub payload: Option<Named>,
+}
+
+/// What a connector of this metaclass is called. A succession that only orders steps is none of the kinds.
+pub(super) fn kind_of(class: Class) -> Option<&'static str> {
+    let only_orders = class.is_a(Class::Succession) && !class.is_a(Class::Flow);
+    let found = KINDS.iter().find(|(kind, _)| class.is_a(*kind));
+    found.filter(|_| !only_orders).map(|&(_, name)| name)
 }
 
 impl Evaluator<'_> {
@@ -39,28 +47,27 @@ impl Evaluator<'_> {
         let mut scope = self.scope(root, notes);
         self.drop_redefined(root, &mut scope);
         for connector in scope {
-            let class = self.query.class(connector);
-            let Some(&(_, kind)) = KINDS.iter().find(|(kind, _)| class.is_a(*kind)) else {
+            let kind = kind_of(self.query.class(connector));
+            let Some(kind) = kind.filter(|_| !self.query.is_implied(connector)) else {
                 continue;
             };
-            let only_orders = class.is_a(Class::Succession) && !class.is_a(Class::Flow);
-            if only_orders || self.query.is_implied(connector) {
-                continue;
-            }
             let owner = self.query.parent(connector);
-            let mut row = ConnectionRow {
+            let row = ConnectionRow {
+                element: connector,
                 kind,
                 name: self.declared_name(connector),
                 owner: owner
                     .filter(|&it| self.name(it).is_some() || self.query.is_a(it, Class::Type))
-                    .map(|it| self.place_name(it)),
-                ..ConnectionRow::default()
+                    .map(|it| self.named_place(it)),
+                from: End::default(),
+                to: End::default(),
+                payload: None,
             };
             match self.settle(|evaluator| evaluator.with_ends(connector, row.clone())) {
                 Ok(found) => rows.extend(found),
                 Err(failure) => {
                     self.note_failure_at(connector, &failure, notes);
-                    rows.push(std::mem::take(&mut row));
+                    rows.push(row);
                 }
             }
         }
@@ -72,29 +79,21 @@ impl Evaluator<'_> {
         connector: Number,
         mut row: ConnectionRow,
     ) -> Outcome<Vec<ConnectionRow>> {
-        let mut paths = self.end_steps(connector)?;
-        if self.query.is_a(connector, Class::Flow) {
-            let members = self.members(&[connector])?;
-            let mut features = members.slots.iter().map(|slot| slot.facets[0]);
-            if let Some(payload) = features.find(|&it| self.query.is_a(it, Class::PayloadFeature)) {
-                row.payload = self
-                    .type_names(&[payload])?
-                    .or_else(|| self.declared_name(payload));
-            }
-            // A message has no ends of its own, and names its events by parameters.
-            if paths.is_empty() && self.query.class(connector) == Class::FlowUsage {
-                row.kind = "message";
-                for event in self.ask(|query| query.owned_parameters(connector))?.iter() {
-                    paths.push(self.steps_of_end(event)?);
-                }
-            }
+        let paths;
+        (row.kind, paths) = self.kind_and_paths(connector, row.kind)?;
+        if let Some(payload) = self.payload_feature(connector)? {
+            let name = self.declared_name(payload).map(|text| Named {
+                text,
+                element: payload,
+            });
+            row.payload = self.type_names(&[payload])?.or(name);
         }
         let viewpoint = self.enclosing_type(connector);
         let mut ends = Vec::new();
         for steps in paths {
             ends.push(match steps.last() {
                 Some(&last) => End {
-                    path: Some(self.path(&steps, viewpoint)?),
+                    path: self.named_path(&steps, viewpoint)?,
                     types: self.type_names(&[last])?,
                 },
                 None => End::default(),
@@ -106,6 +105,32 @@ impl Evaluator<'_> {
             .into_iter()
             .map(|to| ConnectionRow { to, ..row.clone() });
         Ok(rows.collect())
+    }
+
+    /// The paths to its ends, and its kind, which is `message` for a flow that is one.
+    pub(super) fn kind_and_paths(
+        &mut self,
+        connector: Number,
+        kind: &'static str,
+    ) -> Outcome<(&'static str, Vec<Vec<Number>>)> {
+        let mut paths = self.end_steps(connector)?;
+        if !paths.is_empty() || self.query.class(connector) != Class::FlowUsage {
+            return Ok((kind, paths));
+        }
+        // A message has no ends of its own, and names its events by parameters.
+        for event in self.ask(|query| query.owned_parameters(connector))?.iter() {
+            paths.push(self.steps_of_end(event)?);
+        }
+        Ok(("message", paths))
+    }
+
+    pub(super) fn payload_feature(&mut self, connector: Number) -> Outcome<Option<Number>> {
+        if !self.query.is_a(connector, Class::Flow) {
+            return Ok(None);
+        }
+        let members = self.members(&[connector])?;
+        let mut features = members.slots.iter().map(|slot| slot.facets[0]);
+        Ok(features.find(|&it| self.query.is_a(it, Class::PayloadFeature)))
     }
 
     /// For each end outside the library, the features that lead to what it is attached to.

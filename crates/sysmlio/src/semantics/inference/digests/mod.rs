@@ -1,10 +1,11 @@
-//! Gathers the facts that reports list. Laying them out is left to `operations`.
+//! Gathers the facts that reports list and diagrams show. Laying them out is left to `operations`.
 //!
 //! Invariants:
 //! - A digest depends only on what a model means. It is the same for text, a lean export and a full one.
 //! - What a missing element hides is said in a note, so a list is never silently shorter.
 
 mod connections;
+mod drawing;
 mod parts;
 mod requirements;
 mod roll_up;
@@ -14,11 +15,19 @@ mod traces;
 mod transitions;
 mod wording;
 
+pub(crate) use self::drawing::Joint;
 pub(crate) use self::parts::{PartRow, PartsList};
 pub(crate) use self::roll_up::{PartValue, RollUp};
 use super::Number;
 use super::values::{Evaluator, Failure};
 use crate::base::Set;
+
+/// A name or a path, and the element that it stands for. That may be a missing one.
+#[derive(Clone)]
+pub(crate) struct Named {
+    pub text: String,
+    pub element: Number,
+}
 
 /// Notes for the reader of a report, each once.
 #[derive(Default)]

@@ -3,8 +3,8 @@
 //! Invariant: nothing is listed twice below one root. So a part that is bound to others there has no row, and a
 //! collection counts only those members that no subset names.
 
-use super::Notes;
 use super::same_parts::Listed;
+use super::{Named, Notes};
 use crate::base::{Map, Set};
 use crate::semantics::inference::Number;
 use crate::semantics::inference::values::{Evaluator, Failure, Instance, Outcome, Range};
@@ -19,7 +19,7 @@ pub(crate) struct PartRow {
     /// The position of the row that it lies in, which is an earlier one.
     pub parent: Option<usize>,
     pub path: String,
-    pub types: Option<String>,
+    pub types: Option<Named>,
     /// How many of it there are in all, if that can be known.
     pub quantity: Option<Range>,
     /// Whether it may have parts that have no rows.
@@ -206,8 +206,11 @@ impl Evaluator<'_> {
             instance: part.instance,
             parent: part.parent,
             types: types.or_else(|| {
-                self.name(facets[0])
-                    .filter(|_| !self.query.is_a(facets[0], Class::Feature))
+                let element = facets[0];
+                let name = self
+                    .name(element)
+                    .filter(|_| !self.query.is_a(element, Class::Feature));
+                name.map(|text| Named { text, element })
             }),
             path,
             quantity: quantity.ok().flatten(),

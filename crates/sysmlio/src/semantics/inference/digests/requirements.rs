@@ -1,19 +1,20 @@
 //! The rows of requirements. What satisfies and what verifies each is left to [`super::traces`].
 
-use super::Notes;
+use super::{Named, Notes};
 use crate::semantics::inference::Number;
 use crate::semantics::inference::values::{Evaluator, Outcome};
 use crate::{Class, Property};
 
 #[derive(Default)]
 pub(crate) struct RequirementRow {
+    pub element: Option<Number>,
     pub id: Option<String>,
     pub name: Option<String>,
     pub qualified_name: Option<String>,
     pub text: Option<String>,
-    pub subject: Option<String>,
-    pub satisfied_by: Vec<String>,
-    pub verified_by: Vec<String>,
+    pub subject: Option<Named>,
+    pub satisfied_by: Vec<Named>,
+    pub verified_by: Vec<Named>,
 }
 
 impl Evaluator<'_> {
@@ -43,10 +44,8 @@ impl Evaluator<'_> {
             row.name = self.name(requirement);
             let qualified_name = self.ask(|query| query.qualified_name(requirement));
             row.qualified_name = qualified_name.ok().flatten().map(Into::into);
-            row.verified_by = each_once(traces.verifiers.remove(&requirement));
-            row.satisfied_by = each_once(traces.satisfiers.remove(&requirement));
-            let denying = traces.deniers.remove(&requirement).unwrap_or_default();
-            row.satisfied_by.retain(|name| !denying.contains(name));
+            row.element = Some(requirement);
+            [row.satisfied_by, _, row.verified_by] = traces.take(requirement);
             rows.push(row);
         }
         rows
@@ -127,17 +126,24 @@ impl Evaluator<'_> {
                 row.text = self.documentation(general);
             }
         }
-        // A nested requirement is about the subject of its group, unless it has its own.
+        row.subject = self.subject_in_effect(requirement)?;
+        Ok(row)
+    }
+
+    /// A nested requirement is about the subject of its group, unless it has its own.
+    pub(super) fn subject_in_effect(&mut self, requirement: Number) -> Outcome<Option<Named>> {
         let mut group = Some(requirement);
-        while let Some(current) = group.filter(|_| row.subject.is_none()) {
-            row.subject = self.subject(current)?;
+        while let Some(current) = group {
+            if let Some(subject) = self.subject(current)? {
+                return Ok(Some(subject));
+            }
             let owner = self.enclosing_type(current);
             group = owner.filter(|&owner| {
                 self.query.is_a(owner, Class::RequirementUsage)
                     || self.query.is_a(owner, Class::RequirementDefinition)
             });
         }
-        Ok(row)
+        Ok(None)
     }
 
     fn documentation(&mut self, element: Number) -> Option<String> {
@@ -153,18 +159,18 @@ impl Evaluator<'_> {
     }
 
     /// Such as `vehicle : Drone`. An empty `subject;` is none.
-    fn subject(&mut self, requirement: Number) -> Outcome<Option<String>> {
+    fn subject(&mut self, requirement: Number) -> Outcome<Option<Named>> {
         let Some(&subject) = self
             .members_through(requirement, Class::SubjectMembership)?
             .first()
         else {
             return Ok(None);
         };
-        let name = self.declared_name(subject);
-        Ok(match (name, self.type_names(&[subject])?) {
-            (Some(name), Some(types)) => Some(format!("{name} : {types}")),
-            (name, types) => name.or(types),
-        })
+        let text = self.name_and_types(subject)?;
+        Ok(text.map(|text| Named {
+            text,
+            element: subject,
+        }))
     }
 
     /// The own and inherited features that have, or redefine one that has, a membership of this metaclass.
@@ -179,12 +185,4 @@ impl Evaluator<'_> {
         }
         Ok(found)
     }
-}
-
-/// The names in their order, without repetitions.
-fn each_once(names: Option<Vec<String>>) -> Vec<String> {
-    let mut names = names.unwrap_or_default();
-    let mut seen = std::collections::BTreeSet::new();
-    names.retain(|name| seen.insert(name.clone()));
-    names
 }

@@ -4,7 +4,7 @@
 //! passes its *context*, which is all that the usage owns and inherits, and leaves out what is said of other usages.
 //! An empty context leaves out nothing.
 
-use super::Notes;
+use super::{Named, Notes};
 use crate::base::{Map, Set};
 use crate::semantics::inference::Number;
 use crate::semantics::inference::values::{Evaluator, Outcome};
@@ -12,13 +12,28 @@ use crate::{Class, Property};
 
 /// For each requirement, the names of what satisfies it, of what is said not to, and of what verifies it.
 pub(super) struct Traces {
-    pub satisfiers: Map<Number, Vec<String>>,
-    pub deniers: Map<Number, Vec<String>>,
-    pub verifiers: Map<Number, Vec<String>>,
+    satisfiers: Map<Number, Vec<Named>>,
+    deniers: Map<Number, Vec<Named>>,
+    verifiers: Map<Number, Vec<Named>>,
+}
+
+impl Traces {
+    /// The satisfiers, deniers and verifiers of one requirement, each once. What denies it is not among its satisfiers.
+    pub fn take(&mut self, requirement: Number) -> [Vec<Named>; 3] {
+        let all = [&mut self.satisfiers, &mut self.deniers, &mut self.verifiers];
+        let [mut satisfiers, deniers, verifiers] = all.map(|traces| {
+            let mut tracers = traces.remove(&requirement).unwrap_or_default();
+            let mut seen = std::collections::BTreeSet::new();
+            tracers.retain(|tracer| seen.insert(tracer.text.clone()));
+            tracers
+        });
+        satisfiers.retain(|satisfier| deniers.iter().all(|denier| denier.text != satisfier.text));
+        [satisfiers, deniers, verifiers]
+    }
 }
 
 /// The name of a satisfier or a case, and the requirements that it is about.
-type Trace = (String, Vec<Number>);
+type Trace = (Named, Vec<Number>);
 
 impl Evaluator<'_> {
     pub(super) fn traces(
@@ -79,7 +94,7 @@ impl Evaluator<'_> {
     }
 
     /// The path after `by`, or else that of the element that holds the satisfaction.
-    fn satisfier(&mut self, satisfy: Number) -> Outcome<String> {
+    fn satisfier(&mut self, satisfy: Number) -> Outcome<Named> {
         let subject = self.ask(|query| query.first_target_of(satisfy, Class::SubjectMembership))?;
         let mut steps = Vec::new();
         if let Some(subject) = subject {
@@ -98,7 +113,10 @@ impl Evaluator<'_> {
         if steps.is_empty() {
             steps.extend(self.query.parent(satisfy));
         }
-        self.path(&steps, None)
+        Ok(Named {
+            text: self.path(&steps, None)?,
+            element: steps.last().copied().unwrap_or(satisfy),
+        })
     }
 
     fn verification(&mut self, case: Number, context: &Set<Number>) -> Outcome<Trace> {
@@ -107,7 +125,7 @@ impl Evaluator<'_> {
             verified
                 .extend(self.members_through(objective, Class::RequirementVerificationMembership)?);
         }
-        Ok((self.place_name(case), self.covered_by(verified, context)?))
+        Ok((self.named_place(case), self.covered_by(verified, context)?))
     }
 
     /// These requirements, those that they refer to or redefine, and those nested in or required by any of them.

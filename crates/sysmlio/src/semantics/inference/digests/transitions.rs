@@ -1,6 +1,6 @@
 //! The transitions of state machines.
 
-use super::Notes;
+use super::{Named, Notes};
 use crate::semantics::inference::Number;
 use crate::semantics::inference::values::{Evaluator, Outcome};
 use crate::{Class, Property};
@@ -9,9 +9,9 @@ pub(crate) struct TransitionRow {
     /// A transition, or a succession such as the one from `entry` to the first state.
     pub element: Number,
     pub name: Option<String>,
-    pub machine: String,
-    pub source: Option<String>,
-    pub target: Option<String>,
+    pub machine: Named,
+    pub source: Option<Named>,
+    pub target: Option<Named>,
 }
 
 impl Evaluator<'_> {
@@ -30,7 +30,7 @@ impl Evaluator<'_> {
             {
                 continue;
             }
-            let states = self.settle(|evaluator| evaluator.source_and_target(element, machine));
+            let states = self.settle(|evaluator| evaluator.named_states(element, machine));
             let [source, target] = states.unwrap_or_else(|failure| {
                 self.note_failure_at(element, &failure, notes);
                 [None, None]
@@ -38,7 +38,7 @@ impl Evaluator<'_> {
             rows.push(TransitionRow {
                 element,
                 name: self.declared_name(element),
-                machine: self.place_name(machine),
+                machine: self.named_place(machine),
                 source,
                 target,
             });
@@ -46,37 +46,37 @@ impl Evaluator<'_> {
         rows
     }
 
-    fn source_and_target(
-        &mut self,
-        element: Number,
-        machine: Number,
-    ) -> Outcome<[Option<String>; 2]> {
-        let [source, target] =
-            self.ask(|query| match query.is_a(element, Class::TransitionUsage) {
-                true => Ok([
-                    query.transition_source(element)?,
-                    query.transition_target(element)?,
-                ]),
-                false => query
-                    .related_features(element)
-                    .map(|ends| [ends.at(0), ends.at(1)]),
-            })?;
-        let mut name = |state: Option<Number>| {
-            state
-                .map(|state| self.state_name(state, machine))
-                .transpose()
-        };
+    /// What a transition or a succession leaves, and what it leads to. Either may be a chain.
+    pub(super) fn source_and_target(&mut self, element: Number) -> Outcome<[Option<Number>; 2]> {
+        self.ask(|query| match query.is_a(element, Class::TransitionUsage) {
+            true => Ok([
+                query.transition_source(element)?,
+                query.transition_target(element)?,
+            ]),
+            false => query
+                .related_features(element)
+                .map(|ends| [ends.at(0), ends.at(1)]),
+        })
+    }
+
+    fn named_states(&mut self, element: Number, machine: Number) -> Outcome<[Option<Named>; 2]> {
+        let [source, target] = self.source_and_target(element)?;
+        let mut name =
+            |state: Option<Number>| state.map_or(Ok(None), |it| self.named_state(it, machine));
         Ok([name(source)?, name(target)?])
     }
 
-    fn state_name(&mut self, state: Number, machine: Number) -> Outcome<String> {
+    fn named_state(&mut self, state: Number, machine: Number) -> Outcome<Option<Named>> {
         let membership = self.query.container(state);
         if membership.is_some_and(|it| self.query.has_text(it, Property::Kind, "entry"))
             && self.declared_name(state).is_none()
         {
-            return Ok("entry".into());
+            return Ok(Some(Named {
+                text: "entry".into(),
+                element: state,
+            }));
         }
         let steps = self.steps(state)?;
-        self.path(&steps, Some(machine))
+        self.named_path(&steps, Some(machine))
     }
 }

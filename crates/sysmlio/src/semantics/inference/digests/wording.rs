@@ -1,5 +1,6 @@
 //! What digests call features, their types and their owners.
 
+use super::Named;
 use crate::semantics::inference::Number;
 use crate::semantics::inference::values::{Evaluator, Failure, Outcome};
 use crate::{Class, Property};
@@ -23,6 +24,21 @@ impl Evaluator<'_> {
         names.join("::")
     }
 
+    pub(super) fn named_place(&mut self, element: Number) -> Named {
+        let text = self.place_name(element);
+        Named { text, element }
+    }
+
+    /// A [path](Self::path) with the feature that it ends at. There is none without steps.
+    pub(super) fn named_path(
+        &mut self,
+        steps: &[Number],
+        viewpoint: Option<Number>,
+    ) -> Outcome<Option<Named>> {
+        let text = self.path(steps, viewpoint)?;
+        Ok(steps.last().map(|&element| Named { text, element }))
+    }
+
     /// Its name, unless that is only borrowed from the library. A full export supplies such names too.
     pub(super) fn declared_name(&mut self, feature: Number) -> Option<String> {
         let name = self.name(feature)?;
@@ -42,8 +58,9 @@ impl Evaluator<'_> {
         owner.filter(|&owner| self.query.is_a(owner, Class::Type))
     }
 
-    /// The names of the most specific types that these features declare or inherit, with commas between.
-    pub(super) fn type_names(&mut self, features: &[Number]) -> Outcome<Option<String>> {
+    /// The names of the most specific types that these features declare or inherit, with commas between. The element is
+    /// the first of them.
+    pub(super) fn type_names(&mut self, features: &[Number]) -> Outcome<Option<Named>> {
         let mut types = Vec::new();
         for &feature in self.lineage(features)?.iter() {
             if self.query.is_a(feature, Class::Feature) {
@@ -59,9 +76,26 @@ impl Evaluator<'_> {
                 general.extend(&self.lineage(&[specific])?[1..]);
             }
         }
-        let most_specific = types.into_iter().filter(|it| !general.contains(it));
-        let names: Vec<_> = most_specific.map(|it| self.plain_name(it)).collect();
-        Ok(Some(names.join(", ")).filter(|names| !names.is_empty()))
+        let most_specific: Vec<_> = types
+            .into_iter()
+            .filter(|it| !general.contains(it))
+            .collect();
+        let names: Vec<_> = most_specific
+            .iter()
+            .map(|&it| self.plain_name(it))
+            .collect();
+        let text = names.join(", ");
+        let first = most_specific.first().filter(|_| !text.is_empty());
+        Ok(first.map(|&element| Named { text, element }))
+    }
+
+    /// Such as `vehicle : Drone`, or the half of that which the feature has.
+    pub(super) fn name_and_types(&mut self, feature: Number) -> Outcome<Option<String>> {
+        let types = self.type_names(&[feature])?.map(|types| types.text);
+        Ok(match (self.declared_name(feature), types) {
+            (Some(name), Some(types)) => Some(format!("{name} : {types}")),
+            (name, types) => name.or(types),
+        })
     }
 
     /// The features of a chain, or else the feature alone.
