@@ -1,111 +1,76 @@
-// Uses the built viewer in a browser, as a person would.
+// Finding one's way in the viewer: the tree, the search, details, findings, reports and the history.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { after, before, test } from "node:test";
-import { gzipSync } from "node:zlib";
 
-import { load } from "sysmlio";
+import { drone, manyParts, uuid } from "./support.js";
+import {
+  choose,
+  click,
+  downloaded,
+  file,
+  isActive,
+  openExample,
+  region,
+  sees,
+  select,
+  showDiagram,
+  viewerTest,
+} from "./viewer-support.js";
 
-import { launch } from "../build/tools/browser.js";
-import { serve } from "../build/tools/server.js";
-import { drone, DRONE_SIZE, manyParts, uuid } from "./support.js";
-
-const elements = JSON.parse(drone.toString());
-let browser;
-let site;
-
-before(async () => {
-  site = await serve({ "/some/path/": "../target/dist/viewer" });
-  browser = await launch();
-});
-
-after(async () => {
-  site?.close();
-  await browser?.close();
-});
-
-/** A test on a new page, which must log no error and ask nothing of another host. */
-function viewerTest(name, steps, options = {}) {
-  test(name, async () => {
-    const page = await browser.newPage(options);
-    const problems = [];
-    page.on("console", (message) => {
-      if (["error", "warning"].includes(message.type())) problems.push(message.text());
-    });
-    page.on("pageerror", (error) => problems.push(error));
-    page.on("dialog", (dialog) => problems.push(dialog.message()));
-    page.context().on("request", (request) => {
-      if (!request.url().includes(site.url)) problems.push(request.url());
-    });
-    await page.goto(`${site.url}/some/path/`);
-    await steps(page);
-    await page.close();
-    assert.deepEqual(problems, []);
-  });
-}
-
-const file = (name, content) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
-const choose = (page, ...files) => page.setInputFiles("input[type=file]", files);
-const click = (page, role, name) => page.getByRole(role, { name, exact: true }).first().click();
-const sees = (page, role, name, more = {}) =>
-  page
-    .getByRole(role, { name, exact: true, ...more })
-    .first()
-    .waitFor();
-const hasSize = (page, size) => page.getByRole("status").getByText(`${size} element`).waitFor();
-const isActive = (page, label) => page.locator("[role=treeitem].active", { hasText: label }).waitFor();
-
-async function select(page, text, label) {
-  await page.getByRole("searchbox").fill(text);
-  await page.getByText(`for “${text}”`).waitFor();
-  await page.getByRole("option").filter({ hasText: label }).first().click();
-  await sees(page, "heading", label);
-  await page.getByRole("searchbox").fill("");
-}
+const scrollTop = (page) => page.locator(".pane-body").evaluate((body) => body.scrollTop);
+const leftOf = async (locator) => (await locator.boundingBox()).x;
 
 viewerTest("open, search, follow references, and go back and forward", async (page) => {
-  await click(page, "button", "Example");
-  await hasSize(page, DRONE_SIZE);
+  await openExample(page);
   await page
     .getByRole("status")
     .getByText(/loaded in \d+ ms/)
     .waitFor();
-  await select(page, "RequirementUsage", "requirement <R2> endurance");
-  await select(page, elements[2]["@id"].slice(0, 8), "package SurveyDrone");
-  await select(page, "batt", "part battery : Battery [1]");
-  await sees(page, "treeitem", "part battery : Battery [1]", { selected: true, level: 3 });
+  await select(page, "RequirementUsage", "requirement <R2> flightTime");
+  await select(page, (await page.locator(".id").textContent()).slice(0, 8), "requirement <R2> flightTime");
+  await select(page, "batt", "part battery : Battery");
+  await sees(page, "treeitem", "part battery : Battery", { selected: true, level: 4 });
 
   await click(page, "link", "SurveyDrone::Components::Battery");
-  await page.locator(".documentation", { hasText: "A four-cell lithium pack" }).waitFor();
+  await page.locator("h2:focus", { hasText: "part def Battery :> Component" }).waitFor();
   await page.goBack();
-  await sees(page, "heading", "part battery : Battery [1]");
+  await sees(page, "heading", "part battery : Battery");
   await page.goForward();
   await sees(page, "heading", "part def Battery :> Component");
 
-  const incoming = page.getByRole("region", { name: "Incoming references" });
-  await incoming.getByRole("listitem").filter({ hasText: "in SurveyDrone::Drone::battery" }).getByRole("link").click();
-  await sees(page, "heading", "feature typing Battery");
+  await click(region(page, "Used by"), "link", "part battery : Battery");
+  await sees(page, "heading", "part battery : Battery");
 
-  await select(page, "voltage", "attribute voltage : ScalarValues::Real");
+  await select(page, "Battery::charge", "attribute charge : ScalarValues::Real := 1.0");
   await sees(page, "cell", "ScalarValues::Real standard library");
   assert.equal(await page.getByRole("rowheader", { name: "aliasIds" }).count(), 0);
   await page.getByRole("checkbox").check();
   await sees(page, "row", "aliasIds empty");
 });
 
-viewerTest("details list what is inherited, and a name leads into the library", async (page) => {
+viewerTest("details have the text, the values in context, and what is inherited", async (page) => {
+  await openExample(page);
+  await select(page, "longRangeDrone", "part longRangeDrone : Drone");
+  await region(page, "Text").getByText("attribute :>> mass = 1.1 [kg];").waitFor();
+  await region(page, "Inherited features").getByText("is 2.14 [kg], from Drone").waitFor();
+  await select(
+    page,
+    "Drone::mass",
+    "attribute :>> mass = airframe.mass + battery.mass + NumericalFunctions::sum(rotors.mass) + controller.mass + camera.mass",
+  );
+  await region(page, "Value").getByText("1.66 [kg]").waitFor();
+});
+
+viewerTest("properties list what is inherited, and a name leads into the library", async (page) => {
   const broken = { "@type": "PartUsage", "@id": "b", declaredName: "broken", ownedRelationship: [{ "@id": "gone" }] };
   await choose(page, file("whole.json", manyParts(1)));
   await select(page, "part0", "part part0");
   const inherited = page.getByRole("row", { name: "inheritedFeature" });
   await inherited.getByText("Parts::Part::start standard library").waitFor();
-  assert.equal(await inherited.getByRole("listitem").count(), 6);
+  assert.equal(await inherited.getByRole("listitem").count(), 5);
 
   await select(page, "Parts::Part", "abstract part def Part :> Items::Item");
-  await click(page, "button", "Diagram");
-  await sees(page, "link", "abstract part def Part :> Items::Item");
-  await click(page, "button", "Details");
+  await showDiagram(page, "abstract part def Part :> Items::Item");
 
   await choose(page, file("broken.json", JSON.stringify([broken])));
   await click(page, "treeitem", "part broken");
@@ -119,7 +84,7 @@ viewerTest(
     const press = async (...keys) => {
       for (const key of keys) await page.keyboard.press(key);
     };
-    await click(page, "button", "Example");
+    await choose(page, file("drone.json", drone));
     await page.getByRole("tree").focus();
     await press("ArrowDown", "ArrowDown", "ArrowRight");
     await sees(page, "treeitem", "package Interfaces", { expanded: true });
@@ -130,139 +95,155 @@ viewerTest(
     await sees(page, "treeitem", "package Interfaces", { expanded: false });
     await press("End");
     await isActive(page, "satisfy takeOffMass");
-    await press("/", ..."camera");
-    await page.getByText("for “camera”").waitFor();
-    await press("ArrowDown", "ArrowDown", "Enter", "Escape");
+    await press("/", ..."camera", "ArrowDown");
+    await page.locator("[role=listbox]:focus").waitFor();
+    await press("ArrowDown", "Enter", "Escape");
     await isActive(page, "part camera : Camera [0..1]");
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 380);
   },
   { viewport: { width: 380, height: 700 }, colorScheme: "dark" },
 );
 
-viewerTest("a diagram is loaded on first use, and its nodes select", async (page) => {
-  await click(page, "button", "Example");
-  await select(page, "fieldUnit", "part fieldUnit : Drone");
-  assert.equal(page.workers().length, 1);
-  await click(page, "button", "Diagram");
-  for (const name of ["part def Drone :> Component", "port shutter", "connection motorFeed"]) {
-    await sees(page, "link", name);
-  }
-  assert.deepEqual([page.workers().length, await page.locator("svg .edge.connection").count()], [2, 4]);
-  await click(page, "link", "part rotors : Rotor [4]");
-  await sees(page, "heading", "part rotors : Rotor [4]");
-  await sees(page, "link", "part motor : Motor [1]");
-});
-
-viewerTest("a diagram and a tree with thousands of members are drawn only in part", async (page) => {
-  await choose(page, file("many.json", manyParts(5000)));
-  await click(page, "treeitem", "package Many");
-  await click(page, "button", "Diagram");
-  await page.getByText("4,970 more elements left out").waitFor();
-  await page.getByRole("tree").press("End");
-  await isActive(page, "part part4999");
-  assert.ok((await page.getByRole("treeitem").count()) < 80);
-});
-
-viewerTest("save and reopen", async (page) => {
-  await click(page, "button", "Example");
-  for (const [button, name] of [
-    ["Save MessagePack", "drone.msgpack"],
-    ["Save JSON", "drone.json"],
-  ]) {
-    const [download] = await Promise.all([page.waitForEvent("download"), click(page, "button", button)]);
-    const bytes = readFileSync(await download.path());
-    assert.deepEqual([download.suggestedFilename(), bytes[0] === "[".charCodeAt(0)], [name, name.endsWith("json")]);
-    assert.deepEqual((await load(bytes)).toJSON(), elements);
-    await choose(page, file(name, bytes));
-    await sees(page, "heading", name);
-    await hasSize(page, DRONE_SIZE);
+viewerTest("Enter works straight after typing, and a result is revealed each time that it is chosen", async (page) => {
+  await openExample(page);
+  for (let round = 0; round < 2; round++) {
+    // Both events come in one task, so the results cannot be there yet.
+    await page.getByRole("searchbox").evaluate((field) => {
+      field.value = "components::GIMBAL";
+      field.dispatchEvent(new Event("input"));
+      field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+    });
+    await sees(page, "heading", "part def Gimbal :> Component");
+    await page.locator("[role=listbox]:focus").press("Escape");
+    await isActive(page, "part def Gimbal");
+    await page.getByRole("treeitem", { name: "package Components" }).locator(".twisty").click();
+    await sees(page, "treeitem", "package Components", { expanded: false });
   }
 });
 
-viewerTest("XMI and archives are saved and opened, and a loss is told", async (page) => {
-  await click(page, "button", "Example");
-  for (const [button, name, text] of [
-    ["Save XMI", "drone.xmi", `${DRONE_SIZE} elements`],
-    ["Save .kpar", "drone.kpar", "Project SurveyDrone 0.0.1."],
-  ]) {
-    const [download] = await Promise.all([page.waitForEvent("download"), click(page, "button", button)]);
-    assert.equal(download.suggestedFilename(), name);
-    if (name.endsWith("kpar")) await page.getByRole("status").filter({ hasText: "text holds no ids" }).waitFor();
-    await choose(page, file(name, readFileSync(await download.path())));
-    await sees(page, "heading", name);
-    await page.locator(".pane-head", { hasText: text }).waitFor();
-  }
-});
-
-viewerTest("several dropped files are one model", async (page) => {
-  const halves = [JSON.stringify(elements.slice(0, 90)), gzipSync(JSON.stringify(elements.slice(90)))];
-  const dataTransfer = await page.evaluateHandle(
-    (contents) => {
-      const transfer = new DataTransfer();
-      for (const [number, bytes] of contents.entries()) {
-        transfer.items.add(new File([new Uint8Array(bytes)], `half${number}`));
-      }
-      return transfer;
-    },
-    halves.map((half) => [...Buffer.from(half)]),
+viewerTest("a long path is shortened at its start", async (page) => {
+  const names = Array.from({ length: 12 }, (_, depth) => `aRatherLongPackageName${depth}`);
+  await choose(
+    page,
+    file("deep.sysml", `${names.map((name) => `package ${name} {`).join("")} part leaf; ${"}".repeat(12)}`),
   );
-  await page.dispatchEvent("main", "drop", { dataTransfer });
-  await hasSize(page, DRONE_SIZE);
-  await sees(page, "link", "0 errors, 0 warnings");
+  await page.getByRole("searchbox").fill("leaf");
+  await page.getByRole("option").click();
+  await sees(page, "heading", "part leaf");
+  for (const place of [page.getByRole("option"), page.getByRole("navigation", { name: "Owners" })]) {
+    const line = await place.locator(".path-line").boundingBox();
+    const text = await place.locator(".path-line > span").boundingBox();
+    assert.ok(text.x < line.x && text.x + text.width <= line.x + line.width + 1);
+  }
 });
 
-viewerTest("one page of a server's reply can be browsed, and findings lead to their elements", async (page) => {
-  const part = (number) => ({
-    "@type": "PartUsage",
+viewerTest("every finding leads to its elements, and Back restores the groups, lists and scroll", async (page) => {
+  const part = (number, className) => ({
+    "@type": className,
     "@id": uuid(number),
     declaredName: `p${number}`,
+    isAbstract: "false",
     owner: { "@id": "x" },
   });
-  await choose(page, file("page.json", JSON.stringify([part(1), part(2)])));
+  const parts = Array.from({ length: 60 }, (_, number) => part(number + 1, "PartUsage"));
+  await choose(page, file("page.json", JSON.stringify([part(98, "ItemUsage"), part(99, "PortUsage"), ...parts])));
   await sees(page, "treeitem", "part p2", { level: 1 });
-  await page.getByText("a reference leads to no element of the model").waitFor();
-  await page.locator(".findings").getByRole("link").last().click();
-  await sees(page, "heading", "part p2");
-  await sees(page, "row", "owner x not in this model");
+  // Reading repairs the quoted boolean, and the check finds the missing owner.
+  for (const code of ["unresolved-reference", "quoted-value"]) {
+    const group = page.locator(".findings details", { hasText: code });
+    await group.locator("summary").click();
+    await click(group, "button", "55 more…");
+    await group.getByRole("link", { name: "p60" }).scrollIntoViewIfNeeded();
+    const scrolled = await scrollTop(page);
+    assert.ok(scrolled > 0);
+    await click(group, "link", "p60");
+    await sees(page, "row", "owner x not in this model");
+    await page.goBack();
+    await sees(group, "link", "p60");
+    assert.equal(await scrollTop(page), scrolled);
+  }
+});
+
+viewerTest("the rules are checked on request", async (page) => {
+  await choose(page, file("twice.sysml", "package P {\n  part def A;\n  attribute x : A;\n}"));
+  await sees(page, "link", "0 errors, 0 warnings");
+  await click(page, "button", "Check the rules");
+  await page.locator(".findings").getByText("twice.sysml:3:3: attribute x : A;").first().waitFor();
+  await click(page.locator(".findings"), "link", "P::x");
+  await sees(page, "heading", "attribute x : A");
+  await page.getByRole("link", { name: /^[1-9] errors?, / }).waitFor();
+});
+
+viewerTest("the four reports link to elements, and are saved as CSV", async (page) => {
+  await openExample(page);
+  await click(page, "button", "Reports");
+  await page.getByRole("textbox", { name: "Add up" }).fill("mass");
+  await page.keyboard.press("Enter");
+  await page.getByText("Total mass of drone: 1.66 [kg].").waitFor();
+  const { name, bytes } = await downloaded(page, () => click(page, "button", "Save CSV"));
+  assert.equal(name, "drone.parts.csv");
+  assert.ok(bytes.toString().includes("\ndrone.rotors,Rotor,4,0.085,kg,0.34,0\n"), bytes.toString());
+  for (const [kind, link, heading] of [
+    ["Parts", "drone.rotors", "part rotors : Rotor [4]"],
+    ["Requirements", "longRangeDrone", "part longRangeDrone : Drone"],
+    ["Connections", "battery.output", "port output : PowerPort"],
+    ["Transitions", "returning", "state returning"],
+  ]) {
+    await click(page, "button", kind);
+    await click(page.getByRole("table"), "link", link);
+    await sees(page, "heading", heading);
+    await page.goBack();
+  }
+  await click(page, "button", "Requirements");
+  await page.getByRole("checkbox", { name: "Only unsatisfied" }).check();
+  await page.getByText("1 row", { exact: true }).waitFor();
+  await sees(page, "link", "returnOnLinkLoss");
+
+  await select(page, "longRangeDrone", "part longRangeDrone : Drone");
+  await click(page, "button", "Reports");
+  await page.getByText("6 rows", { exact: true }).waitFor();
+});
+
+viewerTest("right-to-left names keep their places, and documentation its layout", async (page) => {
+  const body = "Columns:\n *     a   b\n * end";
+  const source = `part def 'עולם'; part 'שלום' : 'עולם' { doc /*${body}*/ } part 'a\u202eb' : 'עולם';`;
+  await choose(page, file("hebrew.sysml", source));
+  await sees(page, "treeitem", "part 'a\\u{202e}b' : 'עולם'");
+  await select(page, "שלום", "part 'שלום' : 'עולם'");
+  const names = page.locator("h2 bdi");
+  assert.ok((await leftOf(names.first())) < (await leftOf(names.last())));
+  assert.match(await page.locator(".documentation").innerText(), /^Columns:\n +a {3}b\n/);
   await click(page, "button", "Diagram");
-  await sees(page, "link", "part p2");
+  const [nameX, typeX] = await page
+    .locator(".picture .title", { hasText: "שלום" })
+    .evaluate((title) => ["ש", "ע"].map((letter) => title.getStartPositionOfChar(title.textContent.indexOf(letter)).x));
+  assert.ok(nameX < typeX);
 });
 
-viewerTest("a broken or foreign file, or a cancelled load, leaves the open model in place", async (page) => {
-  await click(page, "button", "Example");
-  await select(page, "rotors", "part rotors : Rotor [4]");
-  await choose(page, file("broken.json", '[\n{"@id": "a",]'));
-  await page
-    .getByRole("alert")
-    .getByText(/broken\.json: .* at line 2, column 13/)
-    .waitFor();
-  await choose(page, file("page.html", "<html></html>"));
-  await page
-    .getByRole("alert")
-    .getByText(/page\.html: /)
-    .waitFor();
-
-  // Gigabytes of repeated elements, which no machine reads before the click.
-  const dataTransfer = await page.evaluateHandle(
-    (line) => {
-      const transfer = new DataTransfer();
-      const piece = new Blob([line.repeat(10_000)]);
-      transfer.items.add(new File(Array(4000).fill(piece), "huge.jsonl"));
-      return transfer;
-    },
-    `${JSON.stringify(elements[2])}\n`,
-  );
-  await page.dispatchEvent("main", "drop", { dataTransfer });
-  await page.locator("progress[value]").waitFor();
-  await click(page, "button", "Cancel");
-  await page.getByRole("progressbar").waitFor({ state: "detached" });
-
-  await click(page, "link", "SurveyDrone::Components::Rotor");
-  await sees(page, "heading", "part def Rotor :> Component");
-  assert.equal(await page.getByRole("alert").count(), 0);
-  await choose(page, file("next.json", manyParts(2)));
-  await hasSize(page, 3);
-});
+viewerTest(
+  "a window of 640 by 400 leaves room for the tree and each view",
+  async (page) => {
+    await openExample(page);
+    await select(page, "Design::Drone", "part def Drone :> Component");
+    for (const [view, content] of [
+      ["Details", ".pane-body"],
+      ["Diagram", ".diagram"],
+      ["Reports", ".pane-body"],
+    ]) {
+      await click(page, "button", view);
+      await sees(page, "button", view, { pressed: true });
+      const { width, height } = await page.locator(content).boundingBox();
+      assert.ok(width >= 400 && height >= 200, `${view}: ${width} by ${height}`);
+    }
+    assert.ok((await page.getByRole("tree").boundingBox()).height >= 280);
+    const size = await page.evaluate(() => [
+      document.documentElement.scrollWidth,
+      document.documentElement.scrollHeight,
+    ]);
+    assert.deepEqual(size, [640, 400]);
+  },
+  { viewport: { width: 640, height: 400 } },
+);
 
 viewerTest("hostile names and documentation stay text", async (page) => {
   const html = "<img src=x onerror=alert(1)><script>alert(2)</script>";
@@ -278,7 +259,12 @@ viewerTest("hostile names and documentation stay text", async (page) => {
   assert.equal(await page.locator(".documentation").textContent(), `${html}The aircraft, ready to fly.`);
   await assertNoMarkup();
   await click(page, "button", "Diagram");
-  await page.locator("svg .edge text", { hasText: "<img src=x onerror=alert(1)>" }).first().waitFor();
+  await page.locator("svg .edge text", { hasText: "<img src=x" }).first().waitFor();
+  await assertNoMarkup();
+  const { bytes } = await downloaded(page, () => click(page, "button", "Save SVG"));
+  assert.doesNotMatch(bytes.toString(), /<img|<script/);
+  await click(page, "button", "Reports");
+  await page.getByRole("cell", { name: html }).first().waitFor();
   await assertNoMarkup();
 });
 
@@ -290,33 +276,4 @@ viewerTest("only the keyword of a label is set apart", async (page) => {
   await choose(page, file("keywords.json", JSON.stringify(model)));
   await sees(page, "treeitem", "Gadget gizmo");
   assert.deepEqual(await page.locator("[role=treeitem] .keyword").allTextContents(), ["abstract part def", "Gadget"]);
-});
-
-viewerTest("a feature hides the inherited one of its name", async (page) => {
-  const owned = (type, id, owner, more) => ({ "@type": type, "@id": id, owner: { "@id": owner }, ...more });
-  const model = [
-    { "@type": "ActionDefinition", "@id": "d", declaredName: "Drive" },
-    { "@type": "ActionUsage", "@id": "u", declaredName: "drive" },
-    { "@type": "FeatureTyping", "@id": "t", owningRelatedElement: { "@id": "u" }, type: { "@id": "d" } },
-    owned("ReferenceUsage", "a", "d", { declaredName: "speed" }),
-    owned("ReferenceUsage", "b", "d", { declaredName: "heading" }),
-    owned("ReferenceUsage", "c", "u", { declaredName: "speed" }),
-  ];
-  await choose(page, file("drive.json", JSON.stringify(model)));
-  await click(page, "treeitem", "action drive : Drive");
-  await click(page, "button", "Diagram");
-  await sees(page, "link", "ref heading");
-  assert.equal(await page.getByRole("link", { name: "ref speed" }).count(), 1);
-});
-
-viewerTest("text opens, and its errors keep their lines", async (page) => {
-  await choose(page, file("drone.sysml", readFileSync("../examples/drone.sysml")));
-  await hasSize(page, "1,390");
-  await select(page, "launch", "transition launch first grounded accept Launch if charge >= 0.9 then surveying");
-  await choose(page, file("broken.sysml", "part a : ;\npart b = ;"));
-  await page.getByRole("alert").waitFor();
-  assert.match(
-    await page.getByRole("alert").innerText(),
-    /broken\.sysml:1:10: .*\n +part a : ;\n +\^\nbroken\.sysml:2/,
-  );
 });

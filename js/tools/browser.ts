@@ -5,12 +5,13 @@ import { delimiter, join } from "node:path";
 
 import { chromium, type Browser } from "playwright-core";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+export function findProgram(names: string[]): string | undefined {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
 
 export function launch(): Promise<Browser> {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const candidates = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
-  const executablePath = process.env.SYSMLIO_CHROMIUM ?? candidates.find(existsSync);
+  const executablePath = process.env.SYSMLIO_CHROMIUM ?? findProgram(["chromium", "chromium-browser", "google-chrome"]);
   if (!executablePath) throw new Error("put chromium on the PATH, or name a browser in SYSMLIO_CHROMIUM");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", "--js-flags=--expose-gc"] });
 }

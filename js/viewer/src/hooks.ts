@@ -1,9 +1,11 @@
-// The hooks through which components reach the open model, ask the worker, and follow the selection.
+// The hooks through which components reach the open model, and ask the worker.
 
 import { createContext } from "preact";
-import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 
-import { messageOf, type Opened } from "./session.js";
+import { useVisit } from "./navigation.js";
+import type { Opened } from "./session/opening.js";
+import { messageOf } from "./text.js";
 
 export const OpenedContext = createContext<Opened | undefined>(undefined);
 
@@ -13,9 +15,14 @@ export function useOpened(): Opened {
   return opened;
 }
 
+export interface Answer<T> {
+  value?: T;
+  error?: string;
+}
+
 /** The answer to the latest question. Until that comes, the one before it stays, so that nothing flickers. */
-export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): { value?: T; error?: string } {
-  const [answer, setAnswer] = useState<{ value?: T; error?: string }>({});
+export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[], initial?: T): Answer<T> {
+  const [answer, setAnswer] = useState<Answer<T>>({ value: initial });
   const asking = useRef(Promise.resolve());
   useLayoutEffect(() => {
     let isLatest = true;
@@ -35,19 +42,12 @@ export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): { value?
   return answer;
 }
 
-/** The selection is the address's fragment, so links and the browser's back and forward work by themselves. */
-export function address({ key }: Opened, index?: number): string {
-  return `#${key}/${index ?? ""}`;
-}
-
-export function useSelection(opened: Opened): number | undefined {
-  const [hash, setHash] = useState(location.hash);
-  useEffect(() => {
-    const update = (): void => setHash(location.hash);
-    update();
-    addEventListener("hashchange", update);
-    return () => removeEventListener("hashchange", update);
-  }, []);
-  const [, key, index] = /^#(\w+)\/(\d+)$/.exec(hash) ?? [];
-  return key === opened.key ? Number(index) : undefined;
+/** The same for a question with a name, whose answer is there at once when the visit comes back. */
+export function useRememberedAnswer<T>(name: string, ask: () => Promise<T>, attempt = 0): Answer<T> {
+  const { memory } = useVisit();
+  const askOnce = async (): Promise<T> => {
+    if (!memory.has(name)) memory.set(name, await ask());
+    return memory.get(name) as T;
+  };
+  return useAnswer(askOnce, [name, attempt], memory.get(name) as T | undefined);
 }

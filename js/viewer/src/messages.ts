@@ -1,6 +1,18 @@
 // The plain values that the worker, which holds the model, sends to the page. An element is its index.
 
-export type Family = "package" | "definition" | "usage" | "port" | "attribute" | "connection" | "comment" | "other";
+import type { ReportKind } from "sysmlio";
+
+export type Family =
+  | "package"
+  | "definition"
+  | "usage"
+  | "behavior"
+  | "requirement"
+  | "port"
+  | "attribute"
+  | "connection"
+  | "comment"
+  | "other";
 
 /** An element's label, with its keyword set apart. */
 export interface Caption {
@@ -21,6 +33,8 @@ export interface Item {
   text: string;
   index?: number;
   note?: string;
+  /** A line of the model's source to show below it. */
+  source?: string;
 }
 
 /** Part of a list, and the length of the whole. */
@@ -34,21 +48,36 @@ export interface Property extends Items {
   state: "filled" | "empty" | "not available";
 }
 
-export interface Details extends Caption {
+/** The lists that the details have beside the properties. */
+export type ListName = "features" | "inherited" | "usedBy" | "incoming";
+
+export interface Heading extends Caption {
   index: number;
   id: string | null;
   className: string;
+  /** Its nearest owners, outermost first. */
   owners: Item[];
+  /** Whether a report can be about it. */
+  canBeRoot: boolean;
+}
+
+export interface Details {
   documentation: string[];
+  /** Its declaration in the textual notation. For a large element, that is written only on request. */
+  text?: string;
+  isLarge: boolean;
+  /** Its value, or why an attribute has none. */
+  value?: { text: string; isKnown: boolean };
+  /** For a requirement, its subject, its constraints, and what satisfies and verifies it. */
+  requirement: [title: string, items: Item[]][];
+  lists: Record<ListName, Items>;
+  /** Why some of the lists may be incomplete. */
+  caveat?: string;
   properties: Property[];
-  incoming: Items;
 }
 
 /** An element that is open in the tree, and what it lists. */
 export type Branch = [index: number, children: Uint32Array];
-
-/** The formats that the page saves. Each is also the extension of its file. */
-export type SaveFormat = "json" | "msgpack" | "xmi" | "kpar";
 
 export interface Saved {
   file: Blob;
@@ -62,6 +91,8 @@ export interface Summary {
   /** The name and version of each project that an archive had. */
   projects: string[];
   loadMs: number;
+  /** Whether the standard library was there. If not, the labels lack its names. */
+  hasLibrary: boolean;
   top: Uint32Array;
   /** What is open at first. */
   branches: Branch[];
@@ -71,10 +102,11 @@ export interface Summary {
 
 /** What the overview shows. It takes a pass over the whole model, so it comes after the tree. */
 export interface Findings {
-  counts: [className: string, count: number][];
+  hasRunRules: boolean;
   errors: number;
   warnings: number;
   libraryReferences: number;
+  notes: string[];
   groups: FindingGroup[];
 }
 
@@ -84,39 +116,58 @@ export interface FindingGroup {
   severity: string;
   message: string;
   count: number;
-  places: { place: string; count: number; elements: Item[] }[];
+  places: FindingPlace[];
 }
 
-export interface Port {
-  id: string;
-  index: number;
-  name: string;
+/** The findings of one kind in one metaclass and property. */
+export interface FindingPlace extends Items {
+  /** Tells it from all others of the same check. */
+  key: string;
+  title: string;
+  className: string | null;
+  count: number;
 }
 
-export interface Box extends Caption {
-  id: string;
-  index?: number;
-  ports: Port[];
+export interface ReportRequest {
+  kind: ReportKind;
+  root?: number;
+  sum?: string;
+  unsatisfied?: boolean;
 }
 
-export interface Edge {
-  /** The ids of boxes or ports. */
-  from: string;
-  to: string;
-  kind: "connection" | "flow" | "specialization" | "typing";
-  index?: number;
-  name?: string;
+/** Some rows of a report. A cell has an item for each value. */
+export interface ReportPage {
+  columns: string[];
+  rows: Item[][][];
+  total: number;
+  /** The totals and the notes, as sentences. */
+  remarks: string[];
 }
 
+/** The library's diagram, with indexes in place of ids. */
 export interface Graph {
-  subject: Box;
-  supertypes: Box[];
-  members: Box[];
-  /** From the subject to its supertypes. */
-  outerEdges: Edge[];
-  innerEdges: Edge[];
-  /** How many elements there was no room for. */
-  leftOut: number;
-  /** How many connections have an end that is not drawn. */
-  looseConnections: number;
+  kind: string;
+  nodes: GraphNode[];
+  edges: GraphEdge[];
+  leftOut: Items;
+}
+
+export interface GraphNode {
+  shape: string;
+  parent: number | null;
+  keyword: string;
+  title: string;
+  family: Family;
+  compartments: { title: string; lines: Item[]; more: number }[];
+  index?: number;
+}
+
+export interface GraphEdge {
+  kind: string;
+  from: number;
+  to: number;
+  label: string;
+  /** The whole label of its element, or else its kind. */
+  description: string;
+  index?: number;
 }

@@ -3,11 +3,11 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
-import { address, useAnswer, useOpened, useSelection } from "../hooks.js";
+import { useAnswer, useOpened } from "../hooks.js";
+import { address, useHistory, VisitContext } from "../navigation.js";
 import { counted, grouped } from "../text.js";
-import { ElementPane } from "./ElementPane.js";
-import { Overview } from "./Overview.js";
-import { SearchResults } from "./SearchResults.js";
+import { Pane } from "./Pane.js";
+import { SearchResults, type SearchKey } from "./SearchResults.js";
 import { Tree } from "./Tree.js";
 
 function afterPaint(): Promise<void> {
@@ -15,18 +15,21 @@ function afterPaint(): Promise<void> {
 }
 
 export function Explorer(): JSX.Element {
-  const opened = useOpened();
-  const selection = useSelection(opened);
+  const { key, model, summary } = useOpened();
+  const visit = useHistory(key, summary.hasLibrary);
   const [query, setQuery] = useState("");
-  const [showsDiagram, setShowsDiagram] = useState(false);
-  const [showsEmpty, setShowsEmpty] = useState(false);
-  const check = useAnswer(() => afterPaint().then(() => opened.model.check()), []);
+  const [pressed, setPressed] = useState<SearchKey>();
+  const [choiceCount, setChoiceCount] = useState(0);
+  const [wantsRules, setWantsRules] = useState(false);
+  const counts = useAnswer(() => afterPaint().then(() => model.counts()), []);
+  const check = useAnswer(() => afterPaint().then(() => model.check(wantsRules)), [wantsRules]);
   const sidebar = useRef<HTMLElement>(null);
   const searchField = useRef<HTMLInputElement>(null);
 
   useEffect(() => {
     const focusSearch = (event: KeyboardEvent): void => {
-      if (event.key !== "/" || event.target === searchField.current) return;
+      const isTyping = event.target instanceof HTMLInputElement && event.target.type !== "checkbox";
+      if (event.key !== "/" || isTyping) return;
       event.preventDefault();
       searchField.current?.focus();
     };
@@ -34,46 +37,62 @@ export function Explorer(): JSX.Element {
     return () => removeEventListener("keydown", focusSearch);
   }, []);
 
+  const search = (typed: string): void => {
+    setQuery(typed);
+    setPressed(undefined);
+  };
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === "Escape" && query) {
-      setQuery("");
-      searchField.current?.focus();
-    } else if (event.target === searchField.current && (event.key === "ArrowDown" || event.key === "Enter")) {
+    if (event.isComposing) return;
+    const field = searchField.current;
+    // The field is read directly, because a key may come before the page has drawn the one before it.
+    const typed = field?.value.trim() ?? "";
+    if (event.key === "Escape" && field?.value) {
+      search("");
+      field.focus();
+    } else if (event.target === field && (event.key === "ArrowDown" || event.key === "Enter")) {
       event.preventDefault();
-      sidebar.current?.querySelector<HTMLElement>(".rows:not([hidden])")?.focus();
+      if (typed) setPressed({ text: typed, selectsFirst: event.key === "Enter" });
+      else sidebar.current?.querySelector<HTMLElement>("[role=tree]")?.focus();
     }
   };
+  const onSelect = (index: number): void => {
+    setChoiceCount((count) => count + 1);
+    location.hash = address(visit, index);
+  };
   const text = query.trim();
-  const { size, loadMs } = opened.summary;
   const report = check.value;
+  const selection = visit.index;
 
   return (
-    <div class="explorer">
-      <nav class="sidebar" aria-label="Model" ref={sidebar} onKeyDown={onKeyDown}>
-        <input
-          ref={searchField}
-          type="search"
-          aria-label="Search"
-          placeholder="Search by name, id or metaclass"
-          spellcheck={false}
-          value={query}
-          onInput={(event) => setQuery(event.currentTarget.value)}
+    <VisitContext.Provider value={visit}>
+      <div class="explorer">
+        <nav class="sidebar" aria-label="Model" ref={sidebar} onKeyDown={onKeyDown}>
+          <input
+            ref={searchField}
+            type="search"
+            aria-label="Search"
+            placeholder="Search by name, path, id or metaclass"
+            spellcheck={false}
+            value={query}
+            onInput={(event) => search(event.currentTarget.value)}
+          />
+          <Tree isHidden={text !== ""} {...{ selection, choiceCount, onSelect }} />
+          {text && <SearchResults {...{ text, pressed, selection, onSelect }} />}
+        </nav>
+        <Pane
+          counts={counts.value}
+          {...{ check, wantsRules }}
+          onCheckRules={() => setWantsRules(true)}
+          onSearch={search}
         />
-        <Tree selection={selection} isHidden={text !== ""} />
-        {text && <SearchResults text={text} selection={selection} />}
-      </nav>
-      {selection === undefined ? (
-        <Overview report={report} error={check.error} onSearch={setQuery} />
-      ) : (
-        <ElementPane index={selection} {...{ showsDiagram, setShowsDiagram, showsEmpty, setShowsEmpty }} />
-      )}
-      <div class="status-bar" role="status">
-        <span>{counted(size, "element")}</span>
-        <span>loaded in {grouped(Math.max(1, Math.round(loadMs)))} ms</span>
-        <a href={address(opened)}>
-          {report ? `${counted(report.errors, "error")}, ${counted(report.warnings, "warning")}` : "Overview"}
-        </a>
+        <div class="status-bar" role="status">
+          <span>{counted(summary.size, "element")}</span>
+          <span>loaded in {grouped(Math.max(1, Math.round(summary.loadMs)))} ms</span>
+          <a href={address(visit)}>
+            {report ? `${counted(report.errors, "error")}, ${counted(report.warnings, "warning")}` : "Overview"}
+          </a>
+        </div>
       </div>
-    </div>
+    </VisitContext.Provider>
   );
 }

@@ -1,102 +1,142 @@
 // What is shown while nothing is selected: the findings of `check`, and what the model is made of.
 
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 
-import { useOpened } from "../hooks.js";
-import type { FindingGroup, Findings } from "../messages.js";
+import { useOpened, type Answer } from "../hooks.js";
+import type { FindingGroup, FindingPlace, Findings } from "../messages.js";
+import { useRemembered } from "../navigation.js";
 import { counted, grouped } from "../text.js";
-import { Value } from "./parts.js";
+import { Group, List, Notation, PaneBody } from "./parts.js";
 
 /** A group with no more places than this starts open. */
 const FEW_PLACES = 2;
 const PLACES_AT_A_TIME = 25;
-const CLASSES_SHOWN = 24;
+const FIRST_CLASSES = 24;
 
-interface Props {
-  report: Findings | undefined;
-  error: string | undefined;
+export interface OverviewProps {
+  counts: [className: string, count: number][] | undefined;
+  check: Answer<Findings>;
+  wantsRules: boolean;
+  onCheckRules: () => void;
   onSearch: (text: string) => void;
 }
 
-export function Overview({ report, error, onSearch }: Props): JSX.Element {
-  const { summary, names } = useOpened();
-  const counts = report?.counts ?? [];
-  const hiddenClasses = counts.length - CLASSES_SHOWN;
+export function Overview({ counts, check, wantsRules, onCheckRules, onSearch }: OverviewProps): JSX.Element {
+  const [showsAllClasses, setShowsAllClasses] = useRemembered("all classes", false);
+  const findings = check.value;
+  const classes = counts?.slice(0, showsAllClasses ? undefined : FIRST_CLASSES) ?? [];
   return (
-    <main class="pane">
-      <div class="pane-head">
-        <h2>{names.join(", ")}</h2>
-        <p class="muted">
-          {summary.projects.map((project) => `Project ${project}. `)}
-          {counted(summary.size, "element")}
-          {summary.records > 0 && ` and ${counted(summary.records, "API record")}`}
-          {summary.size > 0 ? ". Choose an element in the tree, or search for one." : ". There is nothing to browse."}
-        </p>
-      </div>
-      <div class="pane-body" tabIndex={0}>
+    <PaneBody isFilled={counts !== undefined && (findings ?? check.error) !== undefined}>
+      <div class="section-head">
         <h3>Findings</h3>
-        {report ? <FindingList {...report} /> : <p class="muted">{error ?? "Checking…"}</p>}
-        {counts.length > 0 && <h3>Metaclasses</h3>}
-        <ul class="chips">
-          {counts.slice(0, CLASSES_SHOWN).map(([className, count]) => (
-            <li key={className}>
-              <button onClick={() => onSearch(className)}>
-                {className} <span class="muted">{grouped(count)}</span>
-              </button>
-            </li>
-          ))}
-          {hiddenClasses > 0 && <li class="muted">and {grouped(hiddenClasses)} more</li>}
-        </ul>
+        {findings && !findings.hasRunRules && (
+          <button disabled={wantsRules} onClick={onCheckRules}>
+            {wantsRules ? "Checking the rules…" : "Check the rules"}
+          </button>
+        )}
       </div>
-    </main>
+      {findings ? (
+        <FindingList findings={findings} onSearch={onSearch} />
+      ) : (
+        <p class="muted">{check.error ? `The model was not checked. ${check.error}` : "Checking…"}</p>
+      )}
+      {classes.length > 0 && <h3>Metaclasses</h3>}
+      <ul class="chips">
+        {classes.map(([className, count]) => (
+          <li key={className}>
+            <button onClick={() => onSearch(className)}>
+              <Notation text={className} /> <span class="muted">{grouped(count)}</span>
+            </button>
+          </li>
+        ))}
+        {counts && counts.length > classes.length && (
+          <li>
+            <button class="quiet" onClick={() => setShowsAllClasses(true)}>
+              {grouped(counts.length - classes.length)} more…
+            </button>
+          </li>
+        )}
+      </ul>
+    </PaneBody>
   );
 }
 
-function FindingList({ groups, libraryReferences }: Findings): JSX.Element {
+interface FindingProps {
+  findings: Findings;
+  onSearch: (text: string) => void;
+}
+
+function FindingList(props: FindingProps): JSX.Element {
+  const { hasRunRules, groups, libraryReferences, notes } = props.findings;
+  const scope = hasRunRules ? "The check of the structure and of the validation rules" : "The check of the structure";
   return (
     <>
-      {(groups.length === 0 || libraryReferences > 0) && (
-        <p>
-          {groups.length === 0 && "The check found nothing wrong. "}
-          {libraryReferences > 0 &&
-            `The model has ${counted(libraryReferences, "reference")} into the standard library.`}
+      <p>
+        {groups.length === 0 ? `${scope} found nothing wrong. ` : `${scope} found the following. `}
+        {libraryReferences > 0 && `The model has ${counted(libraryReferences, "reference")} into the standard library.`}
+      </p>
+      {notes.map((note) => (
+        <p key={note} class="muted">
+          Note: {note}.
         </p>
-      )}
+      ))}
       <div class="findings">
         {groups.map((group) => (
-          <Group key={group.code} {...group} />
+          <FindingsOfKind key={`${hasRunRules} ${group.severity} ${group.code}`} group={group} {...props} />
         ))}
       </div>
     </>
   );
 }
 
-function Group({ severity, message, count, places }: FindingGroup): JSX.Element {
-  const [isOpen, setIsOpen] = useState(places.length <= FEW_PLACES);
-  const [limit, setLimit] = useState(PLACES_AT_A_TIME);
+function FindingsOfKind({ group, ...props }: FindingProps & { group: FindingGroup }): JSX.Element {
+  const { code, severity, message, count, places } = group;
+  const name = `${severity} ${code}`;
+  const [limit, setLimit] = useRemembered(`places ${name}`, PLACES_AT_A_TIME);
+  const summary = (
+    <>
+      <span class={`badge ${severity}`}>{severity === "note" ? "unchecked" : severity}</span> {message}{" "}
+      <span class="muted">
+        ({code}, {grouped(count)}×)
+      </span>
+    </>
+  );
   return (
-    <details open={isOpen} onToggle={(event) => setIsOpen(event.currentTarget.open)}>
-      <summary>
-        <span class={`badge ${severity}`}>{severity}</span> {message} <span class="muted">({grouped(count)}×)</span>
-      </summary>
-      {places.slice(0, isOpen ? limit : 0).map(({ place, count, elements }, placeNumber) => (
-        <div key={placeNumber} class="place">
-          <b>{place}</b> <span class="muted">({grouped(count)}×)</span>
-          <ul class="values">
-            {elements.map((item, position) => (
-              <li key={position}>
-                <Value {...item} />
-              </li>
-            ))}
-          </ul>
-        </div>
+    <Group name={name} startsOpen={places.length <= FEW_PLACES && severity !== "note"} summary={summary}>
+      {places.slice(0, limit).map((place) => (
+        <Place key={place.key} place={place} {...props} />
       ))}
       {places.length > limit && (
         <button class="quiet place" onClick={() => setLimit(limit + PLACES_AT_A_TIME)}>
           {places.length - limit} more…
         </button>
       )}
-    </details>
+    </Group>
+  );
+}
+
+function Place({ place, findings, onSearch }: FindingProps & { place: FindingPlace }): JSX.Element {
+  const { model } = useOpened();
+  const { key, title, className, count, items, total } = place;
+  const { hasRunRules } = findings;
+  return (
+    <div class="place">
+      <b>
+        <Notation text={title} />
+      </b>{" "}
+      <span class="muted">({grouped(count)}×)</span>{" "}
+      {className !== null && (
+        <button class="quiet" onClick={() => onSearch(className)}>
+          Find this metaclass
+        </button>
+      )}
+      {items.length > 0 && (
+        <List
+          name={`${hasRunRules} ${key}`}
+          {...{ items, total }}
+          fetchFrom={(start) => model.moreOfFinding(hasRunRules, key, start)}
+        />
+      )}
+    </div>
   );
 }

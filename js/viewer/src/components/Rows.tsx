@@ -7,8 +7,9 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-import { address, useAnswer, useOpened } from "../hooks.js";
+import { useAnswer, useOpened } from "../hooks.js";
 import type { Row } from "../messages.js";
+import { isolated } from "../text.js";
 
 /** Rows drawn beyond each edge, whose labels are then at hand when they scroll in. */
 const OVERSCAN = 8;
@@ -25,6 +26,9 @@ interface Props {
   /** The position that the keyboard is at. */
   active: number;
   setActive: (position: number) => void;
+  onSelect: (index: number) => void;
+  /** The active row is scrolled into view whenever this changes. */
+  revealCount?: number;
   onKeyDown?: (event: KeyboardEvent) => void;
   attributes: (position: number, row: Row | undefined) => Record<`aria-${string}`, number | boolean | undefined>;
   children: (position: number, row: Row) => ComponentChildren;
@@ -55,7 +59,7 @@ export function Rows(props: Props): JSX.Element {
     if (isFar) view.scrollTop = top - view.clientHeight / 2;
     view.scrollTop = Math.min(top, Math.max(view.scrollTop, top + rowHeight - view.clientHeight));
     setScrollTop(view.scrollTop);
-  }, [activeElement, isHidden]);
+  }, [activeElement, isHidden, props.revealCount]);
 
   const first = Math.max(0, Math.floor(scrollTop / rowHeight) - OVERSCAN);
   const end = Math.min(count, Math.ceil((scrollTop + height) / rowHeight) + OVERSCAN);
@@ -76,7 +80,7 @@ export function Rows(props: Props): JSX.Element {
 
   const select = (position: number): void => {
     setActive(position);
-    location.hash = address(opened, elementAt(position));
+    props.onSelect(elementAt(position));
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (count === 0 || event.altKey || event.ctrlKey || event.metaKey) return;
@@ -123,7 +127,7 @@ export function Rows(props: Props): JSX.Element {
               class={position === active ? "row active" : "row"}
               role={role === "tree" ? "treeitem" : "option"}
               aria-selected={elementAt(position) === props.selection}
-              title={row && `${row.keyword} ${row.rest}`}
+              title={row && isolated(`${row.keyword} ${row.rest}`)}
               style={{ top: `${position * rowHeight}px`, height: `${rowHeight}px` }}
               onClick={() => select(position)}
               {...props.attributes(position, row)}

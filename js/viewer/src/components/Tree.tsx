@@ -45,9 +45,18 @@ function indentOf(level: number): number {
   return (Math.min(level, MAX_INDENT_LEVEL) - 1) * INDENT;
 }
 
-export function Tree({ selection, isHidden }: { selection: number | undefined; isHidden: boolean }): JSX.Element {
+interface Props {
+  selection: number | undefined;
+  /** Grows with each choice, so that choosing the selection again reveals it again. */
+  choiceCount: number;
+  isHidden: boolean;
+  onSelect: (index: number) => void;
+}
+
+export function Tree({ selection, choiceCount, isHidden, onSelect }: Props): JSX.Element {
   const { model, summary, rows } = useOpened();
   const [open, setOpen] = useState(() => new Map(summary.branches));
+  const [revealCount, setRevealCount] = useState(0);
   const [activeElement, setActiveElement] = useState<number>();
   const lines = useMemo(() => flatten(summary.top, open), [open]);
   const active = useMemo(() => {
@@ -58,11 +67,14 @@ export function Tree({ selection, isHidden }: { selection: number | undefined; i
 
   const { value: revealed } = useAnswer(
     async () => (selection === undefined ? undefined : model.reveal(selection)),
-    [selection],
+    [selection, choiceCount],
   );
   useLayoutEffect(() => {
     if (revealed?.branches.some(([index]) => !open.has(index))) openBranches(revealed.branches);
-    if (revealed?.shown !== undefined) setActiveElement(revealed.shown);
+    if (revealed?.shown === undefined) return;
+    setActiveElement(revealed.shown);
+    // A row that was clicked in the tree is in view, and then nothing moves.
+    setRevealCount((count) => count + 1);
   }, [revealed]);
 
   const toggle = (index: number): void => {
@@ -103,7 +115,7 @@ export function Tree({ selection, isHidden }: { selection: number | undefined; i
         "aria-setsize": lines[position]?.siblings,
         "aria-expanded": row?.isExpandable ? open.has(row.index) : undefined,
       })}
-      {...{ selection, isHidden, active, setActive, onKeyDown }}
+      {...{ selection, isHidden, active, setActive, onSelect, revealCount, onKeyDown }}
     >
       {(position, row) => (
         <>

@@ -1,184 +1,230 @@
-// Draws the diagram of the selected element in SVG. The worker says what it holds, and `../layout.ts` says where.
+// Paints a diagram that has been laid out, in SVG. Its colours and strokes are in `diagram.css`.
 
-import type { ElkExtendedEdge, ElkLabel, ElkNode } from "elkjs/lib/elk-api.js";
 import type { ComponentChildren, JSX } from "preact";
-import { useState } from "preact/hooks";
 
-import { address, useAnswer, useOpened } from "../hooks.js";
-import type { Box, Edge } from "../messages.js";
-import { counted, shorten } from "../text.js";
+import { address, useVisit } from "../navigation.js";
+import { isolated } from "../text.js";
+import type { Area, Layout, PlacedEdge, PlacedNode } from "./layout.js";
+import { LINE_HEIGHT, PADDING, type SetBox, type SetCompartment } from "./typesetting.js";
 
-/** A diagram shrinks no further than this, so that its text stays readable. */
-const MIN_SCALE = 0.6;
-
-const END_MARKERS: Record<Edge["kind"], string | undefined> = {
-  connection: undefined,
-  flow: "url(#arrow)",
-  specialization: "url(#triangle)",
-  typing: "url(#triangle)",
+/** The arrowhead of each kind of edge that has one. */
+const ARROWHEADS: Record<string, string> = {
+  flow: "solid-arrow",
+  "succession flow": "solid-arrow",
+  message: "message-arrow",
+  specialization: "triangle",
+  typing: "triangle",
+  succession: "open-arrow",
+  transition: "open-arrow",
+  allocation: "open-arrow",
+  dependency: "open-arrow",
+  satisfy: "open-arrow",
+  "not satisfy": "open-arrow",
+  verify: "open-arrow",
+};
+const ARROWHEAD_PATHS = {
+  "solid-arrow": "M3 3 13 7 3 11z",
+  "message-arrow": "M4 2 13 7 4 12",
+  "open-arrow": "M5 3 13 7 5 11",
+  triangle: "M1 1 13 7 1 13z",
 };
 
-export function Diagram({ index }: { index: number }): JSX.Element {
-  const { model } = useOpened();
-  const [fits, setFits] = useState(true);
-  const { value, error } = useAnswer(async () => {
-    const [graph, { layOut }] = await Promise.all([model.graph(index), import("../layout.js")]);
-    return { graph, root: await layOut(graph) };
-  }, [index]);
-  if (!value) return <p class="pane-body muted">{error ? `Could not draw the diagram: ${error}` : "Drawing…"}</p>;
+export const edgeClass = (kind: string): string => `edge kind-${kind.replace(" ", "-")}`;
+const arrowheadOf = (kind: string): string | undefined => ARROWHEADS[kind] && `url(#${ARROWHEADS[kind]})`;
 
-  const { graph, root } = value;
-  const [subject, ...supertypes] = root.children ?? [];
+export function Picture({ layout, scale }: { layout: Layout; scale: number }): JSX.Element {
+  const { width, height, nodes, edges } = layout;
+  const ports = nodes.filter((node) => node.shape === "port");
   return (
-    <>
-      <div class="diagram-bar">
-        <span class="muted">
-          {graph.leftOut > 0 && `${counted(graph.leftOut, "more element")} left out, to keep it readable. `}
-          {graph.looseConnections > 0 &&
-            `${counted(graph.looseConnections, "connection")} with an end elsewhere left out.`}
-        </span>
-        <label>
-          <input type="checkbox" checked={fits} onChange={() => setFits(!fits)} /> Fit to width
-        </label>
-      </div>
-      <div class={fits ? "diagram fitted" : "diagram"} tabIndex={0}>
-        <svg
-          role="group"
-          aria-label="Diagram"
-          style={{ minWidth: `${(root.width ?? 0) * MIN_SCALE}px` }}
-          width={root.width}
-          height={root.height}
-          viewBox={`0 0 ${root.width} ${root.height}`}
-        >
-          <defs>
-            <marker
-              id="triangle"
-              viewBox="0 0 14 14"
-              refX="13"
-              refY="7"
-              markerWidth="14"
-              markerHeight="14"
-              markerUnits="userSpaceOnUse"
-              orient="auto"
-            >
-              <path d="M1 1 13 7 1 13z" />
-            </marker>
-            <marker
-              id="arrow"
-              viewBox="0 0 10 10"
-              refX="9"
-              refY="5"
-              markerWidth="10"
-              markerHeight="10"
-              markerUnits="userSpaceOnUse"
-              orient="auto"
-            >
-              <path d="M1 1 9 5 1 9z" />
-            </marker>
-          </defs>
-          {subject && (
-            <Node box={graph.subject} placed={subject}>
-              {drawEach(graph.innerEdges, subject.edges, (edge, placed) => (
-                <Line edge={edge} placed={placed} />
-              ))}
-              {drawEach(graph.members, subject.children, (box, placed) => (
-                <Node box={box} placed={placed} />
-              ))}
-            </Node>
-          )}
-          {drawEach(graph.supertypes, supertypes, (box, placed) => (
-            <Node box={box} placed={placed} />
-          ))}
-          {drawEach(graph.outerEdges, root.edges, (edge, placed) => (
-            <Line edge={edge} placed={placed} />
-          ))}
-        </svg>
-      </div>
-    </>
+    <svg
+      class="picture"
+      role="group"
+      aria-label="Diagram"
+      width={width * scale}
+      height={height * scale}
+      viewBox={`0 0 ${width} ${height}`}
+    >
+      <defs>
+        {Object.entries(ARROWHEAD_PATHS).map(([id, path]) => (
+          <marker
+            key={id}
+            id={id}
+            refX="13"
+            refY="7"
+            markerWidth="15"
+            markerHeight="14"
+            markerUnits="userSpaceOnUse"
+            orient="auto"
+          >
+            <path d={path} />
+          </marker>
+        ))}
+      </defs>
+      <rect class="paper" width={width} height={height} />
+      {nodes.map(
+        (node) => node.shape !== "port" && (node.box ? <Box node={node} box={node.box} /> : <Symbol {...node} />),
+      )}
+      {edges.map((edge) => (
+        <Edge {...edge} />
+      ))}
+      {ports.map((port) => (
+        <Port {...port} />
+      ))}
+    </svg>
   );
 }
 
-/** Draws each item with the placement that the layout has at the same position. */
-function drawEach<Item, Placement>(
-  items: Item[],
-  placements: Placement[] | undefined,
-  draw: (item: Item, placement: Placement) => JSX.Element,
-): JSX.Element[] {
-  const drawn: JSX.Element[] = [];
-  for (const [position, item] of items.entries()) {
-    const placement = placements?.[position];
-    if (placement) drawn.push(draw(item, placement));
-  }
-  return drawn;
+/** A sample of one kind of edge, for the legend. */
+export function EdgeSample({ kind }: { kind: string }): JSX.Element {
+  return (
+    <svg class={edgeClass(kind)} width="34" height="14" aria-hidden="true">
+      <path class="line" d="M0 7H32" marker-end={arrowheadOf(kind)} />
+    </svg>
+  );
 }
 
 /** A group that selects its element, if the model has that. */
 function Link({ index, title, children }: { index?: number; title: string; children: ComponentChildren }): JSX.Element {
-  const opened = useOpened();
-  if (index === undefined) return <g>{children}</g>;
+  const visit = useVisit();
+  const tooltip = <title>{isolated(title)}</title>;
+  if (index === undefined) {
+    return (
+      <g>
+        {tooltip}
+        {children}
+      </g>
+    );
+  }
   return (
-    <a href={address(opened, index)} aria-label={title}>
-      <title>{title}</title>
+    <a href={address(visit, index)} aria-label={title} class={index === visit.index ? "selected" : undefined}>
+      {tooltip}
       {children}
     </a>
   );
 }
 
-function Text({ label }: { label: ElkLabel | undefined }): JSX.Element | null {
-  if (!label) return null;
-  const { x = 0, y = 0, width = 0, height = 0 } = label;
+interface LinesProps {
+  lines: string[];
+  x: number;
+  /** The top of the first line. */
+  y: number;
+  style?: string;
+  /** How far all lines but the first are indented. */
+  indent?: number;
+}
+
+function Lines({ lines, x, y, style, indent = 0 }: LinesProps): JSX.Element {
   return (
-    <text class="small" x={x + width / 2} y={y + height / 2}>
-      {label.text}
-    </text>
+    <>
+      {lines.map((line, position) => (
+        <text key={position} class={style} x={position > 0 ? x + indent : x} y={y + (position + 0.75) * LINE_HEIGHT}>
+          {isolated(line)}
+        </text>
+      ))}
+    </>
   );
 }
 
-function Node({ box, placed, children }: { box: Box; placed: ElkNode; children?: ComponentChildren }): JSX.Element {
-  const middle = (placed.width ?? 0) / 2;
-  const hasSharpCorners = box.family === "definition" || box.family === "package" || box.family === "other";
+const titleOf = ({ keyword, title, shape }: PlacedNode): string => `${keyword} ${title}`.trim() || shape;
+const centreOf = ({ x, y, width, height }: Area): [number, number] => [x + width / 2, y + height / 2];
+
+function Box({ node, box }: { node: PlacedNode; box: SetBox }): JSX.Element {
+  const { x, y, width, height, family, isOpen } = node;
+  const hasSharpCorners = family === "definition" || family === "package" || family === "other";
+  // A wide box may begin in view and have its middle out of it.
+  const [headingX, alignment] = isOpen ? [x + 1.5 * PADDING, ""] : [x + width / 2, "centred"];
+  const headingY = y + 0.75 * PADDING;
+  let top = node.hasCompartmentsBelow ? y + height - box.compartmentsHeight : y + box.headingHeight;
   return (
-    <g class={`node ${box.family} ${children ? "subject" : ""}`} transform={`translate(${placed.x} ${placed.y})`}>
-      <Link index={box.index} title={`${box.keyword} ${box.rest}`}>
-        <rect width={placed.width} height={placed.height} rx={hasSharpCorners ? 2 : 9} />
-        <text class="keyword" x={middle} y={14}>
-          {shorten(box.keyword)}
-        </text>
-        <text class="title" x={middle} y={30}>
-          {shorten(box.rest)}
-        </text>
+    <g class={`node shape-${node.shape} ${family} ${isOpen ? "open" : ""}`}>
+      <Link index={node.index} title={titleOf(node)}>
+        <rect class="frame" {...{ x, y, width, height }} rx={hasSharpCorners ? 2 : 9} />
+        {box.keyword && <Lines lines={[box.keyword]} x={headingX} y={headingY} style={`keyword ${alignment}`} />}
+        <Lines
+          lines={box.titleLines}
+          x={headingX}
+          y={headingY + (box.keyword ? LINE_HEIGHT : 0)}
+          style={`title ${alignment}`}
+        />
       </Link>
-      {children}
-      {drawEach(box.ports, placed.ports, (port, { x = 0, y, width = 0, height = 0, labels }) => (
-        <g class="node port" transform={`translate(${x} ${y})`}>
-          <Link index={port.index} title={`port ${port.name}`}>
-            <rect width={width} height={height} />
-            {labels?.[0] ? (
-              <Text label={labels[0]} />
-            ) : (
-              <text class={x < middle ? "small start" : "small end"} x={x < middle ? width + 4 : -4} y={height / 2}>
-                {shorten(port.name)}
-              </text>
-            )}
-          </Link>
-        </g>
-      ))}
+      {box.compartments.map((compartment) => {
+        top += compartment.height;
+        return <Compartment compartment={compartment} {...{ x, width }} y={top - compartment.height} />;
+      })}
     </g>
   );
 }
 
-function Line({ edge, placed }: { edge: Edge; placed: ElkExtendedEdge }): JSX.Element {
-  let path = "";
-  for (const { startPoint, bendPoints = [], endPoint } of placed.sections ?? []) {
-    const points = [startPoint, ...bendPoints, endPoint].map(({ x, y }) => `${x} ${y}`);
-    path += `M${points.join("L")}`;
-  }
+function Compartment({
+  compartment,
+  x,
+  y,
+  width,
+}: Omit<Area, "height"> & { compartment: SetCompartment }): JSX.Element {
+  const { title, entries } = compartment;
+  const left = x + 1.5 * PADDING;
+  let top = y + PADDING / 2 + (title ? LINE_HEIGHT : 0);
   return (
-    <g class={`edge ${edge.kind}`}>
-      <Link index={edge.index} title={`${edge.kind} ${edge.name ?? ""}`}>
+    <g class="compartment" role="group" aria-label={title || "actions"}>
+      <path class="rule" d={`M${x} ${y}h${width}`} />
+      {title && <Lines lines={[title]} x={left} y={y + PADDING / 2} style="compartment-title" />}
+      {entries.map(({ lines, text, index }) => {
+        top += lines.length * LINE_HEIGHT;
+        return (
+          <Link index={index} title={text}>
+            <Lines
+              lines={lines}
+              x={left}
+              y={top - lines.length * LINE_HEIGHT}
+              indent={title === "text" ? 0 : PADDING}
+            />
+          </Link>
+        );
+      })}
+    </g>
+  );
+}
+
+/** A node of a behavior that is a symbol and not a box. Its name is in its tooltip. */
+function Symbol(node: PlacedNode): JSX.Element {
+  const { shape, x, y, width, height } = node;
+  const [cx, cy] = centreOf(node);
+  const isDiamond = shape === "decision" || shape === "merge";
+  return (
+    <g class={`node shape-${shape}`}>
+      <Link index={node.index} title={titleOf(node)}>
+        {(shape === "done" || shape === "terminate") && <circle class="hollow" {...{ cx, cy }} r={width / 2} />}
+        {(shape === "start" || shape === "done") && (
+          <circle class="solid" {...{ cx, cy }} r={shape === "start" ? width / 2 : 6} />
+        )}
+        {shape === "terminate" && <path class="hollow" d={`M${cx - 5} ${cy - 5}l10 10m0 -10l-10 10`} />}
+        {isDiamond && <path class="hollow" d={`M${cx} ${y}L${x + width} ${cy} ${cx} ${y + height} ${x} ${cy}z`} />}
+        {(shape === "fork" || shape === "join") && <rect class="solid" {...{ x, y, width, height }} />}
+      </Link>
+    </g>
+  );
+}
+
+function Port(port: PlacedNode): JSX.Element {
+  const { x, y, width, height, name, family } = port;
+  return (
+    <g class={`node shape-port ${family}`}>
+      <Link index={port.index} title={titleOf(port)}>
+        <rect class="frame" {...{ x, y, width, height }} rx={family === "port" ? 0 : width / 2} />
+        {name && <Lines lines={[name.text]} x={name.x} y={name.y} style="port-name" />}
+      </Link>
+    </g>
+  );
+}
+
+function Edge({ kind, path, index, description, labelLines, labelArea }: PlacedEdge): JSX.Element {
+  return (
+    <g class={edgeClass(kind)}>
+      <Link index={index} title={description}>
         <path class="reach" d={path} />
-        <path d={path} marker-end={END_MARKERS[edge.kind]} />
-        <Text label={placed.labels?.[0]} />
+        <path class="line" d={path} marker-end={arrowheadOf(kind)} />
+        {labelArea && <rect class="paper" {...labelArea} rx={3} />}
+        {labelArea && <Lines lines={labelLines} x={centreOf(labelArea)[0]} y={labelArea.y} style="centred" />}
       </Link>
     </g>
   );

@@ -1,166 +1,134 @@
-// Places a graph's boxes and lines with ELK, which is fetched on first use and runs in a worker of its own.
+// Places a graph's nodes and edges with ELK, which is fetched on first use and runs in a worker of its own.
 //
-// Invariant: each node's children, ports and edges keep the order that they have in the graph. The diagram pairs them
-// by position.
+// Invariant: all coordinates in the result are from the corner of the whole picture.
 
-import Elk, { type ElkExtendedEdge, type ElkLabel, type ElkNode, type ElkPort } from "elkjs/lib/elk-api.js";
+import Elk, { type ElkExtendedEdge, type ElkNode, type ElkShape } from "elkjs/lib/elk-api.js";
 import workerUrl from "elkjs/lib/elk-worker.min.js?url";
 
-import type { Box, Edge, Graph, Port } from "./messages.js";
-import { shorten } from "./text.js";
+import type { Graph, GraphEdge, GraphNode } from "../messages.js";
+import { onDemand } from "../session/workers.js";
+import { Plan, PORT_SIZE } from "./plan.js";
+import { LINE_HEIGHT, widthOf, type SetBox } from "./typesetting.js";
 
-type Side = "WEST" | "EAST";
-
-/** The sides of a box at which lines arrive and leave. */
-interface Flow {
-  arrival: Side;
-  departure: Side;
+export interface Area {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
 }
 
-const PORT_SIZE = 10;
-const PORT_PITCH = 20;
-/** The height of a box's keyword and name, which its ports stay below. */
-const HEADING_HEIGHT = 46;
-/** These must match the fonts in `diagram.css`. */
-const FONTS = { title: "600 13px system-ui, sans-serif", small: "11px system-ui, sans-serif" };
-
-const worker = new Worker(workerUrl);
-const workerFailure = new Promise<never>((_, reject) => {
-  worker.onerror = () => reject(new Error("the layout library did not start; reload the page"));
-});
-// The first layout reports this failure, so it must not count as an unhandled rejection before then.
-workerFailure.catch(() => {});
-const elk = new Elk({ workerFactory: () => worker });
-const canvas = document.createElement("canvas").getContext("2d");
-
-function widthOf(text: string, font: keyof typeof FONTS): number {
-  if (canvas) canvas.font = FONTS[font];
-  return canvas?.measureText(shorten(text)).width ?? 8 * shorten(text).length;
+export interface PlacedNode extends GraphNode, Area {
+  /** For a box, its text. */
+  box?: SetBox;
+  /** Whether other boxes lie inside it. */
+  isOpen: boolean;
+  /** Whether its compartments come after those boxes. */
+  hasCompartmentsBelow: boolean;
+  /** For a port, its name and where that stands. */
+  name?: Area & { text: string };
 }
 
-function labels(text: string | undefined): ElkLabel[] {
-  return text ? [{ text: shorten(text), width: widthOf(text, "small"), height: 13 }] : [];
+export interface PlacedEdge extends GraphEdge {
+  path: string;
+  labelLines: string[];
+  labelArea?: Area;
 }
 
-function elkPort(id: string, side: Side, y = 0, size = PORT_SIZE): ElkPort {
-  return {
-    id,
-    y,
-    width: size,
-    height: size,
-    layoutOptions: { "port.side": side, "port.borderOffset": `${-size / 2}` },
-  };
+export interface Layout {
+  width: number;
+  height: number;
+  nodes: PlacedNode[];
+  edges: PlacedEdge[];
 }
 
-function boxWidth(box: Box): number {
-  return 28 + Math.max(60, widthOf(box.keyword, "small"), widthOf(box.rest, "title"));
-}
+/** The room between a port and its name. */
+const NAME_GAP = 4;
 
-/** A port is on the side where its lines leave or arrive. Ports without lines alternate between the sides. */
-function sideOf({ id }: Port, position: number, edges: Edge[], { arrival, departure }: Flow): Side {
-  if (edges.some((edge) => edge.from === id)) return departure;
-  if (edges.some((edge) => edge.to === id)) return arrival;
-  return position % 2 === 0 ? arrival : departure;
-}
+const layoutWorker = onDemand(
+  "The layout library",
+  () => new Worker(workerUrl),
+  async (worker) => {
+    const elk = new Elk({ workerFactory: () => worker });
+    await elk.knownLayoutCategories();
+    return elk;
+  },
+);
 
-function memberNode(box: Box, edges: Edge[], flow: Flow): ElkNode {
-  if (box.ports.length === 0) return { id: box.id, width: boxWidth(box), height: HEADING_HEIGHT };
-  const portCounts = { WEST: 0, EAST: 0 };
-  const nameWidths = { WEST: 0, EAST: 0 };
-  const ports: ElkPort[] = [];
-  for (const [position, port] of box.ports.entries()) {
-    const side = sideOf(port, position, edges, flow);
-    ports.push(elkPort(port.id, side, HEADING_HEIGHT + PORT_PITCH * portCounts[side]));
-    portCounts[side]++;
-    nameWidths[side] = Math.max(nameWidths[side], widthOf(port.name, "small"));
+export async function layOut(graph: Graph): Promise<Layout> {
+  const plan = new Plan(graph);
+  const elk = await layoutWorker();
+  const layout = read(plan, await elk.layout(plan.root()));
+  // ELK does not keep to a minimum width in every direction, so a box that is too narrow for its text gets more padding.
+  for (const [position, { box, width }] of layout.nodes.entries()) {
+    if (box && box.width > width + 1) plan.extraWidths.set(position, box.width - width);
   }
-  // Lines to the box itself end at two invisible ports beside its heading.
-  ports.push(elkPort(`${box.id}:to`, flow.arrival, HEADING_HEIGHT / 2, 0));
-  ports.push(elkPort(`${box.id}:from`, flow.departure, HEADING_HEIGHT / 2, 0));
+  return plan.extraWidths.size > 0 ? read(plan, await elk.layout(plan.root())) : layout;
+}
+
+/** Pairs what ELK has placed with the graph. */
+function read(plan: Plan, root: ElkNode): Layout {
+  const shapes = new Map<string, ElkShape>();
+  const routes = new Map<string, ElkExtendedEdge>();
+  const elkNodes = [root];
+  for (const node of elkNodes) {
+    elkNodes.push(...(node.children ?? []));
+    for (const shape of [node, ...(node.ports ?? [])]) shapes.set(shape.id, shape);
+    for (const edge of node.edges ?? []) routes.set(edge.id, edge);
+  }
   return {
-    id: box.id,
-    width: Math.max(boxWidth(box), nameWidths.WEST + nameWidths.EAST + 32),
-    height: HEADING_HEIGHT + PORT_PITCH * Math.max(portCounts.WEST, portCounts.EAST) + 2,
-    ports,
-    layoutOptions: { portConstraints: "FIXED_POS" },
-  };
-}
-
-function elkEdges(edges: Edge[], idPrefix: string, members: Box[]): ElkExtendedEdge[] {
-  const endId = (id: string, role: "from" | "to"): string => {
-    const hasInvisiblePorts = members.some((box) => box.id === id && box.ports.length > 0);
-    return hasInvisiblePorts ? `${id}:${role}` : id;
-  };
-  return edges.map(({ from, to, name }, position) => ({
-    id: idPrefix + position,
-    sources: [endId(from, "from")],
-    targets: [endId(to, "to")],
-    labels: labels(name),
-  }));
-}
-
-/** The direction in which the lines inside the subject run. */
-function directionOf({ subject, members, innerEdges }: Graph): "LEFT" | "RIGHT" | "DOWN" {
-  if (innerEdges.length === 0) return "RIGHT";
-  const isHierarchy = innerEdges.every((edge) => edge.kind === "specialization" || edge.kind === "typing");
-  if (isHierarchy) return "LEFT";
-  // Ports sit left and right. Without them, a chain of wide boxes fits better downwards.
-  const hasPorts = [subject, ...members].some((box) => box.ports.length > 0);
-  return hasPorts ? "RIGHT" : "DOWN";
-}
-
-function subjectNode(graph: Graph): ElkNode {
-  const { subject, members, innerEdges } = graph;
-  const direction = directionOf(graph);
-  const isHierarchy = direction === "LEFT";
-  const flow: Flow = isHierarchy ? { arrival: "EAST", departure: "WEST" } : { arrival: "WEST", departure: "EAST" };
-  // Lines meet the subject's ports from within, so its sides are the other way round.
-  const subjectFlow: Flow = { arrival: flow.departure, departure: flow.arrival };
-  return {
-    id: subject.id,
-    children: members.map((box) => memberNode(box, innerEdges, flow)),
-    edges: elkEdges(innerEdges, "inner", members),
-    ports: subject.ports.map((port, position) => ({
-      ...elkPort(port.id, sideOf(port, position, innerEdges, subjectFlow)),
-      labels: labels(port.name),
+    ...areaOf(root),
+    nodes: plan.graph.nodes.map((node, position) => ({
+      ...node,
+      ...areaOf(shapes.get(`n${position}`)),
+      ...(node.shape === "port" && placePort(plan, position, node.parent ?? 0, shapes)),
+      box: plan.boxes[position],
+      isOpen: plan.topology.isOpen(position),
+      hasCompartmentsBelow: plan.hasCompartmentsBelow(position),
     })),
-    layoutOptions: {
-      "elk.direction": direction,
-      "elk.padding": `[top=${HEADING_HEIGHT + 4},left=18,bottom=18,right=18]`,
-      "nodeSize.constraints": "PORTS PORT_LABELS MINIMUM_SIZE",
-      // ELK swaps the minimum width and height in a vertical layout.
-      "nodeSize.minimum":
-        direction === "DOWN"
-          ? `(${HEADING_HEIGHT}, ${boxWidth(subject)})`
-          : `(${boxWidth(subject)}, ${HEADING_HEIGHT})`,
-      aspectRatio: "1.2",
-      contentAlignment: "H_CENTER V_TOP",
-      portConstraints: "FIXED_SIDE",
-      "portLabels.placement": "OUTSIDE",
-      "spacing.nodeNode": "20",
-      "spacing.componentComponent": "16",
-      "spacing.edgeLabel": "3",
-      "layered.mergeEdges": String(isHierarchy),
-      "layered.spacing.nodeNodeBetweenLayers": innerEdges.some((edge) => edge.name) ? "10" : "40",
-      "layered.spacing.edgeNodeBetweenLayers": isHierarchy ? "22" : "12",
-    },
+    edges: plan.graph.edges.map((edge, position) => {
+      const route = routes.get(`e${position}`);
+      const label = route?.labels?.[0];
+      return {
+        ...edge,
+        path: pathOf(route),
+        labelLines: plan.labelLines[position] ?? [],
+        labelArea: label && areaOf(label),
+      };
+    }),
   };
 }
 
-export function layOut(graph: Graph): Promise<ElkNode> {
-  const root: ElkNode = {
-    id: "root",
-    children: [
-      subjectNode(graph),
-      ...graph.supertypes.map((box) => ({ id: box.id, width: boxWidth(box), height: HEADING_HEIGHT })),
-    ],
-    edges: elkEdges(graph.outerEdges, "outer", []),
-    layoutOptions: {
-      "elk.direction": "UP",
-      "layered.spacing.nodeNodeBetweenLayers": "40",
-      "layered.spacing.edgeNodeBetweenLayers": "22",
-      "layered.nodePlacement.bk.fixedAlignment": "BALANCED",
-    },
-  };
-  return Promise.race([elk.layout(root), workerFailure]);
+/** Where a port and its name stand. ELK has placed neither, only the port, or both. */
+function placePort(
+  plan: Plan,
+  port: number,
+  parent: number,
+  shapes: Map<string, ElkShape>,
+): Area & Pick<PlacedNode, "name"> {
+  const text = plan.portName(port);
+  const placed = shapes.get(`n${port}`);
+  if (placed?.labels?.[0]) return { ...areaOf(placed), name: { ...areaOf(placed.labels[0]), text } };
+
+  const box = areaOf(shapes.get(`n${parent}`));
+  const offset = plan.portOffset(port, parent, box);
+  const area = placed
+    ? areaOf(placed)
+    : { x: box.x + offset.x, y: box.y + offset.y, width: PORT_SIZE, height: PORT_SIZE };
+  const isWest = offset.x < 0;
+  const width = widthOf(text);
+  const x = isWest ? area.x + PORT_SIZE + NAME_GAP : area.x - NAME_GAP - width;
+  return { ...area, name: { text, x, y: area.y + (PORT_SIZE - LINE_HEIGHT) / 2, width, height: LINE_HEIGHT } };
+}
+
+function areaOf({ x = 0, y = 0, width = 0, height = 0 }: ElkShape = {}): Area {
+  return { x, y, width, height };
+}
+
+function pathOf(route: ElkExtendedEdge | undefined): string {
+  let path = "";
+  for (const { startPoint, bendPoints = [], endPoint } of route?.sections ?? []) {
+    const points = [startPoint, ...bendPoints, endPoint].map(({ x, y }) => `${x} ${y}`);
+    path += `M${points.join("L")}`;
+  }
+  return path;
 }

@@ -1,18 +1,22 @@
-// Opens and saves files through the worker, and holds the state of that for the page.
+// Opens models through the worker, and holds the state of that for the page.
 //
 // Invariant: the open model is replaced only by a load that succeeded and that was neither cancelled nor overtaken.
 
-import { proxy, releaseProxy, wrap, type Remote } from "comlink";
-import { useRef, useState } from "preact/hooks";
+import { proxy, releaseProxy, type Remote } from "comlink";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Progress } from "sysmlio";
 
-import type { Row, SaveFormat, Summary } from "./messages.js";
-import type { Opener } from "./worker/main.js";
-import type { OpenModel } from "./worker/open-model.js";
+import type { Row, Summary } from "../messages.js";
+import { messageOf } from "../text.js";
+import type { OpenModel } from "../worker/open-model.js";
+import type { LibraryDownload } from "./library.js";
+import type { Source } from "./sources.js";
+import { modelWorker } from "./workers.js";
 
 export interface Opened {
   /** Tells this model's entries in the browser's history from those of an earlier one. */
   key: string;
+  /** The names of its files and folders. */
   names: string[];
   model: Remote<OpenModel>;
   summary: Summary;
@@ -20,70 +24,66 @@ export interface Opened {
   rows: Map<number, Row>;
 }
 
-export interface Session {
+export interface Opening {
   opened?: Opened;
   progress?: Progress;
-  error?: string;
-  /** What the latest saved file does not hold. */
-  losses: string[];
-  open: (files: File[] | Promise<File[]>) => void;
+  failure?: { message: string; source: Source };
+  open: (source: Source) => void;
   cancel: () => void;
-  save: (format: SaveFormat) => void;
-  dismissLosses: () => void;
-  dismissError: () => void;
+  dismissFailure: () => void;
 }
 
 /** A load that is shorter than this shows no progress, which would only flash. */
 const PROGRESS_INTERVAL_MS = 200;
 
-const worker = new Worker(new URL("./worker/main.ts", import.meta.url), { type: "module" });
-const opener = wrap<Opener>(worker);
-const workerFailure = new Promise<never>((_, reject) => {
-  worker.onerror = () => reject(new Error("the viewer's worker did not start; reload the page"));
-});
-// The first load reports this failure, so it must not count as an unhandled rejection before then.
-workerFailure.catch(() => {});
-
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
-
-export function useSession(): Session {
+export function useOpening(library: LibraryDownload): Opening {
   const [opened, setOpened] = useState<Opened>();
   const [progress, setProgress] = useState<Progress>();
-  const [error, setError] = useState<string>();
-  const [losses, setLosses] = useState<string[]>([]);
+  const [failure, setFailure] = useState<Opening["failure"]>();
   /** Grows with each load and cancellation, so that an earlier load can tell that it is no longer wanted. */
   const latestAttempt = useRef(0);
   const shown = useRef<Opened>(undefined);
 
-  const open = async (pending: File[] | Promise<File[]>): Promise<void> => {
+  const show = (model: Omit<Opened, "rows">): void => {
+    shown.current = { ...model, rows: new Map(model.summary.rows.map((row) => [row.index, row])) };
+    setOpened(shown.current);
+  };
+
+  // A model that was shown before the library came is shown anew, with the library's names.
+  useEffect(() => {
+    if (library.state !== "ready" || !opened || opened.summary.hasLibrary) return;
+    void opened.model.summary().then((summary) => {
+      if (shown.current === opened) show({ ...opened, summary });
+    });
+  }, [library.state, opened]);
+
+  const open = async (source: Source): Promise<void> => {
     latestAttempt.current++;
     const attempt = latestAttempt.current;
     const isCurrent = (): boolean => attempt === latestAttempt.current;
-    setError(undefined);
-    setLosses([]);
+    setFailure(undefined);
     setProgress(undefined);
+    library.retry();
     let latestProgress: Progress = { bytes: 0, totalBytes: undefined, elements: 0 };
     const ticker = setInterval(() => {
       if (isCurrent()) setProgress(latestProgress);
     }, PROGRESS_INTERVAL_MS);
     try {
-      const files = await pending;
+      const [{ files, names }, opener] = await Promise.all([source(), modelWorker()]);
       if (!isCurrent()) return;
       const report = proxy((reported: Progress) => {
         latestProgress = reported;
       });
-      const model = await Promise.race([opener.open(files, report), workerFailure]);
+      const model = await opener.open(files, report);
       const summary = await model.summary();
       if (!isCurrent()) {
         void close(model);
         return;
       }
       if (shown.current) void close(shown.current.model);
-      const rows = new Map(summary.rows.map((row) => [row.index, row]));
-      shown.current = { key: Date.now().toString(36), names: files.map((file) => file.name), model, summary, rows };
-      setOpened(shown.current);
+      show({ key: Date.now().toString(36), names, model, summary });
     } catch (cause) {
-      if (isCurrent()) setError(`Could not open the model. ${messageOf(cause)}`);
+      if (isCurrent()) setFailure({ message: `Could not open the model. ${messageOf(cause)}`, source });
     } finally {
       clearInterval(ticker);
       if (isCurrent()) setProgress(undefined);
@@ -93,39 +93,22 @@ export function useSession(): Session {
   return {
     opened,
     progress,
-    error,
-    losses,
-    open: (files) => void open(files),
+    failure,
+    open: (source) => void open(source),
     cancel() {
       latestAttempt.current++;
       setProgress(undefined);
-      void opener.cancel();
+      // A worker that did not start has nothing to cancel.
+      modelWorker()
+        .then((opener) => opener.cancel())
+        .catch(() => {});
     },
-    save(format) {
-      if (!opened) return;
-      download(opened, format).then(setLosses, (cause: unknown) =>
-        setError(`Could not save the model. ${messageOf(cause)}`),
-      );
-    },
-    dismissLosses: () => setLosses([]),
-    dismissError: () => setError(undefined),
+    dismissFailure: () => setFailure(undefined),
   };
 }
 
+/** The worker first finishes the model's saves. */
 async function close(model: Remote<OpenModel>): Promise<void> {
   await model.close();
   model[releaseProxy]();
-}
-
-/** Returns what the file does not hold. */
-async function download({ model, names }: Opened, format: SaveFormat): Promise<string[]> {
-  const { file, losses } = await model.save(format);
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(file);
-  const stem = names[0]?.replace(/(\.(jsonl?|msgpack|sysmlx?|kermlx?|xmi|kpar|zip))?(\.gz)?$/i, "") || "model";
-  link.download = `${stem}.${format}`;
-  link.click();
-  // Some browsers read the address only after the click returns.
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-  return losses;
 }

@@ -2,7 +2,17 @@
 //
 // Invariant: it never parses text that is meant for people. It relies only on a label beginning with its keyword.
 
-import { notAvailable, type Classes, type Element, type Reference, type Value } from "sysmlio";
+import {
+  notAvailable,
+  SysmlError,
+  type Classes,
+  type Datum,
+  type Element,
+  type Evaluation,
+  type Model,
+  type Reference,
+  type Value,
+} from "sysmlio";
 
 import type { Caption, Family, Item, Row } from "../messages.js";
 
@@ -11,6 +21,8 @@ const FAMILIES: [keyof Classes, Family][] = [
   ["Connector", "connection"],
   ["PortUsage", "port"],
   ["AttributeUsage", "attribute"],
+  ["RequirementUsage", "requirement"],
+  ["ActionUsage", "behavior"],
   ["Feature", "usage"],
   ["Type", "definition"],
   ["Namespace", "package"],
@@ -29,7 +41,7 @@ export function caption(element: Element): Caption {
   return { keyword, rest: label.slice(keyword.length).trimStart(), family: familyOf(element) };
 }
 
-function familyOf(element: Element): Family {
+export function familyOf(element: Element): Family {
   for (const [className, family] of FAMILIES) {
     if (element.isA(className)) return family;
   }
@@ -66,6 +78,35 @@ export function link(reference: Reference): Item {
 export function placedLink(element: Element): Item {
   const place = nameOf(element) === undefined ? context(element) : "";
   return { ...link(element), note: place ? `in ${place}` : undefined };
+}
+
+/** A link that shows an element's whole label, and notes where it is. */
+export function labelledLink(element: Element): Item {
+  const place = context(element);
+  return { text: element.label, index: element.index, note: place ? `in ${place}` : undefined };
+}
+
+/** The element of the model or of the standard library that has this id. */
+export function withId(model: Model, id: string | null): Element | undefined {
+  if (id === null) return undefined;
+  try {
+    const element = model.get(id) ?? model.lookup(id);
+    // `lookup` takes names too.
+    return element.id?.toLowerCase() === id.toLowerCase() ? element : undefined;
+  } catch (error) {
+    if (error instanceof SysmlError && error.kind === "unknown-name") return undefined;
+    throw error;
+  }
+}
+
+/** A value with its unit, such as `1.66 [kg]`. */
+export function valueText({ value = null, unit = null }: Evaluation): string {
+  const withUnit = (datum: Datum, datumUnit: string | null): string => {
+    const text = Array.isArray(datum) ? `(${datum.map((part) => withUnit(part, null)).join(", ")})` : String(datum);
+    return datumUnit === null ? text : `${text} [${datumUnit}]`;
+  };
+  if (!Array.isArray(unit)) return withUnit(value, unit);
+  return `(${(value as Datum[]).map((datum, position) => withUnit(datum, unit[position] ?? null)).join(", ")})`;
 }
 
 export function item(value: Value): Item {

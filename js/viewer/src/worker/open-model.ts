@@ -2,24 +2,28 @@
 //
 // Invariant: arguments and answers cross between threads, so they are plain values, and an element is its index.
 
-import type { Element, Model } from "sysmlio";
+import type { Element, Model, WriteOptions } from "sysmlio";
 
 import type {
   Branch,
   Details,
-  FindingGroup,
   Findings,
   Graph,
-  Item,
+  Heading,
   Items,
+  ListName,
+  ReportPage,
+  ReportRequest,
   Row,
   Saved,
-  SaveFormat,
   Summary,
 } from "../messages.js";
-import { nameOf, placedLink, row } from "./describe.js";
-import { details, incoming, values } from "./details.js";
-import { graph } from "./graph.js";
+import { nameOf, row } from "./describe.js";
+import { details, heading, list, textOf, values } from "./details.js";
+import { graph, leftOut } from "./diagram.js";
+import { Checker } from "./findings.js";
+import { downloadLibrary, hasLibrary, requireLibrary } from "./library.js";
+import { Reporter } from "./reports.js";
 
 const FIRST_ROWS = 50;
 /** Past this many matches, ranking them would slow the typing. */
@@ -38,11 +42,16 @@ export class OpenModel {
   readonly #model: Model;
   readonly #loadMs: number;
   readonly #top: Set<Element>;
+  readonly #checker: Checker;
+  readonly #reporter: Reporter;
+  readonly #saves = new Set<Promise<Saved>>();
 
-  constructor(model: Model, loadMs: number) {
+  constructor(model: Model, files: File[], loadMs: number) {
     this.#model = model;
     this.#loadMs = loadMs;
     this.#top = new Set(model.outline());
+    this.#checker = new Checker(model, files);
+    this.#reporter = new Reporter(model);
   }
 
   summary(): Summary {
@@ -55,6 +64,7 @@ export class OpenModel {
         .projects()
         .map(({ name, version }) => [name, version].filter((part) => typeof part === "string").join(" ")),
       loadMs: this.#loadMs,
+      hasLibrary: hasLibrary(),
       top: indexes(top),
       branches: expanded.map((element) => [element.index, indexes(element.outline())]),
       rows: [...top, ...expanded.flatMap((element) => element.outline())].slice(0, FIRST_ROWS).map(row),
@@ -94,7 +104,8 @@ export class OpenModel {
     const exact = this.#model.get(text) ?? (text.includes("::") ? this.#model.find(text) : undefined);
     if (exact && !found.includes(exact)) found.unshift(exact);
     if (found.length > MAX_RANKED) return indexes(found);
-    const wanted = text.toLowerCase();
+    // Of a path, the last step is what is being typed.
+    const wanted = (text.split(/::|\./).at(-1) ?? text).replaceAll("'", "").toLowerCase();
     const ranked = found.map((element) => ({
       element,
       rank: searchRank(nameOf(element)?.toLowerCase() ?? "", wanted),
@@ -103,47 +114,76 @@ export class OpenModel {
     return indexes(ranked.map(({ element }) => element));
   }
 
+  counts(): [className: string, count: number][] {
+    return [...this.#model.counts()];
+  }
+
+  heading(index: number): Heading {
+    return heading(this.#at(index));
+  }
+
   details(index: number): Details {
-    return details(this.#at(index));
+    return details(this.#model, this.#at(index));
+  }
+
+  text(index: number): string | undefined {
+    return textOf(this.#at(index));
   }
 
   values(index: number, property: string, start: number): Items {
     return values(this.#at(index).get(property), start);
   }
 
-  incoming(index: number, start: number): Items {
-    return incoming(this.#at(index), start);
+  list(index: number, name: ListName, start: number): Items {
+    return list(this.#model, this.#at(index), name, start);
   }
 
   graph(index: number): Graph {
-    return graph(this.#at(index));
+    requireLibrary();
+    return graph(this.#model, this.#at(index));
   }
 
-  check(): Findings {
-    const { findings, ...totals } = this.#model.check();
-    const link = (id: string): Item => {
-      const element = this.#model.get(id);
-      return element ? placedLink(element) : { text: id, note: "not in this model" };
-    };
-    const groups = new Map<string, FindingGroup>();
-    for (const finding of findings) {
-      const { code, severity, message, count } = finding;
-      const group = groups.get(code) ?? { code, severity, message, count: 0, places: [] };
-      const place = [finding.class, finding.property].filter(Boolean).join(".");
-      group.places.push({ place, count, elements: finding.elements.map(link) });
-      group.count += count;
-      groups.set(code, group);
-    }
-    return { ...totals, counts: [...this.#model.counts()], groups: [...groups.values()] };
+  leftOut(index: number, start: number): Items {
+    return leftOut(this.#model, this.#at(index).diagram(), start);
   }
 
-  async save(format: SaveFormat): Promise<Saved> {
-    const file = await this.#model.toBlob({ format });
-    return { file, losses: [...new Set(this.#model.losses({ format }).map((loss) => loss.message))] };
+  /** Without the library, each reference into that would be a false warning. */
+  check(rules: boolean): Findings {
+    requireLibrary();
+    return this.#checker.check(rules);
   }
 
-  close(): void {
+  moreOfFinding(rules: boolean, key: string, start: number): Promise<Items> {
+    return this.#checker.more(rules, key, start);
+  }
+
+  report(request: ReportRequest, start: number): ReportPage {
+    requireLibrary();
+    return this.#reporter.page(request, start);
+  }
+
+  csv(request: ReportRequest): Blob {
+    return this.#reporter.csv(request);
+  }
+
+  save(options: WriteOptions): Promise<Saved> {
+    const saving = this.#write(options).finally(() => this.#saves.delete(saving));
+    this.#saves.add(saving);
+    return saving;
+  }
+
+  /** Frees the model once its saves have ended. */
+  async close(): Promise<void> {
+    await Promise.allSettled(this.#saves);
     this.#model.dispose();
+  }
+
+  async #write(options: WriteOptions): Promise<Saved> {
+    const isPlain = !options.properties && ["json", "jsonl", "msgpack", "commit"].includes(options.format ?? "json");
+    if (!isPlain) await downloadLibrary();
+    const file = await this.#model.toBlob(options);
+    const findings = options.format === "commit" ? this.#model.commitWarnings() : this.#model.losses(options);
+    return { file, losses: [...new Set(findings.map((finding) => finding.message))] };
   }
 
   #at(index: number): Element {

@@ -36,7 +36,7 @@ export async function warmUp(signal: AbortSignal): Promise<void> {
   });
   const file = new Blob([JSON.stringify(elements.flat())]);
   for (let round = 0; round < ROUNDS; round++) {
-    const opened = new OpenModel(await load(file, { signal }), 0);
+    const opened = new OpenModel(await load(file, { signal }), [], 0);
     opened.summary();
     opened.close();
   }
