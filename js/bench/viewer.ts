@@ -76,7 +76,7 @@ function timeTree(): void {
 
 async function choose(page: Page, url: string, prepare: () => void, file: string): Promise<number> {
   await page.goto(url);
-  const input = await page.waitForSelector("input[type=file]", { state: "attached" });
+  const input = await page.waitForSelector("input[type=file][multiple]", { state: "attached" });
   await page.waitForTimeout(CHOOSING_MS);
   await page.evaluate(prepare);
   await input.setInputFiles(file);
@@ -110,7 +110,7 @@ export async function benchViewer(browser: Browser, stdlib: Buffer): Promise<voi
   const model = await load(stdlib);
   const [largest] = model.all("Package").sort((left, right) => right.outline().length - left.outline().length);
   const folder = mkdtempSync(join(tmpdir(), "sysmlio-bench-"));
-  const site = await serve({ "/viewer/": "../target/dist/viewer", "/parse.html": "<input type=file>" });
+  const site = await serve({ "/viewer/": "../target/dist/viewer", "/parse.html": "<input type=file multiple>" });
   const file = join(folder, "stdlib.json");
   const treeTimes: number[] = [];
   const parseTimes: number[] = [];

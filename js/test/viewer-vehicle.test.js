@@ -86,10 +86,10 @@ async function checkActions(page) {
 async function checkMessages(page) {
   const edges = await draw(page, "Sequence::part0", "part part0");
   for (const expected of [
-    /^message: part driver : Driver -> part vehicle : Vehicle: ignitionCmd : IgnitionCmd$/,
-    /^message: part vehicle : Vehicle -> part driver : Driver: es : EngineStatus$/,
+    /^message: part driver : Driver -> part vehicle : Vehicle: ignitionCmd : IgnitionCmd \(turnVehicleOn → trigger1\)$/,
+    /^message: part vehicle : Vehicle -> part driver : Driver: es : EngineStatus \(sendStatus → trigger2\)$/,
     /^flow: action trigger1 .* -> action startEngine: IgnitionCmd$/,
-    /^flow: action startEngine -> action sendStatus .*: EngineStatus$/,
+    /^flow: action startEngine -> action sendStatus .*: EngineStatus \(es\)$/,
     /^succession: part vehicle : Vehicle -> part driver : Driver: from doorClosed to driverReady$/,
   ]) {
     assert.equal(edges.filter((edge) => expected.test(edge)).length, 1, `${expected} in ${edges.join("\n")}`);

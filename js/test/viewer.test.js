@@ -98,7 +98,7 @@ viewerTest(
     await press("/", ..."camera", "ArrowDown");
     await page.locator("[role=listbox]:focus").waitFor();
     await press("ArrowDown", "Enter", "Escape");
-    await isActive(page, "part camera : Camera [0..1]");
+    await isActive(page, "part def Camera");
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 380);
   },
   { viewport: { width: 380, height: 700 }, colorScheme: "dark" },
@@ -119,6 +119,16 @@ viewerTest("Enter works straight after typing, and a result is revealed each tim
     await page.getByRole("treeitem", { name: "package Components" }).locator(".twisty").click();
     await sees(page, "treeitem", "package Components", { expanded: false });
   }
+});
+
+viewerTest("a name in the letter case that was typed comes first, in either form of its accents", async (page) => {
+  await choose(page, file("cases.sysml", "part def 'Café'; part 'café' : 'Café';"));
+  await page.getByRole("searchbox").fill("café");
+  await page.keyboard.press("Enter");
+  await sees(page, "heading", "part 'café' : 'Café'");
+  await page.getByRole("searchbox").fill("café".normalize("NFD"));
+  await page.getByText("2 matches").waitFor();
+  await sees(page, "option", "part def 'Café'");
 });
 
 viewerTest("a long path is shortened at its start", async (page) => {
@@ -190,6 +200,7 @@ viewerTest("the four reports link to elements, and are saved as CSV", async (pag
     ["Transitions", "returning", "state returning"],
   ]) {
     await click(page, "button", kind);
+    await page.locator("[aria-pressed=true]:focus", { hasText: kind }).waitFor();
     await click(page.getByRole("table"), "link", link);
     await sees(page, "heading", heading);
     await page.goBack();

@@ -46,7 +46,7 @@ export function supplyLibraryModule(supplier: () => Promise<WebAssembly.Module>)
   librarySupplier = supplier;
 }
 
-/** Fetches `library.wasm`, unless it or `sysmlio/library` is there. Unlike an import, it can be tried again. */
+/** Fetches `library.wasm`, unless it or `sysmlio/library` is there. */
 export async function requireLibrary(): Promise<void> {
   if (library !== undefined) return;
   try {

@@ -21,8 +21,8 @@ export interface Answer<T> {
 }
 
 /** The answer to the latest question. Until that comes, the one before it stays, so that nothing flickers. */
-export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[], initial?: T): Answer<T> {
-  const [answer, setAnswer] = useState<Answer<T>>({ value: initial });
+export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): Answer<T> {
+  const [answer, setAnswer] = useState<Answer<T>>({});
   const asking = useRef(Promise.resolve());
   useLayoutEffect(() => {
     let isLatest = true;
@@ -42,12 +42,12 @@ export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[], initial?:
   return answer;
 }
 
-/** The same for a question with a name, whose answer is there at once when the visit comes back. */
+/** The answer to a question with a name, which is there at once when the visit comes back. */
 export function useRememberedAnswer<T>(name: string, ask: () => Promise<T>, attempt = 0): Answer<T> {
   const { memory } = useVisit();
-  const askOnce = async (): Promise<T> => {
+  const askOnce = async (): Promise<void> => {
     if (!memory.has(name)) memory.set(name, await ask());
-    return memory.get(name) as T;
   };
-  return useAnswer(askOnce, [name, attempt], memory.get(name) as T | undefined);
+  const { error } = useAnswer(askOnce, [memory, name, attempt]);
+  return memory.has(name) ? { value: memory.get(name) as T } : { error };
 }

@@ -69,15 +69,15 @@ export function useHistory(key: string, hasLibrary: boolean): Visit {
   return visit;
 }
 
-/** State that comes back when the visit does. The component must not outlive the visit. */
+/** State that belongs to the visit, and comes back with it. */
 export function useRemembered<T>(name: string, initial: T): [T, (value: T) => void] {
   const { memory } = useVisit();
-  const [value, setValue] = useState(memory.has(name) ? (memory.get(name) as T) : initial);
+  const [, setChangeCount] = useState(0);
   const remember = (next: T): void => {
     memory.set(name, next);
-    setValue(next);
+    setChangeCount((count) => count + 1);
   };
-  return [value, remember];
+  return [memory.has(name) ? (memory.get(name) as T) : initial, remember];
 }
 
 /** Brings back how far an element was scrolled, once its content is there. */

@@ -747,3 +747,13 @@ fn tree_shows_own_packages_first_and_tells_of_a_page() {
             .contains("one page of a larger model: it lacks 2 elements")
     );
 }
+
+#[test]
+fn show_gives_users_and_the_diagram() {
+    let folder = Folder::new();
+    let camera = "show drone.json --element SurveyDrone::Components::Camera";
+    let shown = folder.run(&format!("{camera} --json")).json();
+    assert_eq!(shown["usedBy"][0]["name"], "SurveyDrone::Drone::camera");
+    let diagram = folder.run(&format!("{camera} --diagram")).json();
+    assert_eq!(diagram["nodes"][0]["title"], "Camera :> Component");
+}

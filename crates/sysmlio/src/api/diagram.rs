@@ -22,7 +22,7 @@ impl<'m> Element<'m> {
 }
 
 impl Diagram<'_> {
-    /// An object with `kind`, `nodes`, `edges` and `leftOut`. docs/viewer.md has their keys.
+    /// An object with `kind`, `nodes`, `edges` and `leftOut`. docs/diagrams.md has their keys.
     pub fn to_json(&self) -> String {
         let kind = match self.kind {
             Subject::Package => "package",

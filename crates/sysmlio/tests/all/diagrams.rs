@@ -111,7 +111,7 @@ fn an_action_flow_has_forks_decisions_and_bodies() {
         "succession c -> (terminate)",
         "succession n < 3/(box)/x -> n < 3/(box)/y",
         "succession n < 3 -> (done)",
-        "flow a -> b Part",
+        "flow a -> b Part (made → used)",
     ];
     assert_shows(source, "A", &expected);
 }
@@ -244,4 +244,68 @@ fn what_the_subject_itself_depends_on_stands_outside_it() {
         json.contains(r#""kind":"dependency","from":0,"to":1"#),
         "{json}"
     );
+}
+
+#[test]
+fn other_tools_give_a_text_without_documentation_and_a_target_without_an_end() {
+    let corpus = data!().join("corpus");
+    let bike = Model::open(corpus.join("ansys-sam/2026-05_requirements.json")).unwrap();
+    let lines = drawn(bike.lookup("BikeWeightValuesRedefined").unwrap());
+    let has_text =
+        |line: &String| line.ends_with("[text] Weight of bike shall be less than 12 kg.");
+    assert!(lines.iter().any(has_text), "{lines:#?}");
+
+    let flashlight = Model::open(corpus.join("api-services/2021-05_flashlight.json")).unwrap();
+    let lines = drawn(flashlight.lookup("States::flashlightStates").unwrap());
+    for arrow in ["transition off -> on", "transition on -> off"] {
+        assert!(
+            lines.iter().any(|line| line.starts_with(arrow)),
+            "{lines:#?}"
+        );
+    }
+}
+
+#[test]
+fn a_constraint_keeps_its_formula_beside_its_words() {
+    let source =
+        "requirement r { attribute m; require constraint light { doc /* Not heavy. */ m < 5 } }
+        verification v { objective { verify r; } }";
+    assert_shows(source, "r", &["r [requires] light { m < 5 } Not heavy."]);
+    assert_shows(source, "v", &["v [verifies] r"]);
+}
+
+#[test]
+fn nothing_is_drawn_that_the_source_does_not_say() {
+    let model = load("part def Two { part t; } part def Sub :> Two { part u :>> t; part v :>> t; }
+        part talk { part a { port p; } part b { port p; } message n from a to b; flow f { end ::> a.p; end ::> b.p; } }
+        part tank { port p; } part spare :> tank { part e; connect tank.p to e; }
+        state def Base { state a; state b; transition t first a then b; }
+        state def Derived :> Base { state c; transition t first a then c; }");
+    let edges = |name| {
+        let mut lines = drawn(model.lookup(name).unwrap());
+        lines.retain(|line| line.contains(" -> ") && !line.contains(&format!(" {name} -> ")));
+        lines
+    };
+    assert_eq!(edges("Sub"), [""; 0]);
+    assert_eq!(edges("talk"), ["message a -> b n", "flow a/p -> b/p f"]);
+    assert_eq!(edges("spare"), ["connection tank.p -> e"]);
+    assert_eq!(edges("Derived"), ["transition a -> c", "transition a -> b"]);
+    assert_shows(
+        "class A; type F conjugates A;",
+        "F",
+        &["conjugation F ~ A -> A «conjugate»"],
+    );
+}
+
+#[test]
+fn an_inherited_connection_that_names_its_owner_ends_at_the_heir() {
+    let source = "part car { port p; part e; connect car.p to e; } part mine :> car;";
+    assert_shows(source, "mine", &["connection p -> e"]);
+}
+
+#[test]
+fn a_connection_inside_another_is_named_as_left_out() {
+    let source = "part top { part a { part x; } part b; allocate a to b { allocate a.x to b; } }";
+    let expected = ["left out allocate a.x to b: it lies inside another connection"];
+    assert_shows(source, "top", &expected);
 }

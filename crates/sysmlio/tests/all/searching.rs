@@ -32,6 +32,7 @@ fn a_search_takes_partial_paths_imports_aliases_and_quotes() {
         ("car::'front-axle'", "part 'front-axle'"),
         ("'front-ax", "part 'front-axle'"),
         ("auto", "alias Auto for Vehicle"),
+        ("Auto :: dry", "attribute dryMass"),
         ("Vehicle::nothing", ""),
         ("nothing::mass", ""),
     ] {

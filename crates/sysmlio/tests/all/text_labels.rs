@@ -87,9 +87,12 @@ fn files_that_no_text_stands_behind_are_labelled() {
 }
 
 #[test]
-fn a_label_begins_with_its_keyword_also_where_that_has_metadata() {
-    let model = crate::support::load("metadata def safety; #safety part belt;");
+fn a_label_begins_with_its_keyword_also_where_that_has_metadata_or_bounds() {
+    let model = crate::support::load(
+        "metadata def safety; #safety part belt; connection def C { end [1] part x; }",
+    );
     let belt = model.lookup("belt").unwrap();
     assert_eq!(belt.keyword(), "#safety part");
     assert_eq!(belt.label(), "#safety part belt");
+    assert_eq!(model.lookup("x").unwrap().keyword(), "end [1] part");
 }

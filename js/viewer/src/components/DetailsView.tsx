@@ -68,7 +68,10 @@ function Sections({ details, ...props }: Props & { details: Details }): JSX.Elem
           {lists.usedBy.total > 0 ? list("usedBy") : <p class="muted">No declaration in this model uses it.</p>}
         </section>
         {lists.incoming.total > 0 && (
-          <Group name="incoming" summary={`All ${counted(lists.incoming.total, "incoming reference")}`}>
+          <Group
+            name="incoming"
+            summary={`${counted(lists.incoming.total, "incoming reference")}, with ownership and relationships`}
+          >
             {list("incoming")}
           </Group>
         )}

@@ -29,9 +29,10 @@ export function Overview({ counts, check, wantsRules, onCheckRules, onSearch }: 
     <PaneBody isFilled={counts !== undefined && (findings ?? check.error) !== undefined}>
       <div class="section-head">
         <h3>Findings</h3>
-        {findings && !findings.hasRunRules && (
-          <button disabled={wantsRules} onClick={onCheckRules}>
-            {wantsRules ? "Checking the rules…" : "Check the rules"}
+        {findings && (
+          // The button stays, so that the keyboard's focus is not lost.
+          <button aria-disabled={wantsRules} onClick={onCheckRules}>
+            {findings.hasRunRules ? "Rules checked" : wantsRules ? "Checking the rules…" : "Check the rules"}
           </button>
         )}
       </div>

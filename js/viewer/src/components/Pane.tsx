@@ -34,7 +34,7 @@ export function Pane(overview: OverviewProps): JSX.Element {
   }, [entry, isCurrent]);
 
   let body: JSX.Element;
-  if (view !== "details" && view !== "diagram") body = <ReportView key={entry} kind={view} />;
+  if (view !== "details" && view !== "diagram") body = <ReportView kind={view} />;
   else if (index === undefined) body = <Overview key={entry} {...overview} />;
   else if (view === "diagram") body = <DiagramView key={entry} index={index} />;
   else body = <DetailsView key={entry} {...{ index, showsEmpty, setShowsEmpty }} />;

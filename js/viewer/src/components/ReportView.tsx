@@ -18,8 +18,7 @@ export function ReportView({ kind }: { kind: ReportKind }): JSX.Element {
   const visit = useVisit();
   const [request, setRequest] = useRemembered<ReportRequest>("request", { kind, root: visit.index });
   const name = `report ${JSON.stringify(request)}`;
-  const { value, error } = useRememberedAnswer(name, async () => ({ name, ...(await model.report(request, 0)) }));
-  const firstPage = value?.name === name ? value : undefined;
+  const { value: firstPage, error } = useRememberedAnswer(name, () => model.report(request, 0));
   const saveCsv = async (): Promise<void> => download(await model.csv(request), `${stemOf(names)}.${kind}.csv`);
 
   return (
@@ -36,12 +35,12 @@ export function ReportView({ kind }: { kind: ReportKind }): JSX.Element {
             </button>
           ))}
         </div>
-        <Options {...{ request, setRequest }} />
+        <Options key={visit.entry} {...{ request, setRequest }} />
         <button disabled={!firstPage} onClick={() => void saveCsv()}>
           Save CSV
         </button>
       </div>
-      <PaneBody isFilled={firstPage !== undefined}>
+      <PaneBody key={visit.entry} isFilled={firstPage !== undefined}>
         {firstPage && <Table key={name} {...{ name, request, firstPage }} />}
         {error && <p role="alert">There is no report: {error}</p>}
         {!firstPage && !error && <p class="muted">Working it out…</p>}

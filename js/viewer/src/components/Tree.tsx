@@ -11,7 +11,6 @@ import { Label } from "./parts.js";
 import { Rows } from "./Rows.js";
 
 const ROW_HEIGHT = 26;
-const INDENT = 16;
 /** Deeper rows are indented no further, so that their labels stay in view. */
 const MAX_INDENT_LEVEL = 14;
 
@@ -41,8 +40,8 @@ function flatten(top: Uint32Array, open: Map<number, Uint32Array>): Line[] {
   return lines;
 }
 
-function indentOf(level: number): number {
-  return (Math.min(level, MAX_INDENT_LEVEL) - 1) * INDENT;
+function indentOf(level: number): string {
+  return `calc(${Math.min(level, MAX_INDENT_LEVEL) - 1} * var(--indent))`;
 }
 
 interface Props {
@@ -121,7 +120,7 @@ export function Tree({ selection, choiceCount, isHidden, onSelect }: Props): JSX
         <>
           <span
             class="twisty"
-            style={{ marginLeft: `${indentOf(lines[position]?.level ?? 1)}px` }}
+            style={{ marginLeft: indentOf(lines[position]?.level ?? 1) }}
             onClick={(event) => {
               if (!row.isExpandable) return;
               event.stopPropagation();

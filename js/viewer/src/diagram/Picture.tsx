@@ -14,6 +14,7 @@ const ARROWHEADS: Record<string, string> = {
   message: "message-arrow",
   specialization: "triangle",
   typing: "triangle",
+  conjugation: "open-arrow",
   succession: "open-arrow",
   transition: "open-arrow",
   allocation: "open-arrow",
@@ -185,9 +186,9 @@ function Compartment({
   );
 }
 
-/** A node of a behavior that is a symbol and not a box. Its name is in its tooltip. */
+/** A node of a behavior that is a symbol and not a box. Only a decision shows its name, which may be a question. */
 function Symbol(node: PlacedNode): JSX.Element {
-  const { shape, x, y, width, height } = node;
+  const { shape, x, y, width, height, name } = node;
   const [cx, cy] = centreOf(node);
   const isDiamond = shape === "decision" || shape === "merge";
   return (
@@ -200,6 +201,7 @@ function Symbol(node: PlacedNode): JSX.Element {
         {shape === "terminate" && <path class="hollow" d={`M${cx - 5} ${cy - 5}l10 10m0 -10l-10 10`} />}
         {isDiamond && <path class="hollow" d={`M${cx} ${y}L${x + width} ${cy} ${cx} ${y + height} ${x} ${cy}z`} />}
         {(shape === "fork" || shape === "join") && <rect class="solid" {...{ x, y, width, height }} />}
+        {name && <Lines lines={[name.text]} x={name.x} y={name.y} />}
       </Link>
     </g>
   );

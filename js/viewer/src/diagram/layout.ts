@@ -24,7 +24,7 @@ export interface PlacedNode extends GraphNode, Area {
   isOpen: boolean;
   /** Whether its compartments come after those boxes. */
   hasCompartmentsBelow: boolean;
-  /** For a port, its name and where that stands. */
+  /** For a port or a decision, its name and where that stands. */
   name?: Area & { text: string };
 }
 
@@ -80,6 +80,7 @@ function read(plan: Plan, root: ElkNode): Layout {
     nodes: plan.graph.nodes.map((node, position) => ({
       ...node,
       ...areaOf(shapes.get(`n${position}`)),
+      name: nameOf(shapes.get(`n${position}`)),
       ...(node.shape === "port" && placePort(plan, position, node.parent ?? 0, shapes)),
       box: plan.boxes[position],
       isOpen: plan.topology.isOpen(position),
@@ -118,6 +119,11 @@ function placePort(
   const width = widthOf(text);
   const x = isWest ? area.x + PORT_SIZE + NAME_GAP : area.x - NAME_GAP - width;
   return { ...area, name: { text, x, y: area.y + (PORT_SIZE - LINE_HEIGHT) / 2, width, height: LINE_HEIGHT } };
+}
+
+function nameOf(shape: ElkShape | undefined): PlacedNode["name"] {
+  const label = shape?.labels?.[0];
+  return label && { ...areaOf(label), text: label.text ?? "" };
 }
 
 function areaOf({ x = 0, y = 0, width = 0, height = 0 }: ElkShape = {}): Area {

@@ -12,6 +12,11 @@ type Direction = "LEFT" | "RIGHT" | "DOWN";
 
 export const PORT_SIZE = 10;
 const PORT_PITCH = 20;
+/** With more edges than this, the best layout would take many seconds. */
+const MAX_EDGES_FOR_BEST_LAYOUT = 40;
+const MAX_SIDE_BY_SIDE = 5;
+/** Boxes without edges are packed into rows of about this width. */
+const ROW_WIDTH = 860;
 const INNER_MARGIN = 18;
 const EDGE_LABEL_WIDTH = 230;
 /** Compartments with more lines than this stand below the boxes in a box, which they would push out of view. */
@@ -73,7 +78,9 @@ export class Plan {
   }
 
   portName(port: number): string {
-    return portName(this.graph.nodes[port]?.title ?? "");
+    const { title = "", parent = null } = this.graph.nodes[port] ?? {};
+    // A name that stands outside its box has more room.
+    return portName(title, parent !== null && this.topology.isOpen(parent) ? 240 : 170);
   }
 
   /** Where a port stands from the corner of a closed box, if the ports keep their order. */
@@ -97,7 +104,12 @@ export class Plan {
     if (edges.length === 0) return "RIGHT";
     if (edges.every(([, { kind }]) => kind === "specialization" || kind === "typing")) return "LEFT";
     // Ports sit left and right. Without them, a chain of wide boxes fits better downwards.
-    return this.#joinsPortsIn(box) ? "RIGHT" : "DOWN";
+    if (this.#joinsPortsIn(box)) return "RIGHT";
+    // Where many boxes would stand side by side, a column of them fits better.
+    const [sources, targets] = [new Set(edges.map(([, { from }]) => from)), new Set(edges.map(([, { to }]) => to))];
+    const firsts = [...sources].filter((node) => !targets.has(node));
+    const lasts = [...targets].filter((node) => !sources.has(node));
+    return Math.max(firsts.length, lasts.length) > MAX_SIDE_BY_SIDE ? "RIGHT" : "DOWN";
   }
 
   #spacing(container: Container): Record<string, string> {
@@ -153,8 +165,24 @@ export class Plan {
   #node(node: number, direction: Direction): ElkNode {
     const box = this.boxes[node];
     if (box) return this.topology.isOpen(node) ? this.#openBox(node, box) : this.#closedBox(node, box, direction);
-    const [width, height] = SYMBOL_SIZES[this.graph.nodes[node]?.shape ?? ""] ?? [0, 0];
-    return { id: `n${node}`, ...(direction === "DOWN" ? { width, height } : { width: height, height: width }) };
+    const { shape = "", title = "" } = this.graph.nodes[node] ?? {};
+    const [width, height] = SYMBOL_SIZES[shape] ?? [0, 0];
+    const names = shape === "decision" ? wrap(title, EDGE_LABEL_WIDTH, 1) : [];
+    const place = direction === "DOWN" ? "OUTSIDE H_RIGHT V_CENTER" : "OUTSIDE H_CENTER V_TOP";
+    return {
+      id: `n${node}`,
+      ...(direction === "DOWN" ? { width, height } : { width: height, height: width }),
+      labels: names.map((text) => ({ text, width: widthOf(text), height: LINE_HEIGHT })),
+      layoutOptions: { "nodeLabels.placement": place },
+    };
+  }
+
+  /** What is connected comes first, and the rest keeps the order of the model. */
+  #ranked(position: number, node: ElkNode): ElkNode {
+    const ends = [position, ...this.topology.portSides(position).keys()];
+    const isConnected = ends.some((end) => this.topology.edgesAt(end).length > 0);
+    const priority = this.graph.nodes.length - (isConnected ? 0 : position);
+    return { ...node, layoutOptions: { ...node.layoutOptions, "elk.priority": String(priority) } };
   }
 
   #port(port: number, side: Side): ElkPort {
@@ -209,9 +237,12 @@ export class Plan {
       labels: [{ text: this.portName(port) || " ", width: widthOf(this.portName(port)), height: LINE_HEIGHT }],
     }));
     ports.push(...this.#invisiblePorts(node, { width: 0, height: 0 }));
+    const isDense = this.topology.edgesIn(node).length > MAX_EDGES_FOR_BEST_LAYOUT;
+    const children = this.topology.inside(node).map((inner) => this.#ranked(inner, this.#node(inner, direction)));
+    const area = children.reduce((sum, { width = 0, height = 0 }) => sum + width * height, 1);
     return {
       id: `n${node}`,
-      children: this.topology.inside(node).map((inner) => this.#node(inner, direction)),
+      children,
       edges: this.#edges(node),
       ports,
       layoutOptions: {
@@ -220,12 +251,13 @@ export class Plan {
         "elk.direction": direction,
         "elk.padding": `[top=${above + 10},left=${beside},bottom=${below + INNER_MARGIN},right=${beside}]`,
         "nodeSize.constraints": "PORTS PORT_LABELS",
-        aspectRatio: "1.5",
+        aspectRatio: String(Math.min(1.5, ROW_WIDTH / Math.sqrt(area))),
         portConstraints: ports.length > 0 ? "FIXED_SIDE" : "FREE",
         "portLabels.placement": "OUTSIDE",
         // A search from the start turns only those edges upwards that lead back.
         "layered.cycleBreaking.strategy": ordersSteps ? "DEPTH_FIRST" : "GREEDY",
-        "layered.nodePlacement.strategy": "NETWORK_SIMPLEX",
+        "layered.nodePlacement.strategy": isDense ? "BRANDES_KOEPF" : "NETWORK_SIMPLEX",
+        "layered.thoroughness": isDense ? "1" : "7",
         "layered.mergeEdges": String(direction === "LEFT"),
       },
     };

@@ -11,7 +11,6 @@ export const LINE_HEIGHT = 16;
 export const PADDING = 8;
 /** A longer text is cut before it is measured, since only its start is shown. */
 const MAX_MEASURED_UNITS = 4000;
-const MAX_PORT_NAME_WIDTH = 170;
 
 const canvas = document.createElement("canvas").getContext("2d");
 
@@ -26,7 +25,12 @@ export function widest(lines: string[], font: Font = "small"): number {
 
 /** Breaks a text at spaces, and a word that is too wide for a line anywhere. What does not fit ends in `…`. */
 export function wrap(text: string, maxWidth: number, maxLines: number, font: Font = "small"): string[] {
-  const words = text.slice(0, MAX_MEASURED_UNITS).split(/\s+/).filter(Boolean);
+  // A symbol such as `:>` stays with the name after it.
+  const words =
+    text
+      .slice(0, MAX_MEASURED_UNITS)
+      .replace(/\s+/g, " ")
+      .match(/(?:[:>]+ )?\S+/g) ?? [];
   const lines: string[] = [];
   for (const word of words) {
     const longer = `${lines.at(-1)} ${word}`;
@@ -51,10 +55,10 @@ function breakWord(word: string, maxWidth: number, font: Font): string[] {
 }
 
 /** The name of a port. A long one is a path, which is shortened at its start. */
-export function portName(title: string): string {
-  const characters = [...title.slice(-MAX_PORT_NAME_WIDTH).replace(/\s+/g, " ")];
-  if (widthOf(title) <= MAX_PORT_NAME_WIDTH) return characters.join("");
-  while (widthOf(`…${characters.join("")}`) > MAX_PORT_NAME_WIDTH) characters.shift();
+export function portName(title: string, maxWidth: number): string {
+  const characters = [...title.slice(-maxWidth).replace(/\s+/g, " ")];
+  if (widthOf(title) <= maxWidth) return characters.join("");
+  while (widthOf(`…${characters.join("")}`) > maxWidth) characters.shift();
   const rest = characters.join("");
   // What is left of a step that was cut would only confuse.
   return `…${rest.slice(rest.indexOf(".") + 1)}`;

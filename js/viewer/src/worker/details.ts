@@ -66,7 +66,8 @@ export function list(model: Model, element: Element, name: ListName, start: numb
   const describe = (feature: Element): Item => {
     const value = valueInside(model, element, feature);
     const owner = isInherited ? feature.parent() : undefined;
-    const notes = [value && `is ${value}`, owner && `from ${nameOf(owner) ?? owner.label}`];
+    const saysMore = value !== undefined && !feature.label.endsWith(` ${value}`);
+    const notes = [saysMore && `is ${value}`, owner && `from ${nameOf(owner) ?? owner.label}`];
     return { text: feature.label, index: feature.index, note: notes.filter(Boolean).join(", ") };
   };
   return page(features, start, describe, FIRST_FEATURES);

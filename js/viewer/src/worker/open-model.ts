@@ -31,11 +31,12 @@ const MAX_RANKED = 5000;
 
 const indexes = (elements: Element[]): Uint32Array => Uint32Array.from(elements, (element) => element.index);
 
-/** Lower ranks come first. Both texts are in lower case. */
+/** Lower ranks come first. */
 function searchRank(name: string, wanted: string): number {
   if (name === wanted) return 0;
-  if (name.startsWith(wanted)) return 1;
-  return 2;
+  if (name.toLowerCase() === wanted.toLowerCase()) return 1;
+  if (name.toLowerCase().startsWith(wanted.toLowerCase())) return 2;
+  return 3;
 }
 
 export class OpenModel {
@@ -100,15 +101,17 @@ export class OpenModel {
 
   /** Whole names come first, and then those that begin with the text. */
   search(text: string): Uint32Array {
-    const found = this.#model.search(text);
+    // An accented letter can be one character or two, and a keyboard may give the other form than the model has.
+    const spellings = new Set([text, text.normalize("NFC"), text.normalize("NFD")]);
+    const found = [...new Set([...spellings].flatMap((spelling) => this.#model.search(spelling)))];
     const exact = this.#model.get(text) ?? (text.includes("::") ? this.#model.find(text) : undefined);
     if (exact && !found.includes(exact)) found.unshift(exact);
     if (found.length > MAX_RANKED) return indexes(found);
     // Of a path, the last step is what is being typed.
-    const wanted = (text.split(/::|\./).at(-1) ?? text).replaceAll("'", "").toLowerCase();
+    const wanted = (text.split(/::|\./).at(-1) ?? text).replaceAll("'", "");
     const ranked = found.map((element) => ({
       element,
-      rank: searchRank(nameOf(element)?.toLowerCase() ?? "", wanted),
+      rank: searchRank(nameOf(element) ?? "", wanted),
     }));
     ranked.sort((left, right) => left.rank - right.rank);
     return indexes(ranked.map(({ element }) => element));

@@ -38,6 +38,6 @@ export async function warmUp(signal: AbortSignal): Promise<void> {
   for (let round = 0; round < ROUNDS; round++) {
     const opened = new OpenModel(await load(file, { signal }), [], 0);
     opened.summary();
-    opened.close();
+    await opened.close();
   }
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Builder, Shape};
 use crate::operations::evaluation::evaluator;
-use crate::operations::query::{outer, outline};
-use crate::semantics::{ElementNumber, names, tree};
+use crate::operations::query::{label, outer, outline};
+use crate::semantics::{ElementNumber, OwnedAs, names, tree};
 use crate::store::Stored;
 use crate::{Class, Element, Property};
 
@@ -75,7 +75,7 @@ const COMPARTMENTS_BY_MEMBERSHIP: [(Class, &str); 7] = [
 ];
 
 /// The compartment of a member that has no node or edge. It is that of the first metaclass that fits.
-const COMPARTMENTS_BY_CLASS: [(Class, &str); 15] = [
+const COMPARTMENTS_BY_CLASS: [(Class, &str); 16] = [
     (Class::SatisfyRequirementUsage, "satisfies"),
     (Class::RequirementUsage, "requirements"),
     (Class::ConstraintUsage, "constraints"),
@@ -89,6 +89,7 @@ const COMPARTMENTS_BY_CLASS: [(Class, &str); 15] = [
     (Class::PartUsage, "parts"),
     (Class::ItemUsage, "items"),
     (Class::OccurrenceUsage, "occurrences"),
+    (Class::EnumerationUsage, "values"),
     (Class::Usage, "attributes"),
     (Class::Feature, "features"),
 ];
@@ -136,8 +137,8 @@ pub(super) fn listed_in(owner: Element<'_>) -> Vec<Element<'_>> {
     }
 }
 
-/// Drops the inherited features that another redefines. Some tools write no redefinitions, so a feature also hides
-/// those of its name that come from further away.
+/// Drops the inherited features that another redefines. Some tools write no memberships and no redefinitions, and there
+/// a feature hides those of its name that come from further away.
 fn drop_overridden(members: &mut Vec<Member>) {
     let mut redefined = BTreeSet::new();
     for member in members.iter() {
@@ -152,6 +153,7 @@ fn drop_overridden(members: &mut Vec<Member>) {
             return false;
         }
         let feature = member.element.stored().filter(|it| it.is_a(Class::Feature));
+        let feature = feature.filter(|it| it.owned_as() == Some(OwnedAs::DirectElement));
         let name = feature.and_then(|it| names::name_or_short_name(it).ok()?);
         let owner = feature.and_then(tree::parent).map(|owner| owner.number());
         name.is_none_or(|name| *nearest_owners.entry(name).or_insert(owner) == owner)
@@ -239,9 +241,21 @@ fn compartment_by_membership(member: Element) -> Option<&'static str> {
 }
 
 pub(super) fn compartment_by_class(member: Element) -> &'static str {
+    // A usage without a keyword, such as `:>> mass = 2`, is of this metaclass too, and mostly stands for an attribute.
+    if member.class() == Some(Class::ReferenceUsage)
+        && label::keyword_in_any_layer(member).ends_with("ref")
+    {
+        return "references";
+    }
     let mut titles = COMPARTMENTS_BY_CLASS.iter();
     let found = titles.find(|(class, _)| member.is_a(*class));
     found.map_or("members", |&(_, title)| title)
+}
+
+/// The expression that a constraint checks, unless its label shows that.
+pub(super) fn formula(constraint: Element<'_>) -> Option<Element<'_>> {
+    let mut members = listed_in(constraint).into_iter();
+    members.find(|&member| compartment_by_membership(member) == Some("result"))
 }
 
 /// Whether it is the action after a state's `entry`.
@@ -256,13 +270,11 @@ fn stored_text(element: Element<'_>, property: Property) -> Option<&str> {
 
 /// The bodies of an element's documentation, each on one line.
 pub(super) fn documentation(element: Element<'_>) -> Vec<(String, Element<'_>)> {
-    let mut texts = Vec::new();
-    for child in element.stored().into_iter().flat_map(tree::children) {
-        let body = child.supplied_text(Property::Body).unwrap_or_default();
-        let words: Vec<_> = body.split_whitespace().collect();
-        if child.is_a(Class::Documentation) && !words.is_empty() {
-            texts.push((words.join(" "), element.model().element(child)));
-        }
-    }
-    texts
+    let model = element.model();
+    let bodies = evaluator(model).documentation(element.number());
+    let on_one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let lines = bodies
+        .iter()
+        .map(|body| (on_one_line(&body.text), model.numbered(body.element)));
+    lines.collect()
 }

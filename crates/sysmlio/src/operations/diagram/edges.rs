@@ -7,7 +7,7 @@ use super::contents::{self, Subject};
 use super::{Builder, Edge, NO_ROOM, Place, SUBJECT, Shape, caption};
 use crate::operations::query::{label, outer};
 use crate::semantics::inference::digests::Joint;
-use crate::semantics::{ElementNumber, tree};
+use crate::semantics::{ElementNumber, Node, tree};
 use crate::{Class, Element, Property};
 
 const MAX_EDGES: usize = 100;
@@ -39,6 +39,14 @@ impl<'m> Builder<'m> {
             if let Err(reason) = drawn {
                 self.leave_out(connector, reason);
             }
+            if connector.is_a(Class::Connector) {
+                for inner in contents::listed_in(connector)
+                    .into_iter()
+                    .filter(|&it| contents::is_edge(it))
+                {
+                    self.leave_out(inner, "it lies inside another connection");
+                }
+            }
         }
     }
 
@@ -58,11 +66,9 @@ impl<'m> Builder<'m> {
         if joint.sources * (joint.paths.len() - joint.sources) > MAX_EDGES {
             return Err(NO_ROOM);
         }
-        let paths = joint
-            .paths
-            .iter()
-            .map(|path| self.with_owners(holder, path));
-        let paths: Vec<_> = paths.collect();
+        let paths: Vec<_> = (joint.paths.iter())
+            .map(|path| self.with_owners(holder, &self.as_inherited(holder, connector, path)))
+            .collect();
         // No node is made for an edge that is then left out.
         let mut far_side = Some(holder);
         for path in &paths {
@@ -101,6 +107,19 @@ impl<'m> Builder<'m> {
             }
         }
         Ok(())
+    }
+
+    /// A path that names the connector's owner means whatever has inherited the connector.
+    fn as_inherited(
+        &self,
+        holder: usize,
+        connector: Element,
+        path: &[ElementNumber],
+    ) -> Vec<ElementNumber> {
+        let owner = connector.stored().and_then(tree::parent).map(Node::number);
+        let heir = self.diagram.nodes[holder].element.map(Element::number);
+        let in_heir = |&step: &ElementNumber| heir.filter(|_| Some(step) == owner).unwrap_or(step);
+        path.iter().map(in_heir).collect()
     }
 
     /// Completes a path that begins deeper than the holder's members, as `engine::fuelPort` does. Some tools also name a
@@ -145,8 +164,8 @@ impl<'m> Builder<'m> {
         }
         for scope in self.with_outer_nodes(holder) {
             let element = self.diagram.nodes[scope].element?;
-            let generals = self.evaluator().with_generals(element.number());
-            if let Some(position) = path.iter().position(|step| generals.contains(step)) {
+            let itself = self.evaluator().with_redefined(element.number());
+            if let Some(position) = path.iter().position(|step| itself.contains(step)) {
                 return Some((scope, Place::Node(scope), &path[position + 1..]));
             }
         }
@@ -238,6 +257,9 @@ impl<'m> Builder<'m> {
             return node;
         }
         let (parent, heading) = match shape {
+            Shape::Elsewhere if self.diagram.nodes.iter().any(|node| node.title == title) => {
+                (far_side, (caption(last).0, outer::display_name(last)))
+            }
             Shape::Elsewhere => (far_side, (caption(last).0, title)),
             _ => (Some(holder), Default::default()),
         };
@@ -282,10 +304,7 @@ impl<'m> Builder<'m> {
     fn edge_label(&self, connector: Element, joint: &Joint, from: &End, to: &End) -> String {
         let name = joint.name.clone().unwrap_or_default();
         if CARRYING_KINDS.contains(&joint.kind) {
-            return match &joint.payload {
-                Some(payload) if !name.is_empty() => format!("{name} of {payload}"),
-                payload => payload.clone().unwrap_or(name),
-            };
+            return self.label_with_payload(joint, from, to);
         }
         let mut words = match joint.kind {
             "binding" => vec![name, "=".into()],
@@ -301,6 +320,25 @@ impl<'m> Builder<'m> {
         }
         words.retain(|word| !word.is_empty());
         words.join(" ")
+    }
+
+    /// Such as `supply of Fuel (drawn → taken)`. The features at the ends tell apart two flows between the same boxes.
+    fn label_with_payload(&self, joint: &Joint, from: &End, to: &End) -> String {
+        let carried: Vec<_> = joint.name.iter().chain(&joint.payload).cloned().collect();
+        let carried = carried.join(" of ");
+        let mut ends = [from, to].map(|end| self.path_text(&end.rest)).to_vec();
+        ends.dedup();
+        let ends = ends.join(" → ");
+        // `Fuel (fuel)` would say nothing more.
+        let is_said = ends.is_empty()
+            || carried
+                .split(' ')
+                .any(|word| word.eq_ignore_ascii_case(&ends));
+        match (carried.is_empty(), is_said) {
+            (_, true) => carried,
+            (true, false) => ends.trim().into(),
+            (false, false) => format!("{carried} ({})", ends.trim()),
+        }
     }
 
     /// `trigger [guard] / effect`, with those of the three that it has.

@@ -28,7 +28,7 @@ const FIRST_COMPARTMENTS: [&str; 7] = [
     "requires",
 ];
 /// Keywords that only repeat the title of their compartment.
-const REPEATED_KEYWORDS: [&str; 14] = [
+const REPEATED_KEYWORDS: [&str; 16] = [
     "action",
     "actor",
     "assume",
@@ -36,6 +36,7 @@ const REPEATED_KEYWORDS: [&str; 14] = [
     "attribute",
     "constraint",
     "enum",
+    "objective",
     "part",
     "port",
     "require",
@@ -43,6 +44,7 @@ const REPEATED_KEYWORDS: [&str; 14] = [
     "stakeholder",
     "state",
     "subject",
+    "verify",
 ];
 
 impl<'m> Builder<'m> {
@@ -54,6 +56,7 @@ impl<'m> Builder<'m> {
         if self.diagram.kind == Subject::Requirement {
             self.add_subject_of_group(subject, &mut members);
         }
+        self.add_what_objectives_ask(&mut members);
         let mut closed_boxes = VecDeque::from(self.open(SUBJECT, members));
         while let Some((node, element)) = closed_boxes.pop_front() {
             self.add_text(node, element);
@@ -67,6 +70,20 @@ impl<'m> Builder<'m> {
                 self.summarize(node, element, members);
             }
         }
+    }
+
+    /// What a case verifies or requires stands inside its objective.
+    fn add_what_objectives_ask(&self, members: &mut Vec<Member<'m>>) {
+        let objectives = members
+            .iter()
+            .filter(|member| member.role == Role::Line("objective"));
+        let mut asked: Vec<_> = objectives
+            .flat_map(|objective| self.contents(objective.element))
+            .collect();
+        asked.retain(|member| {
+            matches!(member.role, Role::Line("verifies" | "requires" | "assumes"))
+        });
+        members.extend(asked);
     }
 
     /// A nested requirement that says nothing of its subject has that of its group.
@@ -149,7 +166,8 @@ impl<'m> Builder<'m> {
             };
             let is_listed = match member.role {
                 _ if is_in_package => !member.is_inherited,
-                Role::Line(title) => is_behavior && [STATE_ACTIONS, "parameters"].contains(&title),
+                Role::Line(STATE_ACTIONS | "parameters") => is_behavior,
+                Role::Line(_) => is_behavior && !member.is_inherited,
                 _ => is_behavior,
             };
             let place = if member.role == Role::Node(Shape::Port) && !is_in_package {
@@ -255,15 +273,24 @@ impl<'m> Builder<'m> {
 /// A member's label. As in the graphical notation, `^` marks one that is inherited.
 fn line_text(member: &Member) -> String {
     let (keyword, rest) = caption(member.element);
-    let mut text = match REPEATED_KEYWORDS.contains(&keyword.as_str()) && !rest.is_empty() {
-        true => rest.clone(),
+    let is_repeated = REPEATED_KEYWORDS.contains(&keyword.as_str());
+    let mut text = match is_repeated {
+        true => rest,
         false => label::without_implied(member.element),
     };
-    // A constraint or an objective may be stated only in words.
-    if rest.is_empty()
-        && let Some((words, _)) = contents::documentation(member.element).into_iter().next()
-    {
-        text = words;
+    // A label has the formula of a constraint only if the body has nothing else, and never has its words.
+    if member.element.is_a(Class::ConstraintUsage) {
+        let words = contents::documentation(member.element)
+            .into_iter()
+            .map(|(words, _)| words);
+        let formula = contents::formula(member.element)
+            .map(|it| format!("{{ {} }}", label::without_implied(it)));
+        for addition in formula.into_iter().chain(words) {
+            text = format!("{text} {addition}").trim_start().into();
+        }
+    }
+    if text.is_empty() {
+        text = keyword;
     }
     match member.is_inherited {
         true => format!("^{text}"),

@@ -12,8 +12,8 @@ const MAX_NEIGHBOURS: usize = 12;
 impl<'m> Builder<'m> {
     /// Adds an edge from each box in the subject to each other one there that it specializes.
     pub(super) fn add_specializations_among_members(&mut self) {
-        // They would cut across the order of steps.
-        if self.diagram.kind.is_behavior() {
+        // They would cut across connections and the order of steps, and the titles say as much.
+        if self.diagram.kind != Subject::Package && !self.diagram.edges.is_empty() {
             return;
         }
         for position in 0..self.diagram.nodes.len() {
@@ -26,6 +26,7 @@ impl<'m> Builder<'m> {
             for general in generals {
                 if let Some(&Place::Node(target)) = self.places.get(&(SUBJECT, general))
                     && target != position
+                    && self.diagram.nodes[target].element == self.present(general)
                 {
                     self.add_specialization(position, member, target, general);
                 }
@@ -89,15 +90,19 @@ impl<'m> Builder<'m> {
                 Some(general) => !general.is_a(Class::Feature),
                 None => self.evaluator().is_typed_by(specific.number(), general),
             };
+        let conjugated = self
+            .evaluator()
+            .declared_targets(specific.number(), Class::Conjugation);
+        let (kind, label) = match (conjugated.contains(&general), is_typing) {
+            (true, _) => ("conjugation", "«conjugate»"),
+            (false, true) => ("typing", ""),
+            (false, false) => ("specialization", ""),
+        };
         self.diagram.edges.push(Edge {
-            kind: if is_typing {
-                "typing"
-            } else {
-                "specialization"
-            },
+            kind,
             from,
             to,
-            label: String::new(),
+            label: label.into(),
             element: None,
         });
     }

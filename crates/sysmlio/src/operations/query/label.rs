@@ -57,8 +57,8 @@ pub(crate) fn keyword_in_any_layer(element: Element) -> String {
 /// The keywords with which its label begins. A few declarations have none, such as `:>> mass = 2`.
 pub(crate) fn keyword(node: Node) -> String {
     let (mut label, _) = print(node, Purpose::Outline);
-    // That writes no names, and a keyword such as `#safety` has one.
-    if label.text[..label.keywords_end].contains('#') {
+    // That writes no names and no numbers, and keywords such as `#safety part` and `end [1] part` have some.
+    if label.text[..label.keywords_end].contains('…') {
         label = print(node, Purpose::Label).0;
     }
     label.text.truncate(label.keywords_end);

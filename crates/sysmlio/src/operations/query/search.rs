@@ -2,6 +2,9 @@
 //!
 //! Invariant: the elements whose own name, metaclass or id fits come first, in the order of the model.
 
+use std::borrow::Cow;
+
+use super::outline;
 use crate::base::spelling::without_case;
 use crate::semantics::inference::{self, Query};
 use crate::semantics::notation::split_path;
@@ -27,7 +30,10 @@ pub(crate) fn search(context: &Context, text: &str) -> Vec<ElementNumber> {
 /// library's outline.
 #[inline(never)]
 fn search_with_inference(context: &Context, text: &str) -> Vec<ElementNumber> {
-    let steps = split_path(text, true);
+    let steps: Vec<_> = split_path(text, true)
+        .iter()
+        .map(|step| step.trim().to_owned())
+        .collect();
     let name = match &steps[..] {
         [unquoted] if !unquoted.is_empty() => unquoted,
         _ => text,
@@ -70,6 +76,9 @@ fn follow_path(context: &Context, query: &mut Query, steps: &[String]) -> Vec<El
     let mut first = Words::new(&steps[0], fold_case);
     let starts = context.nodes().filter(|&node| first.is_name_of(node));
     let mut reached: Vec<_> = starts.map(Node::number).collect();
+    for alias in context.nodes().filter(|&node| first.is_whole_alias(node)) {
+        reached.extend(query.member_fitting(alias.number(), &mut |_| true));
+    }
     reached.extend(query.library_packages_named(&mut |name| first.equals(name)));
     for (position, step) in steps.iter().enumerate().skip(1) {
         let is_last = position + 1 == steps.len();
@@ -104,10 +113,17 @@ fn imported_under(context: &Context, query: &mut Query, name: &str) -> Vec<Eleme
     query.imported_fitting(&importers, &mut |name| words.equals(name))
 }
 
-fn names_of(node: Node<'_>) -> impl Iterator<Item = std::borrow::Cow<'_, str>> {
+fn names_of(node: Node<'_>) -> impl Iterator<Item = Cow<'_, str>> {
     [Property::Name, Property::ShortName]
         .into_iter()
         .filter_map(move |property| names::effective_name(node, property).ok()?)
+}
+
+/// The names that a membership which may be an alias gives to its member.
+fn given_names(node: Node<'_>) -> impl Iterator<Item = &str> {
+    let properties = [Property::MemberName, Property::MemberShortName].into_iter();
+    let properties = properties.filter(move |_| node.class() == Some(Class::Membership));
+    properties.filter_map(move |property| node.supplied_text(property))
 }
 
 /// Compares names with one text.
@@ -171,14 +187,11 @@ impl Words {
     }
 
     fn is_in_alias(&mut self, node: Node) -> bool {
-        node.class() == Some(Class::Membership)
-            && [Property::MemberName, Property::MemberShortName]
-                .into_iter()
-                .any(|property| {
-                    node.supplied_text(property)
-                        .is_some_and(|it| self.is_in(it))
-                })
-            && super::outline::is_alias(node)
+        given_names(node).any(|name| self.is_in(name)) && outline::is_alias(node)
+    }
+
+    fn is_whole_alias(&mut self, node: Node) -> bool {
+        given_names(node).any(|name| self.equals(name)) && outline::is_alias(node)
     }
 
     fn begins_id(&self, node: Node) -> bool {

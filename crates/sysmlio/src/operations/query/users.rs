@@ -38,9 +38,7 @@ fn append_mentions<'m>(used: Node<'m>, mentions: &mut Vec<Node<'m>>) {
         for (source, _) in incoming::references_to(target) {
             let container = source.container().map(|(container, _)| container);
             let is_ownership = Some(source) == membership || container == Some(target);
-            // An association relates the types of its ends, which are users already.
-            if source.is_a(Class::Relationship) && !source.is_a(Class::Association) && !is_ownership
-            {
+            if source.is_a(Class::Relationship) && !is_ownership && !only_repeats_its_ends(source) {
                 mentions.push(source);
             }
         }
@@ -50,6 +48,13 @@ fn append_mentions<'m>(used: Node<'m>, mentions: &mut Vec<Node<'m>>) {
         let sources = incoming::references_to(membership).into_iter();
         mentions.extend(sources.map(|it| it.0).filter(|it| it.is_a(Class::Import)));
     }
+}
+
+/// Whether the `source` and `target` of a relationship follow from its ends, so that only a full export has them.
+fn only_repeats_its_ends(relationship: Node) -> bool {
+    relationship.is_a(Class::Association)
+        || relationship.is_a(Class::Connector)
+            && tree::children(relationship).any(|member| member.is_true(Property::IsEnd))
 }
 
 /// The declaration that a relationship is part of. What is only implied has none, since a lean export would lack it.

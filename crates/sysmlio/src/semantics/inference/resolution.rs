@@ -92,7 +92,8 @@ impl Query<'_> {
         members
     }
 
-    fn member_fitting(
+    /// The member of a membership that gives it a name which passes a test.
+    pub fn member_fitting(
         &mut self,
         membership: Number,
         fits: &mut dyn FnMut(&str) -> bool,

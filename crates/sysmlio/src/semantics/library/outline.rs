@@ -324,7 +324,6 @@ impl Outline {
         Some(package.start + 2)
     }
 
-    #[cfg(feature = "text")]
     pub(in crate::semantics) fn package_names(&self) -> impl Iterator<Item = &'static str> {
         self.packages.iter().map(|package| package.name)
     }

@@ -92,7 +92,7 @@ impl Evaluator<'_> {
                 if joint.paths.is_empty() {
                     joint.paths = self.events_of_message(element)?;
                 }
-                joint.payload = self.carried(element, &joint.paths)?;
+                joint.payload = self.carried(element, &joint)?;
             }
         } else {
             joint.kind = match class {
@@ -107,20 +107,24 @@ impl Evaluator<'_> {
         Ok(joint)
     }
 
-    /// The payload with its name, or else the type or the name of the feature that the flow comes from.
-    fn carried(&mut self, flow: Number, paths: &[Vec<Number>]) -> Outcome<Option<String>> {
+    /// The payload with its name. A flow that declares none carries the values of the feature that it comes from, unless
+    /// that is only a place such as a port.
+    fn carried(&mut self, flow: Number, joint: &Joint) -> Outcome<Option<String>> {
         if let Some(payload) = self.payload_feature(flow)? {
             return self.name_and_types(payload);
         }
-        let source = paths.first().and_then(|path| path.last().copied());
-        let Some(source) = source.filter(|it| !it.is_missing()) else {
+        let source = joint.paths.first().and_then(|path| path.last().copied());
+        let Some(source) = source.filter(|it| !it.is_missing() && joint.kind != "message") else {
             return Ok(None);
         };
-        if self.query.is_a(source, Class::EventOccurrenceUsage) {
+        let places = [Class::PortUsage, Class::PartUsage, Class::ActionUsage];
+        let is_place = places
+            .into_iter()
+            .any(|class| self.query.is_a(source, class));
+        if is_place && self.query.direction(source).is_none() {
             return Ok(None);
         }
-        let types = self.type_names(&[source])?;
-        Ok(types.map(|types| types.text).or_else(|| self.name(source)))
+        Ok(self.type_names(&[source])?.map(|types| types.text))
     }
 
     /// The ends of a message that names none. Its events then name it, as `event request.sourceEvent;` does. Each path

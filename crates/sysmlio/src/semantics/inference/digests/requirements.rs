@@ -1,8 +1,9 @@
 //! The rows of requirements. What satisfies and what verifies each is left to [`super::traces`].
 
 use super::{Named, Notes};
-use crate::semantics::inference::Number;
 use crate::semantics::inference::values::{Evaluator, Outcome};
+use crate::semantics::inference::{Number, View};
+use crate::store::{Cell, Stored};
 use crate::{Class, Property};
 
 #[derive(Default)]
@@ -123,7 +124,11 @@ impl Evaluator<'_> {
             };
             row.id = row.id.or_else(id);
             if row.text.is_none() {
-                row.text = self.documentation(general);
+                let bodies = self
+                    .documentation(general)
+                    .into_iter()
+                    .map(|body| body.text);
+                row.text = bodies.reduce(|text, further| text + "\n\n" + &further);
             }
         }
         row.subject = self.subject_in_effect(requirement)?;
@@ -146,16 +151,32 @@ impl Evaluator<'_> {
         Ok(None)
     }
 
-    fn documentation(&mut self, element: Number) -> Option<String> {
-        let mut comments = self
+    /// The bodies of an element's documentation, each with its comment. Some tools give a requirement only its `text`.
+    pub fn documentation(&mut self, element: Number) -> Vec<Named> {
+        let mut bodies = Vec::new();
+        for child in self.query.children(element, View::Declared) {
+            if self.query.is_a(child, Class::Documentation) {
+                bodies.extend(
+                    self.query
+                        .text(child, Property::Body)
+                        .map(|body| (body, child)),
+                );
+            }
+        }
+        let supplied = self
             .query
-            .children(element, crate::semantics::inference::View::Declared);
-        comments.retain(|&child| self.query.is_a(child, Class::Documentation));
-        let bodies = comments
-            .into_iter()
-            .filter_map(|it| self.query.text(it, Property::Body));
-        let text = bodies.map(str::trim).collect::<Vec<_>>().join("\n\n");
-        Some(text.replace("\r\n", "\n")).filter(|text| !text.is_empty())
+            .node(element)
+            .and_then(|node| node.supplied(Property::Text));
+        if let (Some(Cell::Texts(texts)), true) = (supplied, bodies.is_empty()) {
+            let texts = self.query.context.store().texts.get_all(texts);
+            bodies.extend(texts.map(|text| (text, element)));
+        }
+        bodies.retain(|(body, _)| !body.trim().is_empty());
+        let named = |(body, element): (&str, Number)| Named {
+            text: body.trim().replace("\r\n", "\n"),
+            element,
+        };
+        bodies.into_iter().map(named).collect()
     }
 
     /// Such as `vehicle : Drone`. An empty `subject;` is none.

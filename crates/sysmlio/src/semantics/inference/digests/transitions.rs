@@ -3,6 +3,7 @@
 use super::{Named, Notes};
 use crate::semantics::inference::Number;
 use crate::semantics::inference::values::{Evaluator, Outcome};
+use crate::store::Stored;
 use crate::{Class, Property};
 
 pub(crate) struct TransitionRow {
@@ -48,14 +49,23 @@ impl Evaluator<'_> {
 
     /// What a transition or a succession leaves, and what it leads to. Either may be a chain.
     pub(super) fn source_and_target(&mut self, element: Number) -> Outcome<[Option<Number>; 2]> {
-        self.ask(|query| match query.is_a(element, Class::TransitionUsage) {
-            true => Ok([
+        self.ask(|query| {
+            if !query.is_a(element, Class::TransitionUsage) {
+                return query
+                    .related_features(element)
+                    .map(|ends| [ends.at(0), ends.at(1)]);
+            }
+            let (source, target) = (
                 query.transition_source(element)?,
                 query.transition_target(element)?,
-            ]),
-            false => query
-                .related_features(element)
-                .map(|ends| [ends.at(0), ends.at(1)]),
+            );
+            // In older exports the ends of its succession refer to nothing, and only the transition names its states.
+            let mut supplied =
+                |property| Some(query.follow(query.node(element)?.supplied_link(property)?));
+            Ok([
+                source.or_else(|| supplied(Property::Source)),
+                target.or_else(|| supplied(Property::Target)),
+            ])
         })
     }
 
