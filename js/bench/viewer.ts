@@ -98,8 +98,8 @@ async function explore(page: Page, largest: string): Promise<number[]> {
     await page.waitForSelector(`.result-count:has-text("“${text}”")`);
   }
   gaps.push(await gapUntil("[role=option] .label"));
-  for (const key of ["Enter", "Enter", "Escape"]) await page.keyboard.press(key);
-  await page.waitForSelector(`[role=treeitem][aria-selected=true][aria-expanded]:has-text("${largest}")`);
+  for (const key of ["Enter", "Escape"]) await page.keyboard.press(key);
+  await page.waitForSelector(`[role=treeitem].active[aria-selected=true][aria-expanded]:has-text("${largest}")`);
   for (const key of ["ArrowDown", "ArrowRight"]) await page.keyboard.press(key);
   await page.waitForSelector("[role=treeitem][aria-level='2'] .label");
   for (let pages = 0; pages < 5; pages++) await page.keyboard.press("PageDown", { delay: 50 });

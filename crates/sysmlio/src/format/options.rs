@@ -143,7 +143,7 @@ impl WriteOptions {
             // `commit` is the name of a format, but no file ends in it.
             (None, Ok(by_extension)) if by_extension != Format::Commit => by_extension,
             (None, _) => {
-                let message = "cannot tell the format from this name; end it in .json, .jsonl, .msgpack, .sysml, .kerml, .xmi or .kpar, or name a format";
+                let message = "cannot tell the format from this name; end it in .json, .jsonl, .msgpack, .sysml, .kerml, .xmi, .sysmlx, .kermlx or .kpar, or name a format";
                 return Err(
                     Error::new(ErrorKind::UnknownName, message).in_input(path.as_ref().display())
                 );

@@ -275,6 +275,12 @@ fn a_constraint_keeps_its_formula_beside_its_words() {
 }
 
 #[test]
+fn a_line_that_has_only_a_value_keeps_its_keyword() {
+    let source = "part car; requirement r { subject = car; }";
+    assert_shows(source, "r", &["r [subject] subject = car"]);
+}
+
+#[test]
 fn nothing_is_drawn_that_the_source_does_not_say() {
     let model = load("part def Two { part t; } part def Sub :> Two { part u :>> t; part v :>> t; }
         part talk { part a { port p; } part b { port p; } message n from a to b; flow f { end ::> a.p; end ::> b.p; } }

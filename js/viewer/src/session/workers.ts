@@ -45,7 +45,7 @@ export const modelWorker = onDemand(
   () => new Worker(new URL("../worker/main.ts", import.meta.url), { type: "module" }),
   async (worker): Promise<Remote<Opener>> => {
     const opener = wrap<Opener>(worker);
-    await opener.cancel();
+    await opener.ping();
     return opener;
   },
 );

@@ -48,6 +48,9 @@ const opener = {
     loading.abort();
   },
 
+  /** Shows that the worker has started. It must leave the warm-up running. */
+  ping(): void {},
+
   loadLibrary: downloadLibrary,
 };
 

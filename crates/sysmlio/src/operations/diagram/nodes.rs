@@ -289,8 +289,9 @@ fn line_text(member: &Member) -> String {
             text = format!("{text} {addition}").trim_start().into();
         }
     }
-    if text.is_empty() {
-        text = keyword;
+    // Without a name or a type, only the keyword says what has the value.
+    if text.is_empty() || text.starts_with('=') {
+        text = format!("{keyword} {text}").trim_end().into();
     }
     match member.is_inherited {
         true => format!("^{text}"),
