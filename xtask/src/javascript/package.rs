@@ -4,6 +4,7 @@
 use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
 use xshell::{Cmd, Shell};
@@ -91,8 +92,18 @@ const FEATURES: [&str; 7] = [
     "--enable-sign-ext",
 ];
 
-/// Builds `js/sysmlio/dist`.
+/// Builds `js/sysmlio/dist`, once for each run of xtask. The checks of JavaScript and of .NET both
+/// need it, and wasm-opt takes a minute even when nothing has changed.
 pub fn build(shell: &Shell, toolchain: &Toolchain) -> Result<()> {
+    static IS_BUILT: AtomicBool = AtomicBool::new(false);
+    if !IS_BUILT.load(Ordering::Relaxed) {
+        rebuild(shell, toolchain)?;
+        IS_BUILT.store(true, Ordering::Relaxed);
+    }
+    Ok(())
+}
+
+fn rebuild(shell: &Shell, toolchain: &Toolchain) -> Result<()> {
     let package = folder().join("sysmlio");
     let glue = package.join("src/wasm");
     let dist = package.join("dist");
